@@ -1,0 +1,87 @@
+"""Finding a character, skill, ability, item or area by what the referee typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from xpledger import errors
+
+T = TypeVar("T")
+
+_MOST_CHOICES = 12
+_PLAIN = {
+    **dict.fromkeys(map(ord, "’‘ʼʻ`´′‛"), "'"),
+    **dict.fromkeys(range(0x300, 0x370)),  # Accents, once they are split from their letters.
+    **dict.fromkeys(map(ord, "\u200b\ufeff\u00ad")),  # Invisible, and pasted by accident.
+    **str.maketrans("øłđħı", "oldhi"),  # Letters whose stroke Unicode does not split off.
+}
+
+
+def key(name: str) -> str:
+    """A name without its case, accents, spare spaces or kind of apostrophe."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKD", name.translate(_PLAIN)).casefold()
+    return " ".join(name.lower().translate(_PLAIN).split())
+
+
+def starts_a_word(typed_key: str, name_key: str) -> bool:
+    return bool(
+        typed_key
+        and typed_key in name_key
+        and re.search(rf"(?<!\w){re.escape(typed_key)}", name_key)
+    )
+
+
+def match(typed: str, what: str, *tiers: Sequence[tuple[str, T]]) -> T:
+    """The one thing that `typed` names, among (name, thing) pairs.
+
+    A whole name wins over the start of one, and an earlier tier over a later one.
+    """
+    wanted = key(typed)
+    keyed = [[(key(name), name, thing) for name, thing in tier] for tier in tiers]
+    for fits in (str.__eq__, starts_a_word):
+        for tier in keyed:
+            found = {thing: name for name_key, name, thing in tier if fits(wanted, name_key)}
+            if len(found) == 1:
+                return next(iter(found))
+            if found:
+                raise errors.InputError(
+                    "ambiguous-name", f'"{typed}" could be {listed(sorted(found.values()), "or")}.'
+                )
+    raise unknown(typed, what, [name for name, _ in tiers[0]])
+
+
+def pick(typed: str, what: str, names: Iterable[str]) -> str:
+    """The full name that `typed` stands for."""
+    return match(typed, what, [(name, name) for name in names])
+
+
+def unknown(typed: str, what: str, names: Sequence[str]) -> errors.InputError:
+    typed = typed[:200]
+    if near := nearest(typed, names):
+        hint = f"Did you mean {listed(near, 'or')}?"
+    elif names:
+        hint = f"Choose from {listed(sorted(names), 'or')}."
+    else:
+        hint = "There are none yet."
+    return errors.InputError("unknown-name", f'There is no {what} called "{typed}".', hint)
+
+
+def nearest(typed: str, names: Iterable[str]) -> list[str]:
+    import difflib
+
+    spellings = {part: name for name in names for part in (*key(name).split(), key(name))}
+    close = difflib.get_close_matches(key(typed), spellings)
+    return list(dict.fromkeys(spellings[part] for part in close))
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    if len(words) > _MOST_CHOICES:
+        words = [*words[: _MOST_CHOICES - 1], f"{len(words) - _MOST_CHOICES + 1:,} more"]
+    *first, last = words
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

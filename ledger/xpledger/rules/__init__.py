@@ -1,0 +1,1 @@
+"""Game rules as data: the ruleset model, its loading, and the prices and chances it gives."""

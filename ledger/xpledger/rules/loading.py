@@ -1,0 +1,119 @@
+"""From a shipped name or a TOML file, with any settings, to a resolved ruleset."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from xpledger import limits, names
+from xpledger.errors import InputError
+from xpledger.rules.model import Ruleset
+from xpledger.rules.validation import fault, validated
+
+Table = dict[str, Any]
+
+_SHIPPED = Path(__file__).parent / "shipped"
+
+
+def shipped() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
+
+
+def load_rules(
+    source: str | os.PathLike[str] | Ruleset, settings: Mapping[str, object] | None = None
+) -> Ruleset:
+    """A setting's value may be text, as typed: `true`, `30`, `[3, 6]`, or `none` to remove it."""
+    if isinstance(source, Ruleset):
+        table = msgspec.to_builtins(source, builtin_types=[Decimal])
+    else:
+        table = _resolve(os.fspath(source))
+    for key, value in (settings or {}).items():
+        value = _typed(value) if isinstance(value, str) else value
+        _put(table, key, Decimal(repr(value)) if isinstance(value, float) else value)
+    return validated(table)
+
+
+def _resolve(source: str) -> Table:
+    path = _SHIPPED / f"{source.lower()}.toml" if source.lower() in shipped() else Path(source)
+    own = {"name": path.stem, **_read(path)}
+    base, removals = own.pop("extends", None), own.pop("remove", [])
+    if base is not None and base not in shipped():
+        raise fault("extends", f"must be {names.listed(shipped(), 'or')}")
+    if not isinstance(removals, list) or not all(isinstance(key, str) for key in removals):
+        raise fault("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
+    table = {**_resolve(base), "description": f"Extends {base}."} if base else {}
+    for key in removals:
+        _put(table, key, None)
+    return _merged(table, own)
+
+
+def _read(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.RULESET_BYTES + 1)
+        if len(data) > limits.RULESET_BYTES:
+            raise InputError(
+                "bad-rules", f"A ruleset file can have {limits.RULESET_BYTES // 1024} KiB at most."
+            )
+        return tomllib.loads(data.decode("utf-8-sig"), parse_float=Decimal)
+    except OSError as error:
+        raise InputError(
+            "bad-rules",
+            f'Cannot read the ruleset "{path}": {error.strerror}.',
+            f"The shipped rulesets are {names.listed(shipped())}.",
+        ) from error
+    except UnicodeDecodeError as error:
+        raise InputError("bad-rules", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise InputError("bad-rules", f"{path} is not valid TOML: {error}.") from error
+
+
+def _merged(base: Table, changes: Table) -> Table:
+    for key, value in changes.items():
+        old = _spelling(base, key)
+        if isinstance(value, dict) and isinstance(base.get(old), dict):
+            _merged(base[old], value)
+        else:
+            base[old] = value
+        # A price is a table or a rate, so giving the one drops the other that was inherited.
+        for given, dropped in (("table", "rate"), ("table", "first"), ("rate", "table")):
+            if key == given and dropped not in changes:
+                base.pop(dropped, None)
+    return base
+
+
+def _put(table: Table, dotted: str, value: object) -> None:
+    """Set the value at a dotted key, or remove it if the value is None."""
+    *parents, last = (part.strip().strip("\"'") for part in dotted.split("."))
+    for part in parents:
+        part = _spelling(table, part)
+        if table.get(part) is None:
+            table[part] = {}
+        table = table[part]
+        if not isinstance(table, dict):
+            raise fault(dotted, f"{part} is a value, and has no keys")
+    if value is not None:
+        _merged(table, {last: value})
+    elif table.pop(_spelling(table, last), None) is None:
+        raise fault(dotted, "cannot be removed, because the rules have no such key")
+
+
+def _spelling(table: Table, key: str) -> str:
+    """The table's own spelling of a key, so that `medical` changes Medical and adds no twin."""
+    if key in table:
+        return key
+    return next((old for old in table if old.casefold() == key.casefold()), key)
+
+
+def _typed(text: str) -> object:
+    if text.strip().lower() == "none":
+        return None
+    literal = text.lower() if text.lower() in ("true", "false") else text
+    try:
+        return tomllib.loads(f"value = {literal}", parse_float=Decimal)["value"]
+    except (ValueError, ArithmeticError, RecursionError):
+        return text

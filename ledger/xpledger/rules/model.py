@@ -1,0 +1,185 @@
+"""A resolved ruleset. A campaign stores it whole, defaults included, so it never drifts."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from xpledger import limits, names
+from xpledger.rules.calendar import Calendar
+
+Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
+Level = Annotated[int, Meta(ge=1, le=limits.LEVEL)]
+Count = Annotated[int, Meta(ge=0, le=limits.LEVEL)]
+Text = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
+Severity = Literal["minor", "major", "total"]
+
+
+class Price(NamedTuple):
+    xp: int
+    working: str
+
+
+class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class PriceRule(Part, frozen=True):
+    """Either a table of prices, or a rate on the new or the current level."""
+
+    table: tuple[Amount, ...] = ()
+    rate: Decimal | None = None
+    times: Literal["new", "current"] = "new"
+    first: Amount | None = None
+
+
+class Area(Part, frozen=True):
+    price: PriceRule | None = None
+
+
+class Subskill(Part, frozen=True):
+    base: Annotated[int, Meta(ge=-1000, le=1000)] = 0
+    half_of: tuple[str, ...] = ()
+    against: Text = ""
+    flat: bool = False
+
+
+class Skill(Part, frozen=True):
+    areas: tuple[str, ...] = ()
+    group: Text = ""
+    price: PriceRule | None = None
+    outside_price: PriceRule | None = None
+    top: Level | None = None
+    prerequisites: dict[str, Level] = {}
+    equipment: Text = ""
+    taught_to: Count = 0
+    subskills: dict[str, Subskill] = {}
+    assumed: Text = ""
+
+
+class Ability(Part, frozen=True):
+    title: Text = ""
+    price: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    top: Level | None = None
+    race: Text = ""
+    start: Level | None = None
+
+
+class Creation(Part, frozen=True):
+    skills: Count | None = None
+    from_psa: Count = 0
+    level: Level = 1
+
+
+class Levels(Part, frozen=True):
+    top: Level | None = None
+    one_at_a_time: bool = False
+    outside_multiplier: Decimal = Decimal(1)
+
+
+class Chances(Part, frozen=True):
+    per_level: Count = 10
+    per_level_against: Count = 10
+
+
+class Teacher(Part, frozen=True):
+    least_level: Count = 0
+    levels_above: Count = 0
+    counted_from: Literal["current", "target"] = "current"
+
+
+class Method(Part, frozen=True):
+    """A way to train. Where `takes` or `fee` is absent, the referee names it."""
+
+    takes: str | None = None
+    fee: Amount | None = None
+    fee_required: bool = False
+    usual_fee: Text = ""
+    teacher: Teacher | None = None
+    taught: bool = True
+    up_to: Level | None = None
+    needs_equipment: bool = False
+
+
+class Training(Part, frozen=True):
+    required: bool = False
+    one_course: bool = True
+    refund_fee: bool = False
+    methods: dict[str, Method] = {}
+
+
+class Trade(Part, frozen=True):
+    """The subskill that repairs one kind of item."""
+
+    skill: str
+    subskill: str
+
+
+class Repair(Part, frozen=True):
+    rolls: bool = False
+    kinds: dict[str, Trade] = {}
+    other_kinds: tuple[str, ...] = ("weapon", "gear")
+    others_as: str = "machine"
+    time_die: Level = 10
+    times: dict[Severity, str] = {}
+    always_fails_from: Annotated[int, Meta(ge=2, le=101)] = 101
+    needs_toolkit: bool = False
+    patched_severity: Severity = "minor"
+
+
+class Breakdown(Part, frozen=True):
+    period: str = "1d"
+    first: Annotated[int, Meta(ge=1, le=100)] = 10
+    step: Annotated[int, Meta(ge=0, le=100)] = 10
+
+
+class Ruleset(Part, frozen=True, dict=True):
+    name: str = "house rules"
+    description: Text = ""
+    calendar: Calendar = Calendar()
+    creation: Creation = Creation()
+    levels: Levels = Levels()
+    chances: Chances = Chances()
+    areas: dict[str, Area] = {}
+    skills: dict[str, Skill] = {}
+    abilities: dict[str, Ability] = {}
+    training: Training = Training()
+    repair: Repair = Repair()
+    breakdown: Breakdown | None = None
+
+    @cached_property
+    def known_prices(self) -> dict[tuple[str, int, str | None], Price]:
+        """By skill, level and PSA. An audit asks for the same few a great many times."""
+        return {}
+
+    def skill_named(self, typed: str) -> str:
+        return names.pick(typed, "skill", self.skills)
+
+    def ability_names(self) -> list[tuple[str, str]]:
+        """Each way to call an ability, with its short name."""
+        return [
+            (label, name)
+            for name, ability in self.abilities.items()
+            for label in filter(None, (ability.title, name))
+        ]
+
+    def ability_named(self, typed: str) -> str:
+        return names.match(typed, "ability", self.ability_names())
+
+    def top_level(self, skill: str) -> int | None:
+        own = self.skills[skill].top if skill in self.skills else None
+        return own or self.levels.top
+
+    def price_rule(self, skill: str) -> PriceRule | None:
+        """A skill's own price, else that of the first of its areas that has one."""
+        own = self.skills[skill]
+        return own.price or next(filter(None, (self.areas[a].price for a in own.areas)), None)
+
+    def item_kinds(self) -> list[str]:
+        return list(dict.fromkeys([*self.repair.kinds, *self.repair.other_kinds]))
+
+    def trade(self, kind: str) -> Trade | None:
+        """What repairs a kind of item, under rules that roll for repairs."""
+        kinds = self.repair.kinds
+        return kinds.get(kind, kinds.get(self.repair.others_as)) if self.repair.rolls else None
