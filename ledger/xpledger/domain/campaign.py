@@ -1,0 +1,12 @@
+"""The Campaign aggregate: the rules, the game session and the clock."""
+
+from xpledger.domain.aggregate import Aggregate
+from xpledger.rules.model import Ruleset
+
+
+class Campaign(Aggregate, kw_only=True, tag="campaign"):
+    name: str = ""
+    rules: Ruleset = Ruleset()
+    session: int = 0
+    title: str = ""
+    clock: int = 0

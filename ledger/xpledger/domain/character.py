@@ -1,0 +1,76 @@
+"""The Character aggregate: what one character's standing entries add up to."""
+
+from typing import Self
+
+from msgspec import Struct, structs
+
+from xpledger import names
+from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.item import Item
+
+
+class Course(Struct, frozen=True, gc=False):
+    """Training under way. `start` is the number of the entry that began it."""
+
+    start: int
+    skill: str
+    level: int
+    method: str
+    xp: int
+    fee: int
+    ends: int
+
+
+class Character(Aggregate, kw_only=True, tag="character"):
+    exists: bool = False
+    retired: bool = False
+    name: str = ""
+    #: Each earlier name, with the entry that gave it up.
+    former_names: dict[str, int] = {}
+    #: Names from entries that no longer stand. An as-recorded view may still ask for them.
+    void_names: tuple[str, ...] = ()
+    psa: str | None = None
+    race: str | None = None
+    player: str | None = None
+    earned: int = 0
+    spent: int = 0
+    held: int = 0
+    credits: int = 0
+    skills: dict[str, int] = {}
+    abilities: dict[str, int] = {}
+    courses: dict[int, Course] = {}
+    items: dict[str, Item] = {}
+    #: The awards of game session `award_session`, as XP and entry, to notice one typed twice.
+    awards: dict[int, int] = {}
+    award_session: int = 0
+
+    @property
+    def available(self) -> int:
+        return self.earned - self.spent - self.held
+
+    def level(self, skill: str) -> int:
+        return self.skills.get(skill, 0)
+
+    def learn(self, skill: str, level: int) -> None:
+        if level > self.skills.get(skill, 0):
+            self.skills[skill] = level
+
+    def item_named(self, typed: str) -> Item:
+        owned = [(item.name, item) for item in self.items.values()]
+        return names.match(typed, f"item of {self.name}", owned)
+
+    def owns_item_for(self, skill: str) -> bool:
+        return any(item.skill == skill for item in self.items.values())
+
+    def due_times(self) -> set[int]:
+        """The clock readings at which a course or a repair ends, or a patch is checked."""
+        items = self.items.values()
+        return {
+            *(course.ends for course in self.courses.values()),
+            *(item.patch.due for item in items if item.patch),
+            *(item.repair_ends for item in items if item.repair_ends),
+        }
+
+    def copy(self) -> Self:
+        fields = structs.asdict(self).items()
+        return structs.replace(self, **{k: dict(v) for k, v in fields if isinstance(v, dict)})

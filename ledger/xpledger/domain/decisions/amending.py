@@ -1,0 +1,139 @@
+"""What an entry becomes when the referee amends it."""
+
+from typing import Any, TypedDict
+
+from msgspec.structs import replace
+
+from xpledger import limits, names
+from xpledger.domain.character import Character
+from xpledger.domain.checks.spending import price_due
+from xpledger.domain.decisions import characters, equipment, learning
+from xpledger.domain.events import character as life
+from xpledger.domain.events.base import Entry, Person
+from xpledger.domain.events.campaign import ClockAdvanced
+from xpledger.domain.events.equipment import EquipmentRepaired, ItemAdded
+from xpledger.domain.events.training import TrainingStarted
+from xpledger.errors import InputError
+from xpledger.rules.model import Ruleset
+
+
+class Changes(TypedDict, total=False):
+    xp: int | None
+    credits: int | None
+    character: str | None
+    skill: str | None
+    session: int | None
+    before: int | None
+    psa: str | None
+    field: bool | None
+    takes: str | None
+    paid: int | None
+
+
+_MOVABLE = ("character", "session", "before")
+_AMENDABLE: dict[type[Entry], tuple[str, ...]] = {
+    life.CharacterCreated: ("psa", "skill", "credits", "session", "before"),
+    life.CharacterRenamed: ("session", "before"),
+    life.CharacterRetired: _MOVABLE,
+    life.XpAwarded: ("xp", *_MOVABLE),
+    life.XpSpent: ("xp", *_MOVABLE),
+    life.SkillPurchased: ("skill", "paid", *_MOVABLE),
+    life.SkillGranted: ("skill", *_MOVABLE),
+    life.AbilityRaised: ("xp", "paid", *_MOVABLE),
+    life.AbilityGranted: _MOVABLE,
+    life.CreditsAdded: ("credits", *_MOVABLE),
+    life.CreditsSpent: ("credits", *_MOVABLE),
+    TrainingStarted: ("skill", "paid", "credits", "character"),
+    ItemAdded: ("skill", *_MOVABLE),
+    EquipmentRepaired: ("field", "credits"),
+    ClockAdvanced: ("takes",),
+}
+
+
+def check_amendable(entry: Entry, changes: Changes) -> None:
+    allowed = _AMENDABLE.get(type(entry), ())
+    asked = [option for option, value in changes.items() if value is not None]
+    if asked and set(asked) <= set(allowed):
+        return
+    flags = [f"--{option}".replace("--field", "--field, --shop") for option in allowed]
+    raise InputError(
+        "not-amendable",
+        f"Entry {entry.number} ({entry.kind}) "
+        + (f"can be amended with {names.listed(flags, 'or')}." if flags else "cannot be amended."),
+        "" if flags else f"Take it out with: xpledger void {entry.number}",
+    )
+
+
+def amended(entry: Entry, changes: Changes, character: Character, rules: Ruleset) -> Entry:
+    """`character` and `rules` are as they stand at the entry's new place, without the entry."""
+    skill, takes = changes.get("skill"), changes.get("takes")
+    if isinstance(entry, life.CharacterCreated):
+        entry = _creation(entry, changes.get("psa"), skill, rules)
+    elif isinstance(entry, life.SkillPurchased | TrainingStarted):
+        entry = _learning(entry, skill, character, rules)
+    elif isinstance(entry, life.SkillGranted) and skill:
+        entry = replace(entry, skill=rules.skill_named(skill))
+    elif isinstance(entry, ItemAdded) and skill:
+        entry = replace(entry, item=replace(entry.item, skill=rules.skill_named(skill)))
+    elif isinstance(entry, EquipmentRepaired) and changes.get("field") is not None:
+        entry = _repair(entry, bool(changes["field"]), character, rules)
+    elif isinstance(entry, ClockAdvanced) and takes is not None:
+        entry = replace(entry, minutes=rules.calendar.minutes(takes))
+    return _with_amounts(entry, changes, character, rules)
+
+
+def _with_amounts(entry: Entry, changes: Changes, character: Character, rules: Ruleset) -> Entry:
+    fields: dict[str, Any] = {}
+    if (xp := changes.get("xp")) is not None:
+        fields["xp"] = limits.whole(xp, "XP")
+        if isinstance(entry, life.AbilityRaised) and entry.ability in rules.abilities:
+            points = max(xp // rules.abilities[entry.ability].price, 1)
+            raised = learning.raise_ability(character, rules, entry.ability, points)
+            fields.update(points=points, working=raised.working)
+    if (paid := changes.get("paid")) is not None:
+        fields["xp"] = limits.whole(paid, "The XP paid", least=0)
+    if (credits := changes.get("credits")) is not None:
+        least = isinstance(entry, life.CreditsAdded | life.CreditsSpent)
+        field = "fee" if isinstance(entry, TrainingStarted | EquipmentRepaired) else "credits"
+        fields[field] = limits.whole(credits, "Credits", least=int(least))
+    return replace(entry, **fields)
+
+
+def _creation(
+    entry: life.CharacterCreated, psa: str | None, swap: str | None, rules: Ruleset
+) -> Entry:
+    if psa:
+        entry = replace(entry, psa=characters.area_named(rules, psa))
+    if swap:
+        old, _, new = swap.partition("=")
+        if not new:
+            raise InputError("usage", "Say which starting skill changes: --skill OLD=NEW.")
+        old, new = names.pick(old, "starting skill", entry.skills), rules.skill_named(new)
+        entry = replace(entry, skills={new if s == old else s: n for s, n in entry.skills.items()})
+    return entry
+
+
+def _learning(
+    entry: life.SkillPurchased | TrainingStarted,
+    typed: str | None,
+    character: Character,
+    rules: Ruleset,
+) -> Entry:
+    """Another skill or another character means another level, and so another price."""
+    if typed is None and character.id == entry.originator_id:
+        return entry
+    skill = rules.skill_named(typed or entry.skill)
+    start = character.level(skill)
+    levels = entry.level - entry.start if isinstance(entry, TrainingStarted) else 1
+    entry = replace(entry, skill=skill, start=start, level=start + levels)
+    price = price_due(entry, character, rules)
+    return replace(entry, xp=price.xp, working=price.working)
+
+
+def _repair(entry: EquipmentRepaired, field: bool, owner: Character, rules: Ruleset) -> Entry:
+    """The rolls and the outcome stay. In the field, a shop's own mechanic becomes the owner."""
+    if field == entry.field:
+        return entry
+    mechanic = entry.mechanic or Person(owner.id, owner.name)
+    patch = equipment.patch_terms(rules) if field else None
+    return replace(entry, field=field, mechanic=mechanic, patch=patch)
