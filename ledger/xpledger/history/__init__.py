@@ -1,0 +1,1 @@
+"""The campaign through time: story order, viewpoints, and the consequences of corrections."""

@@ -1,0 +1,86 @@
+"""The events of a batch while it is being made: numbered, placed and stamped."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from xpledger.domain.aggregate import new_id
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.corrections import Correction, EntryMoved, EntryRestored, EntryVoided
+from xpledger.domain.place import Place
+
+E = TypeVar("E", bound=Entry)
+
+
+class Draft:
+    def __init__(
+        self, last: int, session: int, by: str, at: datetime, version_of: Callable[[str], int]
+    ) -> None:
+        self.id = new_id()
+        self.first, self.last = last + 1, last
+        self.session, self.by, self.at = session, by, at
+        self.pending: list[Entry] = []
+        #: The version that each stream touched so far has reached.
+        self.versions: dict[str, int] = {}
+        self._version_of = version_of
+
+    @property
+    def next(self) -> int:
+        return self.last + 1
+
+    @property
+    def version(self) -> int:
+        """With `id` and `collect_events`, this is what lets the application save a draft."""
+        return self.last
+
+    def collect_events(self) -> list[Entry]:
+        events, self.pending = self.pending, []
+        return events
+
+    def add(
+        self, event: E, streams: Sequence[str], place: Place | None = None, **fields: Any
+    ) -> list[E]:
+        """One entry, as an event on each stream. With no place, it goes at the end of the story."""
+        self.last += 1
+        place = place or (self.session, self.last)
+        stamped = [self._stamp(event, stream, place, fields) for stream in streams]
+        if isinstance(event, Correction):
+            stamped[1:] = [replace(each, copy=True) for each in stamped[1:]]
+        self.pending += stamped
+        return stamped
+
+    def void(self, entry: Entry, **fields: Any) -> None:
+        self.add(EntryVoided(target=entry.origin, version=entry.number), entry.streams, **fields)
+
+    def restore(self, entry: Entry, **fields: Any) -> None:
+        self.add(EntryRestored(target=entry.origin, version=entry.number), entry.streams, **fields)
+
+    def amend(self, old: Entry, new: Entry, **fields: Any) -> None:
+        """Record `new`, with its own stream and place, as the next version of `old`."""
+        original_note = old.original_note if old.amends else old.note
+        fields = {"note": "", "private": "", **fields}
+        self.add(
+            new, new.streams, new.place, amends=old.origin, original_note=original_note, **fields
+        )
+        if old.originator_id not in new.streams:
+            to = new.originator_id
+            moved = EntryMoved(target=old.origin, version=old.number, to=to, copy=True)
+            self.pending.append(self._stamp(moved, old.originator_id, new.place, {}))
+
+    def _stamp(self, event: E, stream: str, place: Place, fields: dict[str, Any]) -> E:
+        version = self.versions[stream] = (
+            self.versions.get(stream) or self._version_of(stream)
+        ) + 1
+        return replace(
+            event,
+            originator_id=stream,
+            originator_version=version,
+            number=self.last,
+            place=place,
+            batch=self.id,
+            by=self.by,
+            at=self.at,
+            **fields,
+        )

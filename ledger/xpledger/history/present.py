@@ -1,0 +1,27 @@
+"""The checks' world for an entry at the end of the story, where no history need be read."""
+
+from collections.abc import Callable
+
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.checks.world import KnowHow
+from xpledger.domain.place import Place
+from xpledger.rules.model import Ruleset
+
+
+class Present:
+    def __init__(self, campaign: Campaign, character: Callable[[str], Character]) -> None:
+        self._campaign, self._character = campaign, character
+
+    @property
+    def last_session(self) -> int:
+        return self._campaign.session
+
+    def rules_at(self, place: Place) -> Ruleset:
+        return self._campaign.rules
+
+    def clock_at(self, place: Place) -> int:
+        return self._campaign.clock
+
+    def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
+        return KnowHow.of(self._character(stream), skill)

@@ -1,0 +1,69 @@
+"""What history needs from a store."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.place import Place
+from xpledger.domain.roster import Name
+from xpledger.domain.seal import Seal
+
+
+class Records(Protocol):
+    @property
+    def campaign_id(self) -> str: ...
+
+    def head(self) -> Seal: ...
+
+    def seal(self, version: int) -> Seal: ...
+
+    def campaign(self) -> Campaign:
+        """The present aggregate, by way of its snapshot."""
+
+    def character(self, stream: str) -> Character:
+        """The present aggregate, by way of its snapshot."""
+
+    def empty(self, stream: str) -> Aggregate: ...
+
+    def stream(self, stream: str, kinds: Sequence[str] = ()) -> list[Entry]:
+        """A stream's events in recorded order: all of them, or those of some kinds."""
+
+    def corrections(self, stream: str) -> list[Entry]:
+        """A stream's corrections and amendments, in recorded order."""
+
+    def disputes(self) -> list[Entry]:
+        """Every opening and settling of a dispute, in recorded order."""
+
+    def recorded(
+        self,
+        first: int,
+        last: int,
+        *,
+        kinds: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        backwards: bool = False,
+    ) -> Iterator[Entry]:
+        """The events of a run of entries, in recorded order."""
+
+    def placed(
+        self,
+        start: Place,
+        until: Place,
+        *,
+        kinds: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        backwards: bool = False,
+    ) -> Iterator[Entry]:
+        """The events between two places, standing or not, in story order."""
+
+    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]: ...
+
+    def helped_by(self, stream: str) -> list[str]:
+        """The streams that name this character as a teacher or a mechanic."""
+
+    def names(self, containing: str = "") -> list[Name]: ...
+
+    def private_note(self, digest: str) -> str | None: ...

@@ -1,0 +1,99 @@
+"""The story of a whole campaign, as it stood once a certain entry had been recorded."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+
+from xpledger.domain.character import Character
+from xpledger.domain.checks import check
+from xpledger.domain.checks.world import KnowHow
+from xpledger.domain.events import character as life
+from xpledger.domain.events import kinds_of
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.corrections import Correction
+from xpledger.domain.events.equipment import ItemAdded, ItemGiven, ItemRemoved
+from xpledger.domain.events.training import TrainingFinished
+from xpledger.domain.findings import Fault
+from xpledger.domain.place import END, START, Place
+from xpledger.domain.story import Corrections, by_number, story_of
+from xpledger.history.records import Records
+from xpledger.history.timeline import Timeline
+from xpledger.rules.model import Ruleset
+
+#: The entries that can change what a character brings as a teacher or a mechanic.
+KNOW_HOW = (
+    *(life.CharacterCreated, life.SkillPurchased, life.SkillGranted, TrainingFinished),
+    *(ItemAdded, ItemGiven, ItemRemoved),
+)
+
+
+class Story:
+    """Reads each stream only when it is asked for. It is also the world that checks see."""
+
+    def __init__(self, records: Records, recorded: int, pending: Iterable[Entry] = ()) -> None:
+        """`pending` are the events of a batch that has not been saved."""
+        self.records = records
+        self.recorded = recorded
+        self.pending: dict[str, list[Entry]] = {}
+        for event in pending:
+            self.pending.setdefault(event.originator_id, []).append(event)
+        self._corrections: dict[str, Corrections] = {}
+        self._know_how: dict[tuple[str, str], list[tuple[Place, KnowHow]]] = {}
+
+    def events(self, stream: str, *only: type[Entry]) -> list[Entry]:
+        """A stream in recorded order. With `only`, just those entries and the corrections."""
+        kinds = kinds_of(Correction, *only) if only else ()
+        return self._cut(self.records.stream(stream, kinds)) + self.pending.get(stream, [])
+
+    def of(self, stream: str, *only: type[Entry]) -> list[Entry]:
+        return story_of(self.events(stream, *only))
+
+    def corrections(self, stream: str) -> Corrections:
+        if stream not in self._corrections:
+            events = self._cut(self.records.corrections(stream)) + self.pending.get(stream, [])
+            self._corrections[stream] = Corrections(events)
+        return self._corrections[stream]
+
+    def stands(self, event: Entry) -> bool:
+        return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
+
+    def faults(
+        self, stream: str, story: Sequence[Entry], until: Place = END
+    ) -> Iterator[tuple[Entry, tuple[Fault, ...]]]:
+        """Check one stream's story from its start, and give each entry that has faults."""
+        aggregate = self.records.empty(stream)
+        for entry in story:
+            if until is not END and entry.place > until:
+                break
+            if faults := check(entry, aggregate, self):
+                yield entry, faults
+            entry.apply(aggregate)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.of(self.records.campaign_id))
+
+    @cached_property
+    def last_session(self) -> int:
+        return self.timeline.last_session
+
+    def rules_at(self, place: Place) -> Ruleset:
+        return self.timeline.rules_at(place)
+
+    def clock_at(self, place: Place) -> int:
+        return self.timeline.clock_at(place)
+
+    def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
+        steps = self._know_how.get((stream, skill))
+        if steps is None:
+            steps = self._know_how[stream, skill] = [(START, KnowHow())]
+            character = Character(id=stream)
+            for entry in self.of(stream, *KNOW_HOW):
+                entry.apply(character)
+                if (now := KnowHow.of(character, skill)) != steps[-1][1]:
+                    steps.append((entry.place, now))
+        return steps[bisect_left(steps, place, key=itemgetter(0)) - 1][1]
+
+    def _cut(self, events: list[Entry]) -> list[Entry]:
+        return events[: bisect_left(events, self.recorded + 1, key=by_number)]

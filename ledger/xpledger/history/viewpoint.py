@@ -1,0 +1,120 @@
+"""What a report includes: cut by what had been recorded, correct, then cut by place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from datetime import UTC, date, datetime, time, timedelta
+from typing import TypedDict
+
+from xpledger import limits
+from xpledger.domain.place import END, session_end
+from xpledger.domain.seal import Seal
+from xpledger.errors import InputError
+from xpledger.history.records import Records
+from xpledger.history.story import Story
+from xpledger.history.trail import Trail, entry_numbered
+from xpledger.history.view import View
+
+
+class Viewpoint(TypedDict, total=False):
+    """At most one of `session`, `day` and `entry`, and at most one of the other two."""
+
+    session: int | None
+    day: int | None
+    entry: int | None
+    as_recorded: int | date | str | None
+    as_then: bool
+
+
+def resolve(records: Records, viewpoint: Viewpoint) -> View:
+    reject_unknown(viewpoint, Viewpoint)
+    session, day, entry = viewpoint.get("session"), viewpoint.get("day"), viewpoint.get("entry")
+    as_recorded, as_then = viewpoint.get("as_recorded"), viewpoint.get("as_then")
+    if [session, day, entry].count(None) < 2:
+        raise InputError("usage", "Give only one of --session, --day and --entry.")
+    if as_then and (session is None or as_recorded is not None):
+        raise InputError("usage", "--as-then goes with --session, and not with --as-recorded.")
+    story = Story(records, records.head().last)
+    if session is not None:
+        check_session(session, records.campaign().session)
+    if session is not None and as_then:
+        later = (start for start in story.timeline.sessions if start.session > session)
+        story = Story(records, next((start.number - 1 for start in later), story.recorded))
+    elif as_recorded is not None:
+        story = Story(records, _recorded_by(story, as_recorded).last)
+    past = bool(as_then) or as_recorded is not None
+    axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"
+    if session is not None:
+        return View(story, session_end(session), f"End of game session {session}, {axis}", past)
+    if entry is not None:
+        place = Trail(story, entry_numbered(story, entry)).latest.place
+        return View(story, place, f"Just after entry {entry}, {axis}", past)
+    if day is not None:
+        return _end_of_day(story, day, axis, past)
+    return View(story, END, axis.capitalize() if past else f"Now, {axis}", past)
+
+
+def reject_unknown(options: object, known: type) -> None:
+    """A misspelt keyword must fail as it would in any call, and not be passed over."""
+    assert isinstance(options, dict)
+    if unknown := options.keys() - known.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
+def check_session(session: int, last: int) -> int:
+    if limits.whole(session, "A game session", limits.SESSION, least=0) > last:
+        raise InputError(
+            "unknown-session", f"Game session {session} has not begun: the latest is {last}."
+        )
+    return session
+
+
+def seal_of(records: Records, number: int) -> Seal:
+    """The seal of the batch that holds an entry."""
+    versions = range(1, records.head().originator_version + 1)
+    return records.seal(bisect_left(versions, number, key=lambda v: records.seal(v).last) + 1)
+
+
+def _end_of_day(story: Story, day: int, axis: str, past: bool) -> View:
+    timeline = story.timeline
+    length = timeline.rules_at(END).calendar.day
+    today, label = timeline.clock // length + 1, f"End of day {day}, {axis}"
+    if limits.whole(day, "A day") > today:
+        raise InputError("unknown-day", f"Day {day} has not come: the clock is at day {today}.")
+    if day == today:
+        return View(story, END, label, past)
+    return View(story, timeline.place_at(day * length, 0), label, past, clock=day * length - 1)
+
+
+def _recorded_by(story: Story, moment: int | date | str) -> Seal:
+    records = story.records
+    if isinstance(moment, str) and re.fullmatch(r"[0-9]{1,18}", moment):
+        moment = int(moment)
+    if isinstance(moment, int):
+        return seal_of(records, entry_numbered(story, moment).number)
+    try:
+        latest = _last_instant(moment).astimezone(UTC)
+    except (ValueError, OverflowError, OSError) as error:
+        raise InputError(
+            "bad-time",
+            f'"{moment}" is neither an entry number nor a date and time.',
+            "Write it as 42, 2026-03-14 or '2026-03-14 21:30'.",
+        ) from error
+    versions = range(1, records.head().originator_version + 1)
+    version = bisect_right(versions, latest, key=lambda v: records.seal(v).at)
+    if not version:
+        began = records.seal(1).at.astimezone()
+        raise InputError("bad-time", f"Nothing was recorded before {began:%Y-%m-%d %H:%M}.")
+    return records.seal(version)
+
+
+def _last_instant(moment: date | str) -> datetime:
+    """A typed day, minute or second includes the whole of it. With no zone, it is local time."""
+    if isinstance(moment, datetime):
+        return moment
+    if isinstance(moment, date):
+        return datetime.combine(moment, time.max)
+    start = datetime.fromisoformat(moment.strip())
+    typed = re.search(r"\d[T ]\d\d:\d\d(:\d\d([.,]\d)?)?", moment)
+    if typed is None:
+        return datetime.combine(date.fromisoformat(moment.strip()), time.max)
+    return start if typed[2] else start + timedelta(seconds=1 if typed[1] else 60, microseconds=-1)
