@@ -1,0 +1,155 @@
+"""The three indexes: entries, names, and what falls due. They are caches, made from events."""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+from xpledger import names
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.place import Place
+from xpledger.domain.roster import Name, names_of
+from xpledger.store.database import Database
+from xpledger.store.mapper import decode
+
+EntryRow = tuple[int, str, int, bytes, str, str, int, str | None]
+
+_DISPUTES = "kind IN ('dispute-opened', 'dispute-settled')"
+_TABLES = {
+    "entries": """number bigint NOT NULL, stream text NOT NULL, version bigint NOT NULL,
+        place {blob} NOT NULL, kind text NOT NULL, author text NOT NULL,
+        corrects smallint NOT NULL, helper text, PRIMARY KEY (number, stream)""",
+    "names": """stream text NOT NULL, name text NOT NULL, name_key text NOT NULL,
+        status text NOT NULL, given_up bigint NOT NULL, PRIMARY KEY (stream, name)""",
+    "due": "minute bigint NOT NULL, stream text NOT NULL, PRIMARY KEY (minute, stream)",
+}
+_ORDERS = {
+    "entries_by_place": "(place, number, stream, kind, author)",
+    "entries_correcting": "(stream, number) WHERE corrects = 1",
+    "entries_helped": "(helper) WHERE helper IS NOT NULL",
+    "entries_disputing": f"(number) WHERE {_DISPUTES}",
+}
+# CROSS JOIN makes SQLite go from the index to the events, and never the other way.
+_EVENTS = """FROM entries CROSS JOIN stored_events
+    WHERE originator_id = stream AND originator_version = version"""
+_LARGEST_PAGE = 4096
+
+_author_key = lru_cache(maxsize=1024)(names.key)
+
+
+@cache
+def _packer(length: int) -> struct.Struct:
+    return struct.Struct(f">{length}I")
+
+
+def packed(place: Place) -> bytes:
+    """Bytes that sort as the places do."""
+    return _packer(len(place)).pack(*place)
+
+
+def entry_rows(events: Iterable[Entry]) -> list[EntryRow]:
+    return [
+        (
+            event.number,
+            event.originator_id,
+            event.originator_version,
+            _packer(len(event.place)).pack(*event.place),
+            event.kind,
+            _author_key(event.by),
+            1 if event.corrects or event.amends else 0,
+            event.helper,
+        )
+        for event in events
+    ]
+
+
+class Indexes:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def create(self) -> None:
+        """Make the tables afresh, and empty."""
+        db = self._db
+        for table, columns in _TABLES.items():
+            db.rows(f"DROP TABLE IF EXISTS {table}")
+            db.rows(f"CREATE TABLE {table} ({columns.format(blob=db.blob)}) {db.clustered}")
+        for name, order in _ORDERS.items():
+            db.rows(f"CREATE INDEX {name} ON entries {order}")
+
+    def add(self, events: Iterable[Entry]) -> None:
+        self._db.insert("entries", 8, entry_rows(events))
+
+    def update(self, before: Character, after: Character) -> None:
+        db, stream = self._db, after.id
+        if (rows := names_of(after)) != names_of(before):
+            db.rows("DELETE FROM names WHERE stream = ?", stream)
+            db.insert("names", 5, rows)
+        old, new = before.due_times(), after.due_times()
+        for minute in old - new:
+            db.rows("DELETE FROM due WHERE minute = ? AND stream = ?", minute, stream)
+        if new - old:
+            db.insert("due", 2, [(minute, stream) for minute in new - old])
+
+    def names(self, containing: str = "") -> list[Name]:
+        """The names whose key holds some text, and perhaps a few more."""
+        pattern = "".join(each if each.isalnum() else "_" for each in containing[:200])
+        rows = self._db.rows("SELECT * FROM names WHERE name_key LIKE ?", f"%{pattern}%")
+        return [Name(*row) for row in rows]
+
+    def due(self, after: int, until: int) -> list[str]:
+        sql = "SELECT DISTINCT stream FROM due WHERE minute > ? AND minute <= ?"
+        return self._column(sql, after, until)
+
+    def helped_by(self, stream: str) -> list[str]:
+        return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))
+
+    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
+        sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
+        return self._column(sql, packed(place), *kinds)
+
+    def streams_of(self, first: int, last: int) -> list[str]:
+        sql = "SELECT DISTINCT stream FROM entries WHERE number BETWEEN ? AND ?"
+        return self._column(sql, first, last)
+
+    def corrections(self, stream: str) -> list[Entry]:
+        sql = f"SELECT topic, state {_EVENTS} AND stream = ? AND corrects = 1 ORDER BY number"
+        return decode(self._db.rows(sql, stream))
+
+    def disputes(self) -> list[Entry]:
+        return decode(
+            self._db.rows(f"SELECT topic, state {_EVENTS} AND {_DISPUTES} ORDER BY number")
+        )
+
+    def pages(
+        self,
+        order: Sequence[str],
+        bounds: tuple[object, object],
+        kinds: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        backwards: bool = False,
+    ) -> Iterator[list[Any]]:
+        """Rows of (topic, payload, *order), in growing pages, so that a few cost only a few."""
+        columns, marks = ", ".join(order), ", ".join("?" * len(order))
+        onward, within, direction = ("<", ">=", " DESC") if backwards else (">", "<=", "")
+        start, stop = reversed(bounds) if backwards else bounds
+        resume, position, size = f"{order[0]} {onward}= ?", [start], 64
+        while True:
+            rows = self._db.rows(
+                f"SELECT topic, state, {columns} {_EVENTS} AND {resume} AND {order[0]} {within} ? "
+                f"{among('kind', kinds)} {among('author', authors)} "
+                f"ORDER BY {', '.join(column + direction for column in order)} LIMIT {size}",
+                *(*position, stop, *kinds, *map(_author_key, authors)),
+            )
+            yield rows
+            if len(rows) < size:
+                return
+            resume, position = f"({columns}) {onward} ({marks})", rows[-1][2:]
+            size = min(size * 4, _LARGEST_PAGE)
+
+    def _column(self, sql: str, *values: object) -> list[str]:
+        return [row[0] for row in self._db.rows(sql, *values)]
+
+
+def among(column: str, values: Sequence[str]) -> str:
+    return f"AND {column} IN ({', '.join('?' * len(values))})" if values else ""

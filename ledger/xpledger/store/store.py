@@ -1,0 +1,183 @@
+"""One open campaign: every read and write that the rest of the program makes of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+from eventsourcing.persistence import StoredEvent
+from msgspec.structs import replace
+
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.place import Place
+from xpledger.domain.roster import Name
+from xpledger.domain.seal import SEALS, Seal
+from xpledger.domain.story import refold
+from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
+from xpledger.store.chain import Link, PrivateNote
+from xpledger.store.database import FORMAT, Database, Location, damaged, database_class
+from xpledger.store.indexes import packed
+from xpledger.store.mapper import decode, encode
+
+_STREAMS = f"""
+    WITH RECURSIVE streams(id) AS (
+        SELECT min(originator_id) FROM {EVENTS}
+        UNION ALL
+        SELECT (SELECT min(originator_id) FROM {EVENTS} WHERE originator_id > id)
+        FROM streams WHERE id IS NOT NULL
+    )
+    SELECT id FROM streams WHERE id IS NOT NULL
+"""
+_PAGE = 4096
+
+
+class Store(CampaignApplication):
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        rows = db.rows("SELECT format, id FROM campaign")
+        if len(rows) != 1 or not isinstance(rows[0][1], str):
+            raise damaged("its id is missing")
+        db.check_format(rows[0][0])
+        self.campaign_id: str = rows[0][1]
+
+    @classmethod
+    def open(cls, location: Location) -> Self:
+        db = database_class(location).open(location)
+        try:
+            return cls(db)
+        except BaseException:
+            db.close()
+            raise
+
+    @classmethod
+    @contextmanager
+    def create(cls, location: Location, campaign_id: str) -> Iterator[Self]:
+        """A store with no entries, in a write transaction. It is kept if the block succeeds."""
+        with database_class(location).create(location) as db:
+            db.create_event_tables(EVENTS, SNAPSHOTS)
+            db.rows("CREATE TABLE campaign (format integer NOT NULL, id text NOT NULL)")
+            db.rows("INSERT INTO campaign VALUES (?, ?)", FORMAT, campaign_id)
+            db.rows(
+                "CREATE TABLE private_notes "
+                "(digest text PRIMARY KEY, salt text NOT NULL, note text NOT NULL)"
+            )
+            store = cls(db)
+            store.indexes.create()
+            yield store
+
+    def campaign(self) -> Campaign:
+        return self.load(Campaign, self.campaign_id)
+
+    def character(self, stream: str) -> Character:
+        return self.load(Character, stream)
+
+    def empty(self, stream: str) -> Campaign | Character:
+        return Campaign(id=stream) if stream == self.campaign_id else Character(id=stream)
+
+    def streams(self) -> list[str]:
+        """Every stream of entries, found in the events themselves."""
+        return sorted(str(row[0]) for row in self.db.rows(_STREAMS) if row[0] != SEALS)
+
+    def head(self) -> Seal:
+        return self._seal(self.events.get(SEALS, desc=True, limit=1))
+
+    def seal(self, version: int) -> Seal:
+        return self._seal(self.events.get(SEALS, gt=version - 1, lte=version))
+
+    def save_seal(self, seal: Seal, link: Link) -> Seal:
+        sealed = replace(seal, hash=link.close(encode(seal)))
+        self.save(sealed)
+        return sealed
+
+    def recorded(
+        self,
+        first: int,
+        last: int,
+        *,
+        kinds: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        backwards: bool = False,
+    ) -> Iterator[Entry]:
+        order = ("number", "stream")
+        return _events(self.indexes.pages(order, (first, last), kinds, authors, backwards))
+
+    def placed(
+        self,
+        start: Place,
+        until: Place,
+        *,
+        kinds: Sequence[str] = (),
+        authors: Sequence[str] = (),
+        backwards: bool = False,
+    ) -> Iterator[Entry]:
+        order, bounds = ("place", "number", "stream"), (packed(start), packed(until))
+        return _events(self.indexes.pages(order, bounds, kinds, authors, backwards))
+
+    def corrections(self, stream: str) -> list[Entry]:
+        return self.indexes.corrections(stream)
+
+    def disputes(self) -> list[Entry]:
+        return self.indexes.disputes()
+
+    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
+        return self.indexes.streams_since(place, kinds)
+
+    def helped_by(self, stream: str) -> list[str]:
+        return self.indexes.helped_by(stream)
+
+    def names(self, containing: str = "") -> list[Name]:
+        return self.indexes.names(containing)
+
+    def private_note(self, digest: str) -> str | None:
+        rows = self.db.rows("SELECT note FROM private_notes WHERE digest = ?", digest)
+        return rows[0][0] if rows else None
+
+    def private_notes(self) -> list[PrivateNote]:
+        return [PrivateNote(*row) for row in self.db.rows("SELECT * FROM private_notes")]
+
+    def keep_private(self, notes: Iterable[PrivateNote]) -> None:
+        self.db.insert("private_notes", 3, notes)
+
+    def stored(self, stream: str) -> Iterator[list[tuple[int, str, bytes]]]:
+        """Pages of a stream's rows just as they are stored: version, topic and payload."""
+        after = -(2**62)
+        while rows := self.db.rows(
+            f"SELECT originator_version, topic, CAST(state AS {self.db.blob}) FROM {EVENTS} "
+            f"WHERE originator_id = ? AND originator_version > ? "
+            f"ORDER BY originator_version LIMIT {_PAGE}",
+            *(stream, after),
+        ):
+            yield rows
+            if len(rows) < _PAGE:
+                return
+            after = rows[-1][0]
+
+    def copy_in(self, rows: Iterable[tuple[str, int, str, bytes]]) -> None:
+        """Store (stream, version, topic, payload) rows verbatim. `rebuild` must follow."""
+        self.recorder.insert_events([StoredEvent(*row) for row in rows])
+
+    def rebuild(self, advance: Callable[[int], None]) -> None:
+        """Make every cache again, from the events alone."""
+        self.db.create_event_tables(SNAPSHOTS)
+        self.db.rows(f"DELETE FROM {SNAPSHOTS}")
+        self.indexes.create()
+        for stream in self.streams():
+            events = self.stream(stream)
+            self.indexes.add(events)
+            self.update_caches(
+                self.empty(stream), refold(self.empty(stream), events), refolded=True
+            )
+            advance(len(events))
+
+    @staticmethod
+    def _seal(found: Iterator[Any]) -> Seal:
+        seal = next(found, None)
+        if not isinstance(seal, Seal):
+            raise damaged("a seal is missing")
+        return seal
+
+
+def _events(pages: Iterable[list[Any]]) -> Iterator[Entry]:
+    for rows in pages:
+        yield from decode([row[:2] for row in rows])
