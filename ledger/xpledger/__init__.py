@@ -1,0 +1,49 @@
+"""xpledger: the book of record for tabletop RPG campaigns. Start at `Ledger`."""
+
+from xpledger.api.options import BackdateOptions, CorrectionOptions, WriteOptions
+from xpledger.api.outcome import Outcome, Refusal
+from xpledger.api.trust import Verification
+from xpledger.errors import InputError, StoreError, XpledgerError
+from xpledger.history.viewpoint import Viewpoint
+from xpledger.ledger import Ledger
+from xpledger.projections.audit import Audit, Finding
+from xpledger.projections.entries import EntryView
+from xpledger.projections.log import Dispute, EntryDetail, Log
+from xpledger.projections.quote import ChanceView, Offers, Quote
+from xpledger.projections.replay import Chapter, Replay
+from xpledger.projections.sheet import Change, Sheet
+from xpledger.projections.statement import Line, Statement
+from xpledger.projections.status import GameSession, Status
+from xpledger.rules.model import Ruleset
+
+__all__ = [
+    "Audit",
+    "BackdateOptions",
+    "ChanceView",
+    "Change",
+    "Chapter",
+    "CorrectionOptions",
+    "Dispute",
+    "EntryDetail",
+    "EntryView",
+    "Finding",
+    "GameSession",
+    "InputError",
+    "Ledger",
+    "Line",
+    "Log",
+    "Offers",
+    "Outcome",
+    "Quote",
+    "Refusal",
+    "Replay",
+    "Ruleset",
+    "Sheet",
+    "Statement",
+    "Status",
+    "StoreError",
+    "Verification",
+    "Viewpoint",
+    "WriteOptions",
+    "XpledgerError",
+]

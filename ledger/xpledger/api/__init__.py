@@ -1,0 +1,1 @@
+"""The commands, grouped by task. `xpledger.Ledger` is all of them on one object."""

@@ -1,0 +1,324 @@
+"""The way of a command: load, decide, check the story as it would then be, save and seal."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+from msgspec.structs import replace
+
+from xpledger import limits, names
+from xpledger.api.backdating import Bookmark, Spot
+from xpledger.api.options import CorrectionOptions
+from xpledger.api.outcome import LISTED, Outcome
+from xpledger.api.verdict import Verdict
+from xpledger.domain import roster
+from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.character import Character
+from xpledger.domain.checks import check
+from xpledger.domain.decisions.dice import Dice, Roller
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.findings import Fault
+from xpledger.domain.place import Place, session_start
+from xpledger.domain.seal import Seal
+from xpledger.domain.story import extend
+from xpledger.errors import InputError
+from xpledger.history import overdue
+from xpledger.history.consequences import Remedies, Revision
+from xpledger.history.draft import Draft, E
+from xpledger.history.present import Present
+from xpledger.history.story import Story
+from xpledger.history.view import View
+from xpledger.projections.entries import Narrator
+from xpledger.projections.sheet import change_of
+from xpledger.rules.model import Ruleset
+from xpledger.store.chain import Link, PrivateNote
+from xpledger.store.store import Store
+
+_PAGE = 5_000
+_LONG_PAUSE = timedelta(hours=12)
+
+
+class Batch:
+    """The entries of one command, inside its write transaction.
+
+    An entry at the end of the story is checked against the present aggregates as it is recorded.
+    Backdated entries and corrections wait for `revise`, which checks all that follows them.
+    Events go to the store a page at a time, so a batch of any size takes bounded memory.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        head: Seal,
+        options: CorrectionOptions,
+        by: str,
+        at: datetime,
+        roller: Roller,
+        as_is: bool = False,
+    ) -> None:
+        self.store, self.head, self.roller = store, head, roller
+        self.outcome = Outcome(dry_run=bool(options.get("dry_run")))
+        #: The undo and redo stacks that the seal will record.
+        self.stacks = (head.originator_version + 1, 0)
+        self._then = store.campaign()
+        self.campaign = replace(self._then)
+        self._world = Present(self.campaign, self.present)
+        self._before: dict[str, Aggregate] = {self.campaign.id: self._then}
+        self._characters: dict[str, Character] = {}
+        self.draft = Draft(head.last, self.campaign.session, by, at, self._version)
+
+        ruling, private = options.get("ruling"), options.get("private_note")
+        self._ruling = None if ruling is None else limits.reason(ruling, "A ruling's reason")
+        self._private = PrivateNote.of(limits.note(private)) if private else None
+        #: What the entries that the command is named for carry.
+        self.notes: dict[str, Any] = {
+            "note": limits.note(options.get("note") or ""),
+            "private": self._private.digest if self._private else "",
+        }
+        self._verdict = Verdict(self.draft.first, self._ruling, as_is)
+        self._remedies = Remedies(
+            bool(options.get("reprice")), bool(options.get("cascade")), self._verdict.lets_stand
+        )
+        self._link = Link(head.hash)
+        self._spot: Spot | None = None
+        self._bookmarks: dict[str, Bookmark] = {}
+        self._story: Story | None = None
+        self._failing: list[tuple[Entry, tuple[Fault, ...]]] = []
+        self._listed: list[Entry] = []
+        self._refolded: set[str] = set()
+
+    @property
+    def story(self) -> Story:
+        """All that has reached the store, earlier pages of this batch included."""
+        if self._story is None:
+            pending = self.draft.pending
+            self._story = Story(self.store, pending[0].number - 1 if pending else self.draft.last)
+        return self._story
+
+    def backdate(self, session: int | None, before: int | None = None) -> None:
+        """Put later entries at the end of a game session, or before an entry. Move only forward."""
+        now = before is None and session in (None, self.campaign.session)
+        self._spot = None if now else Spot(self.story, session, before)
+
+    @property
+    def rules(self) -> Ruleset:
+        """Those in force where the next entry goes."""
+        spot = self._spot
+        return self.story.rules_at(spot.place(self.draft.next)) if spot else self.campaign.rules
+
+    def present(self, stream: str) -> Character:
+        if stream not in self._characters:
+            self._characters[stream] = character = self.store.character(stream)
+            self._before.setdefault(stream, character.copy())
+        return self._characters[stream]
+
+    def aggregate(self, stream: str) -> Aggregate:
+        return self.campaign if stream == self.campaign.id else self.present(stream)
+
+    def state(self, stream: str) -> Character:
+        """A character as they stand where the next entry goes."""
+        if self._spot is None:
+            return self.present(stream)
+        if stream not in self._bookmarks:
+            self._bookmarks[stream] = Bookmark(stream, self.story.of(stream))
+        return self._bookmarks[stream].at(self._spot.place(self.draft.next))
+
+    def find(self, typed: str) -> str:
+        return View(self.story).find(typed)
+
+    def character(self, typed: str) -> Character:
+        return self.state(self.find(typed))
+
+    def party(self) -> list[Character]:
+        rows = sorted((row for row in self.store.names() if row.is_current), key=lambda r: r.key)
+        everyone = (self.state(r.stream) for r in rows if self._spot or r.status == "active")
+        return [each for each in everyone if each.exists and not each.retired]
+
+    def record(
+        self, event: E, *aggregates: Aggregate, place: Place | None = None, **fields: Any
+    ) -> E:
+        """Add one entry to the aggregates that it touches. `fields` replace the batch's notes."""
+        draft, spot = self.draft, self._spot
+        if len(draft.pending) >= _PAGE and not self._bookmarks and not spot:
+            self.save_page()
+        place = spot.place(draft.next) if spot else place
+        events = draft.add(event, [each.id for each in aggregates], place, **(fields or self.notes))
+        for index, aggregate in enumerate(aggregates):
+            entry = events[index]
+            if not spot and (faults := check(entry, aggregate, self._world)):
+                entry = events[index] = replace(entry, broke=tuple(f.code for f in faults))
+                draft.pending[index - len(events)] = entry
+                self._failing.append((entry, faults))
+            extend(aggregate, entry)
+        return events[0]
+
+    def start_session(self, number: int, event: SessionStarted, **fields: Any) -> None:
+        # The check sees the session as begun; the aggregate must not, until the entry applies.
+        before = replace(self.campaign)
+        self.draft.session = self.campaign.session = number
+        extend(self.campaign, self.record(event, before, place=session_start(number), **fields))
+
+    def revise(self, subjects: Collection[int] = ()) -> None:
+        """Follow the pending corrections or backdated entries through the rest of the story.
+
+        `subjects` are the older entries that the referee amends or restores.
+        """
+        draft, first = self.draft, self.draft.first
+        own = {*subjects, *(event.number for event in draft.pending)}
+        revision = Revision(self.story, Story(self.store, self.story.recorded, draft.pending), own)
+        found = revision.follow(self._remedies)
+        if not found.go_through(self._remedies):
+            self._verdict.ways = revision.ways_forward(self._remedies)
+        broke = {e.number: faults for e, faults in found.failing if e.origin >= first}
+        for index, event in enumerate(draft.pending):
+            if faults := broke.get(event.number):
+                draft.pending[index] = replace(event, broke=tuple(f.code for f in faults))
+        for old, new in found.amendments:
+            why = "Re-timed" if getattr(old, "clock", 0) != getattr(new, "clock", 0) else "Updated"
+            why = "Repriced" if getattr(old, "xp", 0) != getattr(new, "xp", 0) else why
+            draft.amend(old, new, note=f"{why} after entry {first}")
+        for entry in found.voids:
+            draft.void(entry, note=f"In cascade from entry {first}")
+        touched = {event.originator_id for event in draft.pending}
+        self._spot, self._bookmarks = None, {}
+        self.reload()
+        self._failing += found.failing
+        self._judge()
+        if revision.moves_clock:
+            touched.update(self.store.indexes.due(0, self.campaign.clock))
+        if not self._verdict.refused:
+            self._settle(touched - {self.campaign.id})
+
+    def reload(self) -> None:
+        """Save what is pending, and forget the aggregates that it has changed out of order."""
+        touched = {event.originator_id for event in self.draft.pending}
+        self._refolded |= touched
+        self._save()
+        for stream in touched:
+            self._characters.pop(stream, None)
+        if self.campaign.id in touched:
+            self.campaign = self.store.campaign()
+            self._world = Present(self.campaign, self.present)
+            self.draft.session = self.campaign.session
+
+    def save_page(self) -> None:
+        self._judge()
+        self._save()
+
+    def finish(self) -> None:
+        if self._spot and self.draft.pending:
+            self.revise()
+        self.save_page()
+        self._verdict.enforce()
+        draft = self.draft
+        if draft.last == self.head.last:
+            return
+        self._update_caches()
+        if self._private:
+            self.store.keep_private([self._private])
+        undo, redo = self.stacks
+        seal = Seal(
+            originator_version=self.head.originator_version + 1,
+            batch=draft.id,
+            first=draft.first,
+            last=draft.last,
+            by=draft.by,
+            at=draft.at,
+            undo=undo,
+            redo=redo,
+        )
+        self.store.save_seal(seal, self._link)
+        self._report()
+
+    def _version(self, stream: str) -> int:
+        if stream not in self._before:
+            self.present(stream)
+        return self._before[stream].version
+
+    def _name(self, stream: str) -> str | None:
+        if stream == self.campaign.id:
+            return None
+        character = self.present(stream)
+        before = self._before[stream]
+        return character.name or getattr(before, "name", "") or View(self.story).name(stream)
+
+    def _judge(self) -> None:
+        failing, self._failing = self._failing, []
+        for entry, faults in failing:
+            if remark := self._verdict.judge(
+                entry, faults, self._name, self.campaign.rules.calendar
+            ):
+                stream = entry.originator_id
+                extend(self.aggregate(stream), self.draft.add(remark, [stream])[0])
+
+    def _settle(self, streams: Iterable[str]) -> None:
+        """Finish the courses and roll the checks that a correction has left overdue."""
+        characters = [self.present(stream) for stream in sorted(streams)]
+        late = overdue.settle(
+            self.story, characters, self.campaign, Dice(100, self.roller), self.draft
+        )
+        if late:
+            self.reload()
+
+    def _save(self) -> None:
+        events = self.draft.pending
+        if events:
+            room = LISTED - len(self._listed)
+            self._listed += [event for event in events if not event.is_copy][:room] if room else []
+            self.store.indexes.add(events)
+            self.store.save(self.draft, link=self._link)
+            self._story = None
+
+    def _update_caches(self) -> None:
+        renamed = []
+        for stream in self.draft.versions:
+            before, after = self._before[stream], self.aggregate(stream)
+            self.store.update_caches(before, after, refolded=stream in self._refolded)
+            name = _current_name(after)
+            if name and name != _current_name(before):
+                renamed.append(name)
+        if renamed:
+            rows = self.store.names(names.key(renamed[0]) if len(renamed) == 1 else "")
+            if clash := roster.shared_name(rows):
+                raise InputError(
+                    "name-taken",
+                    f"There is already a character called {clash}.",
+                    "Two characters cannot share a name: choose another, or rename the first.",
+                )
+
+    def _report(self) -> None:
+        outcome, verdict, now = self.outcome, self._verdict, self.campaign
+        story, past = self.story, bool(self._refolded)
+
+        def clock_of(entry: Entry) -> int:
+            here = not past or entry.corrects
+            return getattr(entry, "clock", now.clock if here else story.clock_at(entry.place))
+
+        narrate = Narrator(now.rules.calendar, self._name, clock_of)
+        outcome.entries = [narrate(entry) for entry in self._listed]
+        outcome.count = self.draft.last - self.head.last
+        for stream in self.draft.versions:
+            before = self._before[stream]
+            if isinstance(before, Character) and (
+                change := change_of(before, self._then, self.present(stream), now)
+            ):
+                outcome.changes.append(change)
+        outcome.waived = verdict.waived
+        if verdict.waived_count > len(verdict.waived):
+            rest = verdict.waived_count - len(verdict.waived)
+            outcome.notices.append(
+                f"{rest:,} more findings stand. `xpledger audit` lists them all."
+            )
+        if self._ruling and not verdict.waived:
+            outcome.notices.append("No rule is broken, so no ruling was recorded.")
+        paused = self.head.last and self.draft.at - self.head.at > _LONG_PAUSE
+        if paused and now.session == self._then.session:
+            outcome.notices.append(
+                f"This is still game session {now.session}, after more than 12 hours. "
+                "A new evening begins with: xpledger session start"
+            )
+
+
+def _current_name(aggregate: Aggregate) -> str | None:
+    return aggregate.name if isinstance(aggregate, Character) and aggregate.exists else None

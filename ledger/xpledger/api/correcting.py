@@ -1,0 +1,131 @@
+"""Putting the story right: void, restore and amend. All of them only append."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from xpledger.api.backdating import Bookmark, Spot
+from xpledger.api.batch import Batch
+from xpledger.api.desk import Desk
+from xpledger.api.options import CorrectionOptions
+from xpledger.api.outcome import Outcome
+from xpledger.domain.decisions.amending import Changes, amended, check_amendable
+from xpledger.domain.events.base import Entry
+from xpledger.errors import InputError
+from xpledger.history.ranges import Numbers, chosen, trail_named
+from xpledger.history.story import Story
+from xpledger.history.trail import Trail
+from xpledger.history.viewpoint import seal_of
+
+
+class Correcting(Desk):
+    def void(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
+        """Take entries out of the story: numbers, ranges, or text such as "12-15"."""
+        with self._batch(options, CorrectionOptions) as batch:
+            for entry in _latest(batch.story, entries, standing=True):
+                if entry.number == 1:
+                    raise InputError(
+                        "usage", "Entry 1 is the campaign itself, and cannot be voided."
+                    )
+                batch.draft.void(entry, **batch.notes)
+            batch.revise()
+        return batch.outcome
+
+    def restore(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
+        """Put voided or undone entries back in their places."""
+        with self._batch(options, CorrectionOptions) as batch:
+            restored = _latest(batch.story, entries, standing=False)
+            for entry in restored:
+                batch.draft.restore(entry, **batch.notes)
+            batch.revise([entry.origin for entry in restored])
+        return batch.outcome
+
+    def amend(
+        self,
+        entry: int,
+        *,
+        xp: int | None = None,
+        credits: int | None = None,
+        character: str | None = None,
+        skill: str | None = None,
+        session: int | None = None,
+        before: int | None = None,
+        psa: str | None = None,
+        field: bool | None = None,
+        takes: str | None = None,
+        paid: int | None = None,
+        batch: bool = False,
+        **options: Unpack[CorrectionOptions],
+    ) -> Outcome:
+        """Replace an entry in place. With `batch`, the like entries of its batch change too."""
+        changes = Changes(
+            xp=xp,
+            credits=credits,
+            character=character,
+            skill=skill,
+            session=session,
+            before=before,
+            psa=psa,
+            field=field,
+            takes=takes,
+            paid=paid,
+        )
+        with self._batch(options, CorrectionOptions) as amending:
+            trail = trail_named(amending.story, entry)
+            if not trail.stands:
+                hint = f"Bring it back first: xpledger restore {entry}"
+                raise InputError("not-standing", f"Entry {entry} is void.", hint)
+            check_amendable(trail.latest, changes)
+            olds = _alike(amending.story, trail) if batch else [trail.latest]
+            subjects = [old.origin for old in olds if _amend(amending, old, changes)]
+            if not subjects:
+                raise InputError("nothing-to-do", f"Entry {entry} already says that.")
+            amending.revise(subjects)
+        return amending.outcome
+
+
+def _latest(story: Story, numbers: Iterable[Numbers], *, standing: bool) -> list[Entry]:
+    """The latest versions of the chosen entries that stand, or of those that do not."""
+    already = "is already void" if standing else "already stands"
+    found: dict[int, Entry] = {}
+    for trail, named in chosen(story, numbers):
+        if trail.stands == standing:
+            found[trail.origin] = trail.latest
+        elif named:
+            raise InputError("nothing-to-do", f"Entry {trail.latest.number} {already}.")
+    if not found:
+        raise InputError("nothing-to-do", f"Each entry there is a correction, or {already}.")
+    return list(found.values())
+
+
+def _alike(story: Story, trail: Trail) -> list[Entry]:
+    """The entries that one command recorded as it did this one, and that still say the same."""
+    original, seal = trail.versions[0], seal_of(story.records, trail.origin)
+    events = story.records.recorded(seal.first, seal.last, kinds=[original.kind])
+    trails = (Trail(story, event) for event in events if _gist(event) == _gist(original))
+    gists = (_gist(original), _gist(trail.latest))
+    return [each.latest for each in trails if each.stands and _gist(each.latest) in gists]
+
+
+def _gist(entry: Entry) -> tuple[object, ...]:
+    if hasattr(entry, "skill"):
+        return (entry.session, entry.skill, entry.originator_id)
+    return (entry.session, getattr(entry, "xp", None), getattr(entry, "credits", None))
+
+
+def _amend(batch: Batch, old: Entry, changes: Changes) -> bool:
+    """Add the entry's next version to the batch, unless it would say the same."""
+    draft, name = batch.draft, changes.get("character")
+    session, before = changes.get("session"), changes.get("before")
+    stream, place = batch.find(name) if name else old.originator_id, old.place
+    if before is not None or session not in (None, old.session):
+        place = Spot(batch.story, session, before).place(draft.next, old.origin)
+    so_far = Story(batch.store, batch.story.recorded, draft.pending)
+    others = [] if stream == batch.campaign.id else so_far.of(stream)
+    character = Bookmark(stream, [e for e in others if e.origin != old.origin]).at(place)
+    new = amended(old, changes, character, batch.story.rules_at(place))
+    new = replace(new, originator_id=stream, place=place)
+    if new != old:
+        draft.amend(old, new, **batch.notes)
+    return new != old

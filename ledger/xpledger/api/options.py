@@ -1,0 +1,21 @@
+"""The keyword options that commands share."""
+
+from typing import TypedDict
+
+
+class WriteOptions(TypedDict, total=False):
+    note: str | None
+    private_note: str | None
+    by: str | None
+    dry_run: bool
+    ruling: str | None
+
+
+class CorrectionOptions(WriteOptions, total=False):
+    cascade: bool
+    reprice: bool
+
+
+class BackdateOptions(CorrectionOptions, total=False):
+    session: int | None
+    before: int | None

@@ -1,0 +1,54 @@
+"""What a write gives back: an outcome, or a refusal."""
+
+from msgspec import Struct
+
+from xpledger.errors import XpledgerError
+from xpledger.history.consequences import Remedies
+from xpledger.projections.audit import Finding
+from xpledger.projections.entries import Clock, EntryView
+from xpledger.projections.sheet import Change
+
+#: An outcome or a refusal lists at most this many entries or findings, and counts the rest.
+LISTED = 10_000
+
+
+class Happening(Struct, frozen=True):
+    """Something that an advance brought about with no entry of its own: a repair's end."""
+
+    clock: Clock
+    character: str
+    summary: str
+
+
+class Outcome(Struct, kw_only=True):
+    #: The entry that the command is named for comes first.
+    entries: list[EntryView] = []
+    count: int = 0
+    changes: list[Change] = []
+    #: The findings that were let stand.
+    waived: list[Finding] = []
+    notices: list[str] = []
+    happenings: list[Happening] = []
+    #: The entries that an undo took back, or that a redo brought back.
+    reversed: list[EntryView] = []
+    #: From `session_start`: the receipt for the game session that ended.
+    receipt: str | None = None
+    dry_run: bool = False
+
+
+class Refusal(XpledgerError):
+    """The story would break the rules, so nothing was recorded.
+
+    Each of `ways` is a set of options with which the same command would go through. Findings at
+    `first_new` and above are on entries that the command itself would have made.
+    """
+
+    def __init__(
+        self, findings: list[Finding], count: int, ways: list[Remedies], first_new: int
+    ) -> None:
+        first = findings[0]
+        where = "" if first.entry >= first_new else f"Entry {first.entry} would fail: "
+        more = f" (And {count - 1:,} more.)" if count > 1 else ""
+        super().__init__(first.code, f"{where}{first.message}{more}")
+        self.findings, self.count, self.ways, self.first_new = findings, count, ways, first_new
+        self.args = (findings, count, ways, first_new)

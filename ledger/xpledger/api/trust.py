@@ -1,0 +1,90 @@
+"""Receipts, verification, rebuilding and backups."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from xpledger.api.desk import Desk
+from xpledger.api.shares import Share, share_out
+from xpledger.domain.seal import SEALS
+from xpledger.errors import InputError, StoreError
+from xpledger.store import verification
+from xpledger.store.chain import Receipt
+from xpledger.store.database import Location, is_url
+from xpledger.store.store import Store
+from xpledger.store.verification import Inspection, Problem
+
+
+class Verification(Struct, frozen=True):
+    """The campaign is sound if `problems` is empty. The first of them is the one to act on."""
+
+    problems: list[Problem]
+    entries: int
+    receipts: list[str]
+    #: Private notes that entries name and this copy lacks, as one made for players does.
+    absent_private_notes: int
+
+
+class Trust(Desk):
+    def receipt(self) -> str:
+        """A short code that stands for everything recorded so far."""
+        return str(Receipt.of(self._store.campaign_id, self._store.head()))
+
+    def verify(self, receipts: Iterable[str] = ()) -> Verification:
+        """Check the chain, any receipts, and that every cache agrees with the events."""
+        codes = [
+            Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
+        ]
+        store = self._store
+        with store.db.atomic():
+            entries = verification.last_sealed(store) or 0
+            advance = self._meter("Verifying", entries)
+            return _verified(store, share_out(store, _inspect, entries, advance), codes)
+
+    def rebuild(self) -> int:
+        """Make every snapshot and index again from the events. Gives the number of entries."""
+        with self._store.db.atomic(write=True):
+            entries = self._store.head().last
+            self._store.rebuild(self._meter("Rebuilding", entries))
+        return entries
+
+    def backup(self, path: Location) -> Verification:
+        """Write a complete campaign file, which is kept only if it verifies. Others may write."""
+        if is_url(path):
+            raise InputError("usage", "A backup is a file. To move to PostgreSQL, use `export`.")
+        source = self._store
+        with source.db.atomic(), Store.create(path, source.campaign_id) as copy:
+            head = source.head()
+            advance = self._meter("Copying", head.last + head.originator_version)
+            for stream in sorted([*source.streams(), SEALS]):
+                for rows in source.stored(stream):
+                    copy.copy_in((stream, *row) for row in rows)
+                    advance(len(rows))
+            copy.keep_private(source.private_notes())
+            return self._prove(copy, "No backup was written.")
+
+    def _prove(self, copy: Store, otherwise: str) -> Verification:
+        """Give a store that holds only events its caches, and refuse it unless it verifies."""
+        entries = verification.last_sealed(copy) or 0
+        copy.rebuild(self._meter("Indexing", entries))
+        found = _verified(copy, [_inspect(copy, Share(), self._meter("Verifying", entries))], [])
+        if found.problems:
+            raise StoreError(
+                "damaged", f"The campaign is damaged. {found.problems[0].message}", otherwise
+            )
+        return found
+
+
+def _inspect(store: Store, share: Share, advance: Callable[[int], None]) -> Inspection:
+    return verification.inspect(store, share.holds, advance)
+
+
+def _verified(store: Store, inspections: list[Inspection], receipts: list[Receipt]) -> Verification:
+    private, absent = verification.check_private_notes(store, inspections)
+    problems = [
+        *verification.check_chain(store, inspections, receipts),
+        *(problem for inspection in inspections for problem in inspection.problems),
+        *private,
+    ]
+    entries = verification.last_sealed(store) or 0
+    return Verification(verification.worst_first(problems), entries, [*map(str, receipts)], absent)

@@ -1,0 +1,27 @@
+"""The one object that opens a campaign and offers each command."""
+
+from xpledger.api.correcting import Correcting
+from xpledger.api.downtime import Downtime
+from xpledger.api.judging import Judging
+from xpledger.api.reading import Reading
+from xpledger.api.recording import Recording
+from xpledger.api.setup import SettingUp
+from xpledger.api.trust import Trust
+from xpledger.api.undoing import Undoing
+
+
+class Ledger(
+    SettingUp,
+    Recording,
+    Downtime,
+    Correcting,
+    Undoing,
+    Judging,
+    Reading,
+    Trust,
+):
+    """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
+
+    Each method is the command of the same name, and one transaction. A write gives an `Outcome`,
+    or raises an `XpledgerError` and records nothing.
+    """

@@ -1,0 +1,1 @@
+"""What reports show, as plain data. The CLI's JSON is these structs, field for field."""

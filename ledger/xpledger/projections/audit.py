@@ -1,0 +1,127 @@
+"""The whole story, checked against the rules then in force. It reads no cache."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.corrections import FindingsNoted, RulingMade
+from xpledger.domain.findings import Code, Fault
+from xpledger.domain.place import Place
+from xpledger.domain.story import Corrections, by_place, fold, story_of
+from xpledger.history.view import View
+from xpledger.projections.entries import Row
+from xpledger.projections.summaries import summary
+from xpledger.rules.calendar import Calendar
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """One broken rule at one entry."""
+
+    entry: int
+    character: str | None
+    code: Code
+    message: str
+    summary: str
+    session: int
+    legal_when_recorded: bool
+    #: The correction that made a legal entry fail.
+    cause: int | None = None
+    ruling: str | None = None
+    ruling_entry: int | None = None
+    source: Row | None = None
+
+
+class Audit(Struct, frozen=True):
+    """`findings` are those that no ruling covers. `checked` counts the entries of the story."""
+
+    findings: list[Finding]
+    ruled: list[Finding]
+    checked: int
+    viewpoint: str
+
+
+class Checked(Struct):
+    """The audit of some of the streams."""
+
+    found: list[tuple[Place, Finding]] = []
+    checked: int = 0
+
+
+def finding_of(
+    entry: Entry,
+    fault: Fault,
+    character: str | None,
+    calendar: Calendar,
+    *,
+    cause: int = 0,
+    ruling: RulingMade | None = None,
+) -> Finding:
+    return Finding(
+        entry=entry.number,
+        character=character,
+        code=fault.code,
+        message=fault.message,
+        summary=summary(entry, calendar),
+        session=entry.session,
+        legal_when_recorded=fault.code not in entry.broke,
+        cause=cause or None,
+        ruling=ruling.reason if ruling else None,
+        ruling_entry=ruling.number if ruling else None,
+        source=Row.of(entry.source),
+    )
+
+
+def audit_streams(view: View, streams: Iterable[str], advance: Callable[[int], None]) -> Checked:
+    share = Checked()
+    for stream in streams:
+        events = view.story.events(stream)
+        story = story_of(events)
+        share.checked += bisect_right(story, view.until, key=by_place)
+        if failing := list(view.story.faults(stream, story, view.until)):
+            share.found += _findings(view, stream, events, story, failing)
+        advance(len(events))
+    return share
+
+
+def audit_of(shares: list[Checked], view: View) -> Audit:
+    placed = sorted((each for share in shares for each in share.found), key=lambda each: each[0])
+    return Audit(
+        [finding for _, finding in placed if finding.ruling_entry is None],
+        [finding for _, finding in placed if finding.ruling_entry is not None],
+        sum(share.checked for share in shares),
+        view.label,
+    )
+
+
+def _findings(
+    view: View,
+    stream: str,
+    events: list[Entry],
+    story: list[Entry],
+    failing: list[tuple[Entry, tuple[Fault, ...]]],
+) -> list[tuple[Place, Finding]]:
+    # A ruling holds at every place in the story, so these are not cut by the viewpoint's place.
+    standing = {entry.number for entry in story if isinstance(entry, FindingsNoted)}
+    undone = Corrections(events).undone
+    notes: dict[int, list[FindingsNoted]] = {}
+    for event in reversed(events):
+        if isinstance(event, FindingsNoted) and event.batch not in undone:
+            notes.setdefault(event.target, []).append(event)
+    owner = fold(view.records.empty(stream), story, view.until)
+    name, found = owner.name if isinstance(owner, Character) else None, []
+    for entry, faults in failing:
+        calendar = view.story.rules_at(entry.place).calendar
+        for fault in faults:
+            about = [
+                n for n in notes.get(entry.origin, []) if any(f.covers(fault) for f in n.faults)
+            ]
+            rulings = (n for n in about if isinstance(n, RulingMade) and n.number in standing)
+            cause = next((note.cause for note in about if note.cause), 0)
+            finding = finding_of(
+                entry, fault, name, calendar, cause=cause, ruling=next(rulings, None)
+            )
+            found.append((entry.place, finding))
+    return found

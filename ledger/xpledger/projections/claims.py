@@ -1,0 +1,150 @@
+"""A player says "I should have 14 XP". Which common slips would give that figure?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from xpledger.domain.character import Character
+from xpledger.domain.checks.spending import Priced, price_due
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.character import SkillPurchased, XpAwarded, XpSpent
+from xpledger.domain.events.training import TrainingStarted
+from xpledger.history.story import Story
+from xpledger.names import listed
+from xpledger.rules.prices import is_outside
+
+_MOST_PAIRS = 5
+
+
+class Explanation(Struct, frozen=True):
+    slip: str
+    entries: list[int]
+    message: str
+
+
+class Claim(Struct, frozen=True):
+    """`difference` is the claim less the available XP."""
+
+    xp: int
+    difference: int
+    explanations: list[Explanation]
+    verdict: str
+
+
+class _Slip(NamedTuple):
+    gap: int
+    name: str
+    entries: list[int]
+    message: str
+
+
+class Slips:
+    """Collects, as a statement is folded, each way in which a player's own sum could differ."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        #: Slips that the record itself invites. Any entry can be forgotten, so those come last.
+        self._likely: list[_Slip] = []
+        self._moves: dict[int, list[int]] = {}
+        self._balances: dict[int, int] = {}
+
+    def see(
+        self, entry: Entry, change: int | None, character: Character, history: list[Entry]
+    ) -> None:
+        """`change` is None for an entry that no longer stands on this character."""
+        number = entry.number
+        if change is None:
+            still = f"Entry {number} ({_worth(entry):+} XP) is still counted"
+            self._add(_worth(entry), "void", [number], f"{still}, but it was voided or moved.")
+            return
+        self._balances[entry.session] = character.available
+        if change:
+            self._moves.setdefault(change, []).append(number)
+        for old in history:
+            if old.origin == entry.origin and old.originator_id == character.id:
+                was = f"Entry {old.number} is counted as {_worth(old):+} XP"
+                message = f"{was}, but entry {number} amended it to {change:+}."
+                self._add(_worth(old) - change, "amended", [old.number, number], message)
+        if isinstance(entry, Priced):
+            self._see_price(entry, character)
+
+    def explain(self, claim: int, character: Character) -> Claim:
+        gap, who = claim - character.available, character.name
+        if not gap:
+            return Claim(claim, 0, [], f"The claim is right: {who} has {claim} XP available.")
+        likely = [*self._likely, *self._sums(character)]
+        found = [slip for slip in (*likely, *self._plain(gap, character)) if slip.gap == gap]
+        found = found or list(_pairs(likely, gap))[:_MOST_PAIRS]
+        verdict = f"The claim of {claim} XP is {abs(gap)} {'more' if gap > 0 else 'less'} than "
+        verdict += f"the {character.available} that {who} has. "
+        verdict += "It would fit if:" if found else "Nothing in the ledger explains it."
+        return Claim(claim, gap, [Explanation(*slip[1:]) for slip in found], verdict)
+
+    def _see_price(self, entry: Priced, character: Character) -> None:
+        rules, number = self._story.rules_at(entry.place), entry.number
+        if (
+            not isinstance(entry, SkillPurchased | TrainingStarted)
+            or entry.skill not in rules.skills
+        ):
+            return
+        what = f"{entry.skill} {entry.level} (entry {number}) is counted at"
+        due = price_due(entry, character, rules).xp
+        self._add(entry.xp - due, "price", [number], f"{what} {due} XP, but {entry.xp} was paid.")
+        if is_outside(rules, entry.skill, character.psa):
+            native = Character(id=character.id, psa=rules.skills[entry.skill].areas[0])
+            inside = price_due(entry, native, rules).xp
+            message = f"{what} {inside} XP, without doubling: outside the PSA it cost {entry.xp}."
+            self._add(entry.xp - inside, "no-doubling", [number], message)
+
+    def _sums(self, character: Character) -> Iterator[_Slip]:
+        if character.held:
+            message = f"The {character.held} XP held for training is counted as available."
+            yield _Slip(character.held, "held", sorted(character.courses), message)
+        undoubled = [slip for slip in self._likely if slip.name == "no-doubling"]
+        if len(undoubled) > 1:
+            entries = [slip.entries[0] for slip in undoubled]
+            message = f"No price outside the PSA is doubled ({_numbers(entries, 'and')})."
+            yield _Slip(sum(slip.gap for slip in undoubled), "no-doubling", entries, message)
+
+    def _plain(self, gap: int, character: Character) -> Iterator[_Slip]:
+        if character.spent:
+            message = "It is all the XP earned, with no spending taken off."
+            yield _Slip(character.earned - character.available, "earned", [], message)
+        if missed := self._moves.get(-gap):
+            what = "spending" if gap > 0 else "award"
+            message = f"The {what} of {abs(gap)} XP in {_numbers(missed, 'or')} is left out."
+            yield _Slip(gap, "left-out", missed, message)
+        if twice := self._moves.get(gap):
+            what = "award" if gap > 0 else "spending"
+            message = f"The {what} of {abs(gap)} XP in {_numbers(twice, 'or')} is counted twice."
+            yield _Slip(gap, "counted-twice", twice, message)
+        for session, balance in list(self._balances.items())[-4:-1]:
+            message = f"It is the balance at the end of game session {session}, and out of date."
+            yield _Slip(balance - character.available, "out-of-date", [], message)
+
+    def _add(self, gap: int, name: str, entries: list[int], message: str) -> None:
+        if gap:
+            self._likely.append(_Slip(gap, name, entries, message))
+
+
+def _worth(entry: Entry) -> int:
+    """What an entry does to available XP, if it stands."""
+    if isinstance(entry, XpAwarded):
+        return entry.xp
+    return -entry.xp if isinstance(entry, XpSpent | Priced) else 0
+
+
+def _pairs(slips: list[_Slip], gap: int) -> Iterator[_Slip]:
+    seen: dict[int, _Slip] = {}
+    for slip in slips:
+        other = seen.get(gap - slip.gap)
+        if other and not set(other.entries) & set(slip.entries):
+            message = f"Both: {other.message} {slip.message}"
+            yield _Slip(gap, f"{other.name}+{slip.name}", other.entries + slip.entries, message)
+        seen[slip.gap] = slip
+
+
+def _numbers(entries: list[int], joiner: str) -> str:
+    label = "entries" if joiner == "and" else "entry"
+    return f"{label} {listed([str(number) for number in entries], joiner)}"

@@ -1,0 +1,190 @@
+"""The character sheet, and how two sheets of one character differ."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character, Course
+from xpledger.domain.item import Item, ItemState
+from xpledger.projections.entries import Clock
+from xpledger.rules.chances import chance
+from xpledger.rules.model import Severity, Trade
+
+
+class Xp(Struct, frozen=True):
+    earned: int
+    spent: int
+    held: int
+    available: int
+
+    @classmethod
+    def of(cls, character: Character) -> "Xp":
+        return cls(character.earned, character.spent, character.held, character.available)
+
+
+class CourseView(Struct, frozen=True):
+    entry: int
+    skill: str
+    level: int
+    method: str
+    xp: int
+    ends: Clock
+
+
+class NextCheck(Struct, frozen=True):
+    at: Clock
+    chance: int
+
+
+class ItemView(Struct, frozen=True):
+    """`condition` says it all in words: what ends when, or the next check and its chance."""
+
+    state: ItemState
+    condition: str
+    kind: str
+    level: int | None
+    skill: str | None
+    severity: Severity | None
+    repair_ends: Clock | None
+    next_check: NextCheck | None
+
+
+class SubskillChance(Struct, frozen=True):
+    """`against` names the second level, which is not counted here."""
+
+    skill: str
+    subskill: str
+    chance: int | None
+    against: str | None
+
+
+class Sheet(Struct, frozen=True):
+    name: str
+    psa: str | None
+    race: str | None
+    player: str | None
+    retired: bool
+    xp: Xp
+    credits: int
+    skills: dict[str, int]
+    abilities: dict[str, int]
+    #: The course that ends first. Only a ruling or a house rule puts more in `courses`.
+    training: CourseView | None
+    courses: list[CourseView]
+    items: dict[str, ItemView]
+    chances: list[SubskillChance]
+    viewpoint: str
+
+
+class Difference(Struct, frozen=True):
+    what: str
+    before: int | str | None
+    after: int | str | None
+
+
+class Change(Struct, frozen=True):
+    """What differs on one character's sheet."""
+
+    character: str
+    #: Whether the character did not exist before.
+    new: bool
+    differences: list[Difference]
+
+
+def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> Sheet:
+    by_end = sorted(character.courses.values(), key=lambda course: (course.ends, course.start))
+    courses = [_course(course, campaign) for course in by_end]
+    items = sorted(character.items.values(), key=lambda item: item.name)
+    return Sheet(
+        name=character.name,
+        psa=character.psa,
+        race=character.race,
+        player=character.player,
+        retired=character.retired,
+        xp=Xp.of(character),
+        credits=character.credits,
+        skills=dict(sorted(character.skills.items())),
+        abilities=_in_order(character.abilities, campaign),
+        training=courses[0] if courses else None,
+        courses=courses,
+        items={item.name: _item(item, campaign) for item in items},
+        chances=list(_chances(character, campaign)),
+        viewpoint=viewpoint,
+    )
+
+
+def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
+    old, new = _facts(before, then), _facts(after, now)
+    if before.exists != after.exists:
+        old, new = ({k: v for k, v in facts.items() if v not in (0, "no")} for facts in (old, new))
+    differences = [
+        Difference(what[1], old.get(what), new.get(what))
+        for what in {**new, **old}
+        if old.get(what) != new.get(what)
+    ]
+    return (
+        Change(after.name or before.name, not before.exists, differences) if differences else None
+    )
+
+
+def _facts(character: Character, campaign: Campaign) -> dict[tuple[str, str], int | str | None]:
+    """Keyed by part of the sheet too, since an item may be called Computer or Credits."""
+    if not character.exists:
+        return {}
+    reading = campaign.rules.calendar.reading
+    courses = character.courses.values()
+    own: dict[str, int | str | None] = {
+        "Name": character.name,
+        "PSA": character.psa,
+        "Retired": "yes" if character.retired else "no",
+        "XP available": character.available,
+        "XP earned": character.earned,
+        "XP spent": character.spent,
+        "XP held": character.held,
+        "Credits": character.credits,
+        "Training": "; ".join(f"{c.skill} {c.level} until {reading(c.ends)}" for c in courses)
+        or None,
+    }
+    return {
+        **{("own", what): value for what, value in own.items()},
+        **{("skill", name): level for name, level in sorted(character.skills.items())},
+        **{("ability", name): score for name, score in sorted(character.abilities.items())},
+        **{
+            ("item", item.name): _item(item, campaign).condition
+            for item in character.items.values()
+        },
+    }
+
+
+def _in_order(scores: dict[str, int], campaign: Campaign) -> dict[str, int]:
+    order = [*campaign.rules.abilities, *sorted(scores)]
+    return {name: scores[name] for name in order if name in scores}
+
+
+def _course(course: Course, campaign: Campaign) -> CourseView:
+    ends = Clock.at(course.ends, campaign.rules.calendar)
+    return CourseView(course.start, course.skill, course.level, course.method, course.xp, ends)
+
+
+def _item(item: Item, campaign: Campaign) -> ItemView:
+    state, calendar = item.state(campaign.clock), campaign.rules.calendar
+    ends = Clock.at(item.repair_ends, calendar) if state == "under-repair" else None
+    check = NextCheck(Clock.at(item.patch.due, calendar), item.patch.chance) if item.patch else None
+    if ends:
+        condition = f"under repair until {ends.reading}"
+    elif check:
+        condition = f"patched, {check.chance}% to fail on {check.at.reading}"
+    elif item.broken:
+        condition = f"broken ({item.severity or 'severity not yet ruled'})"
+    else:
+        condition = "working"
+    return ItemView(state, condition, item.kind, item.level, item.skill, item.severity, ends, check)
+
+
+def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChance]:
+    rules = campaign.rules
+    for skill, level in sorted(character.skills.items()):
+        for name, rule in rules.skills[skill].subskills.items() if skill in rules.skills else ():
+            odds = chance(rules, Trade(skill=skill, subskill=name), level, character.abilities)
+            yield SubskillChance(skill, name, odds.percent, rule.against or None)

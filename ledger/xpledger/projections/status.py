@@ -1,0 +1,62 @@
+"""The page before play, and the list of game sessions."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from xpledger.history.view import View
+from xpledger.projections.entries import Clock
+from xpledger.projections.log import Dispute, disputes_of
+from xpledger.projections.sheet import Sheet, sheet_of
+
+
+class Status(Struct, frozen=True):
+    """`characters` is the party: retired characters are left out."""
+
+    campaign: str
+    rules: str
+    session: int
+    title: str
+    clock: Clock
+    characters: list[Sheet]
+    disputes: list[Dispute]
+    viewpoint: str
+
+
+class GameSession(Struct, frozen=True):
+    number: int
+    title: str
+    entry: int
+    recorded_at: datetime
+    played: str | None
+    clock: Clock
+
+
+def status_of(view: View) -> Status:
+    campaign = view.campaign
+    return Status(
+        campaign.name,
+        campaign.rules.name,
+        campaign.session,
+        campaign.title,
+        Clock.at(campaign.clock, campaign.rules.calendar),
+        [sheet_of(each, campaign, view.label) for each in view.characters(retired=False)],
+        disputes_of(view, only_open=True),
+        view.label,
+    )
+
+
+def sessions_of(view: View) -> list[GameSession]:
+    timeline, calendar = view.story.timeline, view.campaign.rules.calendar
+    return [
+        GameSession(
+            start.session,
+            getattr(start, "title", ""),
+            start.number,
+            start.at,
+            (start.source and start.source.played) or None,
+            Clock.at(timeline.clock_at(start.place), calendar),
+        )
+        for start in (timeline.adoptions[0], *timeline.sessions)
+        if start.place <= view.until
+    ]
