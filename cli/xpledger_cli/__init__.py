@@ -1,0 +1,1 @@
+"""The xpledger command: it parses, calls the API, and prints."""

@@ -1,0 +1,3 @@
+from xpledger_cli.main import run
+
+run()

@@ -1,0 +1,70 @@
+"""What every command is given: the campaign, the screen, and the choice of JSON."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any, TypeVar
+
+import click
+
+from xpledger import Ledger, Outcome
+from xpledger.api.desk import Surroundings
+from xpledger_cli.render.json import write_json
+from xpledger_cli.render.outcome import show_outcome
+from xpledger_cli.render.progress import ProgressBar
+from xpledger_cli.render.screen import Screen
+
+T = TypeVar("T")
+
+DEFAULT_CAMPAIGN = "campaign.xpl"
+
+
+class App(ExitStack):
+    def __init__(self, surroundings: Surroundings | None = None) -> None:
+        """`surroundings` can fix the wall clock and the dice, as the demo and the tests do."""
+        super().__init__()
+        self.chosen_campaign: str | None = None
+        self.json = False
+        self.arguments: list[str] = []
+        self.recorded = False
+        self.screen, self.errors = Screen(sys.stdout), Screen(sys.stderr)
+        self.progress = ProgressBar()
+        self.callback(self.progress.stop)
+        self.surroundings: Surroundings = {"progress": self.progress, **(surroundings or {})}
+
+    @property
+    def campaign(self) -> str:
+        if self.chosen_campaign is not None:
+            return self.chosen_campaign
+        return os.environ.get("XPLEDGER_CAMPAIGN") or DEFAULT_CAMPAIGN
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self.enter_context(Ledger.open(self.campaign, **self.surroundings))
+
+    def show(self, result: T, render: Callable[[Screen, T], None], data: Any = None) -> None:
+        """Print a result for people or, under --json, itself or else `data`."""
+        self.progress.stop()
+        try:
+            if self.json:
+                write_json(result if data is None else data)
+            else:
+                render(self.screen, result)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # Whoever reads has seen enough. That changes nothing about how the command went.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def done(self, outcome: Outcome) -> None:
+        self.recorded = bool(outcome.count) and not outcome.dry_run
+        self.show(outcome, show_outcome)
+        self.warn(*outcome.notices)
+
+    def warn(self, *notices: str) -> None:
+        for notice in notices:
+            self.errors.advice(f"Note: {notice}", "yellow")
+
+
+pass_app = click.make_pass_decorator(App)

@@ -1,0 +1,1 @@
+"""The commands, a module for each task. Each is imported only when one of its own runs."""

@@ -1,0 +1,67 @@
+"""log, show, replay, statement and audit."""
+
+from functools import partial
+from typing import Any
+
+import click
+
+from xpledger_cli.app import App
+from xpledger_cli.options import AS_RECORDED, PRIVATE, VIEWPOINT, character_argument, command
+from xpledger_cli.render.audit import show_audit
+from xpledger_cli.render.history import show_detail, show_log, show_replay
+from xpledger_cli.render.statement import show_statement
+
+
+@command("log", "log zoe", "log --all --kind xp-awarded --limit 0", shared=(*VIEWPOINT, PRIVATE))
+@character_argument(required=False)
+@click.option("--all", is_flag=True, help="Everything in recorded order, corrections included.")
+@click.option("--kind", metavar="K", multiple=True, help="Only this kind, such as xp-awarded.")
+@click.option("--by", metavar="AUTHOR", help="Only this author's entries.")
+@click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
+def log(app: App, **options: Any) -> None:
+    """List the entries of the story."""
+    app.show(app.ledger.log(**options), partial(show_log, everything=options["all"]))
+
+
+@command("show", "show 12", shared=[PRIVATE])
+@click.argument("entry", type=int, metavar="N")
+def show(app: App, **options: Any) -> None:
+    """One entry in full, with its corrections and disputes."""
+    app.show(app.ledger.show(**options), show_detail)
+
+
+@command("replay", "replay --step", "replay zoe --from 2 --to 4", shared=(AS_RECORDED, PRIVATE))
+@character_argument(required=False)
+@click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
+@click.option("--to", type=int, metavar="S", help="The last game session.")
+@click.option("--step", is_flag=True, help="Wait for a key between game sessions.")
+def replay(app: App, step: bool, **options: Any) -> None:
+    """Tell the history, game session by game session."""
+    told = app.ledger.replay(**options)
+    pause = partial(click.pause, "Press any key for the next game session.") if step else _go_on
+    data = {"sessions": iter(told), "net": told.net, "viewpoint": told.viewpoint}
+    app.show(told, partial(show_replay, pause=pause), data)
+
+
+def _go_on() -> None:
+    pass
+
+
+@command("statement", "statement zoe --claim 14", shared=(*VIEWPOINT, PRIVATE))
+@character_argument()
+@click.option("--claim", type=int, metavar="XP", help="The player's own figure, to be explained.")
+def statement(app: App, **options: Any) -> None:
+    """Every movement of a character's XP, to end an argument."""
+    app.show(app.ledger.statement(**options), show_statement)
+
+
+@command("audit", "audit", "audit zoe --session 3", shared=VIEWPOINT)
+@character_argument(required=False)
+def audit(app: App, **options: Any) -> int:
+    """Check the whole story against the rules then in force.
+
+    Exits with 1 if it finds anything that no ruling covers.
+    """
+    result = app.ledger.audit(**options)
+    app.show(result, show_audit)
+    return 1 if result.findings else 0

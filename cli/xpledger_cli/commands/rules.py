@@ -1,0 +1,47 @@
+"""rules show, check and adopt."""
+
+from typing import Any
+
+import click
+
+from xpledger import Ledger, Ruleset
+from xpledger_cli import completion
+from xpledger_cli.app import App
+from xpledger_cli.options import VIEWPOINT, WRITING, command, group, pairs
+from xpledger_cli.render.rules import show_rules
+from xpledger_cli.render.screen import Screen
+
+rules = group("rules", "Show, check and adopt game rules.")
+
+
+@command("show", "rules show", "rules show --session 3", shared=VIEWPOINT, group=rules)
+def show(app: App, **viewpoint: Any) -> None:
+    """Show the rules in force."""
+    app.show(app.ledger.rules_show(**viewpoint), show_rules)
+
+
+@command("check", "rules check house.toml", group=rules)
+@click.argument("file", shell_complete=completion.files)
+def check(app: App, file: str) -> None:
+    """Check a house ruleset, and show what it comes to."""
+
+    def render(screen: Screen, ruleset: Ruleset) -> None:
+        show_rules(screen, ruleset)
+        screen.blank()
+        screen.text("The ruleset is sound.", "green")
+
+    app.show(Ledger.rules_check(file), render)
+
+
+@command(
+    "adopt",
+    "rules adopt knight-hawks",
+    "rules adopt --set calendar.days_per_month=30",
+    shared=WRITING,
+    group=rules,
+)
+@click.argument("source", metavar="[NAME|FILE]", required=False, shell_complete=completion.files)
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
+def adopt(app: App, source: str | None, settings: list[str], **options: Any) -> None:
+    """Play by new rules from here on. The past is not repriced."""
+    app.done(app.ledger.rules_adopt(source, pairs(settings, "--set"), **options))

@@ -1,0 +1,114 @@
+"""init, character and session."""
+
+from typing import Any
+
+import click
+
+from xpledger import Ledger
+from xpledger.api.setup import DEFAULT_RULES
+from xpledger_cli import completion
+from xpledger_cli.app import App
+from xpledger_cli.options import VIEWPOINT, WRITING, character_argument, command, group, pairs
+from xpledger_cli.render.sheets import show_characters, show_sessions
+
+
+@command("init", "init Volturnus", "init Frontier --set training.required=true", shared=WRITING)
+@click.argument("name")
+@click.option(
+    "--rules",
+    metavar="NAME|FILE",
+    shell_complete=completion.files,
+    help="alpha-dawn (the default), knight-hawks, per-level, or a TOML file.",
+)
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
+def init(app: App, name: str, rules: str | None, settings: list[str], **options: Any) -> None:
+    """Make a campaign. It never overwrites one."""
+    app.done(
+        Ledger.create(
+            app.campaign,
+            name,
+            rules=rules or DEFAULT_RULES,
+            settings=pairs(settings, "--set"),
+            surroundings=app.surroundings,
+            **options,
+        )
+    )
+
+
+character = group("character", "Add, rename, retire and list characters.")
+
+
+@command(
+    "add",
+    'character add "Zoë Dara" --psa military --skill beam --skill medical',
+    "character add Vex --opening --psa biosocial --skill medical=4",
+    shared=WRITING,
+    group=character,
+)
+@click.argument("name")
+@click.option("--psa", metavar="AREA", shell_complete=completion.areas, help="Primary Skill Area.")
+@click.option(
+    "--skill",
+    "skills",
+    metavar="SKILL[=LEVEL]",
+    multiple=True,
+    shell_complete=completion.skills,
+    help="A starting skill. A level needs --opening.",
+)
+@click.option("--race", help="A race may bring an ability.")
+@click.option("--player", help="Who plays the character.")
+@click.option("--credits", type=int, default=0, metavar="N", help="Starting credits.")
+@click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="An ability score.")
+@click.option("--opening", is_flag=True, help="Already in play: no creation rules, session 0.")
+def add(app: App, skills: list[str], abilities: list[str], **options: Any) -> None:
+    """Add a character."""
+    levels = {
+        **dict.fromkeys(skill for skill in skills if "=" not in skill),
+        **_figures([skill for skill in skills if "=" in skill], "--skill"),
+    }
+    scores = _figures(abilities, "--ability")
+    app.done(app.ledger.character_add(skills=levels, abilities=scores, **options))
+
+
+def _figures(texts: list[str], option: str) -> dict[str, int]:
+    return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}
+
+
+@command("rename", 'character rename zoe "Captain Dara"', shared=WRITING, group=character)
+@character_argument()
+@click.argument("new")
+def rename(app: App, **options: Any) -> None:
+    """Rename a character. The former name still finds them."""
+    app.done(app.ledger.character_rename(**options))
+
+
+@command("retire", "character retire zoe", shared=WRITING, group=character)
+@character_argument()
+def retire(app: App, **options: Any) -> None:
+    """Leave a character out of --party. Their history stays."""
+    app.done(app.ledger.character_retire(**options))
+
+
+@command("list", "character list", shared=VIEWPOINT, group=character)
+def list_characters(app: App, **viewpoint: Any) -> None:
+    """List everyone, the retired included."""
+    sheets = app.ledger.character_list(**viewpoint)
+    app.show(sheets, show_characters, {"characters": sheets})
+
+
+session = group("session", "Start and list game sessions.")
+
+
+@command("start", 'session start "Crash on Volturnus"', shared=WRITING, group=session)
+@click.argument("title", required=False)
+@click.option("--number", type=int, metavar="S", help="Skip ahead, in a campaign under way.")
+def start(app: App, **options: Any) -> None:
+    """Open the next game session, with a receipt for the last."""
+    app.done(app.ledger.session_start(**options))
+
+
+@command("list", "session list", shared=VIEWPOINT, group=session)
+def list_sessions(app: App, **viewpoint: Any) -> None:
+    """List the game sessions."""
+    sessions = app.ledger.session_list(**viewpoint)
+    app.show(sessions, show_sessions, {"sessions": sessions})

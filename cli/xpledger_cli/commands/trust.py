@@ -1,0 +1,46 @@
+"""receipt, verify, rebuild and backup."""
+
+import click
+
+from xpledger.names import counted
+from xpledger_cli import completion
+from xpledger_cli.app import App
+from xpledger_cli.options import command
+from xpledger_cli.render.audit import show_verification
+from xpledger_cli.render.screen import Screen
+
+
+@command("receipt", "receipt")
+def receipt(app: App) -> None:
+    """A short code for all that is recorded, for players to keep."""
+    code = app.ledger.receipt()
+    app.show(code, Screen.line, {"receipt": code})
+
+
+@command("verify", "verify", "verify --receipt 3fa9c1-42-6c0f5be2a4d1497e8b3a70c9d5e1f246")
+@click.option("--receipt", "receipts", metavar="CODE", multiple=True, help="A receipt to check.")
+def verify(app: App, receipts: list[str]) -> int:
+    """Check that nothing recorded has been changed.
+
+    Exits with 1 if the chain, a receipt or a cache fails.
+    """
+    found = app.ledger.verify(receipts)
+    app.show(found, show_verification)
+    return 1 if found.problems else 0
+
+
+@command("rebuild", "rebuild")
+def rebuild(app: App) -> None:
+    """Make every snapshot and index again from the entries."""
+    entries = app.ledger.rebuild()
+    message = f"Rebuilt the caches from {counted(entries, 'entry', 'entries')}."
+    app.show(message, Screen.text, {"entries": entries})
+
+
+@command("backup", "backup volturnus-march.xpl")
+@click.argument("path", shell_complete=completion.files)
+def backup(app: App, path: str) -> None:
+    """Write a complete, verified copy, private notes included."""
+    entries = app.ledger.backup(path).entries
+    message = f"Wrote and verified {path}, with {counted(entries, 'entry', 'entries')}."
+    app.show(message, Screen.text, {"path": click.format_filename(path), "entries": entries})

@@ -1,0 +1,120 @@
+"""The options that commands share, and the decorator that makes a command."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+
+from xpledger_cli import completion
+from xpledger_cli.app import App, pass_app
+
+Callback = Callable[..., Any]
+
+
+def _choose_campaign(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        ctx.find_root().ensure_object(App).chosen_campaign = value
+
+
+EVERYWHERE = (
+    click.Option(
+        ["-c", "--campaign"],
+        metavar="FILE|URL",
+        expose_value=False,
+        callback=_choose_campaign,
+        shell_complete=completion.files,
+        help="Default: $XPLEDGER_CAMPAIGN, else campaign.xpl.",
+    ),
+    click.Option(["--json"], is_flag=True, expose_value=False, help="Print one JSON object."),
+)
+WRITING = (
+    click.Option(["-m", "--note"], metavar="TEXT", help="Shown with the entry."),
+    click.Option(["--private-note"], metavar="TEXT", help="For the referee's eyes only."),
+    click.Option(["--by"], metavar="NAME", help="The author. Default: $XPLEDGER_USER, else you."),
+    click.Option(["--dry-run"], is_flag=True, help="Show what would happen, and record nothing."),
+    click.Option(["--ruling"], metavar="REASON", help="Record it although it breaks game rules."),
+)
+CORRECTING = (
+    click.Option(["--reprice"], is_flag=True, help="Charge later entries the price now due."),
+    click.Option(["--cascade"], is_flag=True, help="Void the later entries that would fail."),
+    *WRITING,
+)
+PLACING = (
+    click.Option(["--session"], type=int, metavar="S", help="Put it in game session S."),
+    click.Option(["--before"], type=int, metavar="N", help="Put it just before entry N."),
+)
+BACKDATING = (*PLACING, *CORRECTING)
+AS_RECORDED = click.Option(
+    ["--as-recorded"], metavar="N|TIME", help="Only what had been recorded by then."
+)
+VIEWPOINT = (
+    click.Option(["--session"], type=int, metavar="S", help="At the end of game session S."),
+    click.Option(["--day"], type=int, metavar="D", help="At the end of game day D."),
+    click.Option(["--entry"], type=int, metavar="N", help="Just after entry N."),
+    AS_RECORDED,
+    click.Option(["--as-then"], is_flag=True, help="With --session: as it was recorded then."),
+)
+PRIVATE = click.Option(["--private"], is_flag=True, help="Include private notes.")
+PARTY = (
+    click.Option(["--party"], is_flag=True, help="Everyone who has not retired."),
+    click.Option(
+        ["--except", "except_"],
+        metavar="NAME",
+        multiple=True,
+        shell_complete=completion.characters,
+        help="Leave someone out of --party.",
+    ),
+)
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, examples: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples" if len(self.examples) > 1 else "Example"):
+            for example in self.examples:
+                formatter.write(f"  xpledger {example}\n")
+
+
+def command(
+    name: str,
+    *examples: str,
+    shared: Iterable[click.Parameter] = (),
+    group: click.Group | None = None,
+) -> Callable[[Callback], click.Command]:
+    """A command that is passed the App, with its own parameters first and then the shared ones."""
+
+    def make(callback: Callback) -> click.Command:
+        made = click.command(name, Command, examples=examples)(pass_app(callback))
+        made.params += [*shared, *EVERYWHERE]
+        if group:
+            group.add_command(made)
+        return made
+
+    return make
+
+
+def group(name: str, summary: str) -> click.Group:
+    return click.Group(name, help=summary, params=list(EVERYWHERE))
+
+
+def character_argument(name: str = "name", **settings: Any) -> Callable[[Callback], Callback]:
+    return click.argument(name, shell_complete=completion.characters, **settings)
+
+
+def skill_argument(**settings: Any) -> Callable[[Callback], Callback]:
+    return click.argument("skill", shell_complete=completion.skills, **settings)
+
+
+def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
+    """The KEY=VALUE texts of a repeated option."""
+    found: dict[str, str] = {}
+    for text in texts:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals and value):
+            raise click.UsageError(f'{option} takes a name, "=" and a value, not "{text}".')
+        if found.setdefault(key, value) != value:
+            raise click.UsageError(f"{option} gives {key} twice.")
+    return found

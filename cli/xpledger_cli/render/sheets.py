@@ -1,0 +1,166 @@
+"""The sheet, the page before play, and prices."""
+
+from itertools import groupby
+
+from xpledger import ChanceView, GameSession, Offers, Quote, Sheet, Status
+from xpledger.errors import quoted
+from xpledger.names import listed
+from xpledger.projections.quote import Way
+from xpledger.projections.sheet import SubskillChance
+from xpledger_cli.render.history import show_disputes
+from xpledger_cli.render.screen import Cell, Screen, moment
+
+
+def show_sheet(screen: Screen, sheet: Sheet) -> None:
+    screen.heading(sheet.name, sheet.viewpoint)
+    about = [
+        sheet.race,
+        sheet.psa and f"{sheet.psa} PSA",
+        sheet.player and f"played by {sheet.player}",
+        "retired" if sheet.retired else None,
+    ]
+    if any(about):
+        screen.text(", ".join(filter(None, about)))
+    screen.blank()
+    xp = sheet.xp
+    held = f" - {xp.held} held" if xp.held else ""
+    available = f"{xp.available} available = {xp.earned} earned - {xp.spent} spent{held}"
+    rows: list[list[Cell]] = [
+        ["XP", (available, "red" if xp.available < 0 else "bold")],
+        ["Credits", f"{sheet.credits:,} Cr"],
+    ]
+    if sheet.abilities:
+        rows.append(["Abilities", ", ".join(f"{a} {n}" for a, n in sheet.abilities.items())])
+    screen.table([*rows, *(["Training", course] for course in _courses(sheet))], "<<")
+    if sheet.skills:
+        chances = {skill: list(each) for skill, each in groupby(sheet.chances, lambda c: c.skill)}
+        screen.blank()
+        screen.table(
+            (
+                [skill, level, ", ".join(map(_chance, chances.get(skill, [])))]
+                for skill, level in sheet.skills.items()
+            ),
+            "<><",
+            ["Skill", "Level", "Chances" if chances else ""],
+        )
+        if any(each.against for each in sheet.chances):
+            screen.text("* before the level that it is used against", "dim", indent=2)
+    if sheet.items:
+        screen.blank()
+        items = sheet.items.items()
+        screen.table(
+            (
+                [name, f"{item.kind} {item.level or ''}".strip(), item.condition]
+                for name, item in items
+            ),
+            "<<<",
+            ["Item", "Kind", "State"],
+        )
+
+
+def show_status(screen: Screen, status: Status) -> None:
+    screen.heading(status.campaign, status.viewpoint)
+    title = f" ({status.title})" if status.title else ""
+    screen.text(
+        f"Game session {status.session}{title}; {status.clock.reading}; {status.rules} rules"
+    )
+    screen.blank()
+    show_characters(screen, status.characters)
+    training = [[each.name, course] for each in status.characters for course in _courses(each)]
+    items = [
+        [each.name, f"{name}: {item.condition}"]
+        for each in status.characters
+        for name, item in each.items.items()
+        if item.state != "working"
+    ]
+    for heading, rows in (("Training", training), ("Items that need attention", items)):
+        if rows:
+            screen.blank()
+            screen.heading(heading)
+            screen.table(rows, "<<")
+    if status.disputes:
+        screen.blank()
+        screen.heading("Open disputes")
+        show_disputes(screen, status.disputes)
+
+
+def show_characters(screen: Screen, sheets: list[Sheet]) -> None:
+    if not sheets:
+        screen.advice("There are no characters yet. Add one with: xpledger character add NAME")
+        return
+    rows: list[list[Cell]] = [
+        [
+            each.name + (" (retired)" if each.retired else ""),
+            each.psa or "",
+            (str(each.xp.available), "red" if each.xp.available < 0 else "bold"),
+            each.xp.held or "",
+            each.xp.earned,
+            f"{each.credits:,}",
+        ]
+        for each in sheets
+    ]
+    screen.table(rows, "<<>>>>", ["Character", "PSA", "XP available", "Held", "Earned", "Credits"])
+
+
+def show_sessions(screen: Screen, sessions: list[GameSession]) -> None:
+    screen.table(
+        (
+            [s.number, s.title, s.played or moment(s.recorded_at), s.clock.reading, s.entry]
+            for s in sessions
+        ),
+        "><<<>",
+        ["Session", "Title", "Played", "Began on", "Entry"],
+    )
+
+
+def show_quote(screen: Screen, quote: Quote) -> None:
+    screen.heading(quote.working)
+    left = quote.available - quote.xp
+    rest = f"which leaves {left}" if left >= 0 else f"{-left} short"
+    screen.text(f"{quote.character} has {quote.available} XP available, {rest}.")
+    screen.text(quote.viewpoint, "dim")
+    for obstacle in quote.obstacles:
+        screen.text(obstacle, "yellow")
+    if quote.ways:
+        screen.blank()
+        screen.table(map(_way, quote.ways), "<<<<", ["Training", "Takes", "Fee", "Teacher"])
+
+
+def show_offers(screen: Screen, offers: Offers) -> None:
+    screen.heading(f"{offers.character} has {offers.available} XP available", offers.viewpoint)
+    rows: list[list[Cell]] = [[q.xp, ". ".join([q.working, *q.obstacles])] for q in offers.skills]
+    if rows:
+        screen.table(rows, "><", ["XP", "Skill"])
+    for each in offers.abilities:
+        screen.text(f"Or up to {each.working}", indent=2)
+    if not rows and not offers.abilities:
+        name = quoted(offers.character)
+        screen.advice(f"That buys nothing yet. See a price with: xpledger quote {name} SKILL")
+
+
+def show_chance(screen: Screen, chance: ChanceView) -> None:
+    screen.heading(f"{chance.character}, {chance.subskill}: {chance.chance}%", chance.viewpoint)
+    screen.text(chance.working)
+
+
+def _courses(sheet: Sheet) -> list[str]:
+    return [f"{c.skill} {c.level} ({c.method}), ends {c.ends.reading}" for c in sheet.courses]
+
+
+def _chance(each: SubskillChance) -> str:
+    if each.chance is None:
+        return f"{each.subskill}: needs an ability score"
+    return f"{each.subskill} {each.chance}%{'*' if each.against else ''}"
+
+
+def _way(way: Way) -> list[Cell]:
+    fee = (
+        f"you say. {way.usual_fee or ''}"
+        if way.fee is None
+        else f"{way.fee} Cr"
+        if way.fee
+        else "none"
+    )
+    who = listed(way.teachers, "or") if way.teachers else "nobody in the party"
+    teacher = f"level {way.teacher_level} or more: {who}" if way.teacher_level else ""
+    return [way.method, way.takes or "you say", fee, teacher]
