@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs bench
+
+demo: $(BIN)/.installed
+	rm -rf build/demo && mkdir -p build/demo
+	$(BIN)/xpledger demo build/demo/demo.xpl
+
+test: $(BIN)/.installed-dev
+	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
+
+lint: $(BIN)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Writes the command reference, and the output in each transcript, afresh.
+docs: $(BIN)/.installed-dev
+	$(BIN)/python -m tests.docs.refresh
+
+bench: $(BIN)/.installed-dev
+	$(BIN)/python -m tests.benchmarks $(BENCH_FLAGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(BIN)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+$(BIN)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[dev]"
+	touch $@ $(BIN)/.installed

@@ -1,0 +1,80 @@
+import random
+import time
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import postgres, table
+from xpledger import Ledger
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def surroundings(tmp_path, monkeypatch):
+    """Each test starts in an empty folder, as "referee", in UTC."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("XPLEDGER_CAMPAIGN", raising=False)
+    monkeypatch.setenv("XPLEDGER_USER", "referee")
+    monkeypatch.setenv("TZ", "UTC")
+    time.tzset()
+    return {"now": table.WallClock(), "dice": partial(random.Random(1).randint, 1)}
+
+
+@pytest.fixture(scope="session")
+def server():
+    if not postgres.binaries():
+        pytest.skip("PostgreSQL's initdb and pg_ctl are not installed")
+    with postgres.Server() as running:
+        yield running
+
+
+@pytest.fixture
+def location(tmp_path):
+    """Where the test's campaign goes. `both_stores` makes it each store in turn."""
+    return str(tmp_path / "campaign.xpl")
+
+
+@pytest.fixture
+def new_ledger(location, surroundings):
+    """Makes the test's campaign. Whatever the test then does, it must still verify."""
+    with ExitStack() as stack:
+
+        def make(**options):
+            ledger = stack.enter_context(Ledger.init(location, "Test", **surroundings | options))
+            made.append(ledger)
+            return ledger
+
+        made = []
+        yield make
+        for ledger in made:
+            assert ledger.verify().problems == []
+
+
+@pytest.fixture
+def ledger(new_ledger):
+    return new_ledger()
+
+
+@pytest.fixture
+def xp(location, surroundings, monkeypatch):
+    """Runs a command line on the test's campaign, in this process."""
+    monkeypatch.setenv("XPLEDGER_CAMPAIGN", location)
+    return partial(table.run, **surroundings)

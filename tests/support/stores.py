@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.fixture(params=["sqlite", "postgres"], name="location")
+def both_stores(request, tmp_path):
+    """Import this into a test module, or a conftest, to run its tests on each store."""
+    if request.param == "sqlite":
+        return str(tmp_path / "campaign.xpl")
+    return request.getfixturevalue("server").url()
