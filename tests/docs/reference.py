@@ -1,0 +1,86 @@
+"""Writes docs/commands.md from the commands themselves."""
+
+import inspect
+
+import click
+
+from xpledger_cli import options
+from xpledger_cli.main import TASKS, xpledger
+
+#: The options that commands share. The page gives each set once.
+SHARED = {
+    "Writing options": options.WRITING,
+    "Consequence options": [o for o in options.CORRECTING if o not in options.WRITING],
+    "Backdating options": options.PLACING,
+    "Party options": options.PARTY,
+    "Viewpoint options": options.VIEWPOINT,
+}
+
+_OPENING = """\
+# Commands
+
+This page is made from the commands' own help by `make docs`.
+
+Exit codes: 0 done; 1 refused, or an audit or a verification found something; 2 wrong usage.
+Nothing prompts. Names match regardless of case and accents, and the start of a name or of one of
+its words is enough where it is unique."""
+
+
+def reference():
+    tasks = {task: list(_commands(names)) for task, names in TASKS.items()}
+    contents = [
+        [task, ", ".join(_link(name, f"`{name}`") for name, _ in commands)]
+        for task, commands in tasks.items()
+    ]
+    parts = [_OPENING, _table(["Task", "Commands"], contents), "## Shared options"]
+    for title, shared in {"Options of every command": options.EVERYWHERE, **SHARED}.items():
+        parts += [f"### {title}", _options(shared)]
+    for task, commands in tasks.items():
+        parts.append(f"## {task}")
+        for name, command in commands:
+            parts += _section(name, command)
+    return "\n\n".join(parts) + "\n"
+
+
+def every_command():
+    """Each command that can be run, with its full name."""
+    return list(_commands(xpledger.list_commands(click.Context(xpledger))))
+
+
+def _commands(names):
+    for name in names:
+        command = xpledger.get_command(click.Context(xpledger), name)
+        if isinstance(command, click.Group):
+            yield from ((f"{name} {each.name}", each) for each in command.commands.values())
+        else:
+            yield name, command
+
+
+def _section(name, command):
+    arguments = command.collect_usage_pieces(click.Context(command))[1:]
+    taken = {title: shared for title, shared in SHARED.items() if {*shared} <= {*command.params}}
+    given_once = {*options.EVERYWHERE, *(each for shared in taken.values() for each in shared)}
+    own = [p for p in command.params if isinstance(p, click.Option) and p not in given_once]
+    yield f"### {name}"
+    yield f"`{' '.join(['xpledger', name, *arguments])}`"
+    yield inspect.cleandoc(command.help).replace("\b\n", "")
+    if own:
+        yield _options(own)
+    if taken:
+        yield f"Also takes: {', '.join(_link(title, title.lower()) for title in taken)}."
+    yield "\n".join(["```sh", *(f"xpledger {example}" for example in command.examples), "```"])
+
+
+def _options(parameters):
+    records = filter(None, (each.get_help_record(click.Context(xpledger)) for each in parameters))
+    return _table(["Option", "Meaning"], [[f"`{flags}`", words] for flags, words in records])
+
+
+def _table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def _link(heading, text):
+    return f"[{text}](#{heading.lower().replace(' ', '-')})"
