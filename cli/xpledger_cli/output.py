@@ -1,34 +1,5 @@
-"""Writing a command's output to a file: never over a campaign, and never half of it."""
+"""The guard on output files is the library's, so that the Python API has it too."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from xpledger.exchange.output import output_file
 
-from xpledger import InputError
-from xpledger.store.sqlite import is_database_file
-
-
-@contextmanager
-def output_file(path: str) -> Iterator[BinaryIO]:
-    """An older file at the path is replaced only once the new one is complete."""
-    target = os.path.realpath(path)
-    if is_database_file(target):
-        raise InputError(
-            "exists",
-            f"{path} is a campaign or another database, and is never written over.",
-            "Choose another file name.",
-        )
-    # A device or a pipe, such as /dev/stdout, cannot be replaced.
-    in_place = os.path.exists(path) and not os.path.isfile(path)
-    unfinished = f"{target}.{os.urandom(4).hex()}.part"
-    try:
-        with open(path if in_place else unfinished, "wb") as file:
-            yield file
-        if not in_place:
-            os.replace(unfinished, target)
-    except OSError as error:
-        raise InputError("cannot-write", f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        with suppress(OSError):
-            os.remove(unfinished)
+__all__ = ["output_file"]

@@ -1,19 +1,29 @@
 """init, character and session."""
 
+import sys
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from xpledger import Ledger
 from xpledger.api.setup import DEFAULT_RULES
+from xpledger.names import listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import VIEWPOINT, WRITING, character_argument, command, group, pairs
+from xpledger_cli.render.exports import show_loaded
 from xpledger_cli.render.sheets import show_characters, show_sessions
 
 
-@command("init", "init Volturnus", "init Frontier --set training.required=true", shared=WRITING)
-@click.argument("name")
+@command(
+    "init",
+    "init Volturnus",
+    "init Frontier --set training.required=true",
+    "init --from volturnus.jsonl -c copy.xpl",
+    shared=WRITING,
+)
+@click.argument("name", required=False)
 @click.option(
     "--rules",
     metavar="NAME|FILE",
@@ -21,8 +31,34 @@ from xpledger_cli.render.sheets import show_characters, show_sessions
     help="alpha-dawn (the default), knight-hawks, per-level, or a TOML file.",
 )
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
-def init(app: App, name: str, rules: str | None, settings: list[str], **options: Any) -> None:
+@click.option(
+    "--from",
+    "export",
+    metavar="FILE",
+    shell_complete=completion.files,
+    help="Make it from a jsonl export; - is standard input.",
+)
+def init(
+    app: App,
+    name: str | None,
+    rules: str | None,
+    settings: list[str],
+    export: str | None,
+    **options: Any,
+) -> None:
     """Make a campaign. It never overwrites one."""
+    if export is not None:
+        others = {"NAME": name, "--rules": rules, "--set": settings or None}
+        for option in ("note", "private_note", "ruling"):
+            others[f"--{option.replace('_', '-')}"] = options[option]
+        if given := [option for option, value in others.items() if value is not None]:
+            raise click.UsageError(
+                f"--from copies a campaign just as it is, so it takes no {listed(given, 'or')}."
+            )
+        _init_from(app, export, options["dry_run"])
+        return
+    if name is None:
+        raise click.UsageError("Give the campaign a NAME, or make it --from an export.")
     app.done(
         Ledger.create(
             app.campaign,
@@ -33,6 +69,18 @@ def init(app: App, name: str, rules: str | None, settings: list[str], **options:
             **options,
         )
     )
+
+
+def _init_from(app: App, export: str, dry_run: bool) -> None:
+    loaded = Ledger.create_from(
+        app.campaign,
+        sys.stdin.buffer if export == "-" else export,
+        dry_run=dry_run,
+        surroundings=app.surroundings,
+    )
+    app.recorded = not dry_run
+    # Every write lists the entries that it added, and a copy adds none.
+    app.show(loaded, show_loaded, {"entries": [], **asdict(loaded)})
 
 
 character = group("character", "Add, rename, retire and list characters.")
