@@ -4,6 +4,7 @@ from xpledger.api.options import BackdateOptions, CorrectionOptions, WriteOption
 from xpledger.api.outcome import Outcome, Refusal
 from xpledger.api.trust import Verification
 from xpledger.errors import InputError, StoreError, XpledgerError
+from xpledger.exchange.exporting import Export, LoadedExport
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.ledger import Ledger
 from xpledger.projections.audit import Audit, Finding
@@ -26,11 +27,13 @@ __all__ = [
     "Dispute",
     "EntryDetail",
     "EntryView",
+    "Export",
     "Finding",
     "GameSession",
     "InputError",
     "Ledger",
     "Line",
+    "LoadedExport",
     "Log",
     "Offers",
     "Outcome",

@@ -6,12 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from xpledger import limits, names
+from xpledger import limits
 from xpledger.api.backdating import Bookmark, Spot
 from xpledger.api.options import CorrectionOptions
 from xpledger.api.outcome import LISTED, Outcome
 from xpledger.api.verdict import Verdict
-from xpledger.domain import roster
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
 from xpledger.domain.checks import check
@@ -35,7 +34,7 @@ from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.store import Store
 
-_PAGE = 5_000
+_PAGE = 40_000
 _LONG_PAUSE = timedelta(hours=12)
 
 
@@ -125,7 +124,8 @@ class Batch:
         return self._bookmarks[stream].at(self._spot.place(self.draft.next))
 
     def find(self, typed: str) -> str:
-        return View(self.story).find(typed)
+        exact = typed.isprintable() and self.store.indexes.holders(typed)
+        return exact[0].stream if exact else View(self.story).find(typed)
 
     def character(self, typed: str) -> Character:
         return self.state(self.find(typed))
@@ -143,15 +143,14 @@ class Batch:
         if len(draft.pending) >= _PAGE and not self._bookmarks and not spot:
             self.save_page()
         place = spot.place(draft.next) if spot else place
-        events = draft.add(event, [each.id for each in aggregates], place, **(fields or self.notes))
-        for index, aggregate in enumerate(aggregates):
-            entry = events[index]
+        draft.last += 1
+        for aggregate in aggregates:
+            entry = draft.stamp(event, aggregate.id, place, fields or self.notes)
             if not spot and (faults := check(entry, aggregate, self._world)):
-                entry = events[index] = replace(entry, broke=tuple(f.code for f in faults))
-                draft.pending[index - len(events)] = entry
+                entry = draft.pending[-1] = _breaking(entry, faults)
                 self._failing.append((entry, faults))
             extend(aggregate, entry)
-        return events[0]
+        return entry
 
     def start_session(self, number: int, event: SessionStarted, **fields: Any) -> None:
         # The check sees the session as begun; the aggregate must not, until the entry applies.
@@ -173,7 +172,7 @@ class Batch:
         broke = {e.number: faults for e, faults in found.failing if e.origin >= first}
         for index, event in enumerate(draft.pending):
             if faults := broke.get(event.number):
-                draft.pending[index] = replace(event, broke=tuple(f.code for f in faults))
+                draft.pending[index] = _breaking(event, faults)
         for old, new in found.amendments:
             why = "Re-timed" if getattr(old, "clock", 0) != getattr(new, "clock", 0) else "Updated"
             why = "Repriced" if getattr(old, "xp", 0) != getattr(new, "xp", 0) else why
@@ -250,7 +249,8 @@ class Batch:
                 entry, faults, self._name, self.campaign.rules.calendar
             ):
                 stream = entry.originator_id
-                extend(self.aggregate(stream), self.draft.add(remark, [stream])[0])
+                self.draft.add(remark, [stream])
+                extend(self.aggregate(stream), self.draft.pending[-1])
 
     def _settle(self, streams: Iterable[str]) -> None:
         """Finish the courses and roll the checks that a correction has left overdue."""
@@ -278,12 +278,11 @@ class Batch:
             name = _current_name(after)
             if name and name != _current_name(before):
                 renamed.append(name)
-        if renamed:
-            rows = self.store.names(names.key(renamed[0]) if len(renamed) == 1 else "")
-            if clash := roster.shared_name(rows):
+        for name in renamed:
+            if len(self.store.indexes.holders(name)) > 1:
                 raise InputError(
                     "name-taken",
-                    f"There is already a character called {clash}.",
+                    f"There is already a character called {name}.",
                     "Two characters cannot share a name: choose another, or rename the first.",
                 )
 
@@ -322,3 +321,7 @@ class Batch:
 
 def _current_name(aggregate: Aggregate) -> str | None:
     return aggregate.name if isinstance(aggregate, Character) and aggregate.exists else None
+
+
+def _breaking(entry: E, faults: tuple[Fault, ...]) -> E:
+    return replace(entry, broke=tuple(fault.code for fault in faults))

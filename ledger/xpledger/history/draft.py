@@ -40,16 +40,14 @@ class Draft:
         return events
 
     def add(
-        self, event: E, streams: Sequence[str], place: Place | None = None, **fields: Any
-    ) -> list[E]:
+        self, event: Entry, streams: Sequence[str], place: Place | None = None, **fields: Any
+    ) -> None:
         """One entry, as an event on each stream. With no place, it goes at the end of the story."""
         self.last += 1
-        place = place or (self.session, self.last)
-        stamped = [self._stamp(event, stream, place, fields) for stream in streams]
-        if isinstance(event, Correction):
-            stamped[1:] = [replace(each, copy=True) for each in stamped[1:]]
-        self.pending += stamped
-        return stamped
+        for index, stream in enumerate(streams):
+            if index and isinstance(event, Correction):
+                event = replace(event, copy=True)
+            self.stamp(event, stream, place, fields)
 
     def void(self, entry: Entry, **fields: Any) -> None:
         self.add(EntryVoided(target=entry.origin, version=entry.number), entry.streams, **fields)
@@ -67,20 +65,23 @@ class Draft:
         if old.originator_id not in new.streams:
             to = new.originator_id
             moved = EntryMoved(target=old.origin, version=old.number, to=to, copy=True)
-            self.pending.append(self._stamp(moved, old.originator_id, new.place, {}))
+            self.stamp(moved, old.originator_id, new.place, {})
 
-    def _stamp(self, event: E, stream: str, place: Place, fields: dict[str, Any]) -> E:
-        version = self.versions[stream] = (
-            self.versions.get(stream) or self._version_of(stream)
-        ) + 1
-        return replace(
+    def stamp(self, event: E, stream: str, place: Place | None, fields: dict[str, Any]) -> E:
+        """Add an event to the entry numbered `last`."""
+        version = (self.versions.get(stream) or self._version_of(stream)) + 1
+        self.versions[stream] = version
+        event = replace(
             event,
             originator_id=stream,
             originator_version=version,
             number=self.last,
-            place=place,
+            place=place or (self.session, self.last),
             batch=self.id,
             by=self.by,
             at=self.at,
-            **fields,
         )
+        if fields:
+            event = replace(event, **fields)
+        self.pending.append(event)
+        return event

@@ -25,10 +25,11 @@ _TABLES = {
     "due": "minute bigint NOT NULL, stream text NOT NULL, PRIMARY KEY (minute, stream)",
 }
 _ORDERS = {
-    "entries_by_place": "(place, number, stream, kind, author)",
-    "entries_correcting": "(stream, number) WHERE corrects = 1",
-    "entries_helped": "(helper) WHERE helper IS NOT NULL",
-    "entries_disputing": f"(number) WHERE {_DISPUTES}",
+    "entries_by_place": "entries (place, number, stream, kind, author)",
+    "entries_correcting": "entries (stream, number) WHERE corrects = 1",
+    "entries_helped": "entries (helper) WHERE helper IS NOT NULL",
+    "entries_disputing": f"entries (number) WHERE {_DISPUTES}",
+    "names_by_key": "names (name_key)",
 }
 # CROSS JOIN makes SQLite go from the index to the events, and never the other way.
 _EVENTS = """FROM entries CROSS JOIN stored_events
@@ -75,7 +76,7 @@ class Indexes:
             db.rows(f"DROP TABLE IF EXISTS {table}")
             db.rows(f"CREATE TABLE {table} ({columns.format(blob=db.blob)}) {db.clustered}")
         for name, order in _ORDERS.items():
-            db.rows(f"CREATE INDEX {name} ON entries {order}")
+            db.rows(f"CREATE INDEX {name} ON {order}")
 
     def add(self, events: Iterable[Entry]) -> None:
         self._db.insert("entries", 8, entry_rows(events))
@@ -96,6 +97,11 @@ class Indexes:
         pattern = "".join(each if each.isalnum() else "_" for each in containing[:200])
         rows = self._db.rows("SELECT * FROM names WHERE name_key LIKE ?", f"%{pattern}%")
         return [Name(*row) for row in rows]
+
+    def holders(self, name: str) -> list[Name]:
+        """Whoever has exactly this name now."""
+        rows = self._db.rows("SELECT * FROM names WHERE name_key = ?", names.key(name))
+        return [name for name in map(Name._make, rows) if name.is_current]
 
     def due(self, after: int, until: int) -> list[str]:
         sql = "SELECT DISTINCT stream FROM due WHERE minute > ? AND minute <= ?"
