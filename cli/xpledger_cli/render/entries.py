@@ -1,76 +1,111 @@
-"""Entries, findings and changes, as every report lists them."""
+"""Entries and findings, as every report lists them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from xpledger import Change, EntryView, Finding
-from xpledger_cli.render.screen import Cell, Screen, Tone, moment
+from xpledger import EntryView, Finding
+from xpledger_cli.render.screen import Screen, Tone, Toned, inert, moment
+from xpledger_cli.render.wrapping import width_of
 
 _NUMBER = 5
+#: A longer name runs into its entry's text, and so leaves the others room.
+_LONGEST_NAME = 18
+
+
+def stated(entry: EntryView) -> str:
+    return entry.summary if entry.status == "standing" else f"{entry.summary} [{entry.status}]"
+
+
+def remark(entry: EntryView) -> str:
+    """The note that first came with the entry. A ruling's reason is already in its summary."""
+    note = entry.original_note if entry.amends else entry.note
+    return f'"{note}"' if note and not entry.summary.endswith(f": {note}") else ""
+
+
+def told(entry: EntryView) -> str:
+    note = remark(entry)
+    return f"{stated(entry)}  {note}" if note else stated(entry)
 
 
 def headline(entry: EntryView) -> str:
-    who = f"{entry.character}: " if entry.character else ""
-    amends = f" (amends {entry.amends})" if entry.amends else ""
-    status = "" if entry.status == "standing" else f" [{entry.status}]"
-    return f"{who}{entry.summary}{amends}{status}"
+    return f"{entry.character}: {told(entry)}" if entry.character else told(entry)
 
 
-def particulars(entry: EntryView) -> Iterator[tuple[str, Tone]]:
-    """The lines that go under an entry: its working and its notes."""
+def particulars(entry: EntryView) -> list[Toned]:
+    """The lines that go under an entry: its working, what it amends, and its private note."""
+    lines: list[Toned] = []
     if entry.working:
-        yield entry.working, "dim"
-    if entry.original_note:
-        yield f'"{entry.original_note}"', "dim"
-    if entry.note and not entry.summary.endswith(f": {entry.note}"):
-        yield (f'Amended: "{entry.note}"' if entry.amends else f'"{entry.note}"'), "dim"
+        label = "Chance: " if entry.kind == "equipment-repaired" else ""
+        lines.append((label + entry.working, "dim"))
+    if entry.amends:
+        reason = f': "{entry.note}"' if entry.note else ""
+        lines.append((f"Amends entry {entry.amends}{reason}", "yellow"))
     if entry.private_note:
-        yield f'Private: "{entry.private_note}"', "yellow"
+        lines.append((f'Private: "{entry.private_note}"', "yellow"))
+    return lines
 
 
 def signature(entry: EntryView) -> str:
     return f"{entry.by}, {moment(entry.recorded_at)}"
 
 
-def show_entry(screen: Screen, entry: EntryView, prefix: str = "", signed: bool = False) -> None:
-    tone: Tone = "plain" if entry.status == "standing" else "dim"
-    lines: list[tuple[str, Tone]] = [(prefix + headline(entry), tone), *particulars(entry)]
-    if signed:
-        lines.append((signature(entry), "dim"))
-    show_numbered(screen, str(entry.number), lines)
+class Listing:
+    """Entries in columns of number, name and text, which are made to fit the given entries."""
+
+    def __init__(self, screen: Screen, entries: Sequence[EntryView], *others: str) -> None:
+        self._screen = screen
+        self._digits = _digits(str(max((entry.number for entry in entries), default=0)))
+        names = {*others, *(entry.character for entry in entries if entry.character)}
+        widths = {name: width_of(inert(name)) for name in names}
+        fitting = {name: width for name, width in widths.items() if width <= _LONGEST_NAME}
+        self._widest = max(fitting.values(), default=0)
+        self._names = {name: screen.cell(name, self._widest, tone="bold") for name in fitting}
+
+    def show(self, entry: EntryView, signed: bool = False) -> None:
+        tone: Tone = "plain" if entry.status == "standing" else "dim"
+        text, aside = (stated(entry), signature(entry)) if signed else (told(entry), "")
+        indent = self.line(str(entry.number), entry.character, text, tone, aside)
+        if signed and (note := remark(entry)):
+            self._screen.text(note, tone, indent)
+        for text, tone in particulars(entry):
+            self._screen.text(text, tone, indent)
+
+    def line(
+        self, number: str, name: str | None, text: str, tone: Tone = "plain", aside: str = ""
+    ) -> int:
+        """Gives the column at which the text began."""
+        margin, indent = self._screen.cell(number, self._digits, ">", "cyan"), self._digits + 2
+        if name in self._names:
+            margin, indent = margin + self._names[name], indent + self._widest + 2
+        elif name:
+            text = f"{name}: {text}"
+        self._screen.text(text, tone, indent, margin=margin, aside=aside)
+        return indent
 
 
-def show_numbered(screen: Screen, number: str, lines: Iterable[tuple[str, Tone]]) -> None:
-    width = max(len(number), _NUMBER - 2)
-    for line in lines:
-        screen.row([(number, "cyan"), line], [width, screen.width - width - 4], "><")
-        number = ""
+def show_entries(screen: Screen, entries: Sequence[EntryView], signed: bool = False) -> None:
+    listing = Listing(screen, entries)
+    for entry in entries:
+        listing.show(entry, signed)
+
+
+def show_numbered(screen: Screen, number: str, first: str, rest: Iterable[Toned]) -> None:
+    digits = _digits(number)
+    screen.text(first, indent=digits + 2, margin=screen.cell(number, digits, ">", "cyan"))
+    for text, tone in rest:
+        screen.text(text, tone, digits + 2)
 
 
 def show_finding(screen: Screen, finding: Finding, *extra: str, new: bool = False) -> None:
     """`new` is for an entry that was refused, and so has no number."""
     who = f"{finding.character}: " if finding.character else ""
     source = finding.source
-    lines: list[tuple[str, Tone]] = [
-        (f"{who}{finding.summary}", "plain"),
-        (f"{finding.code}: {finding.message}", "yellow" if finding.ruling else "red"),
-    ]
     notes = [*([f"From {source.file}, row {source.row}."] if source else []), *extra]
+    lines: list[Toned] = [
+        (f"{finding.code}: {finding.message}", "yellow" if finding.ruling else "red")
+    ]
     lines += [(note, "dim") for note in notes]
-    show_numbered(screen, "new" if new else str(finding.entry), lines)
+    show_numbered(screen, "new" if new else str(finding.entry), who + finding.summary, lines)
 
 
-def show_changes(screen: Screen, changes: Sequence[Change]) -> None:
-    """Each sheet before and after, in the lines that differ."""
-    rows: list[list[Cell]] = []
-    for change in changes:
-        for index, each in enumerate(change.differences):
-            before, after = ("none" if v is None else str(v) for v in (each.before, each.after))
-            name: Cell = "" if index else (change.character, "bold")
-            rows.append(
-                [
-                    name,
-                    each.what,
-                    after if each.before is None and change.new else f"{before} -> {after}",
-                ]
-            )
-    screen.table(rows, "<<<")
+def _digits(number: str) -> int:
+    return max(len(number) + 1, _NUMBER)

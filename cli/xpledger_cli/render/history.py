@@ -1,38 +1,47 @@
 """The log, one entry in full, the replay, and disputes."""
 
 from collections.abc import Callable
+from itertools import islice
 
-from xpledger import Dispute, EntryDetail, Log, Replay
+from xpledger import Dispute, EntryDetail, EntryView, Log, Replay
 from xpledger.projections.summaries import span
+from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import (
+    Listing,
     headline,
     particulars,
-    show_changes,
-    show_entry,
+    show_entries,
     show_numbered,
     signature,
 )
-from xpledger_cli.render.screen import Cell, Screen, moment
+from xpledger_cli.render.screen import Cell, Screen, Tone, Toned, moment
+
+#: A log may never fit in memory, so its columns are fitted to this many entries at a time.
+_PAGE = 500
 
 
 def show_log(screen: Screen, log: Log, everything: bool) -> None:
     screen.heading("Everything, in recorded order" if everything else "The story", log.viewpoint)
+    entries, count = iter(log.entries), 0
     last: object = None
-    count = 0
-    for count, entry in enumerate(log.entries, 1):  # noqa: B007
-        group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
-        if group != last:
-            screen.text(signature(entry) if everything else f"Game session {entry.session}", "bold")
-        last = group
-        show_entry(screen, entry)
+    while page := list(islice(entries, _PAGE)):
+        listing, count = Listing(screen, page), count + len(page)
+        for entry in page:
+            group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
+            if group != last:
+                last = group
+                title = signature(entry) if everything else f"Game session {entry.session}"
+                screen.text(title, "dim" if everything else "bold")
+            listing.show(entry)
     if log.more:
-        screen.text(f"These are the last {count}. For all of them, add --limit 0.", "dim")
+        screen.text(f"That is the last {count}. For all of them, add --limit 0.", "dim")
     elif not count:
         screen.text("No entries.")
 
 
 def show_detail(screen: Screen, entry: EntryDetail) -> None:
-    screen.heading(f"Entry {entry.number}: {headline(entry)}")
+    screen.heading(f"Entry {entry.number}")
+    screen.text(headline(entry))
     for line, tone in particulars(entry):
         screen.text(line, tone)
     screen.blank()
@@ -52,8 +61,7 @@ def show_detail(screen: Screen, entry: EntryDetail) -> None:
     if entry.history:
         screen.blank()
         screen.heading("Versions, corrections, rulings and disputes")
-        for other in entry.history:
-            show_entry(screen, other, signed=True)
+        show_entries(screen, entry.history, signed=True)
 
 
 def show_replay(screen: Screen, replay: Replay, pause: Callable[[], None]) -> None:
@@ -65,9 +73,8 @@ def show_replay(screen: Screen, replay: Replay, pause: Callable[[], None]) -> No
             screen.blank()
             title = f": {chapter.title}" if chapter.title else ""
             screen.heading(f"Game session {chapter.session}{title}")
-        for entry in chapter.entries:
-            if entry.kind != "session-started" or entry.note:
-                show_entry(screen, entry)
+        told = [each for each in chapter.entries if each.kind != "session-started" or each.note]
+        show_entries(screen, told)
         if chapter.changes:
             screen.blank()
             show_changes(screen, chapter.changes)
@@ -81,15 +88,13 @@ def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:
     if not disputes:
         screen.text("No entry has been disputed.")
     for each in disputes:
-        opened, settled = each.opened, each.settled
-        show_numbered(
-            screen,
-            str(each.entry.number),
-            [
-                (headline(each.entry), "plain"),
-                (f'Disputed: "{opened.note}" ({signature(opened)})', "yellow"),
-                (f'Settled: "{settled.note}" ({signature(settled)})', "green")
-                if settled
-                else (f"Answer with: xpledger dispute settle {each.entry.number} -m TEXT", "dim"),
-            ],
-        )
+        number, lines = each.entry.number, _said("Disputed", each.opened, "yellow")
+        if each.settled:
+            lines += _said("Settled", each.settled, "green")
+        else:
+            lines.append((f"Answer with: xpledger dispute settle {number} -m TEXT", "dim"))
+        show_numbered(screen, str(number), headline(each.entry), lines)
+
+
+def _said(verb: str, entry: EntryView, tone: Tone) -> list[Toned]:
+    return [(f'{verb}: "{entry.note}" ({signature(entry)})', tone), *particulars(entry)]

@@ -1,33 +1,43 @@
 """What a write did."""
 
+from itertools import groupby
+
 from xpledger import EntryView, Outcome
 from xpledger.api.outcome import Happening
 from xpledger.names import counted
-from xpledger_cli.render.entries import show_changes, show_entry, show_finding, show_numbered
+from xpledger_cli.render.changes import show_changes
+from xpledger_cli.render.entries import Listing, show_entries, show_finding
 from xpledger_cli.render.screen import Screen
 
 _MOST_SHOWN = 40
+_ALL = "entries. See them with: xpledger log --all --limit 0"
 
 
 def show_outcome(screen: Screen, outcome: Outcome) -> None:
     verb = "Dry run. This would record" if outcome.dry_run else "Recorded"
-    screen.text(f"{verb} {counted(outcome.count, 'entry', 'entries')}:", "green")
-    _show_entries(screen, outcome)
+    count = counted(outcome.count, "entry", "entries")
+    sessions = {entry.session for entry in outcome.entries}
+    if len(sessions) == 1 and outcome.count == len(outcome.entries):
+        count += f" in game session {sessions.pop()}"
+    screen.text(f"{verb} {count}:", "yellow" if outcome.dry_run else "green")
+    first = outcome.entries[0]
+    if first.kind == "clock-advanced" and not first.amends:
+        _show_advance(screen, outcome)
+    else:
+        show_entries(screen, outcome.entries[:_MOST_SHOWN])
+        _show_rest(screen, outcome.count - _MOST_SHOWN, _ALL)
     if outcome.reversed:
-        screen.text("Taken back:" if outcome.reversed[0].status == "void" else "Brought back:")
-        for entry in outcome.reversed[:_MOST_SHOWN]:
-            show_entry(screen, entry)
+        screen.text("Taken back:" if first.kind == "batch-undone" else "Brought back:")
+        show_entries(screen, outcome.reversed[:_MOST_SHOWN])
         if len(outcome.reversed) > _MOST_SHOWN:
-            screen.text("and the rest of that batch.", indent=7)
+            screen.text("And the rest of that batch.", "dim")
     show_waived(screen, outcome)
     if outcome.changes:
         screen.blank()
         show_changes(screen, outcome.changes[:_MOST_SHOWN])
-        _show_rest(screen, len(outcome.changes), "more sheets")
+        _show_rest(screen, len(outcome.changes) - _MOST_SHOWN, "sheets.")
     if outcome.receipt:
-        screen.blank()
-        screen.text("The receipt for all that came before, for the players to keep:")
-        screen.line(f"  {outcome.receipt}", "cyan")
+        screen.line(f"Receipt for the players: {outcome.receipt}")
 
 
 def show_waived(screen: Screen, outcome: Outcome) -> None:
@@ -38,23 +48,23 @@ def show_waived(screen: Screen, outcome: Outcome) -> None:
             show_finding(screen, finding)
 
 
-def _show_entries(screen: Screen, outcome: Outcome) -> None:
-    first, *rest = outcome.entries
-    if first.kind != "clock-advanced" or first.amends:
-        for entry in outcome.entries[:_MOST_SHOWN]:
-            show_entry(screen, entry)
-        _show_rest(screen, outcome.count, "more: xpledger log --all --limit 0")
-        return
-    show_entry(screen, first)
+def _show_advance(screen: Screen, outcome: Outcome) -> None:
+    """All that the time brought, in order, under the clock's readings."""
+    advance, *rest = outcome.entries
+    listing = Listing(screen, outcome.entries, *(each.character for each in outcome.happenings))
+    listing.show(advance)
     passed: list[EntryView | Happening] = [*outcome.happenings, *rest]
-    for each in sorted(passed, key=lambda each: each.clock.minutes):
-        when = f"{each.clock.reading.capitalize()}. "
-        if isinstance(each, EntryView):
-            show_entry(screen, each, when)
-        else:
-            show_numbered(screen, "", [(f"{when}{each.character}: {each.summary}", "plain")])
+    passed.sort(key=lambda each: each.clock.minutes)
+    for reading, together in groupby(passed, lambda each: each.clock.reading):
+        screen.text(reading.capitalize(), "bold")
+        for each in together:
+            if isinstance(each, EntryView):
+                listing.show(each)
+            else:
+                listing.line("", each.character, each.summary)
+    _show_rest(screen, outcome.count - len(outcome.entries), _ALL)
 
 
 def _show_rest(screen: Screen, count: int, what: str) -> None:
-    if count > _MOST_SHOWN:
-        screen.text(f"and {count - _MOST_SHOWN:,} {what}", "dim", indent=7)
+    if count > 0:
+        screen.advice(f"Not shown: {count:,} more {what}", "dim")

@@ -2,15 +2,19 @@
 
 import os
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
+from copy import copy
 from datetime import datetime
+from itertools import zip_longest
 from typing import Literal, TextIO
 
 import click
 
+from xpledger_cli.render.wrapping import width_of, wrapped
+
 Tone = Literal["plain", "bold", "dim", "green", "red", "yellow", "cyan"]
-Cell = str | int | tuple[str, Tone]
+Toned = tuple[str, Tone]
+Cell = str | int | Toned
 
 _WIDEST = 100
 # Control characters, and the marks that make a terminal reorder text.
@@ -24,17 +28,9 @@ def inert(text: str) -> str:
     return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], spaced)
 
 
-def width_of(text: str) -> int:
-    if text.isascii() or max(text) < "\u0300":
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
 def moment(at: datetime) -> str:
     """In the reader's own time zone, which is also how --as-recorded reads a time."""
-    return f"{at.astimezone():%Y-%m-%d %H:%M}"
+    return at.astimezone().isoformat(" ", "minutes")[:16]
 
 
 class Screen:
@@ -45,6 +41,15 @@ class Screen:
         columns = os.get_terminal_size(stream.fileno()).columns if terminal else 0
         self.width = min(max(columns or 80, 50), _WIDEST)
 
+    def diverted(self, stream: TextIO) -> "Screen":
+        """The same width and colours, written elsewhere, for `relay` to print later."""
+        other = copy(self)
+        other._stream = stream
+        return other
+
+    def relay(self, written: str) -> None:
+        self._write(written.removesuffix("\n"))
+
     def blank(self) -> None:
         self._write("")
 
@@ -52,65 +57,67 @@ class Screen:
         """One line, however long: a command or a receipt must paste whole."""
         self._write(self._toned(inert(text), tone))
 
-    def text(self, text: str, tone: Tone = "plain", indent: int = 0, hang: int = 0) -> None:
-        first, *rest = self._wrapped(inert(text), self.width - indent - hang)
-        self._write(" " * indent + self._toned(first, tone))
-        for line in rest:
-            self._write(" " * (indent + hang) + self._toned(line, tone))
+    def text(
+        self,
+        text: str,
+        tone: Tone = "plain",
+        indent: int = 0,
+        hang: int = 0,
+        margin: str = "",
+        aside: str = "",
+    ) -> None:
+        """`margin` is made of `cell`s and fills the first indent. `aside` goes to the right."""
+        lead, last = margin or " " * indent, ""
+        for line in wrapped(inert(text), self.width - indent - hang):
+            if last:
+                self._write(lead + self._toned(last, tone))
+                lead = " " * (indent + hang)
+            last = line
+        line = lead + self._toned(last, tone)
+        if not aside:
+            self._write(line)
+            return
+        aside = inert(aside)
+        gap = self.width - indent - hang - width_of(last) - width_of(aside)
+        if gap >= 2:
+            self._write(line + " " * gap + self._toned(aside, "dim"))
+        else:
+            self._write(line)
+            self.text(aside, "dim", max(self.width - width_of(aside), indent))
+
+    def cell(self, text: str, width: int, side: str = "<", tone: Tone = "plain") -> str:
+        """Padded to the width, and with the gap that parts it from the next."""
+        text = inert(text)
+        padding, text = " " * (width - width_of(text)), self._toned(text, tone)
+        return f"{padding}{text}  " if side == ">" else f"{text}{padding}  "
 
     def advice(self, text: str, tone: Tone = "plain") -> None:
-        """Text that may end in a command, which then gets a line of its own."""
+        """Text that may end in a command, which is never broken across lines."""
         words, found, command = text.rpartition(": xpledger ")
-        if not found:
+        if not found or width_of(text) <= self.width:
             self.text(text, tone)
             return
         self.text(f"{words}:", tone)
         self.line(f"  xpledger {command}", "cyan")
 
     def heading(self, text: str, aside: str = "") -> None:
-        if aside and width_of(text + aside) + 2 <= self.width:
-            self._write(f"{self._toned(inert(text), 'bold')}  {self._toned(inert(aside), 'dim')}")
-            return
-        self.text(text, "bold")
-        if aside:
-            self.text(aside, "dim")
+        self.text(text, "bold", aside=aside)
 
     def table(self, rows: Iterable[Sequence[Cell]], align: str, header: Sequence[str] = ()) -> None:
-        """`align` has < or > for each column. The widest columns wrap if they must."""
-        titles: list[Sequence[Cell]] = [[(title, "dim") for title in header]] if header else []
-        table = [*titles, *rows]
-        widths = [
-            max((width_of(inert(_text(row[i]))) for row in table), default=0)
-            for i in range(len(align))
-        ]
-        spare = self.width - 2 * len(widths) - sum(widths)
-        for _ in range(-spare):
-            widths[widths.index(max(widths))] -= 1
+        """`align` has < or > for each column. Empty columns go, and the widest may wrap."""
+        table = [[_with_tone(cell) for cell in row] for row in rows]
+        kept = [i for i in range(len(align)) if any(row[i][0] for row in table)]
+        if header and table:
+            table.insert(0, [(title, "dim") for title in header])
+        widths = {i: max(width_of(row[i][0]) for row in table) for i in kept}
+        for _ in range(sum(widths.values()) + 2 * len(widths) - self.width):
+            widths[max(widths, key=widths.__getitem__)] -= 1
         for row in table:
-            self.row(row, widths, align)
-
-    def row(self, cells: Sequence[Cell], widths: Sequence[int], align: str) -> None:
-        """One row of fixed widths, for lists that are printed as they are read."""
-        columns = [
-            self._wrapped(inert(_text(cell)), width)
-            for cell, width in zip(cells, widths, strict=True)
-        ]
-        for index in range(max(map(len, columns))):
-            line = ""
-            for cell, lines, width, side in zip(cells, columns, widths, align, strict=True):
-                text = lines[index] if index < len(lines) else ""
-                padding = " " * (width - width_of(text))
-                if self._colour and isinstance(cell, tuple):
-                    text = self._toned(text, cell[1])
-                line += f"  {padding}{text}" if side == ">" else f"  {text}{padding}"
-            self._write(line.rstrip())
-
-    def _wrapped(self, text: str, width: int) -> list[str]:
-        wide = width_of(text)
-        if wide <= width:
-            return [text]
-        characters = max(width * len(text) // wide, 1)
-        return textwrap.wrap(text, characters, break_on_hyphens=False) or [""]
+            columns = [wrapped(row[i][0], widths[i]) for i in kept]
+            for line in zip_longest(*columns, fillvalue=""):
+                cells = zip(kept, line, strict=True)
+                text = "".join(self.cell(t, widths[i], align[i], row[i][1]) for i, t in cells)
+                self._write(f"  {text}".rstrip())
 
     def _toned(self, text: str, tone: Tone) -> str:
         if not (self._colour and text) or tone == "plain":
@@ -126,5 +133,5 @@ class Screen:
             self._stream.write(line + "\n")
 
 
-def _text(cell: Cell) -> str:
-    return cell[0] if isinstance(cell, tuple) else str(cell)
+def _with_tone(cell: Cell) -> Toned:
+    return (inert(cell[0]), cell[1]) if isinstance(cell, tuple) else (inert(str(cell)), "plain")

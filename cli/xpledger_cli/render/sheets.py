@@ -6,7 +6,7 @@ from xpledger import ChanceView, GameSession, Offers, Quote, Sheet, Status
 from xpledger.errors import quoted
 from xpledger.names import listed
 from xpledger.projections.quote import Way
-from xpledger.projections.sheet import SubskillChance
+from xpledger.projections.sheet import ItemView, SubskillChance
 from xpledger_cli.render.history import show_disputes
 from xpledger_cli.render.screen import Cell, Screen, moment
 
@@ -41,7 +41,7 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
                 for skill, level in sheet.skills.items()
             ),
             "<><",
-            ["Skill", "Level", "Chances" if chances else ""],
+            ["Skill", "Level", "Chances"],
         )
         if any(each.against for each in sheet.chances):
             screen.text("* before the level that it is used against", "dim", indent=2)
@@ -49,10 +49,7 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
         screen.blank()
         items = sheet.items.items()
         screen.table(
-            (
-                [name, f"{item.kind} {item.level or ''}".strip(), item.condition]
-                for name, item in items
-            ),
+            ([name, _kind(item), item.condition] for name, item in items),
             "<<<",
             ["Item", "Kind", "State"],
         )
@@ -114,11 +111,10 @@ def show_sessions(screen: Screen, sessions: list[GameSession]) -> None:
 
 
 def show_quote(screen: Screen, quote: Quote) -> None:
-    screen.heading(quote.working)
+    screen.heading(quote.working, quote.viewpoint)
     left = quote.available - quote.xp
     rest = f"which leaves {left}" if left >= 0 else f"{-left} short"
     screen.text(f"{quote.character} has {quote.available} XP available, {rest}.")
-    screen.text(quote.viewpoint, "dim")
     for obstacle in quote.obstacles:
         screen.text(obstacle, "yellow")
     if quote.ways:
@@ -128,12 +124,13 @@ def show_quote(screen: Screen, quote: Quote) -> None:
 
 def show_offers(screen: Screen, offers: Offers) -> None:
     screen.heading(f"{offers.character} has {offers.available} XP available", offers.viewpoint)
-    rows: list[list[Cell]] = [[q.xp, ". ".join([q.working, *q.obstacles])] for q in offers.skills]
-    if rows:
-        screen.table(rows, "><", ["XP", "Skill"])
-    for each in offers.abilities:
-        screen.text(f"Or up to {each.working}", indent=2)
-    if not rows and not offers.abilities:
+    skills = [". ".join([each.working, *each.obstacles]) for each in offers.skills]
+    abilities = [f"up to {each.working}" for each in offers.abilities]
+    for heading, workings in (("Skills", skills), ("Abilities", abilities)):
+        if workings:
+            screen.text(heading, "dim")
+            screen.table((working.partition(": ")[::2] for working in workings), "<<")
+    if not skills and not abilities:
         name = quoted(offers.character)
         screen.advice(f"That buys nothing yet. See a price with: xpledger quote {name} SKILL")
 
@@ -147,6 +144,11 @@ def _courses(sheet: Sheet) -> list[str]:
     return [f"{c.skill} {c.level} ({c.method}), ends {c.ends.reading}" for c in sheet.courses]
 
 
+def _kind(item: ItemView) -> str:
+    facts = [item.kind, item.level and f"level {item.level}", item.skill and f"for {item.skill}"]
+    return ", ".join(fact for fact in facts if isinstance(fact, str))
+
+
 def _chance(each: SubskillChance) -> str:
     if each.chance is None:
         return f"{each.subskill}: needs an ability score"
@@ -154,13 +156,8 @@ def _chance(each: SubskillChance) -> str:
 
 
 def _way(way: Way) -> list[Cell]:
-    fee = (
-        f"you say. {way.usual_fee or ''}"
-        if way.fee is None
-        else f"{way.fee} Cr"
-        if way.fee
-        else "none"
-    )
+    usual = f" ({way.usual_fee})" if way.usual_fee else ""
+    fee = f"{way.fee:,} Cr" if way.fee else "none" if way.fee == 0 else f"you say{usual}"
     who = listed(way.teachers, "or") if way.teachers else "nobody in the party"
     teacher = f"level {way.teacher_level} or more: {who}" if way.teacher_level else ""
     return [way.method, way.takes or "you say", fee, teacher]

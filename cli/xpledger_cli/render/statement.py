@@ -1,65 +1,79 @@
 """The page that ends an argument."""
 
 from xpledger import EntryView, Line, Statement
-from xpledger_cli.render.entries import particulars, signature
-from xpledger_cli.render.screen import Cell, Screen, Tone
+from xpledger_cli.render.entries import particulars, remark, signature, stated
+from xpledger_cli.render.screen import Screen, Tone, Toned
+
+_TITLES = ("Entry", "XP", "Left")
 
 
 def show_statement(screen: Screen, statement: Statement) -> None:
     screen.heading(f"XP statement of {statement.character}", statement.viewpoint)
-    lines = statement.lines()
-    figures = [(line.entry, f"{line.change:+}", line.available) for line in lines]
-    titles = ("Entry", "XP", "Left")
-    widths = [max(len(str(row[i])) for row in (titles, *figures)) for i in range(3)]
-    widths.append(screen.width - sum(widths) - 8)
-    screen.row([(title, "dim") for title in (*titles, "")], widths, ">>><")
-    session = None
-    for line in lines:
-        if line.detail.session != session:
-            session = line.detail.session
-            screen.text(f"Game session {session}", "bold")
-        screen.row(_figures(line), widths, ">>><")
-        for text in _under(line):
-            screen.row(["", "", "", text], widths, ">>><")
-    xp = statement.xp
     screen.blank()
+    lines = statement.lines()
+    rules = {line.rules for line in lines if line.rules}
+    if lines:
+        _show_lines(screen, lines, name_rules=len(rules) > 1)
+        screen.blank()
+    xp = statement.xp
+    held = f" - {xp.held} held" if xp.held else ""
     screen.heading(
-        f"{xp.earned} earned - {xp.spent} spent - {xp.held} held = {xp.available} available"
+        f"{xp.earned} earned - {xp.spent} spent{held} = {xp.available} available",
+        f"Priced by the {rules.pop()}" if len(rules) == 1 else "",
     )
     if claim := statement.claim:
         screen.blank()
         screen.text(claim.verdict, "yellow" if claim.difference else "green")
         for explanation in claim.explanations:
-            screen.text(f"- {explanation.message}", indent=2, hang=2)
+            screen.text(explanation.message, indent=4, margin="  - ")
 
 
-def _figures(line: Line) -> list[Cell]:
-    entry = line.detail
-    number: Cell = (str(line.entry), "cyan")
-    if entry.status != "standing":
-        fate = "void" if entry.status == "void" else "moved to another character"
-        return [number, "", "", (f"{entry.summary} [{fate}]", "dim")]
-    change: Cell = (
-        (f"{line.change:+}", "green" if line.change > 0 else "red") if line.change else ""
-    )
-    left: Cell = (str(line.available), "red" if line.available < 0 else "bold")
-    return [number, change, left, entry.summary]
+def _show_lines(screen: Screen, lines: list[Line], name_rules: bool) -> None:
+    figures = [_figures(line) for line in lines]
+    widths = [
+        max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(_TITLES)
+    ]
+    indent = sum(widths) + 2 * len(widths)
+
+    def margin(cells: list[Toned]) -> str:
+        pairs = zip(cells, widths, strict=True)
+        return "".join([screen.cell(text, width, ">", tone) for (text, tone), width in pairs])
+
+    titles, session = margin([(title, "dim") for title in _TITLES]), None
+    for line, cells in zip(lines, figures, strict=True):
+        entry = line.detail
+        if entry.session != session:
+            lead = titles if session is None else ""
+            session = entry.session
+            screen.text(f"Game session {session}", "bold", indent, margin=lead)
+        tone: Tone = "plain" if entry.status == "standing" else "dim"
+        screen.text(stated(entry), tone, indent, margin=margin(cells), aside=signature(entry))
+        if note := remark(entry):
+            screen.text(note, tone, indent)
+        for text, tone in particulars(entry):
+            screen.text(text, tone, indent)
+        if name_rules and line.rules:
+            screen.text(f"Priced by the {line.rules}", "dim", indent)
+        for other in line.history:
+            _show_in_place(screen, other, entry, indent)
 
 
-def _under(line: Line) -> list[tuple[str, Tone]]:
-    entry = line.detail
-    under = list(particulars(entry))
-    under.append((signature(entry) + (f"; {line.rules}" if line.rules else ""), "dim"))
-    return under + [(_in_place(other, entry), "yellow") for other in line.history]
+def _figures(line: Line) -> list[Toned]:
+    stands = line.detail.status == "standing"
+    return [
+        (str(line.entry), "cyan"),
+        (f"{line.change:+}" if line.change else "", "green" if line.change > 0 else "red"),
+        (str(line.available) if stands else "", "red" if line.available < 0 else "bold"),
+    ]
 
 
-def _in_place(other: EntryView, entry: EntryView) -> str:
-    version = other.kind == entry.kind
-    whose = f", for {other.character}" if version and other.character != entry.character else ""
-    status = "" if other.status == "standing" else f" [{other.status}]"
-    note = f' "{other.note}"' if other.note and not other.summary.endswith(other.note) else ""
-    private = f' Private: "{other.private_note}"' if other.private_note else ""
-    where = f", in session {other.session}" if version and other.session != entry.session else ""
-    return (
-        f"{other.number}: {other.summary}{whose}{where}{status}{note}{private} ({signature(other)})"
-    )
+def _show_in_place(screen: Screen, other: EntryView, entry: EntryView, indent: int) -> None:
+    """A correction, ruling or dispute, or another version of the entry and how it differs."""
+    text, note = f"{other.number}: {stated(other)}", remark(other)
+    if other.kind == entry.kind:
+        text += f", for {other.character}" if other.character != entry.character else ""
+        text += f", in game session {other.session}" if other.session != entry.session else ""
+        note = f'"{other.note}"' if other.amends and other.note else ""
+    screen.text(text, "yellow", indent, aside=signature(other))
+    for line in filter(None, (note, other.private_note and f'Private: "{other.private_note}"')):
+        screen.text(str(line), "yellow", indent + 2)

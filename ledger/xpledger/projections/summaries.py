@@ -16,9 +16,9 @@ def summary(entry: Entry, calendar: Calendar) -> str:
         case life.SkillPurchased():
             return f"Bought {entry.skill} {entry.level} for {entry.xp} XP"
         case life.CreditsAdded():
-            return f"Received {entry.credits} Cr"
+            return f"Received {entry.credits:,} Cr"
         case life.CreditsSpent():
-            return f"Spent {entry.credits} Cr"
+            return f"Spent {entry.credits:,} Cr"
         case life.AbilityRaised():
             return f"Raised {entry.ability} by {entry.points} for {entry.xp} XP"
         case life.SkillGranted():
@@ -67,16 +67,16 @@ def _creation(entry: life.CharacterCreated) -> str:
     parts = [
         *([f"{entry.psa} PSA"] if entry.psa else []),
         *(f"{skill} {level}" for skill, level in entry.skills.items()),
-        *([f"{entry.credits} Cr"] if entry.credits else []),
+        *([f"{entry.credits:,} Cr"] if entry.credits else []),
     ]
-    return ("Brought in" if entry.opening else "Created") + _after(": ", ", ".join(parts))
+    return ("Brought in" if entry.opening else "Created") + _after(" with ", ", ".join(parts))
 
 
 def _course(entry: training.TrainingStarted, calendar: Calendar) -> str:
     method = entry.method
     if entry.teacher or entry.teacher_level:
         method += f" {entry.teacher.name}" if entry.teacher else f" of level {entry.teacher_level}"
-    fee = f", {entry.fee} Cr" if entry.fee else ""
+    fee = f", {entry.fee:,} Cr" if entry.fee else ""
     return (
         f"Began training for {entry.skill} {entry.level} "
         f"({method}, {calendar.duration(entry.takes)}{fee}), holding {entry.xp} XP"
@@ -95,9 +95,10 @@ def _equipment(entry: Entry, calendar: Calendar) -> str:
         case equipment.ItemRemoved():
             return f"Parted with {entry.item_name}"
         case equipment.PatchHeld():
-            return f"The patch on {entry.item_name} held: {_check(entry.check)}"
+            return f"Patch on {entry.item_name} held {_check(entry.check)}"
         case equipment.EquipmentBrokeDown(check=check):
-            return f"{entry.item_name} broke down: {_check(check) if check else entry.severity}"
+            how = _check(check) if check else f"({entry.severity})"
+            return f"{entry.item_name} broke down {how}"
         case equipment.SeverityRuled():
             return f"The breakdown of {entry.item_name} was ruled {entry.severity}"
     assert isinstance(entry, equipment.EquipmentRepaired)
@@ -112,18 +113,18 @@ def _repair(entry: equipment.EquipmentRepaired, calendar: Calendar) -> str:
         *([_roll(entry.roll)] if entry.roll else []),
         f"takes {calendar.duration(entry.takes)}"
         + (f" ({_roll(entry.time_roll)})" if entry.time_roll else ""),
-        *([f"{entry.fee} Cr"] if entry.fee else []),
+        *([f"{entry.fee:,} Cr"] if entry.fee else []),
     ]
     return f"{what} {'succeeds' if entry.succeeded else 'fails'}: {'; '.join(facts)}"
 
 
 def _check(check: PatchCheck) -> str:
-    return f"check {check.nth}, {_roll(check.roll)}"
+    return f"(check {check.nth}): {_roll(check.roll)}"
 
 
 def _roll(roll: Roll) -> str:
     against = "" if roll.chance is None else f" against {roll.chance}%"
-    return f"{'given' if roll.given else 'rolled'} {roll.value}{against}"
+    return f"{'given roll' if roll.given else 'rolled'} {roll.value}{against}"
 
 
 def _correction(entry: corrections.Correction | corrections.Remark) -> str:

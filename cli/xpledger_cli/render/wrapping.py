@@ -1,0 +1,52 @@
+"""Where a line breaks: between clauses if it can, so that a figure stays with its name."""
+
+import re
+import unicodedata
+
+#: How many columns a line may fall short by, to end on a clause.
+_SLACK = 26
+# Before a note, or between a value and what it became.
+_PART = re.compile(r'.*\S(?=  "| ->)')
+# "day 3, 05:00" and "20 XP" are each one word.
+_CLAUSE = re.compile(r".*(?:[,;:.](?= (?!\d\d:))|\S(?= \())")
+_WORD = re.compile(r".*\S(?<!\bday)(?= (?!XP\b|Cr\b|\d\d:))")
+
+
+def width_of(text: str) -> int:
+    """In a terminal's columns: none for a combining mark, two for a Chinese character."""
+    if text.isascii() or max(text) < "\u0300":
+        return len(text)
+    return sum(map(_columns, text))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    if width_of(text) <= width:
+        return [text]
+    lines = []
+    while text:
+        end = _break(text, width)
+        lines.append(text[:end])
+        text = text[end:].lstrip(" ")
+    return lines
+
+
+def _break(text: str, width: int) -> int:
+    fit = min(width, len(text))
+    while fit > 1 and width_of(text[:fit]) > width:
+        fit -= 1
+    if fit == len(text):
+        return fit
+    # Hiding the spaces past the edge lets the patterns look ahead, but not break there.
+    head = text[: fit + 1] + text[fit + 1 : fit + 4].replace(" ", "\0")
+    found = (
+        _PART.match(head, fit // 4)
+        or _CLAUSE.match(head, max(fit - _SLACK, fit // 3))
+        or _WORD.match(head)
+    )
+    return found.end() if found else fit
+
+
+def _columns(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
