@@ -20,9 +20,9 @@ def show_changes(screen: Screen, changes: Sequence[Change]) -> None:
 
 def _lines(change: Change) -> Iterator[tuple[str, str]]:
     differences = change.differences
-    if change.new:
-        # The first is the name, which the line begins with anyway.
-        yield "New", ", ".join(map(_fact, differences[1:])) or "an empty sheet"
+    name, *facts = differences
+    if change.new or (name.what == "Name" and name.after is None):
+        yield "New" if change.new else "Gone", ", ".join(map(_fact, facts)) or "an empty sheet"
         return
     # The totals explain the balance, so they share its line where it has one.
     balance = next((each for each in differences if each.what == "XP available"), None)
@@ -36,7 +36,7 @@ def _lines(change: Change) -> Iterator[tuple[str, str]]:
 
 
 def _fact(difference: Difference) -> str:
-    value = _figure(difference.after)
+    value = _figure(difference.before if difference.after is None else difference.after)
     return f"{difference.what} " + (f"({value})" if " " in value else value)
 
 

@@ -26,13 +26,16 @@ def show_outcome(screen: Screen, outcome: Outcome) -> None:
     else:
         show_entries(screen, outcome.entries[:_MOST_SHOWN])
         _show_rest(screen, outcome.count - _MOST_SHOWN, _ALL)
-    if outcome.reversed:
-        screen.text("Taken back:" if first.kind == "batch-undone" else "Brought back:")
-        show_entries(screen, outcome.reversed[:_MOST_SHOWN])
-        if len(outcome.reversed) > _MOST_SHOWN:
-            screen.text("And the rest of that batch.", "dim")
+    for verb, void in (("Taken back:", True), ("Brought back:", False)):
+        if entries := [each for each in outcome.reversed if (each.status == "void") == void]:
+            screen.text(verb)
+            show_entries(screen, entries[:_MOST_SHOWN])
+            if len(entries) > _MOST_SHOWN:
+                screen.text("And more that are not shown.", "dim")
     show_waived(screen, outcome)
-    if outcome.changes:
+    # A new character's entry has already said all that is on the sheet.
+    creation = outcome.count == 1 and first.kind == "character-created" and not first.amends
+    if outcome.changes and not creation:
         screen.blank()
         show_changes(screen, outcome.changes[:_MOST_SHOWN])
         _show_rest(screen, len(outcome.changes) - _MOST_SHOWN, "sheets.")

@@ -1,5 +1,6 @@
 """The sheet, the page before play, and prices."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from xpledger import ChanceView, GameSession, Offers, Quote, Sheet, Status
@@ -62,7 +63,7 @@ def show_status(screen: Screen, status: Status) -> None:
         f"Game session {status.session}{title}; {status.clock.reading}; {status.rules} rules"
     )
     screen.blank()
-    show_characters(screen, status.characters)
+    _show_balances(screen, status.characters)
     training = [[each.name, course] for each in status.characters for course in _courses(each)]
     items = [
         [each.name, f"{name}: {item.condition}"]
@@ -82,6 +83,12 @@ def show_status(screen: Screen, status: Status) -> None:
 
 
 def show_characters(screen: Screen, sheets: list[Sheet]) -> None:
+    if sheets:
+        screen.heading("Characters", sheets[0].viewpoint)
+    _show_balances(screen, sheets)
+
+
+def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
     if not sheets:
         screen.advice("There are no characters yet. Add one with: xpledger character add NAME")
         return
@@ -120,16 +127,22 @@ def show_quote(screen: Screen, quote: Quote) -> None:
     if quote.ways:
         screen.blank()
         screen.table(map(_way, quote.ways), "<<<<", ["Training", "Takes", "Fee", "Teacher"])
+    for way in quote.ways:
+        if way.usual_fee:
+            screen.text(f"Fee for {way.method}: {way.usual_fee}", "dim", indent=2)
 
 
 def show_offers(screen: Screen, offers: Offers) -> None:
     screen.heading(f"{offers.character} has {offers.available} XP available", offers.viewpoint)
-    skills = [". ".join([each.working, *each.obstacles]) for each in offers.skills]
-    abilities = [f"up to {each.working}" for each in offers.abilities]
-    for heading, workings in (("Skills", skills), ("Abilities", abilities)):
-        if workings:
+    skills: list[Sequence[Cell]] = []
+    for each in offers.skills:
+        skills.append(each.working.partition(": ")[::2])
+        skills += [["", (obstacle, "yellow")] for obstacle in each.obstacles]
+    abilities = [f"up to {each.working}".partition(": ")[::2] for each in offers.abilities]
+    for heading, rows in (("Skills", skills), ("Abilities", abilities)):
+        if rows:
             screen.text(heading, "dim")
-            screen.table((working.partition(": ")[::2] for working in workings), "<<")
+            screen.table(rows, "<<")
     if not skills and not abilities:
         name = quoted(offers.character)
         screen.advice(f"That buys nothing yet. See a price with: xpledger quote {name} SKILL")
@@ -156,8 +169,7 @@ def _chance(each: SubskillChance) -> str:
 
 
 def _way(way: Way) -> list[Cell]:
-    usual = f" ({way.usual_fee})" if way.usual_fee else ""
-    fee = f"{way.fee:,} Cr" if way.fee else "none" if way.fee == 0 else f"you say{usual}"
+    fee = f"{way.fee:,} Cr" if way.fee else "none" if way.fee == 0 else "you say"
     who = listed(way.teachers, "or") if way.teachers else "nobody in the party"
     teacher = f"level {way.teacher_level} or more: {who}" if way.teacher_level else ""
     return [way.method, way.takes or "you say", fee, teacher]

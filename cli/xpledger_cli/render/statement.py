@@ -9,12 +9,11 @@ _TITLES = ("Entry", "XP", "Left")
 
 def show_statement(screen: Screen, statement: Statement) -> None:
     screen.heading(f"XP statement of {statement.character}", statement.viewpoint)
-    screen.blank()
     lines = statement.lines()
     rules = {line.rules for line in lines if line.rules}
     if lines:
         _show_lines(screen, lines, name_rules=len(rules) > 1)
-        screen.blank()
+    screen.blank()
     xp = statement.xp
     held = f" - {xp.held} held" if xp.held else ""
     screen.heading(
@@ -45,6 +44,7 @@ def _show_lines(screen: Screen, lines: list[Line], name_rules: bool) -> None:
         if entry.session != session:
             lead = titles if session is None else ""
             session = entry.session
+            screen.blank()
             screen.text(f"Game session {session}", "bold", indent, margin=lead)
         tone: Tone = "plain" if entry.status == "standing" else "dim"
         screen.text(stated(entry), tone, indent, margin=margin(cells), aside=signature(entry))

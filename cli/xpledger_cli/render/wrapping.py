@@ -22,11 +22,12 @@ def width_of(text: str) -> int:
 def wrapped(text: str, width: int) -> list[str]:
     if width_of(text) <= width:
         return [text]
-    lines = []
+    lines, glued = [], re.sub("`[^`]{,40}`", lambda command: command[0].replace(" ", "_"), text)
     while text:
-        end = _break(text, width)
+        end = _break(glued, width)
         lines.append(text[:end])
         text = text[end:].lstrip(" ")
+        glued = glued[len(glued) - len(text) :]
     return lines
 
 

@@ -67,6 +67,7 @@ def _creation(entry: life.CharacterCreated) -> str:
     parts = [
         *([f"{entry.psa} PSA"] if entry.psa else []),
         *(f"{skill} {level}" for skill, level in entry.skills.items()),
+        *(f"{ability} {score}" for ability, score in entry.abilities.items()),
         *([f"{entry.credits:,} Cr"] if entry.credits else []),
     ]
     return ("Brought in" if entry.opening else "Created") + _after(" with ", ", ".join(parts))
