@@ -1,3 +1,3 @@
-from xpledger_cli.main import run
+from xpledger_cli.start import start
 
-run()
+start()

@@ -1,11 +1,12 @@
 """What every command is given: the campaign, the screen, and the choice of JSON."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -29,6 +30,8 @@ class App(ExitStack):
         self.json = False
         self.arguments: list[str] = []
         self.recorded = False
+        #: Whether a bug gives a traceback, which is for programmers and not for the table.
+        self.raises_faults = True
         self.screen, self.errors = Screen(sys.stdout), Screen(sys.stderr)
         self.progress = ProgressBar()
         self.callback(self.progress.stop)
@@ -53,9 +56,12 @@ class App(ExitStack):
             else:
                 render(self.screen, result)
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            # Windows reports a closed pipe as EINVAL.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise
             # Whoever reads has seen enough. That changes nothing about how the command went.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            abandon(sys.stdout)
 
     def done(self, outcome: Outcome) -> None:
         self.recorded = bool(outcome.count) and not outcome.dry_run
@@ -63,8 +69,17 @@ class App(ExitStack):
         self.warn(*outcome.notices)
 
     def warn(self, *notices: str) -> None:
-        for notice in notices:
-            self.errors.advice(f"Note: {notice}", "yellow")
+        try:
+            for notice in notices:
+                self.errors.advice(f"Note: {notice}", "yellow")
+        except OSError:
+            abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Give up on a stream, or Python would try to flush it again as it exits, and complain."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 pass_app = click.make_pass_decorator(App)

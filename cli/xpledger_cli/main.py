@@ -6,18 +6,21 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import click
 
-from xpledger import XpledgerError
-from xpledger_cli.app import App
+from xpledger import Ledger, XpledgerError
+from xpledger.store.database import is_url
+from xpledger_cli.app import App, abandon
 from xpledger_cli.options import EVERYWHERE
 
 #: For each heading of the help, its commands and the modules that define them.
 TASKS = {
     "Setting up": {
         "init": "setup",
+        "demo": "demo",
         "character": "setup",
         "session": "setup",
         "rules": "rules",
@@ -33,9 +36,13 @@ TASKS = {
     ),
     "Trust and exchange": {
         **dict.fromkeys(("receipt", "verify", "rebuild", "backup"), "trust"),
+        "import": "importing",
+        "export": "exporting",
+        "report": "report",
     },
 }
 _MODULES = {name: module for task in TASKS.values() for name, module in task.items()}
+_RECORDED = "The batch itself was recorded."
 
 
 class Commands(click.Group):
@@ -57,6 +64,14 @@ class Commands(click.Group):
             hint = f" Did you mean {listed(near, 'or')}?" if near else ""
             ctx.fail(f'There is no command called "{args[0]}".{hint}')
         return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """click would count a reader who has seen enough, as `head` has, as a failure."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            abandon(sys.stdout)
+            return 0
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in TASKS.items():
@@ -85,6 +100,7 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
     # Known before parsing, so that a mistake in the command line is answered in JSON too.
     app.json = "--json" in arguments
     try:
+        _refuse_stray_url(arguments)
         with app:
             status = xpledger.main(
                 list(arguments),
@@ -110,24 +126,64 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
         return _fail(app, XpledgerError("usage", message, f"See: {path} --help"), 2)
     except (click.Abort, KeyboardInterrupt):
         hint = "A batch is saved whole or not at all. See what stands with: xpledger log --limit 5"
+        hint = _RECORDED if app.recorded else hint
         return _fail(app, XpledgerError("interrupted", "Interrupted.", hint), 130)
     except OSError as error:
-        _abandon_output()
-        if not isinstance(error, BrokenPipeError):
-            saved = " The batch itself was recorded." if app.recorded else ""
-            app.errors.text(f"Error: cannot write the output: {error.strerror}.{saved}")
-        return 0 if app.recorded else 1
+        abandon(sys.stdout)
+        # A script that saw a failure would record the batch again.
+        status = 0 if app.recorded else 1
+        if isinstance(error, BrokenPipeError):
+            return status
+        app.json = False
+        what = f"use {error.filename}" if error.filename else "write the output"
+        message, hint = f"Cannot {what}: {error.strerror}.", _RECORDED if app.recorded else ""
+        return _fail(app, XpledgerError("cannot-write", message, hint), status)
+    except Exception as error:
+        if damage := _damage(app):
+            return _fail(app, damage, 1)
+        if app.raises_faults:
+            raise
+        message = f"xpledger has a fault of its own: {type(error).__name__}: {error}"
+        hint = "To see where, for a bug report, run the command again with PYTHONDEVMODE=1."
+        hint = f"{_RECORDED} Do not type it again." if app.recorded else hint
+        return _fail(app, XpledgerError("fault", message, hint), 1)
 
 
 def run() -> None:
     # A command is short and makes no cycles to speak of, so collecting would only slow it.
     gc.disable()
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    status = main(sys.argv[1:])
+    for name in ("stdout", "stderr"):
+        # Python gives None for a stream that the caller closed.
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
+        stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
+    app = App()
+    app.raises_faults = sys.flags.dev_mode
+    status = main(sys.argv[1:], app)
     gc.freeze()
     sys.exit(status)
+
+
+def _refuse_stray_url(arguments: Sequence[str]) -> None:
+    """Without -c, `init URL` would store the password for good, as the campaign's name."""
+    for previous, word in pairwise(["", *arguments]):
+        if is_url(word) and previous not in ("-c", "--campaign"):
+            raise XpledgerError(
+                "usage",
+                "A PostgreSQL URL only ever goes after -c.",
+                "To move a campaign to a server, use `export` and then `init --from FILE -c URL`.",
+            )
+
+
+def _damage(app: App) -> XpledgerError | None:
+    """Code that trusts the stored events can fail in any way on ones that were tampered with."""
+    if "ledger" not in vars(app):
+        return None
+    with suppress(Exception), Ledger.open(app.campaign) as ledger:
+        for problem in ledger.verify().problems:
+            message = f"The campaign is damaged. {problem.message}"
+            return XpledgerError("damaged", message, "For what to do, see: xpledger verify")
+    return None
 
 
 def _fail(app: App, error: XpledgerError, status: int) -> int:
@@ -137,11 +193,6 @@ def _fail(app: App, error: XpledgerError, status: int) -> int:
         show_error(app, error)
         sys.stdout.flush()
     except OSError:
-        _abandon_output()
+        abandon(sys.stdout)
+        abandon(sys.stderr)
     return status
-
-
-def _abandon_output() -> None:
-    """Or Python would try to flush it again as it exits, and complain."""
-    with suppress(OSError, ValueError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

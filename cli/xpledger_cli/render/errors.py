@@ -79,5 +79,5 @@ def _without_secrets(words: list[str]) -> Iterator[str]:
 
 def _masked(text: str) -> str:
     """Any URL's password, in either place that it can be, is left out."""
-    text = re.sub(r"(?is)(\w+:/+[^:/@\s]*):.*@", r"\1@", text)
-    return re.sub(r"(?i)\b(\w*password=)[^&\s]*", r"\1***", text)
+    text = re.sub(r"(?i)(password\s*=\s*)('[^']*'|[^&\s]*)", r"\1***", text)
+    return re.sub(r"(?s)(\w:/+[^:/\s]*):.*@", r"\1@", text)

@@ -35,18 +35,18 @@ class Trust(Desk):
         codes = [
             Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
         ]
-        store = self._store
-        with store.db.atomic():
-            entries = verification.last_sealed(store) or 0
-            advance = self._meter("Verifying", entries)
-            return _verified(store, share_out(store, _inspect, entries, advance), codes)
+        with self._store.db.atomic():
+            return self._verify(codes)
 
     def rebuild(self) -> int:
-        """Make every snapshot and index again from the events. Gives the number of entries."""
-        with self._store.db.atomic(write=True):
-            entries = self._store.head().last
-            self._store.rebuild(self._meter("Rebuilding", entries))
-        return entries
+        """Make every snapshot and index again from the events. Gives the number of entries.
+
+        It refuses a broken chain: caches made from changed events would spread the change.
+        """
+        store = self._store
+        with store.db.atomic(write=True):
+            store.db.hold_readers()
+            return self._prove(store, "Nothing was rebuilt. Go back to a backup.", "chain").entries
 
     def backup(self, path: Location) -> Verification:
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
@@ -63,15 +63,26 @@ class Trust(Desk):
             copy.keep_private(source.private_notes())
             return self._prove(copy, "No backup was written.")
 
-    def _prove(self, copy: Store, otherwise: str) -> Verification:
-        """Give a store that holds only events its caches, and refuse it unless it verifies."""
-        entries = verification.last_sealed(copy) or 0
-        copy.rebuild(self._meter("Indexing", entries))
-        found = _verified(copy, [_inspect(copy, Share(), self._meter("Verifying", entries))], [])
-        if found.problems:
-            raise StoreError(
-                "damaged", f"The campaign is damaged. {found.problems[0].message}", otherwise
-            )
+    def _verify(self, receipts: list[Receipt]) -> Verification:
+        store = self._store
+        entries = verification.last_sealed(store) or 0
+        advance = self._meter("Verifying", entries)
+        found = _verified(store, share_out(store, _inspect, entries, advance), receipts)
+        if not found.problems and not store.db.is_intact():
+            message = "The database's own indexes or pages do not agree with its tables."
+            found.problems.append(Problem("cache", None, message))
+        return found
+
+    def _prove(self, store: Store, otherwise: str, only: str | None = None) -> Verification:
+        """Make a store's caches from its events, and refuse it unless it then verifies."""
+        entries = verification.last_sealed(store) or 0
+        store.rebuild(self._meter("Indexing", entries))
+        found = _verified(store, [_inspect(store, Share(), self._meter("Verifying", entries))], [])
+        for problem in found.problems:
+            if only in (None, problem.part):
+                raise StoreError(
+                    "damaged", f"The campaign is damaged. {problem.message}", otherwise
+                )
         return found
 
 

@@ -1,6 +1,7 @@
 """What the store needs from SQLite or PostgreSQL, and the choice between them."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -19,7 +20,8 @@ Location = str | os.PathLike[str]
 
 
 def is_url(location: Location) -> bool:
-    return isinstance(location, str) and location.lower().startswith(("postgresql:", "postgres:"))
+    """A near miss counts too, so that its password is never taken for part of a file name."""
+    return bool(re.match(r"(?i)\s*(jdbc:)?postgres[\w+]*:[/\\]", os.fspath(location)))
 
 
 def database_class(location: Location) -> type["Database"]:
@@ -54,7 +56,7 @@ class Database(ABC):
         self.location = location
         self.label = label
         self._turn = RLock()
-        self._inside = False
+        self._inside = self._writing = False
 
     @classmethod
     @abstractmethod
@@ -76,6 +78,14 @@ class Database(ABC):
     def has_table(self, table: str) -> bool: ...
 
     @abstractmethod
+    def hold_readers(self) -> None:
+        """Before tables are replaced: no reader may see the new ones from an older moment."""
+
+    @abstractmethod
+    def is_intact(self) -> bool:
+        """Whether the database's own pages and indexes are sound, as far as it can tell."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     @contextmanager
@@ -83,10 +93,13 @@ class Database(ABC):
         """A writer holds the campaign's lock from its first read. Inner blocks join the outer."""
         with self._turn:
             if self._inside:
+                if write and not self._writing:
+                    # It would hold no lock, and be lost if the reader then stopped early.
+                    raise StoreError("busy", "Finish reading the campaign before you write to it.")
                 yield
                 return
             with self._transaction(write):
-                self._inside = True
+                self._inside, self._writing = True, write
                 try:
                     yield
                 finally:
@@ -119,13 +132,22 @@ class Database(ABC):
         if found != FORMAT:
             raise damaged(f"it claims format {found!r}")
 
+    def check_columns(self) -> None:
+        """A format that we cannot read is named first, since its tables may differ."""
+        for (found,) in self.rows("SELECT format FROM campaign"):
+            self.check_format(found)
+        self.rows(
+            "SELECT originator_id, originator_version, topic, state FROM stored_events LIMIT 0"
+        )
+
     def refuse_extras(self, extras: Sequence[str]) -> None:
         """A planted trigger or view could swallow or forge entries."""
         if extras:
+            listing = ", ".join(str(extra)[:80] for extra in extras[:5])
             raise StoreError(
                 "altered-schema",
-                f"{self.label} has been altered by another program: it holds {', '.join(extras)}.",
-                "Remove that, or go back to a backup.",
+                f"{self.label} has been altered by another program: it holds {listing}.",
+                "Drop that with the program that added it, or go back to a backup.",
             )
 
 

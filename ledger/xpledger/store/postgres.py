@@ -22,7 +22,31 @@ _EXTRAS = """
     UNION ALL
     SELECT 'rule on ' || relname FROM pg_rewrite JOIN pg_class ON pg_class.oid = ev_class
     WHERE relnamespace = current_schema()::regnamespace
+    UNION ALL
+    SELECT 'row security on ' || relname FROM pg_class
+    WHERE relnamespace = current_schema()::regnamespace AND relrowsecurity
 """
+# Each end notices within about half a minute that the other has gone, as when a laptop's lid is
+# shut: we stop waiting, and the server gives the campaign's lock to the next writer.
+_DEFAULTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+    "fallback_application_name": "xpledger",
+}
+_SESSION = """
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
+    SET synchronous_commit = on; SET jit = off
+"""
+_DAMAGE = (
+    psycopg.IntegrityError,
+    psycopg.errors.UndefinedTable,
+    psycopg.errors.UndefinedColumn,
+    psycopg.errors.UndefinedFunction,
+    psycopg.errors.BadCopyFileFormat,
+)
 
 
 class PostgresDatabase(Database, PostgresDatastore):
@@ -37,30 +61,35 @@ class PostgresDatabase(Database, PostgresDatastore):
     originator_id_type = "text"
 
     def __init__(self, url: str) -> None:
-        settings, self.schema = _parse(url)
-        server = f"{settings.get('host', 'this computer')}:{settings.get('port', 5432)}"
-        Database.__init__(self, url, f'schema "{self.schema}" on {server}')
-        self._password = str(settings.get("password", ""))
+        self._settings, self.schema = _parse(url)
+        host, port = self._settings.get("host", "this computer"), self._settings.get("port")
+        self._server = f"{host}:{port}" if port else host
+        Database.__init__(self, url, f'schema "{self.schema}" on {self._server}')
+        self._reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         self.db_type_names = set()
-        self.psycopg_type_adapters = {}
-        self.psycopg_python_types = {}
+        self._connect()
+
+    def _connect(self) -> None:
         try:
             self._connection = psycopg.connect(
-                **{"connect_timeout": 5, "tcp_user_timeout": 30_000, **settings},
+                **{**_DEFAULTS, **self._settings},
                 autocommit=True,
                 client_encoding="utf8",
                 row_factory=dict_row,
             )
             self._connection.execute(
-                f'SET search_path = "{self.schema}"; SET synchronous_commit = on; SET jit = off; '
+                f'{_SESSION}; SET search_path = "{self.schema}"; '
                 f"SET lock_timeout = {database.PATIENCE * 1000:.0f}".encode()
             )
-        except psycopg.Error as error:
+        except (psycopg.Error, UnicodeError) as error:
             raise StoreError(
                 "unreachable",
-                f"Cannot connect to PostgreSQL at {server}: {self._cause(error)}.",
+                f"Cannot connect to PostgreSQL at {self._server}: {self._cause(error)}.",
                 "Nothing was recorded.",
             ) from None
+        self.psycopg_type_adapters = {}
+        self.psycopg_python_types = {}
+        self.register_type_adapters()
 
     @classmethod
     def open(cls, location: Location) -> "PostgresDatabase":
@@ -74,9 +103,12 @@ class PostgresDatabase(Database, PostgresDatastore):
                         "Start one with `xpledger init NAME`, or name another ?schema=.",
                     )
                 self.refuse_extras([row[0] for row in self.rows(_EXTRAS)])
+                self.check_columns()
         except BaseException:
             self.close()
             raise
+        # LOCK comes before a transaction's snapshot is taken: see `hold_readers`.
+        self._reading += "; LOCK campaign IN ACCESS SHARE MODE"
         return self
 
     @classmethod
@@ -127,6 +159,14 @@ class PostgresDatabase(Database, PostgresDatastore):
     def has_table(self, table: str) -> bool:
         return self.rows("SELECT to_regclass(?) IS NULL", table) == [(False,)]
 
+    def hold_readers(self) -> None:
+        """To an older snapshot, a table that was made again would look empty."""
+        self.rows("LOCK campaign IN ACCESS EXCLUSIVE MODE")
+
+    def is_intact(self) -> bool:
+        """The server's pages are its administrator's to check: we have no right to read them."""
+        return True
+
     def close(self) -> None:
         with suppress(AttributeError):
             self._connection.close()
@@ -141,13 +181,11 @@ class PostgresDatabase(Database, PostgresDatastore):
         committing = False
         try:
             try:
+                # Each of a writer's statements sees all that the writer before it saved.
+                self._begin("BEGIN ISOLATION LEVEL READ COMMITTED" if write else self._reading)
                 if write:
-                    # Each later statement then sees all that the previous writer saved.
-                    self._rows("BEGIN ISOLATION LEVEL READ COMMITTED", ())
                     lock = "SELECT pg_advisory_xact_lock(hashtext('xpledger'), hashtext(?))"
                     self._rows(lock, [self.schema])
-                else:
-                    self._rows("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", ())
                 yield
                 committing = write
                 self._connection.commit()
@@ -158,11 +196,21 @@ class PostgresDatabase(Database, PostgresDatastore):
         except psycopg.Error as error:
             raise self._explanation(error, committing) from None
 
+    def _begin(self, statement: str) -> None:
+        """The one thing that is ever tried again: a connection may have died while it was idle."""
+        try:
+            self._connection.execute(statement.encode(), prepare=False)
+        except psycopg.OperationalError:
+            if not self._connection.broken:
+                raise
+            self._connect()
+            self._connection.execute(statement.encode(), prepare=False)
+
     def _explanation(self, error: psycopg.Error, committing: bool) -> StoreError:
         cause = self._cause(error)
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return database.busy()
-        if isinstance(error, psycopg.errors.UndefinedTable | psycopg.IntegrityError):
+        if isinstance(error, _DAMAGE):
             return database.damaged(cause)
         if not self._connection.closed:
             return StoreError("refused", f"PostgreSQL refused: {cause}.", "Nothing was recorded.")
@@ -177,9 +225,12 @@ class PostgresDatabase(Database, PostgresDatastore):
             "unreachable", f"PostgreSQL stopped answering: {cause}.", "Nothing was recorded."
         )
 
-    def _cause(self, error: psycopg.Error) -> str:
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
-        return cause.replace(self._password, "***") if self._password else cause
+    def _cause(self, error: Exception) -> str:
+        """The first line, less the address that libpq repeats."""
+        cause = str(error).strip().partition("\n")[0].rpartition(" failed: ")[2]
+        cause = cause.removeprefix("FATAL:").strip(" .")
+        password = self._settings.get("password")
+        return cause.replace(password, "***") if password else cause
 
 
 def _parse(url: str) -> tuple[dict[str, Any], str]:
@@ -198,8 +249,8 @@ def _parse(url: str) -> tuple[dict[str, Any], str]:
         raise StoreError(
             "bad-url",
             "The PostgreSQL URL cannot be read.",
-            "Write postgresql://USER@HOST:PORT/DATABASE?schema=NAME, "
-            "with any @ : / ? or % in a password percent-encoded.",
+            "Percent-encode any @ : / ? or % in a password, and write it like "
+            "postgresql://referee@localhost:5432/club?schema=volturnus",
         )
     settings.pop("client_encoding", None)
     schema = schemas[-1] if schemas else DEFAULT_SCHEMA

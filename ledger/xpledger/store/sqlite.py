@@ -2,9 +2,11 @@
 
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import chain, islice
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
@@ -14,8 +16,17 @@ from xpledger.store import database
 from xpledger.store.database import Database, Location
 
 APPLICATION_ID = int.from_bytes(b"XPLG")
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _ESCAPES = str.maketrans({special: f"%{ord(special):02X}" for special in "%?#"})
+# SQLite obeys the SQL of each row here, whatever its `type` claims.
+_EXTRAS = """
+    SELECT type || ' ' || name FROM sqlite_master
+    WHERE substr(CAST(sql AS text), 1, 13) NOT IN ('CREATE TABLE ', 'CREATE INDEX ')
+    UNION ALL
+    SELECT 'an ON CONFLICT rule in ' || name FROM sqlite_master
+    WHERE CAST(sql AS text) LIKE '%CONFLICT%'
+"""
 
 
 class SQLiteDatabase(Database, SQLiteDatastore):
@@ -23,17 +34,20 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     clustered = "WITHOUT ROWID"
     originator_id_type = "text"
 
-    def __init__(self, path: str, label: str) -> None:
+    def __init__(self, path: str, label: str, unwritable: StoreError | None = None) -> None:
+        """`unwritable` is why nothing can be written here, if that is already known."""
         Database.__init__(self, os.path.realpath(path), label)
         path = self.location
-        self._writable = all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path)))
+        if not all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path))):
+            unwritable = _read_only(label)
+        self._unwritable = unwritable
         # Even a reader makes a -wal file, unless it is told that nothing can change.
-        frozen = not self._writable and not os.path.exists(f"{path}-wal")
-        mode = "mode=ro&immutable=1" if frozen else "mode=rw"
+        frozen = unwritable and not _has_log(path)
         escaped = path.removeprefix("/").replace(os.sep, "/").translate(_ESCAPES)
+        self._uri = f"file:///{escaped}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
         with self._explained():
             self._connection = sqlite3.connect(
-                f"file:///{escaped}?{mode}",
+                self._uri,
                 uri=True,
                 isolation_level=None,
                 check_same_thread=False,
@@ -43,28 +57,36 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     @classmethod
     def open(cls, location: Location) -> "SQLiteDatabase":
         path = os.fspath(location)
-        if not os.path.exists(path):
+        try:
+            if not stat.S_ISREG(os.stat(path).st_mode):
+                raise _not_a_campaign(path)
+        except PermissionError:
+            raise _cannot_open(path) from None
+        except (OSError, ValueError):
             raise StoreError(
                 "no-campaign",
                 f"There is no campaign at {path}.",
                 "Start one with `xpledger init NAME`, or point to yours with -c FILE.",
-            )
-        if not os.path.isfile(path):
-            raise _not_a_campaign(path)
-        self = cls(path, path)
+            ) from None
         try:
-            if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
-                raise _not_a_campaign(path)
-            self.check_format(self.rows("PRAGMA user_version")[0][0])
-            extras = (
-                "SELECT type || ' ' || name FROM sqlite_master WHERE type IN (?, ?) OR sql LIKE ?"
-            )
-            self.refuse_extras(
-                [row[0] for row in self.rows(extras, "trigger", "view", "%CONFLICT%")]
-            )
+            return cls(path, path)._checked()
+        except StoreError as error:
+            if error.code not in ("disk", "read-only", "cannot-open"):
+                raise
+            # There is no room, or no right, to make side files. A backup must still be possible.
+            return cls(path, path, unwritable=error)._checked()
+
+    def _checked(self) -> "SQLiteDatabase":
+        try:
+            with self.atomic():
+                if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
+                    raise _not_a_campaign(self.label)
+                self.check_format(self.rows("PRAGMA user_version")[0][0])
+                self.refuse_extras([row[0] for row in self.rows(_EXTRAS)])
+                self.check_columns()
             self._configure()
         except BaseException:
-            self.close()
+            self._connection.close()
             raise
         return self
 
@@ -73,16 +95,26 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     def create(cls, location: Location) -> Iterator["SQLiteDatabase"]:
         """Built under another name, so that a half-made campaign is never at the real one."""
         path = os.fspath(location)
-        unfinished = f"{path}.{os.urandom(4).hex()}.part"
+        if path.endswith(_SIDE_FILES) or "\0" in path or not os.path.basename(path):
+            raise StoreError(
+                "cannot-write",
+                f'"{path}" cannot be the name of a campaign file.',
+                "Choose a name such as campaign.xpl.",
+            )
+        unfinished = os.path.join(os.path.dirname(path), f"xpledger-{os.urandom(4).hex()}.part")
         try:
             # SQLite would replay another campaign's leftover -wal into the new file.
-            if taken := next(filter(os.path.lexists, (path, f"{path}-wal")), None):
+            if taken := next(
+                filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")), None
+            ):
                 raise FileExistsError(None, None, taken)
             open(unfinished, "x").close()
             self = cls(unfinished, path)
             try:
                 self._configure(
-                    f"application_id={APPLICATION_ID}", f"user_version={database.FORMAT}"
+                    "page_size=16384",
+                    f"application_id={APPLICATION_ID}",
+                    f"user_version={database.FORMAT}",
                 )
                 with self.atomic(write=True):
                     yield self
@@ -91,6 +123,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
                 self.close()
             open(path, "x").close()
             os.replace(unfinished, path)
+            _sync_folder(path)
         except FileExistsError as error:
             raise StoreError(
                 "exists",
@@ -101,7 +134,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
             raise StoreError("cannot-write", f"Cannot create {path}: {error.strerror}.") from error
         finally:
             for suffix in ("", *_SIDE_FILES):
-                with suppress(OSError, ValueError):
+                with suppress(OSError):
                     os.remove(unfinished + suffix)
 
     def recorder(self, table: str) -> SQLiteAggregateRecorder:
@@ -120,14 +153,33 @@ class SQLiteDatabase(Database, SQLiteDatastore):
             yield SQLiteCursor(cursor)
 
     def insert(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None:
-        self._connection.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * width)})", rows)
+        """Many rows to a statement, which is a third faster than `executemany`."""
+        marks, remaining = f"({','.join('?' * width)})", iter(rows)
+        while some := list(islice(remaining, 100)):
+            sql = f"INSERT INTO {table} VALUES {','.join([marks] * len(some))}"
+            self._connection.execute(sql, list(chain.from_iterable(some)))
 
     def has_table(self, table: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", table))
 
+    def hold_readers(self) -> None:
+        """A reader of SQLite keeps the tables of its own moment."""
+
+    def is_intact(self) -> bool:
+        return self.rows("PRAGMA integrity_check(1)") == [("ok",)]
+
     def close(self) -> None:
+        """The last to close folds the -wal into the file. Two at once may each leave it to the
+        other, so whoever finds it still there offers once more."""
         with suppress(AttributeError):
             self._connection.close()
+            if not self._unwritable and _has_log(self.location):
+                time.sleep(os.getpid() % 8 / 4000)
+                with (
+                    suppress(sqlite3.Error),
+                    closing(sqlite3.connect(self._uri, uri=True, timeout=0)) as again,
+                ):
+                    again.execute("PRAGMA application_id")
 
     def _rows(self, sql: str, values: Sequence[object]) -> list[Any]:
         return self._connection.execute(sql, values).fetchall()
@@ -157,21 +209,21 @@ class SQLiteDatabase(Database, SQLiteDatastore):
 
         Its own wait backs off to 100 ms, which favours newcomers and ignores Ctrl-C, so we poll.
         """
-        if not self._writable:
-            raise _read_only(self.label)
+        if self._unwritable:
+            raise self._unwritable
         deadline = time.monotonic() + database.PATIENCE
         self._configure("busy_timeout=0", "cache_size=-65536")
-        while True:
-            try:
-                self._connection.execute("BEGIN IMMEDIATE")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-                if time.monotonic() > deadline:
-                    raise database.busy() from error
+        try:
+            while True:
+                try:
+                    self._connection.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    if _code(error) not in _BUSY or time.monotonic() > deadline:
+                        raise
                 time.sleep(0.002)
-        self._connection.execute(f"PRAGMA busy_timeout={database.PATIENCE * 1000:.0f}")
+        finally:
+            self._connection.execute(f"PRAGMA busy_timeout={database.PATIENCE * 1000:.0f}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -181,11 +233,17 @@ class SQLiteDatabase(Database, SQLiteDatastore):
             raise self._explanation(error) from error
 
     def _explanation(self, error: sqlite3.Error) -> StoreError:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        match _code(error):
             case sqlite3.SQLITE_NOTADB:
                 return _not_a_campaign(self.label)
-            case sqlite3.SQLITE_BUSY:
+            case code if code in _BUSY:
                 return database.busy()
+            case sqlite3.SQLITE_CORRUPT:
+                return StoreError(
+                    "damaged",
+                    f"The campaign is damaged: parts of {self.label} cannot be read.",
+                    "If the entries survive, this writes a sound copy: xpledger backup NEW.xpl",
+                )
             case sqlite3.SQLITE_READONLY:
                 return _read_only(self.label)
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
@@ -195,9 +253,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
                     "Nothing was recorded. Free some space and try again.",
                 )
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                return StoreError(
-                    "cannot-open", f"Cannot open {self.label}: check its permissions."
-                )
+                return _cannot_open(self.label)
         if isinstance(error, sqlite3.ProgrammingError):
             return StoreError("closed", f"{self.label} cannot be used: {error}")
         return database.damaged(str(error))
@@ -219,6 +275,32 @@ def is_database_file(path: str) -> bool:
     finally:
         probe.close()
     return os.path.getsize(path) >= 512
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _has_log(path: str) -> bool:
+    """Whether a -wal beside the file may hold batches that the file itself lacks."""
+    try:
+        return os.path.getsize(f"{path}-wal") > 0
+    except OSError:
+        return False
+
+
+def _sync_folder(path: str) -> None:
+    """So that a power cut cannot take the new name away. Windows cannot open a folder."""
+    with suppress(OSError):
+        folder = os.open(os.path.dirname(path) or os.curdir, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _cannot_open(path: str) -> StoreError:
+    return StoreError("cannot-open", f"Cannot open {path}: check its permissions.")
 
 
 def _not_a_campaign(path: str) -> StoreError:
