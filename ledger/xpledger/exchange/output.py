@@ -20,8 +20,8 @@ def output_file(path: str) -> Iterator[BinaryIO]:
             f"{path} is a campaign or another database, and is never written over.",
             "Choose another file name.",
         )
-    # A device or a pipe, such as /dev/stdout, cannot be replaced.
-    in_place = os.path.exists(path) and not os.path.isfile(path)
+    # A device or a pipe, such as /dev/stdout, cannot be replaced. Opening a folder says why not.
+    in_place = not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path))
     unfinished = f"{target}.{os.urandom(4).hex()}.part"
     try:
         with open(path if in_place else unfinished, "wb") as file:

@@ -16,6 +16,9 @@ class Job:
     def __init__(self, store: Store, private: bool, advance: Callable[[int], None]) -> None:
         self.store, self.private, self.advance = store, private, advance
         self.head = store.head()
+        ((self._events,),) = store.db.rows(f"SELECT count(*) FROM {EVENTS}")
+        if not 0 < self.head.last < self._events:
+            raise damaged("its last seal was changed, or entries are missing")
         self.receipt = str(Receipt.of(store.campaign_id, self.head))
         #: How many entries have been written.
         self.entries = 0
@@ -52,7 +55,7 @@ class Job:
 
     def expect_events(self, read: int) -> None:
         """Entries are found through an index, and one that it lacks would pass unnoticed."""
-        if self.store.db.rows(f"SELECT count(*) FROM {EVENTS}") != [(read,)]:
+        if read != self._events:
             raise stale_index()
 
 

@@ -47,7 +47,7 @@ class Loader:
         self.entries = self._end.entry
         self._seal = Seal.before_all(self.heading.campaign)
         self._link, self._batch_line = Link(self._seal.hash), self._line + 1
-        self._position = (0, SEALS)
+        self._position, self._batch = (0, SEALS), ""
         self._versions: dict[str, int] = {}
         self._notes: set[str] = set()
 
@@ -140,7 +140,9 @@ class Loader:
             raise self._damage(f"it holds entry {entry.number}, and entry {last + 1} is missing")
         if position <= self._position:
             raise self._damage(f"entry {entry.number} is repeated or out of order")
-        self._position = position
+        if entry.batch != self._batch and last != self._seal.last:
+            raise self._damage(f"the seal after entry {last} is missing")
+        self._position, self._batch = position, entry.batch
         if entry.number == 1 and stream != self.heading.campaign:
             raise self._damage("line 1 names another campaign")
         if stream not in self._versions and not re.match(ID, stream):
