@@ -1,11 +1,14 @@
 """Shell completion from the campaign itself. It never fails aloud, and never writes."""
 
+import os
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import click
 
 from xpledger import Ledger, XpledgerError, names
+from xpledger.rules.chances import subskill_names
 from xpledger_cli.app import App
 
 if TYPE_CHECKING:
@@ -18,24 +21,43 @@ def _offering(choices: Callable[[Ledger, click.Context], Iterable[str]]) -> Comp
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
         try:
             with ctx.find_root().ensure_object(App) as app:
-                offered = [name for name in choices(app.ledger, ctx) if name.isprintable()]
+                keys = {name: names.key(name) for name in choices(app.ledger, ctx)}
         except XpledgerError:
             return []
-        wanted = names.key(typed.lstrip("\"'"))
-        return [_one_word(name, offered) for name in offered if names.key(name).startswith(wanted)]
+        wanted = names.key(typed)
+        found = [name for name, key in keys.items() if key.startswith(wanted)]
+        if not found:
+            # Several of these would have the shell replace the word with their common start.
+            inner = [name for name, key in keys.items() if names.starts_a_word(wanted, key)]
+            found = inner if len(inner) == 1 else []
+        return [_for_the_shell(name) for name in found if name.isprintable()]
 
     return complete
 
 
-def _one_word(name: str, others: list[str]) -> str:
-    """Bash inserts a completion unquoted, so give a plain first word where that finds the name."""
-    word = next(iter(name.replace("'", " ").split()), name)
-    rivals = [each for each in others if names.starts_a_word(names.key(word), names.key(each))]
-    return word if rivals == [name] and word.replace("-", "").isalnum() else name
+def _for_the_shell(name: str) -> str:
+    """Zsh and fish quote a completion themselves. Bash inserts it as it is."""
+    if os.environ.get("_XPLEDGER_COMPLETE") != "bash_complete":
+        return name
+    index = int(os.environ["COMP_CWORD"])
+    word = "".join(os.environ["COMP_WORDS"].split("\n")[index : index + 1])
+    if word.startswith("'"):
+        name = name.replace("'", r"'\''")
+    elif word.startswith('"'):
+        name = re.sub(r'["$`\\]', r"\\\g<0>", name).replace("!", r'"\!"')
+    else:
+        name = re.sub(r"[^\w./+-]", r"\\\g<0>", name)
+    # Click's script reads each line with a plain `read`, which takes off one level of backslashes.
+    return name.replace("\\", "\\\\")
 
 
 def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
     return click.Path().shell_complete(ctx, param, typed)
+
+
+def _known_subskills(ledger: Ledger, ctx: click.Context) -> list[str]:
+    known = ledger.sheet(ctx.params["name"]).skills
+    return [name for name, trade in subskill_names(ledger.rules_show()) if trade.skill in known]
 
 
 characters = _offering(lambda ledger, _: ledger.character_names())
@@ -44,9 +66,7 @@ abilities = _offering(lambda ledger, _: ledger.rules_show().abilities)
 skills_and_abilities = _offering(
     lambda ledger, _: [*ledger.rules_show().skills, *ledger.rules_show().abilities]
 )
-subskills = _offering(
-    lambda ledger, ctx: {each.subskill for each in ledger.sheet(ctx.params["name"]).chances}
-)
+subskills = _offering(_known_subskills)
 areas = _offering(lambda ledger, _: ledger.rules_show().areas)
 methods = _offering(lambda ledger, _: ledger.rules_show().training.methods)
 items = _offering(lambda ledger, ctx: ledger.sheet(ctx.params["owner"]).items)

@@ -17,7 +17,7 @@ RULESET_BYTES = 256 * 1024
 
 def whole(value: int, what: str, most: int = AMOUNT, least: int = 1) -> int:
     if type(value) is not int or not least <= value <= most:
-        shown = "that" if isinstance(value, int) and abs(value) > 10**30 else repr(value)
+        shown = "that" if isinstance(value, int) and abs(value) > 10**30 else repr(value)[:40]
         raise InputError(
             "bad-amount", f"{what} must be a whole number from {least} to {most:,}, not {shown}."
         )
@@ -40,5 +40,8 @@ def reason(text: str, what: str) -> str:
 
 
 def name(text: str, what: str = "A name") -> str:
-    """One line of text, with its spaces tidied."""
-    return " ".join(reason(note(text, what, NAME_LENGTH), what).split())
+    """One line of text with something visible in it, and with its spaces tidied."""
+    tidied = " ".join(note(text, what, NAME_LENGTH).split())
+    if not any(unicodedata.category(each)[0] in "LNPS" for each in tidied):
+        raise InputError("bad-text", f"{what} cannot be empty.")
+    return tidied

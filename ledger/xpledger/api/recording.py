@@ -33,10 +33,9 @@ class Recording(Desk):
                 if batch.record(award, character).session == session and earlier:
                     repeats.append(f"{character.name} (entry {earlier})")
         if repeats:
-            batch.outcome.notices.append(
-                f"{xp} XP was already awarded in this game session to {listed(repeats)}. "
-                "If this is the same award again: xpledger undo"
-            )
+            notice = f"{xp} XP was already awarded in this game session to {listed(repeats)}."
+            remedy = " If this is the same award again: xpledger undo"
+            batch.outcome.notices.append(notice if batch.outcome.dry_run else notice + remedy)
         return batch.outcome
 
     def buy(

@@ -1,11 +1,12 @@
 """Setting up: the campaign, its characters, its game sessions and its rules."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Self, Unpack
 
 from xpledger import limits
+from xpledger.api.batch import Batch
 from xpledger.api.desk import Desk, DryRun, Surroundings
 from xpledger.api.options import WriteOptions
 from xpledger.api.outcome import Outcome
@@ -15,6 +16,7 @@ from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted, Sessi
 from xpledger.domain.events.character import CharacterRenamed, CharacterRetired
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError, quoted
+from xpledger.names import listed
 from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Receipt
 from xpledger.store.database import Location
@@ -52,7 +54,7 @@ class SettingUp(Desk):
     ) -> Outcome:
         """Like `init`, but it takes a write's options and gives its outcome."""
         created = CampaignCreated(
-            name=limits.name(name), rules=cls.rules_check(rules, settings), settings=_told(settings)
+            name=limits.name(name), settings=_told(settings), rules=cls.rules_check(rules, settings)
         )
         with suppress(DryRun), Store.create(campaign, new_id()) as store:
             desk = cls(store, **(surroundings or {}))
@@ -80,9 +82,12 @@ class SettingUp(Desk):
         if rules is None and not settings:
             raise InputError("usage", "Name a ruleset or a file, or give --set KEY=VALUE.")
         with self._batch(options) as batch:
-            old = batch.campaign.rules
+            old, told = batch.campaign.rules, _told(settings)
             new = self.rules_check(old if rules is None else rules, settings)
-            batch.record(RulesAdopted(rules=new, settings=_told(settings)), batch.campaign)
+            batch.record(RulesAdopted(rules=new, settings=told), batch.campaign)
+            if new == old:
+                batch.outcome.notices.append("These are the rules that were already in force.")
+            batch.outcome.notices += _left_behind(batch, old, new)
             if batch.campaign.clock and new.calendar.day != old.calendar.day:
                 reading = new.calendar.reading(batch.campaign.clock)
                 batch.outcome.notices.append(f"With the new length of day, it is now {reading}.")
@@ -160,6 +165,16 @@ class SettingUp(Desk):
             batch.start_session(number, started)
             batch.outcome.receipt = str(Receipt.of(batch.campaign.id, batch.head))
         return batch.outcome
+
+
+def _left_behind(batch: Batch, old: Ruleset, new: Ruleset) -> Iterator[str]:
+    """What the party has that the new rules no longer know."""
+    areas, skills = old.areas.keys() - new.areas.keys(), old.skills.keys() - new.skills.keys()
+    party = batch.party() if areas or skills else []
+    if new.areas and (strays := [each.name for each in party if each.psa in areas]):
+        yield f"The new rules lack the PSA of {listed(strays)}, who will pay the outside prices."
+    if lost := sorted(skills & {skill for each in party for skill in each.skills}):
+        yield f"The new rules have no {listed(lost, 'or')}. Levels gained stay on the sheet."
 
 
 def _told(settings: Mapping[str, object] | None) -> tuple[str, ...]:

@@ -43,12 +43,3 @@ def find(typed: str, rows: Iterable[Name]) -> str:
     current = [(row.name, row.stream) for row in holders if row.is_current]
     former = [(row.name, row.stream) for row in holders if not row.is_current]
     return names.match(typed, "character", current, former)
-
-
-def shared_name(rows: Iterable[Name]) -> str | None:
-    """A name that two characters have at once, if there is one."""
-    seen: dict[str, Name] = {}
-    for row in rows:
-        if row.is_current and seen.setdefault(row.key, row) != row:
-            return seen[row.key].name
-    return None

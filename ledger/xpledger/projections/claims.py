@@ -1,6 +1,7 @@
 """A player says "I should have 14 XP". Which common slips would give that figure?"""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -9,12 +10,13 @@ from xpledger.domain.character import Character
 from xpledger.domain.checks.spending import Priced, price_due
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import SkillPurchased, XpAwarded, XpSpent
-from xpledger.domain.events.training import TrainingStarted
+from xpledger.domain.events.training import TrainingCancelled, TrainingStarted
 from xpledger.history.story import Story
 from xpledger.names import listed
 from xpledger.rules.prices import is_outside
 
 _MOST_PAIRS = 5
+_MOST_EXPLANATIONS = 12
 
 
 class Explanation(Struct, frozen=True):
@@ -46,6 +48,8 @@ class Slips:
         self._story = story
         #: Slips that the record itself invites. Any entry can be forgotten, so those come last.
         self._likely: list[_Slip] = []
+        #: The slips in the price of each course, which count only if it is not cancelled.
+        self._courses: dict[int, list[_Slip]] = {}
         self._moves: dict[int, list[int]] = {}
         self._balances: dict[int, int] = {}
 
@@ -63,49 +67,57 @@ class Slips:
             self._moves.setdefault(change, []).append(number)
         for old in history:
             if old.origin == entry.origin and old.originator_id == character.id:
-                was = f"Entry {old.number} is counted as {_worth(old):+} XP"
-                message = f"{was}, but entry {number} amended it to {change:+}."
-                self._add(_worth(old) - change, "amended", [old.number, number], message)
-        if isinstance(entry, Priced):
-            self._see_price(entry, character)
+                fate = f"entry {number} amended it to" if old.number < number else "it is back at"
+                message = (
+                    f"Entry {old.number} is counted as {_worth(old):+} XP, but {fate} {change:+}."
+                )
+                self._add(_worth(old) - _worth(entry), "amended", [old.number, number], message)
+        if isinstance(entry, TrainingStarted):
+            self._courses[entry.origin] = self._misprices(entry, character)
+        elif isinstance(entry, TrainingCancelled):
+            self._courses.pop(entry.course, None)
+        elif isinstance(entry, SkillPurchased):
+            self._likely += self._misprices(entry, character)
 
     def explain(self, claim: int, character: Character) -> Claim:
         gap, who = claim - character.available, character.name
         if not gap:
             return Claim(claim, 0, [], f"The claim is right: {who} has {claim} XP available.")
-        likely = [*self._likely, *self._sums(character)]
-        found = [slip for slip in (*likely, *self._plain(gap, character)) if slip.gap == gap]
-        found = found or list(_pairs(likely, gap))[:_MOST_PAIRS]
+        likely = [*self._likely, *chain.from_iterable(self._courses.values())]
+        likely += _sums(likely, character)
+        found = [slip for slip in likely if slip.gap == gap][-_MOST_EXPLANATIONS:]
+        found += [slip for slip in self._plain(gap, character) if slip.gap == gap]
+        found = found or list(islice(_pairs(likely, gap), _MOST_PAIRS))
         verdict = f"The claim of {claim} XP is {abs(gap)} {'more' if gap > 0 else 'less'} than "
         verdict += f"the {character.available} that {who} has. "
         verdict += "It would fit if:" if found else "Nothing in the ledger explains it."
         return Claim(claim, gap, [Explanation(*slip[1:]) for slip in found], verdict)
 
-    def _see_price(self, entry: Priced, character: Character) -> None:
-        rules, number = self._story.rules_at(entry.place), entry.number
-        if (
-            not isinstance(entry, SkillPurchased | TrainingStarted)
-            or entry.skill not in rules.skills
-        ):
-            return
-        what = f"{entry.skill} {entry.level} (entry {number}) is counted at"
+    def _misprices(
+        self, entry: SkillPurchased | TrainingStarted, character: Character
+    ) -> list[_Slip]:
+        """The other prices that a player might have taken off for an entry."""
+        rules, paid = self._story.rules_at(entry.place), entry.xp
+        if entry.skill not in rules.skills:
+            return []
         due = price_due(entry, character, rules).xp
-        self._add(entry.xp - due, "price", [number], f"{what} {due} XP, but {entry.xp} was paid.")
+        prices = {due: ("price", f", but {paid} was paid")}
         if is_outside(rules, entry.skill, character.psa):
             native = Character(id=character.id, psa=rules.skills[entry.skill].areas[0])
             inside = price_due(entry, native, rules).xp
-            message = f"{what} {inside} XP, without doubling: outside the PSA it cost {entry.xp}."
-            self._add(entry.xp - inside, "no-doubling", [number], message)
-
-    def _sums(self, character: Character) -> Iterator[_Slip]:
-        if character.held:
-            message = f"The {character.held} XP held for training is counted as available."
-            yield _Slip(character.held, "held", sorted(character.courses), message)
-        undoubled = [slip for slip in self._likely if slip.name == "no-doubling"]
-        if len(undoubled) > 1:
-            entries = [slip.entries[0] for slip in undoubled]
-            message = f"No price outside the PSA is doubled ({_numbers(entries, 'and')})."
-            yield _Slip(sum(slip.gap for slip in undoubled), "no-doubling", entries, message)
+            how = "without doubling" if due == 2 * inside else "the price inside the PSA"
+            prices.setdefault(inside, ("no-doubling", f", {how}: outside the PSA it cost {paid}"))
+        for adoption in self._story.timeline.adoptions:
+            if adoption.rules is not rules and entry.skill in adoption.rules.skills:
+                why = f", by the rules of entry {adoption.number}, but it cost {paid}"
+                other = price_due(entry, character, adoption.rules).xp
+                prices.setdefault(other, ("other-rules", why))
+        what = f"{entry.skill} {entry.level} (entry {entry.number}) is counted at"
+        return [
+            _Slip(paid - price, name, [entry.number], f"{what} {price} XP{why}.")
+            for price, (name, why) in prices.items()
+            if price != paid
+        ]
 
     def _plain(self, gap: int, character: Character) -> Iterator[_Slip]:
         if character.spent:
@@ -126,6 +138,24 @@ class Slips:
     def _add(self, gap: int, name: str, entries: list[int], message: str) -> None:
         if gap:
             self._likely.append(_Slip(gap, name, entries, message))
+
+
+def _sums(slips: list[_Slip], character: Character) -> list[_Slip]:
+    """Slips that a player makes every time, if at all."""
+    sums = []
+    if character.held:
+        message = f"The {character.held} XP held for training is counted as available."
+        sums.append(_Slip(character.held, "held", sorted(character.courses), message))
+    for name, habit in (
+        ("no-doubling", "No price outside the PSA is doubled"),
+        ("void", "Everything that was voided or moved is still counted"),
+    ):
+        alike = [slip for slip in slips if slip.name == name]
+        if len(alike) > 1:
+            entries = sorted(slip.entries[0] for slip in alike)
+            message = f"{habit} ({_numbers(entries, 'and')})."
+            sums.append(_Slip(sum(slip.gap for slip in alike), name, entries, message))
+    return sums
 
 
 def _worth(entry: Entry) -> int:

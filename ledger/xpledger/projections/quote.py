@@ -79,6 +79,8 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
         raise InputError(capped.code, capped.message)
     party = cache(lambda: list(view.characters(retired=False)))
     start = character.level(skill)
+    if rules.levels.one_at_a_time and quote.level > start + 1:
+        return quote  # No one course covers these levels.
     ways = [
         _way(rules, name, method, quote, start, party)
         for name, method in rules.training.methods.items()
@@ -90,14 +92,15 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
 def offers_of(view: View, character: Character) -> Offers:
     rules, skills, abilities = view.campaign.rules, [], []
     for skill in rules.skills:
-        level = min(character.level(skill) + 1, limits.LEVEL)
-        quote, faults = _priced(view, character, skill, level)
+        if character.level(skill) == limits.LEVEL:
+            continue
+        quote, faults = _priced(view, character, skill, character.level(skill) + 1)
         if not any(fault.code in ("level-cap", "prerequisite", "overspent") for fault in faults):
             skills.append(quote)
     for ability, rule in rules.abilities.items():
-        score = character.abilities.get(ability)
-        room = (rule.top or limits.LEVEL) - score if score else 0
-        if score and (points := min(character.available // rule.price, room)) > 0:
+        score = character.abilities.get(ability, 0)
+        points = min(character.available // rule.price, (rule.top or limits.LEVEL) - score)
+        if score and points > 0 and rule.suits(character.race):
             working = points_price(rules, ability, points).working
             abilities.append(AbilityOffer(ability, score, points, working))
     return Offers(character.name, character.available, skills, abilities, view.label)
@@ -116,7 +119,8 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
         raise InputError(
             "no-score",
             f"{trade.skill} {working}, and {character.name} has none.",
-            f"Set it with: xpledger grant {quoted(character.name)} {rule.half_of[0]} --to SCORE",
+            f"Set it with: xpledger grant {quoted(character.name)} {quoted(rule.half_of[0])} "
+            "--to SCORE",
         )
     if against is not None and not rule.against:
         working += " (no other level counts against it)"

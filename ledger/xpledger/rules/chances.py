@@ -1,5 +1,6 @@
 """Success rates of subskills, always with the working."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -14,15 +15,24 @@ class Chance(NamedTuple):
     working: str
 
 
+def subskill_names(rules: Ruleset) -> list[tuple[str, Trade]]:
+    """A skill with one subskill answers to its own name. A name in two skills needs the skill's."""
+    own = [
+        (skill if len(rule.subskills) == 1 else subskill, Trade(skill=skill, subskill=subskill))
+        for skill, rule in rules.skills.items()
+        for subskill in rule.subskills
+    ]
+    uses = Counter(names.key(name) for name, _ in own)
+    return [(_in_full(trade) if uses[names.key(name)] > 1 else name, trade) for name, trade in own]
+
+
 def subskill_named(rules: Ruleset, typed: str) -> Trade:
-    """A skill with one subskill answers to its own name."""
-    own, shared = [], []
-    for skill, rule in rules.skills.items():
-        for subskill in rule.subskills:
-            trade = Trade(skill=skill, subskill=subskill)
-            own.append((skill if len(rule.subskills) == 1 else subskill, trade))
-            shared.append((f"{skill}: {subskill}", trade))
-    return names.match(typed, "subskill", own, shared)
+    own = subskill_names(rules)
+    return names.match(typed, "subskill", own, [(_in_full(trade), trade) for _, trade in own])
+
+
+def _in_full(trade: Trade) -> str:
+    return f"{trade.skill}: {trade.subskill}"
 
 
 def chance(

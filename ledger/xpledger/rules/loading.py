@@ -1,6 +1,7 @@
 """From a shipped name or a TOML file, with any settings, to a resolved ruleset."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -12,11 +13,14 @@ import msgspec
 from xpledger import limits, names
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
-from xpledger.rules.validation import fault, validated
+from xpledger.rules.shape import fault
+from xpledger.rules.validation import validated
 
 Table = dict[str, Any]
 
 _SHIPPED = Path(__file__).parent / "shipped"
+_KEY_PART = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^.]*))\.""")
+_MOST_DOTS = 100
 
 
 def shipped() -> list[str]:
@@ -41,7 +45,7 @@ def _resolve(source: str) -> Table:
     path = _SHIPPED / f"{source.lower()}.toml" if source.lower() in shipped() else Path(source)
     own = {"name": path.stem, **_read(path)}
     base, removals = own.pop("extends", None), own.pop("remove", [])
-    if base is not None and base not in shipped():
+    if base is not None and not (isinstance(base, str) and base.lower() in shipped()):
         raise fault("extends", f"must be {names.listed(shipped(), 'or')}")
     if not isinstance(removals, list) or not all(isinstance(key, str) for key in removals):
         raise fault("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
@@ -59,7 +63,7 @@ def _read(path: Path) -> Table:
             raise InputError(
                 "bad-rules", f"A ruleset file can have {limits.RULESET_BYTES // 1024} KiB at most."
             )
-        return tomllib.loads(data.decode("utf-8-sig"), parse_float=Decimal)
+        return _parsed(data.decode("utf-8-sig"))
     except OSError as error:
         raise InputError(
             "bad-rules",
@@ -72,9 +76,18 @@ def _read(path: Path) -> Table:
         raise InputError("bad-rules", f"{path} is not valid TOML: {error}.") from error
 
 
+def _parsed(text: str) -> Table:
+    # tomllib's time and memory grow with the square of a dotted key's length.
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS and not line.lstrip().startswith("#"):
+            raise ValueError(f"line {number} has more than {_MOST_DOTS} dots")
+    return tomllib.loads(text, parse_float=Decimal)
+
+
 def _merged(base: Table, changes: Table) -> Table:
+    spellings = _spellings(base)
     for key, value in changes.items():
-        old = _spelling(base, key)
+        old = spellings.get(names.key(key), key)
         if isinstance(value, dict) and isinstance(base.get(old), dict):
             _merged(base[old], value)
         else:
@@ -88,9 +101,9 @@ def _merged(base: Table, changes: Table) -> Table:
 
 def _put(table: Table, dotted: str, value: object) -> None:
     """Set the value at a dotted key, or remove it if the value is None."""
-    *parents, last = (part.strip().strip("\"'") for part in dotted.split("."))
+    *parents, last = ("".join(part).strip() for part in _KEY_PART.findall(f"{dotted}."))
     for part in parents:
-        part = _spelling(table, part)
+        part = _spellings(table).get(names.key(part), part)
         if table.get(part) is None:
             table[part] = {}
         table = table[part]
@@ -98,15 +111,13 @@ def _put(table: Table, dotted: str, value: object) -> None:
             raise fault(dotted, f"{part} is a value, and has no keys")
     if value is not None:
         _merged(table, {last: value})
-    elif table.pop(_spelling(table, last), None) is None:
+    elif table.pop(_spellings(table).get(names.key(last), last), None) is None:
         raise fault(dotted, "cannot be removed, because the rules have no such key")
 
 
-def _spelling(table: Table, key: str) -> str:
-    """The table's own spelling of a key, so that `medical` changes Medical and adds no twin."""
-    if key in table:
-        return key
-    return next((old for old in table if old.casefold() == key.casefold()), key)
+def _spellings(table: Table) -> dict[str, str]:
+    """The table's own spelling of its keys, so that `medical` changes Medical and adds no twin."""
+    return {names.key(key): key for key in table}
 
 
 def _typed(text: str) -> object:
@@ -114,6 +125,6 @@ def _typed(text: str) -> object:
         return None
     literal = text.lower() if text.lower() in ("true", "false") else text
     try:
-        return tomllib.loads(f"value = {literal}", parse_float=Decimal)["value"]
+        return _parsed(f"value = {literal}")["value"]
     except (ValueError, ArithmeticError, RecursionError):
         return text

@@ -65,6 +65,9 @@ class Ability(Part, frozen=True):
     race: Text = ""
     start: Level | None = None
 
+    def suits(self, race: str | None) -> bool:
+        return not self.race or names.key(self.race) == names.key(race or "")
+
 
 class Creation(Part, frozen=True):
     skills: Count | None = None
@@ -73,6 +76,7 @@ class Creation(Part, frozen=True):
 
 
 class Levels(Part, frozen=True):
+    price: PriceRule | None = None
     top: Level | None = None
     one_at_a_time: bool = False
     outside_multiplier: Decimal = Decimal(1)
@@ -171,10 +175,12 @@ class Ruleset(Part, frozen=True, dict=True):
         own = self.skills[skill].top if skill in self.skills else None
         return own or self.levels.top
 
-    def price_rule(self, skill: str) -> PriceRule | None:
-        """A skill's own price, else that of the first of its areas that has one."""
+    def price_rule(self, skill: str, psa: str | None = None) -> PriceRule | None:
+        """A skill's own price, else that of one of its areas (the PSA first), else the default."""
         own = self.skills[skill]
-        return own.price or next(filter(None, (self.areas[a].price for a in own.areas)), None)
+        areas = sorted(own.areas, key=lambda area: area != psa)
+        prices = (own.price, *(self.areas[area].price for area in areas), self.levels.price)
+        return next(filter(None, prices), None)
 
     def item_kinds(self) -> list[str]:
         return list(dict.fromkeys([*self.repair.kinds, *self.repair.other_kinds]))

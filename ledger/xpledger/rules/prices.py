@@ -4,6 +4,9 @@ from decimal import Decimal
 
 from xpledger.rules.model import Price, PriceRule, Ruleset
 
+# A rate or a multiplier has at most six decimal places.
+_MILLION = 10**6
+
 
 def level_price(rules: Ruleset, skill: str, level: int, psa: str | None) -> Price:
     known = rules.known_prices
@@ -42,15 +45,15 @@ def _outside(psa: str | None) -> str:
 def _work_out(rules: Ruleset, skill: str, level: int, psa: str | None) -> Price:
     outside = is_outside(rules, skill, psa)
     own_outside = rules.skills[skill].outside_price if outside else None
-    rule = own_outside or rules.price_rule(skill)
+    rule = own_outside or rules.price_rule(skill, psa)
     assert rule, "a ruleset in which a skill has no price is refused when it is loaded"
     xp, working = _listed(rule, level)
     multiplier = rules.levels.outside_multiplier
     if own_outside:
         working += _outside(psa)
     elif outside and multiplier != 1:
-        xp, total = _rounded_down(xp * multiplier)
-        working += f" x {multiplier}{_outside(psa)} = {total}"
+        xp, total = _product(xp, multiplier)
+        working += f" x {multiplier:f}{_outside(psa)} = {total}"
     elif psa in rules.skills[skill].areas:
         working += f" (in {psa} PSA)"
     return Price(xp, f"{skill} {level}: {working}")
@@ -61,8 +64,8 @@ def _listed(rule: PriceRule, level: int) -> tuple[int, str]:
         return rule.first, f"{rule.first} XP to start"
     if rule.rate is not None:
         factor = level if rule.times == "new" else level - 1
-        xp, total = _rounded_down(factor * rule.rate)
-        return xp, f"{factor} x {rule.rate} = {total} XP"
+        xp, total = _product(factor, rule.rate)
+        return xp, f"{factor} x {rule.rate:f} = {total} XP"
     if level <= len(rule.table):
         return rule.table[level - 1], f"{rule.table[level - 1]} XP"
     # Only a ruling goes past the top level, and then the table's last step repeats.
@@ -71,6 +74,9 @@ def _listed(rule: PriceRule, level: int) -> tuple[int, str]:
     return xp, f"{xp} XP (the table, continued)"
 
 
-def _rounded_down(exact: Decimal) -> tuple[int, str]:
-    xp = int(exact)
-    return xp, str(xp) if xp == exact else f"{exact.normalize():f}, rounded down to {xp}"
+def _product(count: int, figure: Decimal) -> tuple[int, str]:
+    """In integers, because Decimal's own arithmetic rounds as the calling program has set it to."""
+    numerator, denominator = figure.as_integer_ratio()
+    xp, rest = divmod(count * numerator * _MILLION // denominator, _MILLION)
+    exact = f"{xp}.{rest:06}".rstrip("0")
+    return xp, f"{exact}, rounded down to {xp}" if rest else str(xp)

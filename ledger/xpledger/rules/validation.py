@@ -1,98 +1,86 @@
-"""Refusing a faulty ruleset, with the key and the reason."""
+"""Refusing a ruleset whose parts do not fit together, with the key and the reason."""
 
-import re
 from collections.abc import Collection
-from decimal import Decimal
-from typing import Any, get_args, get_origin
+from decimal import Context, Decimal
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, get_args
 
-import msgspec
-
-from xpledger import limits, names
+from xpledger import names
 from xpledger.errors import InputError
-from xpledger.rules.model import PriceRule, Ruleset, Severity
-
-
-def fault(key: str, reason: str) -> InputError:
-    return InputError("bad-rules", f"The rules are faulty at {key}: {reason.rstrip('.')}.")
+from xpledger.rules.model import PriceRule, Ruleset, Severity, Skill
+from xpledger.rules.shape import check_name, fault, shaped
 
 
 def validated(table: dict[str, Any]) -> Ruleset:
-    _check_shape(table, Ruleset, "")
-    rules = msgspec.convert(table, Ruleset)
-    _check_name("name", rules.name)
+    rules = shaped(table)
+    check_name("name", rules.name)
     _check_figure("levels.outside_multiplier", rules.levels.outside_multiplier)
-    _check_skills(rules)
+    _check_price("levels.price", rules.levels.price)
+    for name, area in rules.areas.items():
+        _check_price(f"areas.{name}.price", area.price)
+    if not rules.skills:
+        raise fault("skills", "there must be at least one skill, or an `extends`")
+    for name, skill in rules.skills.items():
+        _check_skill(rules, name, skill)
+    _check_prerequisites(rules)
+    _check_abilities(rules)
+    _check_creation(rules)
     _check_downtime(rules)
     return rules
 
 
-def _check_shape(value: object, expected: Any, key: str) -> None:
-    """Convert from the leaves up, because msgspec's own errors leave out a mapping's keys."""
-    options = (expected, *get_args(expected))
-    struct = next((each for each in options if hasattr(each, "__struct_fields__")), None)
-    if isinstance(value, dict) and get_origin(expected) is dict:
-        for name, inner in value.items():
-            _check_name(f"{key}.{name}", name)
-            _check_shape(inner, get_args(expected)[1], f"{key}.{name}")
-        if len(set(map(names.key, value))) < len(value):
-            raise fault(key, "two of its names differ only in case or accents")
-    elif isinstance(value, dict) and struct:
-        fields = {field.name: field.type for field in msgspec.structs.fields(struct)}
-        for name, inner in value.items():
-            inner_key = f"{key}.{name}".lstrip(".")
-            if name not in fields:
-                known = [*fields] if key else [*fields, "extends", "remove"]
-                near = names.listed(names.nearest(name, known) or known, "or")
-                raise fault(inner_key, f"there is no such key; try {near}")
-            _check_shape(inner, fields[name], inner_key)
+def _check_skill(rules: Ruleset, name: str, skill: Skill) -> None:
+    key = f"skills.{name}"
+    _check_known(f"{key}.areas", skill.areas, rules.areas)
+    _check_known(f"{key}.prerequisites", skill.prerequisites, rules.skills)
+    _check_price(f"{key}.price", skill.price)
+    _check_price(f"{key}.outside_price", skill.outside_price)
+    for subskill, rule in skill.subskills.items():
+        _check_known(f"{key}.subskills.{subskill}.half_of", rule.half_of, rules.abilities)
+        if rule.flat and (rule.half_of or rule.against):
+            raise fault(f"{key}.subskills.{subskill}", "a flat chance has no half_of or against")
+    if not rules.price_rule(name):
+        raise fault(f"{key}.price", "the skill needs a price: its own, an area's or levels.price")
+    if skill.outside_price and not skill.areas:
+        raise fault(f"{key}.outside_price", "a skill of no area is never outside the PSA")
+    if skill.taught_to and not any(method.taught for method in rules.training.methods.values()):
+        raise fault(f"{key}.taught_to", "none of the training.methods is taught")
+    top = rules.top_level(name)
+    prices = (rules.price_rule(name), *(rules.areas[area].price for area in skill.areas))
+    for price in filter(None, (*(prices[:1] if skill.price else prices), skill.outside_price)):
+        if price.table and (top is None or top > len(price.table)):
+            limit = f"the top level is {top}" if top else "there is no top level (levels.top)"
+            raise fault(key, f"its price table ends at level {len(price.table)}, but {limit}")
+
+
+def _check_prerequisites(rules: Ruleset) -> None:
     try:
-        msgspec.json.encode(msgspec.convert(value, expected))
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise fault(key, _in_plain_words(str(error))) from error
+        TopologicalSorter({name: s.prerequisites for name, s in rules.skills.items()}).prepare()
+    except CycleError as error:
+        first, *others = error.args[1][:-1]
+        through = f", through {names.listed(others)}" if others else ""
+        raise fault(f"skills.{first}.prerequisites", f"the skill needs itself{through}") from error
 
 
-def _in_plain_words(message: str) -> str:
-    words = {
-        "int": "a whole number",
-        "decimal": "a number",
-        "str": "text",
-        "bool": "true or false",
-        "array": "a list",
-        "object": "a table",
-    }
-    message = re.sub(r" - at .*| \| null", "", message).replace("enum value", "choice")
-    message = re.sub(r"`(\w+)`", lambda found: words.get(found[1], found[1]), message)
-    return message[:1].lower() + message[1:]
+def _check_abilities(rules: Ruleset) -> None:
+    skills = set(map(names.key, rules.skills))
+    for name, ability in rules.abilities.items():
+        if names.key(name) in skills:
+            raise fault(f"abilities.{name}", "a skill has the same name")
+        if ability.start and ability.top and ability.start > ability.top:
+            raise fault(f"abilities.{name}.start", f"it is above the top of {ability.top}")
 
 
-def _check_skills(rules: Ruleset) -> None:
-    if not rules.skills:
-        raise fault("skills", "there must be at least one skill, or an `extends`")
-    if both := sorted(set(map(names.key, rules.skills)) & set(map(names.key, rules.abilities))):
-        raise fault(f"abilities.{both[0]}", "a skill has the same name")
-    if rules.creation.from_psa and not rules.areas:
+def _check_creation(rules: Ruleset) -> None:
+    creation, top = rules.creation, rules.levels.top
+    if creation.from_psa and not rules.areas:
         raise fault("creation.from_psa", "the rules have no areas")
-    if rules.creation.skills is not None and rules.creation.from_psa > rules.creation.skills:
+    if creation.skills is not None and creation.from_psa > creation.skills:
         raise fault("creation.from_psa", "it is more than creation.skills")
-    for name, area in rules.areas.items():
-        _check_price(f"areas.{name}.price", area.price)
-    for name, skill in rules.skills.items():
-        key = f"skills.{name}"
-        _check_known(f"{key}.areas", skill.areas, rules.areas)
-        _check_known(f"{key}.prerequisites", skill.prerequisites, rules.skills)
-        _check_price(f"{key}.price", skill.price)
-        _check_price(f"{key}.outside_price", skill.outside_price)
-        for subskill, rule in skill.subskills.items():
-            _check_known(f"{key}.subskills.{subskill}.half_of", rule.half_of, rules.abilities)
-        if name in skill.prerequisites:
-            raise fault(f"{key}.prerequisites", "a skill cannot need itself")
-        if not rules.price_rule(name):
-            raise fault(f"{key}.price", "the skill needs a price, or an area that has one")
-        top = rules.top_level(name)
-        for price in filter(None, (rules.price_rule(name), skill.outside_price)):
-            if price.table and (top is None or top > len(price.table)):
-                limit = f"the top level is {top}" if top else "there is no top level (levels.top)"
-                raise fault(key, f"its price table ends at level {len(price.table)}, but {limit}")
+    if (creation.skills or 0) > len(rules.skills):
+        raise fault("creation.skills", f"the rules have only {len(rules.skills)}")
+    if top and creation.level > top:
+        raise fault("creation.level", f"it is above the top level of {top}")
 
 
 def _check_downtime(rules: Ruleset) -> None:
@@ -110,6 +98,8 @@ def _check_downtime(rules: Ruleset) -> None:
             raise fault(key, str(error)) from error
     if rules.training.required and not rules.training.methods:
         raise fault("training.required", "there are no training.methods")
+    for kind in repair.other_kinds:
+        check_name("repair.other_kinds", kind)
     if repair.rolls:
         if missing := [each for each in get_args(Severity) if each not in repair.times]:
             raise fault("repair.times", f"it needs a time for {names.listed(missing)}")
@@ -134,21 +124,14 @@ def _check_price(key: str, price: PriceRule | None) -> None:
 
 
 def _check_figure(key: str, figure: Decimal) -> None:
-    """Within these bounds every product fits Decimal's 28 digits, so none is ever rounded."""
-    if not (figure.is_finite() and 0 < figure <= 100_000 and figure == round(figure, 6)):
+    in_range = figure.is_finite() and 0 < figure <= 100_000 and len(str(figure)) <= 20
+    if not in_range or figure != figure.quantize(Decimal("1e-6"), context=Context(prec=20)):
         raise fault(key, "it must be above 0 and at most 100,000, with at most 6 decimal places")
 
 
 def _check_known(key: str, used: Collection[str], known: Collection[str]) -> None:
     for name in used:
         if name not in known:
-            near = names.nearest(name, known)
+            near = names.nearest(name[:200], known)
             hint = f"; try {names.listed(near, 'or')}" if near else ""
-            raise fault(key, f'the rules have no "{name}"{hint}')
-
-
-def _check_name(key: str, name: str) -> None:
-    try:
-        limits.name(name)
-    except InputError as error:
-        raise fault(key[:200], error.message) from error
+            raise fault(key, f'the rules have no "{name[:200]}"{hint}')

@@ -30,14 +30,23 @@ def starting_skills(
         return None
     wanted, skills = rules.creation, entry.skills
     in_psa = sum(entry.psa in rules.skills[skill].areas for skill in skills)
+    foreign = [
+        f"cannot have {name} without being a {rule.race} (--race)"
+        for name, rule in rules.abilities.items()
+        if name in entry.abilities and not rule.suits(entry.race)
+    ]
     if rules.areas and not entry.psa:
         problem = f"needs a PSA (--psa): {names.listed(list(rules.areas), 'or')}"
+    elif wanted.skills == 0 and skills:
+        problem = "starts with no skills"
     elif wanted.skills is not None and len(skills) != wanted.skills:
         problem = f"starts with {counted(wanted.skills, 'different skill')}, not {len(skills)}"
     elif in_psa < wanted.from_psa:
         problem = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} PSA"
     elif any(level != wanted.level for level in skills.values()):
         problem = f"starts each skill at level {wanted.level}"
+    elif foreign:
+        problem = foreign[0]
     else:
         return None
     message = f"A new character {problem}. (For one who is already in play, add --opening.)"
@@ -95,10 +104,10 @@ def prerequisites(
 
 
 def race(entry: AbilityRaised, character: Character, rules: Ruleset, world: World) -> Fault | None:
-    needed = rules.abilities[entry.ability].race
-    if not needed or names.key(needed) == names.key(character.race or ""):
+    rule = rules.abilities[entry.ability]
+    if rule.suits(character.race):
         return None
-    return Fault("prerequisite", f"Only a {needed} can raise {entry.ability}.", (needed,))
+    return Fault("prerequisite", f"Only a {rule.race} can raise {entry.ability}.", (rule.race,))
 
 
 def equipment(entry: Learning, character: Character, rules: Ruleset, world: World) -> Fault | None:
