@@ -8,6 +8,9 @@ from xpledger.api.recording import Recording
 from xpledger.api.setup import SettingUp
 from xpledger.api.trust import Trust
 from xpledger.api.undoing import Undoing
+from xpledger.exchange.exporting import Exporting
+from xpledger.exchange.importing import Importing
+from xpledger.exchange.reporting import Reporting
 
 
 class Ledger(
@@ -19,6 +22,9 @@ class Ledger(
     Judging,
     Reading,
     Trust,
+    Importing,
+    Exporting,
+    Reporting,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

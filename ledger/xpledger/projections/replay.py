@@ -1,6 +1,7 @@
 """History, told game session by game session, with how the sheets change."""
 
 from collections.abc import Generator, Iterable, Iterator
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from xpledger.domain.place import START, session_end, session_start
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Change, change_of
+from xpledger.projections.steps import campaign_after
 
 _LONGEST_CHAPTER = 10_000
 
@@ -25,6 +27,34 @@ class Chapter(Struct, frozen=True):
     part: int
     entries: list[EntryView]
     changes: list[Change]
+
+    def recap(self) -> Iterator[list[EntryView]]:
+        """The entries in runs that differ only in the character, as an award to the party does.
+
+        The start of the game session is left to the heading, unless it has a note.
+        """
+        told = (e for e in self.entries if e.kind != SessionStarted.kind or any(_notes(e)))
+        return (list(run) for _, run in groupby(told, _gist))
+
+
+def in_words(change: Change) -> Iterator[str]:
+    """How a sheet changed, as a recap says it."""
+    if change.new:
+        yield "Joined"
+    for each in change.differences:
+        before, after = ("none" if v is None else v for v in (each.before, each.after))
+        if each.before is not None:
+            yield f"{each.what}: {before} → {after}"
+        elif after != change.character:
+            yield f"{each.what}: {after}"
+
+
+def _notes(entry: EntryView) -> tuple[object, ...]:
+    return (entry.note, entry.original_note, entry.private_note)
+
+
+def _gist(entry: EntryView) -> tuple[object, ...]:
+    return (entry.summary, entry.working, entry.recorded_at, bool(entry.amends), *_notes(entry))
 
 
 class Replay:
@@ -81,7 +111,7 @@ class Replay:
     def _close(
         self, chapter: Chapter, then: Campaign, before: dict[str, Character]
     ) -> Generator[Chapter, None, Campaign]:
-        self._campaign = View(self._view.story, session_end(chapter.session), "", True).campaign
+        self._campaign = campaign_after(self._view, chapter.session)
         if chapter.entries:
             yield replace(chapter, changes=self._changes(before, then))
         return self._campaign

@@ -1,0 +1,82 @@
+"""What one character's page shows.
+
+It goes to one player, so every entry on it is told from that character's own stream. What an
+entry was or became on another's stream never reaches it.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
+from xpledger.domain.events.equipment import EquipmentRepaired
+from xpledger.domain.story import by_place
+from xpledger.history.trail import Status, status_of
+from xpledger.history.view import View
+from xpledger.projections import extent
+from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.sheet import Sheet, Xp, sheet_of
+from xpledger.projections.statement import Line, statement_of
+from xpledger.projections.steps import as_corrected, steps_of
+
+
+class CharacterPage(Struct, frozen=True):
+    sheet: Sheet
+    #: XP at the end of each game session, since the character was created.
+    xp: dict[int, Xp]
+    titles: dict[int, str]
+    #: The XP available before the first line, on a page that starts part of the way through.
+    brought_forward: int | None
+    lines: list[Line]
+    #: The entries that have no place in the statement: credits, items, repairs and the like.
+    others: list[EntryView]
+
+
+def character_page_of(view: View, character: Character, first: int, private: bool) -> CharacterPage:
+    story, stream, narrate = view.story, character.id, Narrator.of(view, private)
+    events = story.events(stream)
+    within = sorted(
+        (e for e in events if first <= e.session and e.place <= view.until), key=by_place
+    )
+    steps = steps_of(view, first, (event.session for event in within))
+    extent.check_extent(reversed(within), [step.session for step in steps], 1)
+    own = {e.number: e for e in events if e.place <= view.until or not _is_dispute(e)}
+
+    def told(number: int, status: Status) -> EntryView:
+        return narrate(_discreet(own[number]), status)
+
+    def retold(line: Line) -> Line:
+        history = [
+            told(e.number, "standing" if isinstance(own[e.number], EntryMoved) else e.status)
+            for e in line.history
+            if e.number in own
+        ]
+        return replace(line, detail=told(line.entry, line.detail.status), history=history)
+
+    every_line = statement_of(view, stream, None, private).lines()
+    earlier = [line for line in every_line if line.detail.session < first]
+    lines = list(map(retold, every_line[len(earlier) :]))
+    listed = {entry.number for line in lines for entry in (line.detail, *line.history)}
+    others = (told(e.number, status_of(story, e)) for e in within if e.number not in listed)
+    along = zip(steps, as_corrected(stream, events, steps), strict=True)
+    return CharacterPage(
+        sheet_of(character, view.campaign, view.label),
+        {step.session: Xp.of(then) for step, then in along if then.exists},
+        {s.session: s.title for s in story.timeline.sessions if s.place <= view.until},
+        earlier[-1].available if earlier else None,
+        lines,
+        [entry for entry in others if entry.status != "amended"],
+    )
+
+
+def _is_dispute(event: Entry) -> bool:
+    """Corrections and rulings hold at every place in the story. A dispute does not."""
+    return isinstance(event, DisputeOpened | DisputeSettled)
+
+
+def _discreet(entry: Entry) -> Entry:
+    """The chance of a repair would give away the level of another character who made it."""
+    if isinstance(entry, EquipmentRepaired) and entry.helper:
+        return replace(entry, working="", roll=entry.roll and replace(entry.roll, chance=None))
+    return entry

@@ -1,0 +1,125 @@
+"""What the campaign's page shows: every sheet after every game session, the awards, the recaps."""
+
+from itertools import pairwise
+from statistics import median_low
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xpledger import names
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.events.character import CharacterCreated
+from xpledger.domain.place import START, session_start
+from xpledger.domain.story import fold, story_of
+from xpledger.history.view import View
+from xpledger.projections import extent
+from xpledger.projections.entries import Clock
+from xpledger.projections.replay import Chapter, Replay
+from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.projections.steps import (
+    Step,
+    as_corrected,
+    as_recorded,
+    campaign_after,
+    campaigns_as_recorded,
+    steps_of,
+)
+
+
+class Ending(Struct, frozen=True):
+    """Where a game session left the campaign: as corrected, and as it was recorded then."""
+
+    session: int
+    title: str
+    clock: Clock
+    clock_then: Clock
+    #: The median of the characters' awards, or None if nobody got any.
+    usual_award: int | None
+
+
+class Member(Struct, frozen=True):
+    """Each list has one place for each ending, with None where the character does not exist."""
+
+    name: str
+    sheets: list[Sheet | None]
+    sheets_then: list[Sheet | None]
+    awards: list[int | None]
+    awarded: int
+
+    @property
+    def stands(self) -> bool:
+        """Whether the corrected story has this character."""
+        return self.sheets[-1] is not None
+
+
+class Chronicle(Struct, frozen=True):
+    endings: list[Ending]
+    members: list[Member]
+    chapters: list[Chapter]
+
+
+def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
+    streams = _streams(view)
+    newest_first = view.entries(session_start(first), backwards=True)
+    sessions = [step.session for step in steps_of(view, first, ())]
+    extent.check_extent((e for e in newest_first if not e.is_copy), sessions, len(streams))
+    chapters = list(Replay(view, None, first, private))
+    steps = steps_of(view, first, (chapter.session for chapter in chapters))
+    campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
+    then = list(map(_without_chances, campaigns_as_recorded(view, steps)))
+    everyone = (_member(view, stream, steps, campaigns, then) for stream in streams)
+    members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
+    endings = [
+        Ending(step.session, now.title, _clock(now), _clock(old), _usual(members, index))
+        for index, (step, now, old) in enumerate(zip(steps, campaigns, then, strict=True))
+    ]
+    return Chronicle(endings, members, chapters)
+
+
+def _streams(view: View) -> list[str]:
+    """Void creations count too: the table may once have believed in them."""
+    streams: dict[str, None] = {}
+    for created in view.records.placed(START, view.until, kinds=[CharacterCreated.kind]):
+        if created.number <= view.story.recorded:
+            streams[created.originator_id] = None
+            extent.check_characters(len(streams))
+    return list(streams)
+
+
+def _member(
+    view: View, stream: str, steps: list[Step], campaigns: list[Campaign], then: list[Campaign]
+) -> Member:
+    events = view.story.events(stream)
+    sheets = list(map(_sheet, as_corrected(stream, events, steps), campaigns))
+    sheets_then = list(map(_sheet, as_recorded(stream, events, steps), then))
+    opening = fold(Character(id=stream), story_of(events), (steps[0].session,))
+    earned = [opening.earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
+    awards = [
+        after - before if sheet and (after > before or not sheet.retired) else None
+        for sheet, (before, after) in zip(sheets, pairwise(earned), strict=True)
+    ]
+    return Member(view.name(stream) or "", sheets, sheets_then, awards, sum(filter(None, awards)))
+
+
+def _sheet(character: Character, campaign: Campaign) -> Sheet | None:
+    return sheet_of(character, campaign) if character.exists else None
+
+
+def _without_chances(campaign: Campaign) -> Campaign:
+    """A chronicle shows no chances, and working them out would be most of its cost."""
+    return replace(campaign, rules=replace(campaign.rules, skills={}))
+
+
+def _retired_last(member: Member) -> tuple[bool, str]:
+    last = member.sheets[-1]
+    return (last is None or last.retired, names.key(member.name))
+
+
+def _clock(campaign: Campaign) -> Clock:
+    return Clock.at(campaign.clock, campaign.rules.calendar)
+
+
+def _usual(members: list[Member], index: int) -> int | None:
+    awards = [award for member in members if (award := member.awards[index])]
+    return median_low(awards) if awards else None
