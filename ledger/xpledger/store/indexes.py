@@ -1,7 +1,8 @@
 """The three indexes: entries, names, and what falls due. They are caches, made from events."""
 
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
@@ -70,13 +71,32 @@ class Indexes:
         self._db = db
 
     def create(self) -> None:
-        """Make the tables afresh, and empty."""
+        self._create_tables()
+        self._create_orders()
+
+    @contextmanager
+    def anew(self) -> Iterator[Callable[[Iterable[Entry]], None]]:
+        """Empty indexes, and a way to add events in any order.
+
+        They wait in a heap and are sorted once: put straight in, each would land on another page.
+        """
+        db = self._db
+        self._create_tables()
+        db.rows("CREATE TEMP TABLE unsorted AS SELECT * FROM entries")
+        yield lambda events: db.insert("unsorted", 8, entry_rows(events))
+        db.rows("INSERT INTO entries SELECT * FROM unsorted ORDER BY number, stream")
+        db.rows("DROP TABLE unsorted")
+        self._create_orders()
+
+    def _create_tables(self) -> None:
         db = self._db
         for table, columns in _TABLES.items():
             db.rows(f"DROP TABLE IF EXISTS {table}")
             db.rows(f"CREATE TABLE {table} ({columns.format(blob=db.blob)}) {db.clustered}")
+
+    def _create_orders(self) -> None:
         for name, order in _ORDERS.items():
-            db.rows(f"CREATE INDEX {name} ON {order}")
+            self._db.rows(f"CREATE INDEX {name} ON {order}")
 
     def add(self, events: Iterable[Entry]) -> None:
         self._db.insert("entries", 8, entry_rows(events))

@@ -11,6 +11,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events import KINDS
 from xpledger.domain.seal import Seal
+from xpledger.errors import StoreError
 from xpledger.store.database import damaged
 
 
@@ -53,6 +54,14 @@ def decode(rows: Iterable[tuple[str, bytes]]) -> list[Any]:
         return [_DECODERS[topic](payload) for topic, payload in rows]
     except (ValueError, TypeError, RecursionError) as error:
         raise damaged(f"a stored event cannot be read ({error})") from error
+
+
+def readable(topic: str, payload: bytes) -> object:
+    """The event in a row, or None if there is none."""
+    try:
+        return decode([(topic, payload)])[0]
+    except StoreError:
+        return None
 
 
 class ClosedMapper(Mapper[str]):

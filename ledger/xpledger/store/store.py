@@ -77,7 +77,10 @@ class Store(CampaignApplication):
 
     def streams(self) -> list[str]:
         """Every stream of entries, found in the events themselves."""
-        return sorted(str(row[0]) for row in self.db.rows(_STREAMS) if row[0] != SEALS)
+        streams = [row[0] for row in self.db.rows(_STREAMS) if row[0] != SEALS]
+        if not all(isinstance(stream, str) for stream in streams):
+            raise damaged("an event was inserted whose stream has no proper id")
+        return sorted(streams)
 
     def head(self) -> Seal:
         return self._seal(self.events.get(SEALS, desc=True, limit=1))
@@ -141,17 +144,17 @@ class Store(CampaignApplication):
 
     def stored(self, stream: str) -> Iterator[list[tuple[int, str, bytes]]]:
         """Pages of a stream's rows just as they are stored: version, topic and payload."""
-        after = -(2**62)
+        after: list[int] = []
         while rows := self.db.rows(
             f"SELECT originator_version, topic, CAST(state AS {self.db.blob}) FROM {EVENTS} "
-            f"WHERE originator_id = ? AND originator_version > ? "
+            f"WHERE originator_id = ? {'AND originator_version > ?' * len(after)} "
             f"ORDER BY originator_version LIMIT {_PAGE}",
-            *(stream, after),
+            *(stream, *after),
         ):
             yield rows
             if len(rows) < _PAGE:
                 return
-            after = rows[-1][0]
+            after = [rows[-1][0]]
 
     def copy_in(self, rows: Iterable[tuple[str, int, str, bytes]]) -> None:
         """Store (stream, version, topic, payload) rows verbatim. `rebuild` must follow."""
@@ -159,16 +162,14 @@ class Store(CampaignApplication):
 
     def rebuild(self, advance: Callable[[int], None]) -> None:
         """Make every cache again, from the events alone."""
+        self.db.rows(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
         self.db.create_event_tables(SNAPSHOTS)
-        self.db.rows(f"DELETE FROM {SNAPSHOTS}")
-        self.indexes.create()
-        for stream in self.streams():
-            events = self.stream(stream)
-            self.indexes.add(events)
-            self.update_caches(
-                self.empty(stream), refold(self.empty(stream), events), refolded=True
-            )
-            advance(len(events))
+        with self.indexes.anew() as index:
+            for stream in self.streams():
+                events, nothing = self.stream(stream), self.empty(stream)
+                index(events)
+                self.update_caches(nothing, refold(self.empty(stream), events), refolded=True)
+                advance(len(events))
 
     @staticmethod
     def _seal(found: Iterator[Any]) -> Seal:

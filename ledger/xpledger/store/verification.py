@@ -1,27 +1,23 @@
 """Proving a campaign sound: the chain from the events alone, then every cache against them."""
 
-from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from operator import itemgetter
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
-from xpledger.domain.roster import names_of
 from xpledger.domain.seal import SEALS, Seal
-from xpledger.domain.story import catch_up, refold
+from xpledger.domain.story import by_number
 from xpledger.errors import StoreError
-from xpledger.store.application import SNAPSHOTS
+from xpledger.store.cache_check import CacheCheck
 from xpledger.store.chain import Link, Receipt, event_digest
-from xpledger.store.indexes import entry_rows
-from xpledger.store.mapper import Snapshot, decode
+from xpledger.store.mapper import decode, readable
 from xpledger.store.store import Store
 
 _MOST_PROBLEMS = 20
-_DIGEST = 32
+
+_topic_and_payload = itemgetter(1, 2)
 
 
 class Problem(Struct, frozen=True):
@@ -32,14 +28,13 @@ class Problem(Struct, frozen=True):
     message: str
 
 
-@dataclass
-class Inspection:
+class Inspection(Struct):
     """What one share of the streams gave: each event's number and digest, and any problems."""
 
-    numbers: "array[int]" = field(default_factory=lambda: array("q"))
-    digests: bytearray = field(default_factory=bytearray)
-    private: dict[str, int] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    numbers: list[int] = []
+    digests: list[bytes] = []
+    private: dict[str, int] = {}
+    problems: list[Problem] = []
 
 
 def inspect(
@@ -47,23 +42,18 @@ def inspect(
 ) -> Inspection:
     """Hash the streams of one share, and compare their caches with what their events give."""
     found, last = Inspection(), last_sealed(store) or 2**62
-    streams = list(filter(mine, store.streams()))
-    caches = _Caches(store, mine, found.problems)
-    for stream in streams:
-        rows = [row for page in store.stored(stream) for row in page]
-        events = _readable(stream, rows, found.problems)
-        for event, (_, topic, payload) in events:
-            if not 0 < event.number <= last:
-                found.problems.append(_unsealed(event.number))
-                continue
-            found.numbers.append(event.number)
-            found.digests += event_digest(stream, topic, payload)
-            if event.private:
-                found.private.setdefault(event.private, event.number)
-        caches.expect(stream, [event for event, _ in events])
-        advance(len(rows))
-    caches.compare(streams)
-    del found.problems[_MOST_PROBLEMS * 5 :]
+    streams, caches = store.streams(), CacheCheck(store, mine)
+    for stream in filter(mine, streams):
+        events, digests = _read(store, stream, last, found.problems)
+        found.numbers += map(by_number, events)
+        found.digests += digests
+        found.private.update({event.private: event.number for event in events if event.private})
+        caches.expect(stream, events)
+        advance(len(events))
+    caches.compare(streams, lambda stream: _read(store, stream, last, [])[0])
+    for entry, what in caches.stale:
+        found.problems.append(Problem("cache", entry, f"{what} does not agree with the events."))
+    found.problems = worst_first(found.problems)
     return found
 
 
@@ -71,32 +61,30 @@ def check_chain(
     store: Store, inspections: Sequence[Inspection], receipts: Sequence[Receipt]
 ) -> list[Problem]:
     """The shares must come in the order of their streams."""
-    digests: dict[int, bytes] = {}
-    for share in inspections:
-        joined = bytes(share.digests)
-        for index, number in enumerate(share.numbers):
-            digest = joined[index * _DIGEST : (index + 1) * _DIGEST]
-            digests[number] = digests[number] + digest if number in digests else digest
+    digests = _by_entry(inspections)
+    events = sum(len(share.numbers) for share in inspections)
     wanted = {receipt.entry for receipt in receipts}
     given: set[Receipt] = set()
     problems: list[Problem] = []
-    previous, last, expected = store.campaign_id, 0, 1
-    for seal, version, payload in _seals(store):
-        in_order = seal and (seal.originator_version, version) == (expected, expected)
-        if not (seal and in_order and seal.first == last + 1 <= seal.last <= last + len(digests)):
-            problems.append(
-                _broken(last + 1, f"The seal after entry {last} is missing or changed.")
-            )
+    previous, last = store.campaign_id, 0
+    for expected, (seal, (version, _, payload)) in enumerate(_seals(store), 1):
+        if not (
+            isinstance(seal, Seal)
+            and seal.originator_version == version == expected
+            and seal.first == last + 1 <= seal.last <= last + events
+        ):
+            message = f"The seal after entry {last} is missing or changed."
+            problems.append(_broken(last + 1, message))
             break
         link = Link(previous)
-        link.add(b"".join([digests.get(n, b"") for n in range(seal.first, seal.last + 1)]))
+        link.add(b"".join(digests[seal.first : seal.last + 1]))
         if link.close(payload) != seal.hash:
             problems.append(_mismatch(seal, digests))
+            if len(problems) == _MOST_PROBLEMS:
+                break
         elif seal.last in wanted and not problems:
             given.add(Receipt.of(store.campaign_id, seal))
-        previous, last, expected = seal.hash, seal.last, expected + 1
-        if len(problems) >= _MOST_PROBLEMS:
-            break
+        previous, last = seal.hash, seal.last
     if not (last or problems):
         problems.append(_broken(1, "Every seal is missing."))
     return problems + [_failed(each, store, last) for each in receipts if each not in given]
@@ -125,108 +113,53 @@ def worst_first(problems: list[Problem]) -> list[Problem]:
     return ranked[:_MOST_PROBLEMS]
 
 
-class _Caches:
-    """What the snapshots and indexes of one share should hold."""
-
-    def __init__(self, store: Store, mine: Callable[[str], bool], problems: list[Problem]) -> None:
-        self._store, self._mine, self._problems = store, mine, problems
-        self._entries = 0
-        self._rows: dict[str, set[Any]] = {"names": set(), "due": set()}
-        self._snapshots: dict[str, list[Any]] = {}
-        for stream, *row in self._table(SNAPSHOTS, "*"):
-            if mine(str(stream)):
-                self._snapshots.setdefault(stream, []).append(row)
-
-    def expect(self, stream: str, events: list[Entry]) -> None:
-        # A sum of hashes stands in for a million rows. Only a difference makes us look closer.
-        self._entries += sum(map(hash, entry_rows(events)))
-        state, version = self._store.empty(stream), 0
-        for version, topic, payload in self._snapshots.pop(stream, []):
-            known = events[:version] if isinstance(version, int) else []
-            state = refold(self._store.empty(stream), known)
-            if _decoded(topic, payload) != Snapshot(stream, version, state):
-                owner = getattr(state, "name", "") or stream
-                self._stale(known[-1].number if known else None, f"The snapshot of {owner}")
-            version = len(known)
-        if not catch_up(state, events[version:]):
-            state = refold(self._store.empty(stream), events)
-        if isinstance(state, Character):
-            self._rows["names"].update(names_of(state))
-            self._rows["due"].update((minute, stream) for minute in state.due_times())
-
-    def compare(self, streams: list[str]) -> None:
-        for stream in self._snapshots:
-            self._stale(None, f"The snapshot of the unknown stream {stream}")
-        for table, column in (("names", 0), ("due", 1)):
-            stored = {row for row in self._table(table, "*") if self._mine(str(row[column]))}
-            for row in islice(stored ^ self._rows[table], 1):
-                self._stale(None, f"The {table} index, at {row[1 - column]},")
-        if sum(map(hash, self._indexed())) != self._entries:
-            expected = {row for each in streams for row in self._expected_rows(each)}
-            wrong = [row[0] for row in expected ^ set(self._indexed()) if isinstance(row[0], int)]
-            first = min(wrong, default=None)
-            self._stale(first, f"The entries index, at entry {first},")
-
-    def _expected_rows(self, stream: str) -> list[Any]:
-        rows = [row for page in self._store.stored(stream) for row in page]
-        return entry_rows(event for event, _ in _readable(stream, rows, []))
-
-    def _indexed(self) -> Iterator[Any]:
-        for low, high in self._table("entries", "min(number), max(number)"):
-            while low is not None and low <= high:
-                sql = "SELECT * FROM entries WHERE number >= ? AND number < ?"
-                rows = self._store.db.rows(sql, low, low + 8192)
-                yield from (row for row in rows if self._mine(row[1]))
-                sql = "SELECT min(number) FROM entries WHERE number >= ?"
-                ((low,),) = self._store.db.rows(sql, low + 8192)
-
-    def _table(self, table: str, columns: str) -> list[Any]:
-        if not self._store.db.has_table(table):
-            self._stale(None, f"The table {table}, which is missing,")
-            return []
-        return self._store.db.rows(f"SELECT {columns} FROM {table}")
-
-    def _stale(self, entry: int | None, what: str) -> None:
-        self._problems.append(Problem("cache", entry, f"{what} does not agree with the events."))
-
-
-def _decoded(topic: str, payload: bytes) -> object:
-    try:
-        return decode([(topic, payload)])[0]
-    except StoreError:
-        return None
-
-
-def _readable(
-    stream: str, rows: list[tuple[int, str, bytes]], problems: list[Problem]
-) -> list[tuple[Entry, tuple[int, str, bytes]]]:
-    """The rows that are entries. One that is not leaves a hole, which its seal then shows."""
-    try:
-        events = decode([row[1:] for row in rows])
-    except StoreError:
-        events = [_decoded(*row[1:]) for row in rows]
-    pairs = []
-    for event, row in zip(events, rows, strict=True):
+def _read(
+    store: Store, stream: str, last: int, problems: list[Problem]
+) -> tuple[list[Entry], list[bytes]]:
+    """A stream's entries and their digests. Any other row leaves a hole, which its seal shows."""
+    rows = [row for page in store.stored(stream) for row in page]
+    events, kept = [], []
+    for event, row in zip(_decoded(rows), rows, strict=True):
         if not isinstance(event, Entry):
             problems.append(_broken(None, f"Event {row[0]} of stream {stream} cannot be read."))
-            continue
-        if event.originator_version != row[0] or event.originator_id != stream:
-            problems.append(_broken(event.number, f"Entry {event.number} was moved or reordered."))
-        pairs.append((event, row))
-    return pairs
+        elif not 0 < event.number <= last:
+            problems.append(_unsealed(event.number))
+        else:
+            if event.originator_version != row[0] or event.originator_id != stream:
+                message = f"Entry {event.number} was moved or reordered."
+                problems.append(_broken(event.number, message))
+            events.append(event)
+            kept.append(event_digest(stream, row[1], row[2]))
+    return events, kept
 
 
-def _seals(store: Store) -> Iterator[tuple[Seal | None, int, bytes]]:
+def _decoded(rows: list[tuple[int, str, bytes]]) -> list[Any]:
+    try:
+        return decode(map(_topic_and_payload, rows))
+    except StoreError:
+        return [readable(topic, payload) for _, topic, payload in rows]
+
+
+def _seals(store: Store) -> Iterator[tuple[Any, tuple[int, str, bytes]]]:
     for rows in store.stored(SEALS):
-        for version, topic, payload in rows:
-            seal = _decoded(topic, payload)
-            yield seal if isinstance(seal, Seal) else None, version, payload
+        yield from zip(_decoded(rows), rows, strict=True)
+
+
+def _by_entry(inspections: Sequence[Inspection]) -> list[bytes]:
+    """Each entry's digests, at its number. A number far past their count has a hole before it."""
+    digests = [b""] * (2 * sum(len(share.numbers) for share in inspections) + 1000)
+    size = len(digests)
+    for share in inspections:
+        for number, digest in zip(share.numbers, share.digests, strict=True):
+            if number < size:
+                digests[number] += digest
+    return digests
 
 
 def last_sealed(store: Store) -> int | None:
     try:
         return store.head().last
-    except StoreError:
+    except (StoreError, TypeError):  # The PostgreSQL recorder cannot take a NULL payload.
         return None
 
 
@@ -238,8 +171,9 @@ def _unsealed(number: int) -> Problem:
     return _broken(number, f"Entry {number} has no seal: it was inserted, or its seal removed.")
 
 
-def _mismatch(seal: Seal, digests: dict[int, bytes]) -> Problem:
-    if gone := next((n for n in range(seal.first, seal.last + 1) if n not in digests), None):
+def _mismatch(seal: Seal, digests: list[bytes]) -> Problem:
+    numbers = range(seal.first, seal.last + 1)
+    if gone := next((n for n in numbers if n >= len(digests) or not digests[n]), None):
         return _broken(gone, f"Entry {gone} is missing, or cannot be read.")
     if seal.first == seal.last:
         return _broken(seal.first, f"Entry {seal.first} does not match its seal: it was changed.")

@@ -1,0 +1,101 @@
+"""Whether the snapshots and indexes hold just what the events give."""
+
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.roster import names_of
+from xpledger.domain.story import catch_up, refold
+from xpledger.store.application import SNAPSHOTS
+from xpledger.store.indexes import entry_rows
+from xpledger.store.mapper import Snapshot, readable
+from xpledger.store.store import Store
+
+_PAGE = 8192
+
+
+class CacheCheck:
+    """For one share of the streams: `expect` each of them, then `compare`."""
+
+    def __init__(self, store: Store, mine: Callable[[str], bool]) -> None:
+        #: What disagrees with the events, and the first entry concerned where there is one.
+        self.stale: list[tuple[int | None, str]] = []
+        self._store, self._mine = store, mine
+        # A sum of hashes stands in for a million rows. Only a difference makes us look closer.
+        self._entries = 0
+        self._rows: dict[str, set[Any]] = {"names": set(), "due": set()}
+        self._snapshots: dict[str, list[Any]] = {}
+        for stream, *row in self._table(SNAPSHOTS):
+            if mine(str(stream)):
+                self._snapshots.setdefault(stream, []).append(row)
+
+    def expect(self, stream: str, events: list[Entry]) -> None:
+        with self._whatever_they_hold():
+            self._entries += sum(map(hash, entry_rows(events)))
+            state, folded = self._store.empty(stream), 0
+            for version, topic, payload in self._snapshots.pop(stream, []):
+                known = events[:version]
+                state, folded = refold(self._store.empty(stream), known), len(known)
+                if readable(topic, payload) != Snapshot(stream, version, state):
+                    entry = known[-1].number if known else None
+                    self.stale.append((entry, f"The snapshot of {state.name or stream}"))
+            if not catch_up(state, events[folded:]):
+                state = refold(self._store.empty(stream), events)
+            if isinstance(state, Character):
+                self._rows["names"].update(names_of(state))
+                self._rows["due"].update((minute, stream) for minute in state.due_times())
+
+    def compare(self, streams: list[str], events_of: Callable[[str], list[Entry]]) -> None:
+        """`streams` are those of every share."""
+        for stream in self._snapshots:
+            self.stale.append((None, f"The snapshot of the unknown stream {stream}"))
+        with self._whatever_they_hold():
+            for table, column in (("names", 0), ("due", 1)):
+                stored = {row for row in self._table(table) if self._mine(str(row[column]))}
+                if wrong := stored ^ self._rows[table]:
+                    self.stale.append((None, f"The {table} index, at {wrong.pop()[1 - column]},"))
+            if self._has("entries"):
+                self._compare_entries(streams, events_of)
+
+    def _compare_entries(self, streams: list[str], events_of: Callable[[str], list[Entry]]) -> None:
+        own = list(filter(self._mine, streams))
+        others = [stream for stream in streams if not self._mine(stream)]
+        below = [stream for stream in others if not own or stream < own[0]]
+        theirs = [(run[0], run[-1]) for run in (below, others[len(below) :]) if run]
+        if sum(sum(map(hash, rows)) for rows in self._indexed(theirs)) == self._entries:
+            return
+        wrong = {row for stream in own for row in entry_rows(events_of(stream))}
+        for rows in self._indexed([]):
+            wrong.symmetric_difference_update(row for row in rows if self._mine(str(row[1])))
+        if wrong:
+            first = min(row[0] for row in wrong)
+            self.stale.append((first, f"The entries index, at entry {first},"))
+
+    def _indexed(self, left_out: Iterable[tuple[str, str]]) -> Iterator[list[Any]]:
+        """Pages of the entries index, without some runs of streams."""
+        db, bounds = self._store.db, [end for run in left_out for end in run]
+        sql = "SELECT * FROM entries WHERE number >= ? AND number < ?"
+        sql += " AND stream NOT BETWEEN ? AND ?" * (len(bounds) // 2)
+        ((low,),) = db.rows("SELECT min(number) FROM entries")
+        while low is not None:
+            yield db.rows(sql, low, low + _PAGE, *bounds)
+            ((low,),) = db.rows("SELECT min(number) FROM entries WHERE number >= ?", low + _PAGE)
+
+    def _table(self, table: str) -> list[Any]:
+        return self._store.db.rows(f"SELECT * FROM {table}") if self._has(table) else []
+
+    def _has(self, table: str) -> bool:
+        if not (found := self._store.db.has_table(table)):
+            self.stale.append((None, f"The table {table}, which is missing,"))
+        return found
+
+    @contextmanager
+    def _whatever_they_hold(self) -> Iterator[None]:
+        """Any value may have been put anywhere, and verifying must still give its answer."""
+        try:
+            yield
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, struct.error):
+            self.stale.append((None, "A snapshot or index, which cannot be read,"))
