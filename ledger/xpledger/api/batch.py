@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from xpledger import limits
 from xpledger.api.backdating import Bookmark, Spot
 from xpledger.api.options import CorrectionOptions
-from xpledger.api.outcome import LISTED, Outcome
+from xpledger.api.outcome import LISTED, MOST_REVERSED, Outcome
 from xpledger.api.verdict import Verdict
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
@@ -17,6 +17,7 @@ from xpledger.domain.checks import check
 from xpledger.domain.decisions.dice import Dice, Roller
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.events.corrections import EntryRestored, EntryVoided
 from xpledger.domain.findings import Fault
 from xpledger.domain.place import Place, session_start
 from xpledger.domain.seal import Seal
@@ -27,6 +28,7 @@ from xpledger.history.consequences import Remedies, Revision
 from xpledger.history.draft import Draft, E
 from xpledger.history.present import Present
 from xpledger.history.story import Story
+from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
 from xpledger.projections.sheet import change_of
@@ -296,6 +298,14 @@ class Batch:
 
         narrate = Narrator(now.rules.calendar, self._name, clock_of)
         outcome.entries = [narrate(entry) for entry in self._listed]
+        outcome.reversed += [
+            narrate(
+                entry_numbered(story, each.version),
+                "void" if isinstance(each, EntryVoided) else "standing",
+            )
+            for each in self._listed[:MOST_REVERSED]
+            if isinstance(each, EntryVoided | EntryRestored)
+        ]
         outcome.count = self.draft.last - self.head.last
         for stream in self.draft.versions:
             before = self._before[stream]

@@ -10,6 +10,7 @@ from xpledger.projections.sheet import Change
 
 #: An outcome or a refusal lists at most this many entries or findings, and counts the rest.
 LISTED = 10_000
+MOST_REVERSED = 100
 
 
 class Happening(Struct, frozen=True):
@@ -29,7 +30,7 @@ class Outcome(Struct, kw_only=True):
     waived: list[Finding] = []
     notices: list[str] = []
     happenings: list[Happening] = []
-    #: The entries that an undo took back, or that a redo brought back.
+    #: The first of the entries that were voided or undone, or else restored or redone.
     reversed: list[EntryView] = []
     #: From `session_start`: the receipt for the game session that ended.
     receipt: str | None = None

@@ -66,7 +66,10 @@ def check(entry: Entry, aggregate: Aggregate, world: World) -> tuple[Fault, ...]
     if not isinstance(aggregate, Character):
         return _campaign_faults(entry, aggregate)
     if not aggregate.exists and not isinstance(entry, life.CharacterCreated | Remark):
-        return _orphaned("The character does not exist at this point of the story.")
+        return _orphaned(
+            "The character has not been created at this point of the story. "
+            "(One who joined earlier can be moved there: amend their creation with --before.)"
+        )
     if type(entry) not in _RULEBOOK:
         return ()
     makes_sense, game_rules = _RULEBOOK[type(entry)]
