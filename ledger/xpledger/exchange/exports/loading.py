@@ -100,7 +100,7 @@ class Loader:
         except (ValueError, RecursionError) as error:
             raise InputError(
                 "not-an-export",
-                f"No jsonl export in UTF-8 starts as line 1 of {self._name} does.",
+                f"This is not a jsonl export in UTF-8, to judge by line 1 of {self._name}.",
                 "A spreadsheet comes in with `xpledger import`, and a backup opens as it is. "
                 "An export is made with: xpledger export --format jsonl -o FILE",
             ) from error
