@@ -20,7 +20,7 @@ from xpledger_cli.render.screen import Screen
     "export",
     "export --format jsonl --private -o volturnus.jsonl",
     "export --format csv -o story.csv",
-    "export --format ledger | hledger -f - balance Characters",
+    "export --format ledger -o volturnus.journal",
     shared=[PRIVATE],
 )
 @click.option(
