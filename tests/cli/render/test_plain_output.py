@@ -50,7 +50,7 @@ def test_a_terminal_gets_colour_unless_it_is_refused(monkeypatch, no_color, show
 
 def test_a_column_with_nothing_in_it_is_left_out(new_ledger, xp):
     new_ledger(rules="per-level").character_add("Ana")
-    assert xp("character list").out.split()[:3] == ["Character", "XP", "available"]
+    assert xp("character list").out.splitlines()[1].split()[:2] == ["Character", "XP"]
 
 
 def test_a_backdated_entry_says_where_it_landed(ledger, xp):

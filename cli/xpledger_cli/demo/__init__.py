@@ -1,0 +1,1 @@
+"""The sample campaign, and the tour of it that `xpledger demo` gives."""
