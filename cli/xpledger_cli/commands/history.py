@@ -9,6 +9,7 @@ from xpledger_cli.app import App
 from xpledger_cli.options import AS_RECORDED, PRIVATE, VIEWPOINT, character_argument, command
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
+from xpledger_cli.render.markdown import show_recap
 from xpledger_cli.render.statement import show_statement
 
 
@@ -30,17 +31,31 @@ def show(app: App, **options: Any) -> None:
     app.show(app.ledger.show(**options), show_detail)
 
 
-@command("replay", "replay --step", "replay zoe --from 2 --to 4", shared=(AS_RECORDED, PRIVATE))
+@command(
+    "replay",
+    "replay --step",
+    "replay zoe --from 2 --to 4",
+    "replay --from 4 --to 4 --format markdown",
+    shared=(AS_RECORDED, PRIVATE),
+)
 @character_argument(required=False)
 @click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
 @click.option("--to", type=int, metavar="S", help="The last game session.")
 @click.option("--step", is_flag=True, help="Wait for a key between game sessions.")
-def replay(app: App, step: bool, **options: Any) -> None:
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "markdown"]),
+    default="text",
+    help="With markdown, a recap to paste into a chat.",
+)
+def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
     told = app.ledger.replay(**options)
     pause = partial(click.pause, "Press any key for the next game session.") if step else _go_on
     data = {"sessions": iter(told), "net": told.net, "viewpoint": told.viewpoint}
-    app.show(told, partial(show_replay, pause=pause), data)
+    render = show_recap if format_ == "markdown" else show_replay
+    app.show(told, partial(render, pause=pause), data)
 
 
 def _go_on() -> None:

@@ -18,7 +18,7 @@ from xpledger.projections import extent
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Sheet, Xp, sheet_of
 from xpledger.projections.statement import Line, statement_of
-from xpledger.projections.steps import as_corrected, steps_of
+from xpledger.projections.steps import as_corrected
 
 
 class CharacterPage(Struct, frozen=True):
@@ -39,8 +39,7 @@ def character_page_of(view: View, character: Character, first: int, private: boo
     within = sorted(
         (e for e in events if first <= e.session and e.place <= view.until), key=by_place
     )
-    steps = steps_of(view, first, (event.session for event in within))
-    extent.check_extent(reversed(within), [step.session for step in steps], 1)
+    steps = extent.steps_that_fit(view, first, reversed(within), 1)
     own = {e.number: e for e in events if e.place <= view.until or not _is_dispute(e)}
 
     def told(number: int, status: Status) -> EntryView:

@@ -23,7 +23,6 @@ from xpledger.projections.steps import (
     as_recorded,
     campaign_after,
     campaigns_as_recorded,
-    steps_of,
 )
 
 
@@ -61,11 +60,8 @@ class Chronicle(Struct, frozen=True):
 
 def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     streams = _streams(view)
-    newest_first = view.entries(session_start(first), backwards=True)
-    sessions = [step.session for step in steps_of(view, first, ())]
-    extent.check_extent((e for e in newest_first if not e.is_copy), sessions, len(streams))
-    chapters = list(Replay(view, None, first, private))
-    steps = steps_of(view, first, (chapter.session for chapter in chapters))
+    newest_first = (e for e in view.entries(session_start(first), backwards=True) if not e.is_copy)
+    steps = extent.steps_that_fit(view, first, newest_first, len(streams))
     campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
     then = list(map(_without_chances, campaigns_as_recorded(view, steps)))
     everyone = (_member(view, stream, steps, campaigns, then) for stream in streams)
@@ -74,7 +70,7 @@ def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
         Ending(step.session, now.title, _clock(now), _clock(old), _usual(members, index))
         for index, (step, now, old) in enumerate(zip(steps, campaigns, then, strict=True))
     ]
-    return Chronicle(endings, members, chapters)
+    return Chronicle(endings, members, list(Replay(view, None, first, private)))
 
 
 def _streams(view: View) -> list[str]:

@@ -1,10 +1,12 @@
 """How much one page can hold. A refusal names options that make the page fit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 from xpledger.domain.events.base import Entry
 from xpledger.errors import InputError
+from xpledger.history.view import View
+from xpledger.projections.steps import Step, steps_of
 
 MOST_ENTRIES = 20_000
 MOST_SESSIONS = 1_000
@@ -22,22 +24,26 @@ def check_characters(count: int) -> None:
         )
 
 
-def check_extent(newest_first: Iterable[Entry], sessions: Sequence[int], characters: int) -> None:
-    """Reads no more entries than a page holds, however many there are."""
+def steps_that_fit(
+    view: View, first: int, newest_first: Iterable[Entry], characters: int
+) -> list[Step]:
+    """Refuses a page that is too large, having read no more entries than one holds."""
+    entries = list(islice(newest_first, MOST_ENTRIES + 1))
+    steps = steps_of(view, first, (entry.session for entry in entries))
     most = min(MOST_SESSIONS, MOST_SHEETS // max(characters, 1))
-    beyond = next(islice(newest_first, MOST_ENTRIES, None), None)
-    if beyond is None and len(sessions) <= most:
-        return
-    first = max(sessions[-most:][0], beyond.session + 1 if beyond else 0)
+    beyond = entries[-1] if len(entries) > MOST_ENTRIES else None
+    if beyond is None and len(steps) <= most:
+        return steps
+    start = max(steps[-most:][0].session, beyond.session + 1 if beyond else 0)
     room = f"{MOST_ENTRIES:,} entries" if beyond else f"{most:,} game sessions of this campaign"
-    if first > sessions[-1]:
+    if start > steps[-1].session:
         hint = (
-            f"Game session {sessions[-1]} alone has more. "
+            f"Game session {steps[-1].session} alone has more. "
             "End the page sooner with --session S or --entry N"
         )
     else:
         hint = (
-            f"Add --from {first} for the latest game sessions. "
+            f"Add --from {start} for the latest game sessions. "
             "For earlier ones, add --from S with --session S for the last of them"
         )
     others = ", or name one character" if characters > 1 else ""

@@ -1,7 +1,6 @@
 """History, told game session by game session, with how the sheets change."""
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,34 +26,6 @@ class Chapter(Struct, frozen=True):
     part: int
     entries: list[EntryView]
     changes: list[Change]
-
-    def recap(self) -> Iterator[list[EntryView]]:
-        """The entries in runs that differ only in the character, as an award to the party does.
-
-        The start of the game session is left to the heading, unless it has a note.
-        """
-        told = (e for e in self.entries if e.kind != SessionStarted.kind or any(_notes(e)))
-        return (list(run) for _, run in groupby(told, _gist))
-
-
-def in_words(change: Change) -> Iterator[str]:
-    """How a sheet changed, as a recap says it."""
-    if change.new:
-        yield "Joined"
-    for each in change.differences:
-        before, after = ("none" if v is None else v for v in (each.before, each.after))
-        if each.before is not None:
-            yield f"{each.what}: {before} → {after}"
-        elif after != change.character:
-            yield f"{each.what}: {after}"
-
-
-def _notes(entry: EntryView) -> tuple[object, ...]:
-    return (entry.note, entry.original_note, entry.private_note)
-
-
-def _gist(entry: EntryView) -> tuple[object, ...]:
-    return (entry.summary, entry.working, entry.recorded_at, bool(entry.amends), *_notes(entry))
 
 
 class Replay:
@@ -117,8 +88,10 @@ class Replay:
         return self._campaign
 
     def _changes(self, before: dict[str, Character], then: Campaign) -> list[Change]:
+        """Under the names that the entries beside them bear, whatever was renamed in between."""
         changes = (
-            change_of(old, then, self._states[stream], self._campaign)
+            replace(change, character=self._view.name(stream) or change.character)
             for stream, old in before.items()
+            if (change := change_of(old, then, self._states[stream], self._campaign))
         )
-        return sorted(filter(None, changes), key=lambda change: change.character)
+        return sorted(changes, key=lambda change: change.character)

@@ -19,7 +19,7 @@ from xpledger.history.viewpoint import seal_of
 from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.entries import Clock
-from xpledger.projections.replay import in_words
+from xpledger.projections.recap import in_words, passages_of
 from xpledger.store.chain import Receipt
 
 # Control characters, and the marks by which a name could reorder the figures beside it.
@@ -69,7 +69,9 @@ def _environment() -> Environment:
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-    environment.filters.update(figure=_figure, moment=_moment, in_words=in_words)
+    environment.filters.update(
+        figure=_figure, moment=_moment, in_words=in_words, passages=passages_of
+    )
     return environment
 
 

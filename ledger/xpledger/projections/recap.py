@@ -1,0 +1,56 @@
+"""A chapter of the replay, told briefly: for the chronicle, and for a chat."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from xpledger.domain.events.campaign import SessionStarted
+from xpledger.projections.entries import EntryView
+from xpledger.projections.replay import Chapter
+from xpledger.projections.sheet import Change
+
+_TOTALS = ("XP earned", "XP spent", "XP held")
+
+
+class Passage(Struct, frozen=True):
+    """The entries from `entry` to number `last`, which differ only in their character."""
+
+    entry: EntryView
+    last: int
+    who: str
+
+
+def passages_of(chapter: Chapter) -> Iterator[Passage]:
+    """The start of the game session is left to the heading, unless it has a note."""
+    told = (e for e in chapter.entries if e.kind != SessionStarted.kind or any(_notes(e)))
+    for _, alike in groupby(enumerate(told), lambda each: _gist(*each)):
+        run = [entry for _, entry in alike]
+        yield Passage(run[0], run[-1].number, ", ".join(e.character for e in run if e.character))
+
+
+def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
+    """Unless `in_full`, it leaves out what the entries of one game session make plain."""
+    differences = change.differences
+    if change.new:
+        yield "Joined"
+        wanted = (d for d in differences if in_full or d.what == "XP available")
+        yield from (f"{d.what}: {_value(d.after)}" for d in wanted if d.what != "Name")
+        return
+    for each in [d for d in differences if in_full or d.what not in _TOTALS] or differences:
+        was = "" if each.before is None else f"{_value(each.before)} → "
+        yield f"{each.what}: {was}{_value(each.after)}"
+
+
+def _value(value: int | str | None) -> str:
+    return f"{value:,}" if isinstance(value, int) else value or "none"
+
+
+def _notes(entry: EntryView) -> tuple[object, ...]:
+    return (entry.note, entry.original_note, entry.private_note)
+
+
+def _gist(index: int, entry: EntryView) -> tuple[object, ...]:
+    """The first figure stays the same for as long as the entries' numbers follow one another."""
+    said = (entry.summary, entry.working, bool(entry.amends), *_notes(entry))
+    return (entry.number - index, entry.recorded_at, *said)
