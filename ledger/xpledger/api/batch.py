@@ -1,15 +1,17 @@
 """The way of a command: load, decide, check the story as it would then be, save and seal."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
 from xpledger import limits
 from xpledger.api.backdating import Bookmark, Spot
+from xpledger.api.loaded import Loaded
 from xpledger.api.options import CorrectionOptions
-from xpledger.api.outcome import LISTED, MOST_REVERSED, Outcome
+from xpledger.api.outcome import LISTED, Outcome
+from xpledger.api.telling import Teller
 from xpledger.api.verdict import Verdict
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
@@ -17,27 +19,21 @@ from xpledger.domain.checks import check
 from xpledger.domain.decisions.dice import Dice, Roller
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.campaign import SessionStarted
-from xpledger.domain.events.corrections import EntryRestored, EntryVoided
 from xpledger.domain.findings import Fault
 from xpledger.domain.place import Place, session_start
 from xpledger.domain.seal import Seal
 from xpledger.domain.story import extend
-from xpledger.errors import InputError
 from xpledger.history import overdue
 from xpledger.history.consequences import Remedies, Revision
 from xpledger.history.draft import Draft, E
 from xpledger.history.present import Present
 from xpledger.history.story import Story
-from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
-from xpledger.projections.entries import Narrator
-from xpledger.projections.sheet import change_of
 from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.store import Store
 
 _PAGE = 40_000
-_LONG_PAUSE = timedelta(hours=12)
 
 
 class Batch:
@@ -62,12 +58,11 @@ class Batch:
         self.outcome = Outcome(dry_run=bool(options.get("dry_run")))
         #: The undo and redo stacks that the seal will record.
         self.stacks = (head.originator_version + 1, 0)
-        self._then = store.campaign()
-        self.campaign = replace(self._then)
+        self._loaded = loaded = Loaded(store)
+        self.present, self.aggregate = loaded.character, loaded.aggregate
+        self.campaign = loaded.campaign
         self._world = Present(self.campaign, self.present)
-        self._before: dict[str, Aggregate] = {self.campaign.id: self._then}
-        self._characters: dict[str, Character] = {}
-        self.draft = Draft(head.last, self.campaign.session, by, at, self._version)
+        self.draft = Draft(head.last, self.campaign.session, by, at, loaded.version_before)
 
         ruling, private = options.get("ruling"), options.get("private_note")
         self._ruling = None if ruling is None else limits.reason(ruling, "A ruling's reason")
@@ -87,7 +82,6 @@ class Batch:
         self._story: Story | None = None
         self._failing: list[tuple[Entry, tuple[Fault, ...]]] = []
         self._listed: list[Entry] = []
-        self._refolded: set[str] = set()
 
     @property
     def story(self) -> Story:
@@ -107,15 +101,6 @@ class Batch:
         """Those in force where the next entry goes."""
         spot = self._spot
         return self.story.rules_at(spot.place(self.draft.next)) if spot else self.campaign.rules
-
-    def present(self, stream: str) -> Character:
-        if stream not in self._characters:
-            self._characters[stream] = character = self.store.character(stream)
-            self._before.setdefault(stream, character.copy())
-        return self._characters[stream]
-
-    def aggregate(self, stream: str) -> Aggregate:
-        return self.campaign if stream == self.campaign.id else self.present(stream)
 
     def state(self, stream: str) -> Character:
         """A character as they stand where the next entry goes."""
@@ -194,14 +179,11 @@ class Batch:
     def reload(self) -> None:
         """Save what is pending, and forget the aggregates that it has changed out of order."""
         touched = {event.originator_id for event in self.draft.pending}
-        self._refolded |= touched
         self._save()
-        for stream in touched:
-            self._characters.pop(stream, None)
-        if self.campaign.id in touched:
-            self.campaign = self.store.campaign()
-            self._world = Present(self.campaign, self.present)
-            self.draft.session = self.campaign.session
+        self._loaded.forget(touched)
+        self.campaign = self._loaded.campaign
+        self._world = Present(self.campaign, self.present)
+        self.draft.session = self.campaign.session
 
     def save_page(self) -> None:
         self._judge()
@@ -215,7 +197,7 @@ class Batch:
         draft = self.draft
         if draft.last == self.head.last:
             return
-        self._update_caches()
+        self._loaded.update_caches(draft.versions)
         if self._private:
             self.store.keep_private([self._private])
         undo, redo = self.stacks
@@ -232,27 +214,14 @@ class Batch:
         self.store.save_seal(seal, self._link)
         self._report()
 
-    def _version(self, stream: str) -> int:
-        if stream not in self._before:
-            self.present(stream)
-        return self._before[stream].version
-
-    def _name(self, stream: str) -> str | None:
-        if stream == self.campaign.id:
-            return None
-        character = self.present(stream)
-        before = self._before[stream]
-        return character.name or getattr(before, "name", "") or View(self.story).name(stream)
-
     def _judge(self) -> None:
         failing, self._failing = self._failing, []
+        name, calendar = Teller(self._loaded, self.story).name, self.campaign.rules.calendar
         for entry, faults in failing:
-            if remark := self._verdict.judge(
-                entry, faults, self._name, self.campaign.rules.calendar
-            ):
-                stream = entry.originator_id
-                self.draft.add(remark, [stream])
-                extend(self.aggregate(stream), self.draft.pending[-1])
+            if remark := self._verdict.judge(entry, faults, name, calendar):
+                aggregate = self.aggregate(entry.originator_id)
+                self.draft.add(remark, [aggregate.id])
+                extend(aggregate, self.draft.pending[-1])
 
     def _settle(self, streams: Iterable[str]) -> None:
         """Finish the courses and roll the checks that a correction has left overdue."""
@@ -272,65 +241,17 @@ class Batch:
             self.store.save(self.draft, link=self._link)
             self._story = None
 
-    def _update_caches(self) -> None:
-        renamed = []
-        for stream in self.draft.versions:
-            before, after = self._before[stream], self.aggregate(stream)
-            self.store.update_caches(before, after, refolded=stream in self._refolded)
-            name = _current_name(after)
-            if name and name != _current_name(before):
-                renamed.append(name)
-        for name in renamed:
-            if len(self.store.indexes.holders(name)) > 1:
-                raise InputError(
-                    "name-taken",
-                    f"There is already a character called {name}.",
-                    "Two characters cannot share a name: choose another, or rename the first.",
-                )
-
     def _report(self) -> None:
-        outcome, verdict, now = self.outcome, self._verdict, self.campaign
-        story, past = self.story, bool(self._refolded)
-
-        def clock_of(entry: Entry) -> int:
-            here = not past or entry.corrects
-            return getattr(entry, "clock", now.clock if here else story.clock_at(entry.place))
-
-        narrate = Narrator(now.rules.calendar, self._name, clock_of)
-        outcome.entries = [narrate(entry) for entry in self._listed]
-        outcome.reversed += [
-            narrate(
-                entry_numbered(story, each.version),
-                "void" if isinstance(each, EntryVoided) else "standing",
-            )
-            for each in self._listed[:MOST_REVERSED]
-            if isinstance(each, EntryVoided | EntryRestored)
-        ]
-        outcome.count = self.draft.last - self.head.last
-        for stream in self.draft.versions:
-            before = self._before[stream]
-            if isinstance(before, Character) and (
-                change := change_of(before, self._then, self.present(stream), now)
-            ):
-                outcome.changes.append(change)
-        outcome.waived = verdict.waived
-        if verdict.waived_count > len(verdict.waived):
-            rest = verdict.waived_count - len(verdict.waived)
-            outcome.notices.append(
-                f"{rest:,} more findings stand. `xpledger audit` lists them all."
-            )
+        outcome, draft, verdict = self.outcome, self.draft, self._verdict
+        outcome.count, outcome.waived = draft.last - self.head.last, verdict.waived
+        teller = Teller(self._loaded, self.story)
+        teller.tell(outcome, self._listed, draft.versions)
+        if rest := verdict.waived_count - len(verdict.waived):
+            outcome.notices.append(f"{rest:,} more findings stand. `xpledger audit` lists them.")
         if self._ruling and not verdict.waived:
             outcome.notices.append("No rule is broken, so no ruling was recorded.")
-        paused = self.head.last and self.draft.at - self.head.at > _LONG_PAUSE
-        if paused and now.session == self._then.session:
-            outcome.notices.append(
-                f"This is still game session {now.session}, after more than 12 hours. "
-                "A new evening begins with: xpledger session start"
-            )
-
-
-def _current_name(aggregate: Aggregate) -> str | None:
-    return aggregate.name if isinstance(aggregate, Character) and aggregate.exists else None
+        if self.head.last:
+            teller.remind(outcome, draft.at - self.head.at)
 
 
 def _breaking(entry: E, faults: tuple[Fault, ...]) -> E:

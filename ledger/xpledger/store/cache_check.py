@@ -28,7 +28,9 @@ class CacheCheck:
         self._entries = 0
         self._rows: dict[str, set[Any]] = {"names": set(), "due": set()}
         self._snapshots: dict[str, list[Any]] = {}
-        for stream, *row in self._table(SNAPSHOTS):
+        for stream, *row in self._table(
+            SNAPSHOTS, "originator_id, originator_version, topic, state"
+        ):
             if mine(str(stream)):
                 self._snapshots.setdefault(stream, []).append(row)
 
@@ -84,8 +86,8 @@ class CacheCheck:
             yield db.rows(sql, low, low + _PAGE, *bounds)
             ((low,),) = db.rows("SELECT min(number) FROM entries WHERE number >= ?", low + _PAGE)
 
-    def _table(self, table: str) -> list[Any]:
-        return self._store.db.rows(f"SELECT * FROM {table}") if self._has(table) else []
+    def _table(self, table: str, columns: str = "*") -> list[Any]:
+        return self._store.db.rows(f"SELECT {columns} FROM {table}") if self._has(table) else []
 
     def _has(self, table: str) -> bool:
         if not (found := self._store.db.has_table(table)):
