@@ -150,8 +150,6 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
 
 
 def run() -> None:
-    # A command is short and makes no cycles to speak of, so collecting would only slow it.
-    gc.disable()
     for name in ("stdout", "stderr"):
         # Python gives None for a stream that the caller closed.
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115

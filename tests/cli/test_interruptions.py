@@ -140,7 +140,7 @@ def test_ctrl_c_in_the_middle_of_an_import_records_nothing():
     Path("log.csv").write_text("character,xp\n" + "Ana,1\n" * 12_000)
 
     def interrupt_once_stored(work, done, total):
-        if done > total * 0.9:
+        if work == "Recording" and done >= 10_000:
             signal.raise_signal(signal.SIGINT)
 
     reply = run("import log.csv --json", progress=interrupt_once_stored)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from select import select
 
+import psycopg
 import pytest
 
 from tests.support.postgres import PASSWORD
@@ -119,6 +120,25 @@ def test_a_command_offered_for_pasting_leaves_the_password_out(location, ledger,
     soldier(ledger)
     (way,) = xp(["spend", 5, "Ana", "-c", location, "--json"]).json["ways"]
     assert location.replace(f":{PASSWORD}", "") in way
+
+
+def test_the_grants_in_the_manual_let_a_referee_record_but_not_erase(location, ledger):
+    schema = location.partition("=")[2]
+    manual = (Path(__file__).parents[2] / "docs/postgresql.md").read_text("utf-8")
+    grants = manual.partition("```sql")[2].partition("```")[0]
+    sql(location, f"CREATE ROLE {schema} LOGIN PASSWORD '{PASSWORD}'")
+    sql(location, grants.replace("volturnus", schema).replace("second_referee", schema))
+    theirs = location.replace("referee:", f"{schema}:")
+    with Ledger.open(theirs) as second:
+        soldier(second, xp=9, credits=100)
+        second.character_rename("Ana", "Anna", private_note="An alias")
+        second.train_start("Anna", "beam", method="hypno")
+        second.undo()
+        with pytest.raises(StoreError, match="PostgreSQL refused"):
+            second.rebuild()
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        sql(theirs, "DELETE FROM stored_events")
+    assert ledger.sheet("Anna").xp.available == 9
 
 
 def test_a_server_that_stops_in_mid_command_records_nothing(server, location, ledger):

@@ -44,7 +44,7 @@ EVENTS = {
     "a removed seal": (7, lambda at: remove(at, seal(at, 7))),
     "the last seal removed": (11, lambda at: remove(at, seal(at, 11))),
     "the last seal emptied": (11, lambda at: swap(at, seal(at, 11), payload=None)),
-    "the last seal stretched": (11, lambda at: edit(at, seal(at, 11), last=2**70)),
+    "the last seal stretched": (11, lambda at: edit(at, seal(at, 11), last=999)),
     "another campaign's id": (1, lambda at: sql(at, "UPDATE campaign SET id = 'abcdef'")),
 }
 
@@ -63,6 +63,7 @@ CACHES = {
     "UPDATE stored_snapshots SET topic = 'xp-awarded.1'": ("snapshot of Bo", None),
     "DROP TABLE stored_snapshots": ("stored_snapshots", None),
     "ALTER TABLE stored_snapshots DROP COLUMN topic": ("snapshot", None),
+    "ALTER TABLE stored_snapshots RENAME COLUMN state TO other": ("snapshot", None),
     "DELETE FROM entries WHERE number = 7": ("at entry 7", None),
     "UPDATE entries SET version = 1 WHERE number = 6": ("at entry 6", None),
     "UPDATE entries SET corrects = 0": ("at entry 9", None),

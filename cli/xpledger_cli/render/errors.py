@@ -52,6 +52,8 @@ def _show_refusal(screen: Screen, refusal: Refusal, ways: list[tuple[str, str]])
     for effect, command in ways:
         screen.text(f"To {effect}:")
         screen.line(f"  {command}", "cyan")
+    if refusal.hint:
+        screen.advice(refusal.hint)
 
 
 def _ways(arguments: list[str], refusal: Refusal) -> Iterator[tuple[str, str]]:

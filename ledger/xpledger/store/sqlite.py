@@ -173,7 +173,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         other, so whoever finds it still there offers once more."""
         with suppress(AttributeError):
             self._connection.close()
-            if not self._unwritable and _has_log(self.location):
+            if not self._unwritable and os.path.exists(f"{self.location}-wal"):
                 time.sleep(os.getpid() % 8 / 4000)
                 with (
                     suppress(sqlite3.Error),
