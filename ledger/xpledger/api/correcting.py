@@ -15,7 +15,7 @@ from xpledger.domain.events.base import Entry
 from xpledger.errors import InputError
 from xpledger.history.ranges import Numbers, chosen, trail_named
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail
+from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.viewpoint import seal_of
 
 
@@ -77,6 +77,8 @@ class Correcting(Desk):
                 hint = f"Bring it back first: xpledger restore {entry}"
                 raise InputError("not-standing", f"Entry {entry} is void.", hint)
             check_amendable(trail.latest, changes)
+            if before is not None and entry_numbered(amending.story, before).origin == trail.origin:
+                raise InputError("usage", f"Entry {entry} cannot come before itself.")
             olds = _alike(amending.story, trail) if batch else [trail.latest]
             subjects = [old.origin for old in olds if _amend(amending, old, changes)]
             if not subjects:
@@ -103,7 +105,7 @@ def _alike(story: Story, trail: Trail) -> list[Entry]:
     """The entries that one command recorded as it did this one, and that still say the same."""
     original, seal = trail.versions[0], seal_of(story.records, trail.origin)
     events = story.records.recorded(seal.first, seal.last, kinds=[original.kind])
-    trails = (Trail(story, event) for event in events if _gist(event) == _gist(original))
+    trails = (Trail(story, e) for e in events if not e.amends and _gist(e) == _gist(original))
     gists = (_gist(original), _gist(trail.latest))
     return [each.latest for each in trails if each.stands and _gist(each.latest) in gists]
 

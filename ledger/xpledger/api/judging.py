@@ -22,7 +22,11 @@ class Judging(Desk):
         """A ruling that lets stand the findings that an entry has now."""
         reason = limits.reason(reason, "A ruling's reason")
         with self._batch(options) as batch:
-            subject = trail_named(batch.story, entry).latest
+            trail = trail_named(batch.story, entry)
+            if not trail.stands:
+                hint = f"To bring it back with a ruling: xpledger restore {entry} --ruling REASON"
+                raise InputError("not-standing", f"Entry {entry} is void.", hint)
+            subject = trail.latest
             stream = subject.originator_id
             story = batch.story.of(stream)
             rulings = [e for e in story if isinstance(e, RulingMade) and e.target == subject.origin]
@@ -34,7 +38,7 @@ class Judging(Desk):
                 and not any(ruled.covers(fault) for ruling in rulings for ruled in ruling.faults)
             )
             if not faults:
-                raise InputError("nothing-to-do", f"Entry {entry} has no finding to rule on.")
+                raise InputError("nothing-to-do", f"Entry {entry} has no unruled finding.")
             if faults[0].code == "orphaned":
                 hint = f"No ruling covers that. Take it out with: xpledger void {entry}"
                 raise InputError("orphaned", faults[0].message, hint)

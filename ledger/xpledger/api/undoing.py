@@ -7,15 +7,13 @@ from xpledger import names
 from xpledger.api.batch import Batch
 from xpledger.api.desk import Desk
 from xpledger.api.options import WriteOptions
-from xpledger.api.outcome import Outcome
+from xpledger.api.outcome import MOST_REVERSED, Outcome
 from xpledger.domain.events.corrections import BatchCorrection, BatchRedone, BatchUndone
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
 from xpledger.projections.summaries import span
-
-_MOST_SHOWN = 100
 
 
 class Undoing(Desk):
@@ -62,7 +60,8 @@ def _reverse(batch: Batch, event: type[BatchCorrection], target: Seal) -> None:
     narrate = Narrator.of(View(batch.story))
     entries = (each for each in store.recorded(target.first, target.last) if not each.is_copy)
     batch.outcome.reversed = [
-        narrate(entry, "void" if undoing else "standing") for entry in islice(entries, _MOST_SHOWN)
+        narrate(entry, "void" if undoing else "standing")
+        for entry in islice(entries, MOST_REVERSED)
     ]
     streams = sorted(store.indexes.streams_of(target.first, target.last))
     reversal = event(target_batch=target.batch, first=target.first, last=target.last)

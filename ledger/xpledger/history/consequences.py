@@ -21,6 +21,7 @@ from xpledger.domain.checks.world import KnowHow
 from xpledger.domain.events import kinds_of
 from xpledger.domain.events.base import Entry, Timed
 from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted, SessionStarted
+from xpledger.domain.events.corrections import RulingMade
 from xpledger.domain.events.equipment import ItemGiven
 from xpledger.domain.findings import Fault
 from xpledger.domain.place import Place
@@ -51,13 +52,14 @@ class Consequences:
 
 class _Stream(NamedTuple):
     story: list[Entry]
-    old_faults: dict[int, tuple[Fault, ...]]
+    #: For each original entry, the faults that are not new.
+    known: dict[int, tuple[Fault, ...]]
     #: The entries that the correction takes out of the story or puts into it.
     difference: list[Entry]
 
 
 class Revision:
-    """The story before some pending events, and after. `subjects` are never voided or repriced."""
+    """The story before some pending events, and after. `subjects` are never voided."""
 
     def __init__(self, before: Story, after: Story, subjects: Collection[int]) -> None:
         self.before, self.after, self.subjects = before, after, subjects
@@ -74,8 +76,9 @@ class Revision:
         group = set(self.reach)
         while True:
             found = _Walk(self, group, remedies).run()
-            reached = {stream for old, _ in found.amendments for stream in old.streams}
-            for entry in found.voids:
+            reached: set[str] = set()
+            handovers = (old for old, _ in found.amendments if isinstance(old, ItemGiven))
+            for entry in (*found.voids, *handovers):
                 reached.update(entry.streams, self._reached_by(entry))
             if reached <= group:
                 return found
@@ -97,12 +100,23 @@ class Revision:
             old = story_of(events)
             new = story_of(events + pending) if pending else old
             changed = {entry.number for entry in old} ^ {entry.number for entry in new}
-            self._streams[stream] = _Stream(
-                new,
-                {entry.origin: faults for entry, faults in self.before.faults(stream, old)},
-                [entry for entry in (*old, *new) if entry.number in changed],
-            )
+            difference = [entry for entry in (*old, *new) if entry.number in changed]
+            known = {entry.origin: faults for entry, faults in self.before.faults(stream, old)}
+            # An entry that comes back into the story is still covered by the rulings on it.
+            if returning := {e.origin for e in difference if e.number <= self.before.recorded}:
+                returning -= {entry.origin for entry in old}
+                for entry in new:
+                    if isinstance(entry, RulingMade) and entry.target in returning:
+                        known[entry.target] = known.get(entry.target, ()) + entry.faults
+            self._streams[stream] = _Stream(new, known, difference)
         return self._streams[stream]
+
+    def names_price(self, entry: Entry) -> bool:
+        """Whether the price is the referee's own, from this very command's `--paid`."""
+        return entry.number > self.before.recorded and not any(
+            old.origin == entry.origin and old.number < entry.number and _paid(old) == _paid(entry)
+            for old in self.stream(entry.originator_id).difference
+        )
 
     def _reached_by(self, entry: Entry) -> list[str]:
         records = self.before.records
@@ -113,6 +127,10 @@ class Revision:
         if isinstance(entry, KNOW_HOW):
             return [pupil for helper in entry.streams for pupil in records.helped_by(helper)]
         return []
+
+
+def _paid(entry: Entry) -> int | None:
+    return entry.xp if isinstance(entry, Priced) else None
 
 
 class _Walk:
@@ -150,7 +168,7 @@ class _Walk:
         events = [self._carried_forward(event) for event in events]
         failing = list(self._newly_failing(events))
         codes = {fault.code for _, faults in failing for fault in faults}
-        if remedies.reprice and "mispriced" in codes and not subject:
+        if remedies.reprice and "mispriced" in codes and not self._revision.names_price(old):
             events = [self._repriced(event) for event in events]
             failing = list(self._newly_failing(events))
         waived = remedies.ruling and "orphaned" not in codes
@@ -166,7 +184,7 @@ class _Walk:
     def _newly_failing(self, events: list[Entry]) -> Iterator[tuple[Entry, tuple[Fault, ...]]]:
         for event in events:
             if faults := check(event, self._states[event.originator_id], self):
-                had = self._revision.stream(event.originator_id).old_faults.get(event.origin, ())
+                had = self._revision.stream(event.originator_id).known.get(event.origin, ())
                 if new := tuple(f for f in faults if not any(old.covers(f) for old in had)):
                     yield event, new
 

@@ -34,13 +34,15 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
     if as_then and (session is None or as_recorded is not None):
         raise InputError("usage", "--as-then goes with --session, and not with --as-recorded.")
     story = Story(records, records.head().last)
-    if session is not None:
-        check_session(session, records.campaign().session)
-    if session is not None and as_then:
-        later = (start for start in story.timeline.sessions if start.session > session)
-        story = Story(records, next((start.number - 1 for start in later), story.recorded))
-    elif as_recorded is not None:
+    if as_recorded is not None:
         story = Story(records, _recorded_by(story, as_recorded).last)
+    if session is not None:
+        # A game session that had begun by then can be asked for, even if it was taken back since.
+        begun_then = 0 if as_recorded is None else story.last_session
+        check_session(session, max(records.campaign().session, begun_then))
+        if as_then:
+            later = (start for start in story.timeline.sessions if start.session > session)
+            story = Story(records, next((start.number - 1 for start in later), story.recorded))
     past = bool(as_then) or as_recorded is not None
     axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"
     if session is not None:

@@ -10,9 +10,15 @@ from xpledger.domain.checks.spending import price_due
 from xpledger.domain.decisions import characters, equipment, learning
 from xpledger.domain.events import character as life
 from xpledger.domain.events.base import Entry, Person
-from xpledger.domain.events.campaign import ClockAdvanced
-from xpledger.domain.events.equipment import EquipmentRepaired, ItemAdded
-from xpledger.domain.events.training import TrainingStarted
+from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted
+from xpledger.domain.events.equipment import (
+    EquipmentBrokeDown,
+    EquipmentRepaired,
+    ItemAdded,
+    ItemGiven,
+    ItemRemoved,
+)
+from xpledger.domain.events.training import TrainingCancelled, TrainingStarted
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
 
@@ -30,22 +36,28 @@ class Changes(TypedDict, total=False):
     paid: int | None
 
 
-_MOVABLE = ("character", "session", "before")
+_PLACE = ("session", "before")
+_MOVABLE = ("character", *_PLACE)
 _AMENDABLE: dict[type[Entry], tuple[str, ...]] = {
-    life.CharacterCreated: ("psa", "skill", "credits", "session", "before"),
-    life.CharacterRenamed: ("session", "before"),
+    life.CharacterCreated: ("psa", "skill", "credits", *_PLACE),
+    life.CharacterRenamed: _PLACE,
     life.CharacterRetired: _MOVABLE,
     life.XpAwarded: ("xp", *_MOVABLE),
     life.XpSpent: ("xp", *_MOVABLE),
     life.SkillPurchased: ("skill", "paid", *_MOVABLE),
     life.SkillGranted: ("skill", *_MOVABLE),
-    life.AbilityRaised: ("xp", "paid", *_MOVABLE),
-    life.AbilityGranted: _MOVABLE,
+    life.AbilityRaised: ("skill", "xp", "paid", *_MOVABLE),
+    life.AbilityGranted: ("skill", *_MOVABLE),
     life.CreditsAdded: ("credits", *_MOVABLE),
     life.CreditsSpent: ("credits", *_MOVABLE),
-    TrainingStarted: ("skill", "paid", "credits", "character"),
+    TrainingStarted: ("skill", "paid", "credits", *_MOVABLE),
+    TrainingCancelled: _PLACE,
     ItemAdded: ("skill", *_MOVABLE),
-    EquipmentRepaired: ("field", "credits"),
+    ItemGiven: _PLACE,
+    ItemRemoved: _PLACE,
+    EquipmentBrokeDown: _PLACE,
+    EquipmentRepaired: ("field", "credits", *_PLACE),
+    RulesAdopted: _PLACE,
     ClockAdvanced: ("takes",),
 }
 
@@ -73,6 +85,11 @@ def amended(entry: Entry, changes: Changes, character: Character, rules: Ruleset
         entry = _learning(entry, skill, character, rules)
     elif isinstance(entry, life.SkillGranted) and skill:
         entry = replace(entry, skill=rules.skill_named(skill))
+    elif isinstance(entry, life.AbilityGranted) and skill:
+        entry = replace(entry, ability=rules.ability_named(skill))
+    elif isinstance(entry, life.AbilityRaised) and skill:
+        raised = learning.raise_ability(character, rules, skill, entry.points)
+        entry = replace(entry, ability=raised.ability, xp=raised.xp, working=raised.working)
     elif isinstance(entry, ItemAdded) and skill:
         entry = replace(entry, item=replace(entry.item, skill=rules.skill_named(skill)))
     elif isinstance(entry, EquipmentRepaired) and changes.get("field") is not None:

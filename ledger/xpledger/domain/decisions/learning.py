@@ -45,7 +45,7 @@ def buy(
 def raise_ability(character: Character, rules: Ruleset, typed: str, points: int) -> AbilityRaised:
     ability = rules.ability_named(typed)
     price = points_price(rules, ability, limits.whole(points, "Points", limits.LEVEL))
-    if ability not in character.abilities:
+    if character.exists and ability not in character.abilities:
         race = rules.abilities[ability].race
         raise InputError(
             "no-score",
