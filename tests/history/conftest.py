@@ -1,0 +1,1 @@
+from tests.support.stores import both_stores  # noqa: F401

@@ -1,0 +1,196 @@
+"""Corrections to game time: old advances, and whatever is left overdue."""
+
+import pytest
+
+from tests.support.downtime import broken, hypno, item, kinds, patched, technician, timetable
+from tests.support.refusals import findings, listed
+from tests.support.table import number, soldier
+
+DAY = 1200
+
+
+@pytest.fixture
+def ledger(new_ledger):
+    """Every roll that is not given is a 35, so a patch fails its fourth check."""
+    ledger = new_ledger(dice=lambda sides: 35)
+    soldier(ledger, xp=30, credits=300)
+    technician(ledger)
+    return ledger
+
+
+def beam(ledger, **viewpoint):
+    return ledger.sheet("Ana", **viewpoint).skills["Beam Weapons"]
+
+
+def test_an_amended_advance_retimes_every_later_timed_entry_in_its_batch(ledger):
+    too_long = number(ledger.advance("50d"))
+    hypno(ledger)
+    broken(ledger)
+    ledger.advance("6d")
+    ledger.buy("Ana", "beam")
+    before = ledger.status()
+    assert timetable(ledger.amend(too_long, takes="5d")) == [
+        (0, "clock-advanced"),
+        (5 * DAY, "training-started"),
+        (5 * DAY, "equipment-broke-down"),
+        (5 * DAY, "clock-advanced"),
+        (10 * DAY, "training-finished"),
+    ]
+    assert (ledger.status().clock.minutes, beam(ledger)) == (11 * DAY, 3)
+    assert ledger.audit().findings == []
+    ledger.undo()
+    assert ledger.status() == before
+
+
+def test_a_voided_advance_retimes_them_and_a_restored_one_does_again(ledger):
+    advance = number(ledger.advance("50d"))
+    hypno(ledger)
+    ledger.void(advance)
+    assert ledger.sheet("Ana").training.ends.minutes == 5 * DAY
+    ledger.restore(advance)
+    assert ledger.sheet("Ana").training.ends.minutes == 55 * DAY
+
+
+def test_a_consequence_that_still_fits_in_its_advance_stays(ledger):
+    hypno(ledger)
+    assert ledger.amend(number(ledger.advance("50d")), takes="5d").count == 1
+    assert beam(ledger) == 2
+
+
+def test_a_course_that_now_finishes_early_is_a_training_finding(ledger):
+    hypno(ledger)
+    advance, finish = (entry.number for entry in ledger.advance("50d").entries)
+    assert findings(ledger.amend, advance, takes="2d") == [(finish, "training")]
+    assert findings(ledger.void, advance) == [(finish, "training")]
+    outcome = ledger.amend(advance, takes="2d", ruling="A quick study")
+    assert (timetable(outcome)[1], beam(ledger)) == ((2 * DAY, "training-finished"), 2)
+
+
+def test_a_finish_that_the_cascade_voids_comes_again_when_it_is_due(ledger):
+    hypno(ledger)
+    advance = number(ledger.advance("50d"))
+    ledger.amend(advance, takes="2d", cascade=True)
+    assert (beam(ledger), ledger.sheet("Ana").xp.held) == (1, 6)
+    assert timetable(ledger.advance("9d"))[1] == (5 * DAY, "training-finished")
+
+
+def test_a_finish_that_the_cascade_voids_goes_to_the_later_advance_that_covers_it(ledger):
+    hypno(ledger)
+    advance = number(ledger.advance("50d"))
+    ledger.advance("9d")
+    ledger.amend(advance, takes="2d", cascade=True)
+    assert (beam(ledger, day=5), beam(ledger, day=6)) == (1, 2)
+
+
+def test_a_check_that_is_no_longer_due_is_orphaned(ledger):
+    patched(ledger)
+    advance, _, second = (e.number for e in ledger.advance("41h", rolls=[99, 1]).entries)
+    assert findings(ledger.amend, advance, takes="30h", ruling="Even so") == [(second, "orphaned")]
+    ledger.amend(advance, takes="30h", cascade=True)
+    assert item(ledger).next_check.chance == 20
+
+
+def test_an_item_cannot_break_while_a_shortened_advance_leaves_it_under_repair(ledger):
+    patched(ledger)
+    advance = number(ledger.advance("1h"))
+    breakdown = number(ledger.breakdown("Kat", "Car", severity="minor"))
+    assert findings(ledger.amend, advance, takes="59min") == [(breakdown, "orphaned")]
+
+
+def test_a_longer_advance_finishes_courses_and_rolls_checks_in_time_order(ledger):
+    hypno(ledger)
+    patched(ledger)
+    assert timetable(ledger.amend(number(ledger.advance("1h")), takes="9d"))[1:] == [
+        *((60 + days * DAY, "patch-held") for days in (1, 2, 3)),
+        (60 + 4 * DAY, "equipment-broke-down"),
+        (5 * DAY, "training-finished"),
+    ]
+
+
+def test_a_restored_entry_whose_clock_reading_no_longer_holds_is_orphaned(ledger):
+    advance = number(ledger.advance("50d"))
+    start = hypno(ledger)
+    ledger.void(start)
+    ledger.amend(advance, takes="5d")
+    assert findings(ledger.restore, start) == [(start, "orphaned")]
+
+
+def test_voiding_a_start_reaches_its_finish_and_not_the_passage_of_time(ledger):
+    start = hypno(ledger)
+    finish = ledger.advance("9d").entries[1].number
+    assert findings(ledger.void, start) == [(finish, "orphaned")]
+    ledger.void(start, cascade=True)
+    sheet = ledger.sheet("Ana")
+    assert (beam(ledger), sheet.xp.available, sheet.credits) == (1, 30, 300)
+    assert ledger.status().clock.minutes == 9 * DAY
+
+
+def test_a_repriced_course_spends_its_new_price(ledger):
+    ledger.amend(2, skill="melee=medical")
+    hypno(ledger)
+    ledger.advance("5d")
+    ledger.amend(2, psa="biosocial", reprice=True)
+    xp = ledger.sheet("Ana").xp
+    assert (xp.spent, xp.held) == (12, 0)
+
+
+def test_a_course_amended_to_another_skill_finishes_in_that_skill(ledger):
+    start = hypno(ledger)
+    ledger.advance("9d")
+    ledger.amend(start, skill="melee", cascade=True)
+    assert ledger.sheet("Ana").skills == {"Beam Weapons": 1, "Melee Weapons": 2}
+
+
+def test_a_cancelled_cancellation_finishes_the_course_when_it_was_due(ledger):
+    hypno(ledger)
+    cancelled = number(ledger.train_cancel("Ana"))
+    ledger.advance("9d")
+    hypno(ledger, skill="melee")
+    assert timetable(ledger.void(cancelled))[1:] == [(5 * DAY, "training-finished")]
+    assert (beam(ledger, day=5), beam(ledger, day=6)) == (1, 2)
+    assert ledger.audit().findings == []
+
+
+def test_a_cancelled_cancellation_reaches_what_the_released_xp_and_time_went_to(ledger):
+    hypno(ledger)
+    cancelled = number(ledger.train_cancel("Ana"))
+    other = hypno(ledger, skill="melee")
+    spent = number(ledger.spend(24, "Ana"))
+    assert findings(ledger.void, cancelled) == [(other, "training"), (spent, "overspent")]
+
+
+def test_an_overdue_finish_happens_now_if_back_then_it_would_change_a_later_finding(ledger):
+    hypno(ledger)
+    cancelled = number(ledger.train_cancel("Ana"))
+    ledger.advance("9d")
+    soldier(ledger, "Bo", xp=6)
+    start = number(ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine"))
+    assert timetable(ledger.void(cancelled))[1:] == [(9 * DAY, "training-finished")]
+    audit = ledger.audit()
+    assert (audit.findings, listed(audit.ruled)) == ([], [(start, "teacher")])
+
+
+def test_a_repair_that_was_really_in_the_field_has_its_checks_rolled(ledger):
+    broken(ledger)
+    repair = number(ledger.repair("Kat", "Car", field=False, time_roll=1))
+    ledger.advance("61h")
+    assert kinds(ledger.amend(repair, field=True)) == ["equipment-repaired", *3 * ["patch-held"]]
+    assert item(ledger).next_check.chance == 40
+
+
+def test_checks_that_are_overdue_from_before_a_handover_are_rolled_now(ledger):
+    patched(ledger)
+    ledger.advance("1h")
+    breakdown = number(ledger.breakdown("Kat", "Car", severity="minor"))
+    ledger.advance("30h")
+    ledger.item_give("Kat", "Car", "Ana")
+    check = ledger.void(breakdown).entries[-1]
+    assert (check.kind, check.character, check.clock.minutes) == ("patch-held", "Ana", 31 * 60)
+    assert ledger.audit().findings == []
+
+
+def test_a_voided_check_is_rolled_again(ledger):
+    patched(ledger)
+    check = ledger.advance("21h", rolls=[1]).entries[1]
+    again = ledger.void(check.number).entries[1]
+    assert (again.kind, again.clock, again.rolls[0].given) == ("patch-held", check.clock, False)
