@@ -16,6 +16,13 @@ def _choose_campaign(ctx: click.Context, _: click.Parameter, value: str | None) 
         ctx.find_root().ensure_object(App).chosen_campaign = value
 
 
+def _choose_json(ctx: click.Context, _: click.Parameter, given: bool) -> None:
+    """Once the whole line is parsed, a "--json" that was only a note or a name no longer counts."""
+    ctx.meta["json"] = given or ctx.meta.get("json", False)
+    if not isinstance(ctx.command, click.Group):
+        ctx.find_root().ensure_object(App).json = ctx.meta["json"]
+
+
 EVERYWHERE = (
     click.Option(
         ["-c", "--campaign"],
@@ -25,7 +32,13 @@ EVERYWHERE = (
         shell_complete=completion.files,
         help="Default: $XPLEDGER_CAMPAIGN, else campaign.xpl.",
     ),
-    click.Option(["--json"], is_flag=True, expose_value=False, help="Print one JSON object."),
+    click.Option(
+        ["--json"],
+        is_flag=True,
+        expose_value=False,
+        callback=_choose_json,
+        help="Print one JSON object.",
+    ),
 )
 WRITING = (
     click.Option(["-m", "--note"], metavar="TEXT", help="Shown with the entry."),

@@ -8,6 +8,8 @@ from itertools import islice
 import msgspec
 
 _encode = msgspec.json.Encoder(decimal_format="number").encode
+# In UTF-8, what JSON leaves unescaped and a terminal would obey: C1 controls and reordering marks.
+_OBEYED = rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
 
 
 def write_json(data: object) -> None:
@@ -32,7 +34,6 @@ def write_json(data: object) -> None:
 
 
 def _write(chunk: bytes) -> None:
-    # JSON leaves the C1 controls unescaped, and a terminal would obey them.
-    if b"\xc2" in chunk:
-        chunk = re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], chunk)
+    if not chunk.isascii():
+        chunk = re.sub(_OBEYED, lambda found: b"\\u%04x" % ord(found[0].decode()), chunk)
     sys.stdout.buffer.write(chunk)

@@ -12,8 +12,7 @@ from xpledger.rules.model import Ruleset
 
 _PLAIN_WORDS = {
     "int": "a whole number",
-    "decimal": "a number",
-    "Decimal": "a decimal number",
+    "decimal": "a decimal number",
     "str": "text",
     "bool": "true or false",
     "array": "a list",
@@ -73,11 +72,7 @@ def _fields(expected: Any) -> dict[str, Any]:
 
 def _in_plain_words(message: str) -> str:
     message = re.sub(r" - at .*| \| null", "", message)
-    message = re.sub(r"`(?:decimal\.)?(\w+)`", lambda m: _PLAIN_WORDS.get(m[1], m[1]), message)
-    for sign, words in (
-        (">=", "of at least"),
-        ("length <=", "length at most"),
-        ("<=", "of at most"),
-    ):
-        message = message.replace(sign, words)
+    message = re.sub(r"`(\w+)`", lambda m: _PLAIN_WORDS.get(m[1], m[1]), message)
+    message = message.replace(">=", "at least").replace("<=", "at most")
+    message = message.replace("number at", "number of at")
     return message[:1].lower() + message[1:]

@@ -1,0 +1,118 @@
+import pytest
+
+from tests.support.table import number, soldier
+
+
+@pytest.fixture(autouse=True)
+def ana(ledger):
+    soldier(ledger, xp=1000, credits=500)
+
+
+def slips(ledger, gap):
+    """The explanations for a claim that is `gap` above what Ana has."""
+    claim = ledger.statement("ana", claim=ledger.sheet("ana").xp.available + gap).claim
+    assert claim.difference == gap
+    return [(each.slip, each.entries) for each in claim.explanations]
+
+
+def told(ledger, claim):
+    return ledger.statement("ana", claim=claim).claim.explanations[0].message
+
+
+def test_a_right_claim_and_a_baseless_one_are_both_called_so(ledger):
+    assert "is right" in ledger.statement("ana", claim=1000).claim.verdict
+    baseless = ledger.statement("ana", claim=1004).claim
+    assert "4 more than the 1000" in baseless.verdict
+    assert ("Nothing" in baseless.verdict, baseless.explanations) == (True, [])
+
+
+def test_a_price_was_not_doubled(ledger):
+    medical, computer = (number(ledger.buy("ana", skill)) for skill in ("medical", "computer"))
+    assert slips(ledger, 5) == [("no-doubling", [medical])]
+    assert slips(ledger, 9) == [("no-doubling", [medical, computer])]
+    assert "counted at 5 XP, without doubling" in told(ledger, 987)
+
+
+def test_a_multiplier_of_3_is_not_called_doubling(ledger):
+    ledger.rules_adopt(settings={"levels.outside_multiplier": 3})
+    ledger.buy("ana", "medical")
+    assert "5 XP, the price inside the PSA" in told(ledger, 995)
+
+
+def test_a_voided_award_is_still_counted(ledger):
+    awards = [number(ledger.award(xp, "ana")) for xp in (7, 8, 9)]
+    ledger.void(*awards)
+    assert slips(ledger, 7) == [("void", awards[:1])]
+    assert slips(ledger, 24) == [("void", awards)]
+
+
+def test_an_undone_purchase_is_still_counted(ledger):
+    bought = number(ledger.buy("ana", "beam"))
+    ledger.undo()
+    assert slips(ledger, -6) == [("void", [bought])]
+
+
+def test_an_award_that_went_to_another_character_is_still_counted(ledger):
+    soldier(ledger, "Bo")
+    award = number(ledger.award(7, "ana"))
+    ledger.amend(award, character="bo")
+    assert slips(ledger, 7) == [("void", [award])]
+
+
+def test_an_award_is_counted_as_it_was_before_an_amendment(ledger):
+    amended = number(ledger.amend(3, xp=997))
+    assert slips(ledger, 3) == [("amended", [3, amended])]
+    ledger.undo()
+    assert told(ledger, 997) == "Entry 4 is counted as +997 XP, but it is back at +1000."
+
+
+def test_held_xp_is_counted_as_available(ledger):
+    started = number(ledger.train_start("ana", "beam", method="hypno"))
+    assert slips(ledger, 6)[0] == ("held", [started])
+
+
+def test_a_cancelled_course_cost_nothing_so_its_price_explains_nothing(ledger):
+    advance = number(ledger.advance("2d"))
+    started = number(ledger.train_start("ana", "medical", method="hypno"))
+    assert slips(ledger, 5) == [("no-doubling", [started])]
+    ledger.train_cancel("ana")
+    ledger.amend(advance, takes="1d")
+    assert slips(ledger, 5) == []
+    assert "amended" not in dict(slips(ledger, -10))
+
+
+def test_the_rules_price_is_counted_where_another_was_paid(ledger):
+    bought = number(ledger.buy("ana", "beam", paid=2, ruling="A discount"))
+    assert slips(ledger, -4) == [("price", [bought])]
+
+
+def test_a_price_is_counted_by_the_rules_of_another_time(ledger):
+    ledger.rules_adopt(settings={"areas.Military.price.rate": 5})
+    bought = number(ledger.buy("ana", "beam"))
+    assert slips(ledger, 4) == [("other-rules", [bought])]
+    assert "at 6 XP, by the rules of entry 1, but it cost 10" in told(ledger, 994)
+
+
+def test_an_entry_is_left_out_or_counted_twice(ledger):
+    award, spent = number(ledger.award(7, "ana")), number(ledger.spend(3, "ana"))
+    ledger.spend(1, "ana")
+    assert slips(ledger, -7) == [("left-out", [award])]
+    assert slips(ledger, 7) == [("counted-twice", [award])]
+    assert slips(ledger, 3) == [("left-out", [spent])]
+    assert slips(ledger, -3) == [("counted-twice", [spent])]
+    assert slips(ledger, 4) == [("earned", [])]
+
+
+def test_the_figure_is_from_an_earlier_game_session(ledger):
+    ledger.session_start()
+    ledger.award(7, "ana")
+    ledger.award(2, "ana")
+    assert slips(ledger, -9) == [("out-of-date", [])]
+    assert "game session 0" in told(ledger, 1000)
+
+
+def test_two_slips_are_offered_together_when_no_one_slip_fits(ledger):
+    award = number(ledger.award(7, "ana"))
+    ledger.void(award)
+    bought = number(ledger.buy("ana", "medical"))
+    assert slips(ledger, 12) == [("void+no-doubling", [award, bought])]
