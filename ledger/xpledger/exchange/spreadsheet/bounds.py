@@ -1,0 +1,22 @@
+"""The stated limits on an imported file, and the refusal beyond them."""
+
+from xpledger.errors import InputError
+
+ROWS = 3_000_000
+FILE_BYTES = 500_000_000
+LINE_BYTES = 1_000_000
+#: A workbook is read whole, so its limits are lower than a text file's.
+UNPACKED_BYTES = 300_000_000
+WORKBOOK_CELLS = 10_000_000
+#: How far down the header may be, and how many problems are gathered before reading stops.
+TITLE_ROWS = 50
+PROBLEMS = 1_000
+
+
+def check(amount: int, most: int, what: str, file: str) -> None:
+    if amount > most:
+        raise InputError(
+            "too-large",
+            f"{file} is too large to import: the limit is {most:,} {what}.",
+            "Split it by game session, and save each part as CSV.",
+        )

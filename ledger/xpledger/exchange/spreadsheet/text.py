@@ -1,0 +1,82 @@
+"""CSV and TSV files."""
+
+import csv
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO
+
+import chardet
+
+from xpledger.errors import InputError
+from xpledger.exchange.spreadsheet import bounds
+from xpledger.exchange.spreadsheet.table import Table, unreadable
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+# Left to choose among all that it knows, chardet takes a short file's "Zoë" for Arabic.
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+)
+_SAMPLE = 32_000_000
+_NAME_IT = 'Save it as "CSV UTF-8", or name its encoding, such as --encoding cp1252.'
+
+
+def tables(file: BinaryIO, name: str, encoding: str | None) -> list[Table]:
+    """The file split at each usual separator. The right one is the one that shows a header."""
+    if encoding is None:
+        sample = file.read(_SAMPLE)
+        encoding = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+    if encoding is None:
+        raise unreadable(name, "it is not a CSV, TSV, XLSX or ODS file")
+    height = _count_lines(file, name)
+    return [
+        Table(f"{encoding} with {word}", partial(_rows, file, name, encoding, mark), height, mark)
+        for mark, word in _SEPARATORS.items()
+    ]
+
+
+def _count_lines(file: BinaryIO, name: str) -> int:
+    file.seek(0)
+    feeds = returns = 0
+    while chunk := file.read(bounds.LINE_BYTES):
+        before = feeds + returns
+        feeds, returns = feeds + chunk.count(b"\n"), returns + chunk.count(b"\r")
+        if feeds + returns == before:
+            bounds.check(len(chunk) + 1, bounds.LINE_BYTES, "bytes in a line", name)
+        bounds.check(max(feeds, returns), bounds.ROWS, "rows", name)
+    return max(feeds, returns)
+
+
+def _rows(file: BinaryIO, name: str, encoding: str, separator: str) -> Iterator[list[str]]:
+    file.seek(0)
+    try:
+        lines = io.TextIOWrapper(file, encoding, newline="")
+    except LookupError:
+        raise InputError("usage", f'There is no text encoding called "{encoding}".') from None
+    # Strict, because a quote that is never closed would swallow the rows below it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 0
+    try:
+        for row in reader:
+            line = reader.line_num
+            yield row
+    except UnicodeError:
+        raise unreadable(name, f"it is not {encoding} text throughout", _NAME_IT) from None
+    except csv.Error as error:
+        raise InputError(
+            "bad-quotes",
+            f"Cannot read {name} from line {line + 1} on ({error}).",
+            "A cell that opens with a quote must close with one, and double any inside it.",
+        ) from None
+    finally:
+        if not file.closed:
+            lines.detach()

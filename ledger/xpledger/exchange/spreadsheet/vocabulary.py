@@ -1,0 +1,57 @@
+"""The campaign's names, as a spreadsheet must write them: whole, and never guessed."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from xpledger import names
+from xpledger.api.batch import Batch
+from xpledger.domain import roster
+from xpledger.errors import InputError
+
+Sort = Literal["character", "skill", "ability", "PSA"]
+
+# Finding the nearest names is slow in a large campaign, and a few show what is wrong.
+_HINTS = 20
+
+
+class Vocabulary:
+    def __init__(self, batch: Batch) -> None:
+        rows = batch.store.names()
+        self.streams = {row.name: row.stream for row in rows if row.is_current}
+        present = {stream: name for name, stream in self.streams.items()}
+        # A row of an earlier game session is read under the rules of its time.
+        rulesets = [adoption.rules for adoption in batch.story.timeline.adoptions]
+        self._names: dict[Sort, dict[str, str]] = {
+            "character": {key: present[row.stream] for key, row in roster.answering(rows).items()},
+            "skill": _keyed(skill for rules in rulesets for skill in rules.skills),
+            "PSA": _keyed(area for rules in rulesets for area in rules.areas),
+            "ability": {
+                names.key(label): name
+                for rules in rulesets
+                for label, name in rules.ability_names()
+            },
+        }
+        self._hints = _HINTS
+
+    def get(self, text: str, *sorts: Sort) -> tuple[Sort, str] | None:
+        key = names.key(text)
+        return next(((s, self._names[s][key]) for s in sorts if key in self._names[s]), None)
+
+    def name(self, text: str, *sorts: Sort) -> str:
+        if found := self.get(text, *sorts):
+            return found[1]
+        raise self.unknown(text, sorts[0])
+
+    def unknown(self, text: str, sort: Sort) -> InputError:
+        self._hints -= 1
+        known = list(dict.fromkeys(self._names[sort].values()))
+        error = names.unknown(text.strip(), sort, known if self._hints >= 0 else [])
+        if not known and sort == "character":
+            error.hint = "Import a roster first: a log never makes a character."
+        elif self._hints < 0:
+            error.hint = ""
+        return error
+
+
+def _keyed(known: Iterable[str]) -> dict[str, str]:
+    return {names.key(name): name for name in known}

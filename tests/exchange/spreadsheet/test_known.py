@@ -1,0 +1,95 @@
+"""Importing again."""
+
+import pytest
+
+from tests.exchange.spreadsheet.forms import write
+from tests.support.stores import both_stores  # noqa: F401
+
+LONG = "Session,Character,XP"
+
+
+def test_equal_rows_are_two_entries_and_a_grown_file_adds_only_what_is_new(party, available):
+    rows = ["1,Ana,5", "1,Ana,5", "2,Ana,-1"]
+    party.import_(write(LONG, *rows))
+    assert party.import_("log.csv").count == 0
+    grown = party.import_(write(LONG, *rows, "1,Ana,5", "3,Ana,2", name="other.csv"))
+    assert (grown.known, available("ana"), available("ana", session=1)) == (3, 16, 15)
+
+
+def test_a_log_that_grows_at_the_top_adds_only_what_is_new(party, available):
+    rows = ["2,Ana,3", "1,Ana,2", "1,Ana,1"]
+    party.import_(write(LONG, *rows))
+    party.import_(write(LONG, "2,Ana,4", *rows))
+    assert available("ana") == 10
+
+
+def test_with_no_session_a_row_is_known_by_its_date(party, available):
+    party.import_(write("Date,Character,XP", "2026-01-13,Ana,5"))
+    party.session_start()
+    party.import_(write("Date,Character,XP", "13.01.2026,Ana,5", "20.01.2026,Ana,5"))
+    assert available("ana") == 10
+
+
+@pytest.mark.parametrize("as_is", [False, True])
+def test_a_known_row_with_another_value_is_refused_with_both(party, refused, as_is):
+    party.import_(write(LONG, "1,Ana,5"))
+    error = refused(write(LONG, "1,Ana,6"), as_is=as_is)
+    assert "Row 2, column XP: Ana has 6 XP awarded here" in error.message
+    assert "imported with 5 XP awarded (entry 5, from log.csv, row 2)" in error.message
+    assert "--new" in error.hint
+
+
+def test_a_purchase_of_another_skill_is_another_value(party, refused):
+    party.import_(write(f"{LONG},Skill", "1,Ana,9,", "1,Ana,-6,Beam Weapons"))
+    error = refused(write(f"{LONG},Skill", "1,Ana,9,", "1,Ana,-6,Melee Weapons"))
+    assert "Melee Weapons for 6 XP here, but this row was imported with Beam" in error.message
+
+
+def test_a_grid_cell_that_was_emptied_is_refused(party, refused):
+    party.import_(write("Session,Ana", "1,5"))
+    assert "Ana has nothing here" in refused(write("Session,Ana", "1,-")).message
+
+
+def test_new_says_that_every_row_is_new_and_both_files_are_then_known(party, available):
+    first, second = write(LONG, "1,Ana,5"), write(LONG, "1,Ana,2", name="bonus.csv")
+    party.import_(first)
+    party.import_(second, new=True)
+    assert (party.import_(first).count, party.import_(second).count, available("ana")) == (0, 0, 7)
+
+
+def test_a_row_with_neither_session_nor_date_cannot_repeat_an_import(party, refused, available):
+    file = write("Character,XP", "Ana,5")
+    party.import_(file)
+    assert refused(write("Character,XP", "Ana,6", name="edited.csv")).code == "changed-row"
+    party.session_start()
+    assert refused(file).code == "repeated-row"
+    party.import_("edited.csv")
+    party.import_(file, new=True)
+    assert available("ana") == 16
+
+
+def test_after_an_undo_the_file_is_new_and_after_a_redo_it_is_known(party, available):
+    file = write(LONG, "1,Ana,5")
+    party.import_(file)
+    party.undo()
+    assert party.import_(file, dry_run=True).count == 2
+    party.redo()
+    assert (party.import_(file).count, available("ana")) == (0, 5)
+
+
+def test_a_voided_or_amended_row_stays_known(party, available):
+    file = write(LONG, "0,Ana,1", "0,Ana,2", "0,Ana,4")
+    voided, amended, moved = (entry.number for entry in party.import_(file).entries)
+    party.void(voided)
+    party.amend(amended, xp=20, note="Bonus")
+    party.amend(moved, character="zoe", note="Hers")
+    assert party.import_(file).count == 0
+    party.import_(write(LONG, "0,Zoë Dara,8"))
+    assert (available("ana"), available("zoe")) == (20, 12)
+
+
+def test_a_correction_does_not_stop_a_grown_log_with_balances(party, available):
+    rows = [f"{LONG},Balance", "0,Ana,5,5"]
+    party.void(party.import_(write(*rows)).entries[0].number)
+    party.import_(write(*rows, "1,Ana,2,7"))
+    assert available("ana") == 2
