@@ -22,6 +22,7 @@ from xpledger.projections.entries import Clock
 from xpledger.projections.recap import in_words, passages_of
 from xpledger.store.chain import Receipt
 
+_STYLE = ("page", "party", "grid", "entries", "character", "print")
 # Control characters, and the marks by which a name could reorder the figures beside it.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -65,7 +66,7 @@ def _environment() -> Environment:
     )
     script = _asset("replay.js")
     environment.globals.update(
-        style=_asset("page.css"),
+        style=Markup().join(_asset(f"style/{part}.css") for part in _STYLE),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
@@ -76,7 +77,7 @@ def _environment() -> Environment:
 
 
 def _asset(name: str) -> Markup:
-    return Markup((files(__package__) / "templates" / name).read_text("utf-8"))
+    return Markup((files(__package__) / name).read_text("utf-8"))
 
 
 def _figure(value: int | str, sign: str = "") -> str:
