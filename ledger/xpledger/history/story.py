@@ -79,7 +79,7 @@ class Story:
         return self.timeline.last_session
 
     def rules_at(self, place: Place) -> Ruleset:
-        return self.timeline.rules_at(place)
+        return self.timeline.adoption_at(place).rules
 
     def clock_at(self, place: Place) -> int:
         return self.timeline.clock_at(place)
@@ -90,6 +90,8 @@ class Story:
             steps = self._know_how[stream, skill] = [(START, KnowHow())]
             character = Character(id=stream)
             for entry in self.of(stream, *KNOW_HOW):
+                if getattr(entry, "skill", skill) != skill:
+                    continue
                 entry.apply(character)
                 if (now := KnowHow.of(character, skill)) != steps[-1][1]:
                     steps.append((entry.place, now))
