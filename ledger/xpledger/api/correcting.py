@@ -10,7 +10,7 @@ from xpledger.api.batch import Batch
 from xpledger.api.desk import Desk
 from xpledger.api.options import CorrectionOptions
 from xpledger.api.outcome import Outcome
-from xpledger.domain.decisions.amending import Changes, amended, check_amendable
+from xpledger.domain.decisions.amending import RESTS_ON_THE_SHEET, Changes, amended, check_amendable
 from xpledger.domain.events.base import Entry
 from xpledger.errors import InputError
 from xpledger.history.ranges import Numbers, chosen, trail_named
@@ -123,8 +123,9 @@ def _amend(batch: Batch, old: Entry, changes: Changes) -> bool:
     stream, place = batch.find(name) if name else old.originator_id, old.place
     if before is not None or session not in (None, old.session):
         place = Spot(batch.story, session, before).place(draft.next, old.origin)
-    so_far = Story(batch.store, batch.story.recorded, draft.pending)
-    others = [] if stream == batch.campaign.id else so_far.of(stream)
+    others: list[Entry] = []
+    if isinstance(old, RESTS_ON_THE_SHEET):
+        others = Story(batch.store, batch.story.recorded, draft.pending).of(stream)
     character = Bookmark(stream, [e for e in others if e.origin != old.origin]).at(place)
     new = amended(old, changes, character, batch.story.rules_at(place))
     new = replace(new, originator_id=stream, place=place)

@@ -1,6 +1,8 @@
 """An entry and its amendments are one thing. Its trail is all that was recorded about it."""
 
+from itertools import product
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from xpledger import limits
 from xpledger.domain.events.base import Entry
@@ -29,18 +31,17 @@ class Trail:
         original = entry_numbered(story, entry.amends) if entry.amends else entry
         self.origin = original.number
         self.streams = [original.originator_id]
-        events: dict[int, Entry] = {}
+        self._own = [original]
         # The list grows as the loop finds that the entry was moved to another character.
         for stream in self.streams:
-            for event in story.corrections(stream).events:
-                if isinstance(event, EntryMoved):
-                    if event.target == self.origin and event.to not in self.streams:
-                        self.streams.append(event.to)
-                elif isinstance(event, BatchCorrection) or subject_of(event) == self.origin:
-                    events[event.number] = event
-        self._events = sorted(events.values(), key=by_number)
-        self._corrections = Corrections(self._events)
-        self.versions = [original, *(event for event in self._events if event.amends)]
+            for event in _about(story, stream, self.origin):
+                if not isinstance(event, EntryMoved):
+                    self._own.append(event)
+                elif event.to not in self.streams:
+                    self.streams.append(event.to)
+        events = self._with_undos(self._own)
+        self._corrections = Corrections(events)
+        self.versions = [original, *(event for event in events if event.amends)]
 
     @property
     def latest(self) -> Entry:
@@ -64,16 +65,29 @@ class Trail:
         """Its versions, voids, restores, rulings and disputes, with each undo or redo of those."""
         if remarks is None:
             remarks = [e for stream in self.streams for e in self._story.events(stream, Remark)]
-        own = [
-            self.versions[0],
-            *(event for event in self._events if not isinstance(event, BatchCorrection)),
-            *(e for e in remarks if isinstance(e, Remark) and e.target == self.origin),
-        ]
-        batches = {event.batch for event in own}
-        undos = (
-            e for e in self._events if isinstance(e, BatchCorrection) and e.target_batch in batches
-        )
-        return sorted([*own, *undos], key=by_number)
+        own = (e for e in remarks if isinstance(e, Remark) and e.target == self.origin)
+        return self._with_undos([*self._own, *own])
+
+    def _with_undos(self, events: list[Entry]) -> list[Entry]:
+        found = {event.number: event for event in events}
+        for stream, batch in product(self.streams, {event.batch for event in events}):
+            found.update((undo.number, undo) for undo in _about(self._story, stream, batch))
+        return sorted(found.values(), key=by_number)
+
+
+_by_subject: WeakKeyDictionary[Corrections, dict[int | str, list[Entry]]] = WeakKeyDictionary()
+
+
+def _about(story: Story, stream: str, subject: int | str) -> list[Entry]:
+    """A stream's corrections of one entry or one batch. A report may ask this of every entry."""
+    corrections = story.corrections(stream)
+    if corrections not in _by_subject:
+        grouped: dict[int | str, list[Entry]] = {}
+        for event in corrections.events:
+            key = event.target_batch if isinstance(event, BatchCorrection) else subject_of(event)
+            grouped.setdefault(key, []).append(event)
+        _by_subject[corrections] = grouped
+    return _by_subject[corrections].get(subject, [])
 
 
 def subject_of(event: Entry) -> int:

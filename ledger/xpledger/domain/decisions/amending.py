@@ -36,6 +36,9 @@ class Changes(TypedDict, total=False):
     paid: int | None
 
 
+#: The entries for which `amended` reads the character.
+RESTS_ON_THE_SHEET = (life.Purchase, TrainingStarted, EquipmentRepaired)
+
 _PLACE = ("session", "before")
 _MOVABLE = ("character", *_PLACE)
 _AMENDABLE: dict[type[Entry], tuple[str, ...]] = {
