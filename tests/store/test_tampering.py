@@ -8,6 +8,7 @@ import pytest
 from tests.support import tampering
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.tampering import edit, edited, entry, insert, remove, reseal, seal, sql, swap
+from xpledger.api import shares
 
 REPORTS = ("status", "sheet Bo", "statement Ana", "log --all --limit 0", "show 6 --private")
 COMMANDS = (*REPORTS, "replay", "audit", "award 1 --party", "advance 9d", "void 7", "undo")
@@ -62,8 +63,6 @@ CACHES = {
     "UPDATE stored_snapshots SET originator_version = 99": ("snapshot of Bo", None),
     "UPDATE stored_snapshots SET topic = 'xp-awarded.1'": ("snapshot of Bo", None),
     "DROP TABLE stored_snapshots": ("stored_snapshots", None),
-    "ALTER TABLE stored_snapshots DROP COLUMN topic": ("snapshot", None),
-    "ALTER TABLE stored_snapshots RENAME COLUMN state TO other": ("snapshot", None),
     "DELETE FROM entries WHERE number = 7": ("at entry 7", None),
     "UPDATE entries SET version = 1 WHERE number = 6": ("at entry 6", None),
     "UPDATE entries SET corrects = 0": ("at entry 9", None),
@@ -116,6 +115,27 @@ def test_verify_names_a_changed_cache_and_rebuild_mends_it(location, played, xp,
     assert xp("rebuild").status == 0
     assert problems(xp, played[11]) == []
     assert [xp(f"{line} --json").json for line in REPORTS] == before
+
+
+@pytest.mark.parametrize("change", ["DROP COLUMN state", "RENAME COLUMN state TO other"])
+def test_verify_names_a_column_that_a_cache_lacks_and_rebuild_mends_it(
+    location, played, xp, change
+):
+    sql(location, f"ALTER TABLE stored_snapshots {change}")
+    message = xp("verify --json").json["error"]["message"]
+    assert "state" in message
+    assert "xpledger rebuild" in message
+    assert xp("rebuild").status == 0
+    assert problems(xp, played[11]) == []
+
+
+def test_a_verify_that_is_shared_between_cores_finds_the_same(location, played, xp, monkeypatch):
+    for number in (7, 8):
+        edit(location, entry(location, number), xp=70)
+    alone = problems(xp)
+    monkeypatch.setattr(shares, "WORTH_SHARING", 1)
+    assert problems(xp) == alone
+    assert [problem["entry"] for problem in alone] == [7, 8]
 
 
 def test_an_edited_private_note_is_named(location, played, xp):

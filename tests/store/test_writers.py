@@ -4,6 +4,7 @@ import os
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from threading import Event
 
 import pytest
@@ -13,6 +14,7 @@ from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import WallClock, number, soldier
 from xpledger import Ledger, Refusal, StoreError
 from xpledger.store import database
+from xpledger.store.store import Store
 
 
 @pytest.mark.parametrize(("importing", "kills"), [(False, 5), (True, 1)], ids=["award", "import"])
@@ -113,17 +115,13 @@ def test_a_backup_is_one_moment_although_others_write_all_through_it(location, l
 
 def test_a_reader_keeps_its_moment_while_the_caches_are_rebuilt(location, ledger):
     soldier(ledger, xp=3)
-    with ThreadPoolExecutor() as threads:
-        rebuilds = []
-
-        def rebuild_meanwhile(*_):
-            if not rebuilds:
-                rebuilds.append(threads.submit(ledger.rebuild))
-                wait(rebuilds, 0.3)
-
-        with Ledger.open(location, progress=rebuild_meanwhile) as reader:
-            assert reader.verify().problems == []
-        assert rebuilds[0].result() == 3
+    with ThreadPoolExecutor() as threads, closing(Store.open(location)) as reader:
+        with reader.db.atomic():
+            reader.head()
+            rebuild = threads.submit(ledger.rebuild)
+            wait([rebuild], 0.3)
+            assert [each.name for each in reader.names()] == ["Ana"]
+        assert rebuild.result() == 3
 
 
 def test_a_write_from_inside_a_read_is_refused_and_not_lost(location, ledger):
