@@ -57,7 +57,7 @@ def test_a_name_is_never_guessed(typed, code, told):
 
 
 def test_a_long_list_of_choices_is_cut_short():
-    with pytest.raises(InputError, match="or 89 more"):
+    with pytest.raises(InputError, match="or 81 more"):
         names.pick("clone", "character", [f"Clone {n}" for n in range(100)])
 
 

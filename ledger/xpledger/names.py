@@ -9,7 +9,7 @@ from xpledger import errors
 
 T = TypeVar("T")
 
-_MOST_CHOICES = 12
+_MOST_CHOICES = 20
 _PLAIN = {
     **dict.fromkeys(map(ord, "’‘ʼʻ`´′‛"), "'"),
     **dict.fromkeys(range(0x300, 0x370)),  # Accents, once they are split from their letters.
@@ -64,7 +64,7 @@ def unknown(typed: str, what: str, names: Sequence[str]) -> errors.InputError:
     elif names:
         hint = f"Choose from {listed(sorted(names), 'or')}."
     else:
-        hint = "There are none yet."
+        hint = "There are none to choose from."
     return errors.InputError("unknown-name", f'There is no {what} called "{typed}".', hint)
 
 

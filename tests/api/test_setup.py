@@ -19,7 +19,7 @@ def test_a_campaign_starts_in_session_0_under_alpha_dawn(ledger):
 
 def test_init_never_overwrites_a_file():
     Path("mine.xpl").write_text("my notes")
-    with pytest.raises(XpledgerError, match="mine.xpl"):
+    with pytest.raises(XpledgerError, match=r"mine\.xpl"):
         Ledger.init("mine.xpl", "Again")
     assert Path("mine.xpl").read_text() == "my notes"
 
@@ -200,3 +200,11 @@ def test_rules_that_drop_what_the_party_has_say_so_and_leave_the_past_legal(ledg
     assert "no Medical." in skills
     assert ledger.sheet("ana").skills["Medical"] == 1
     assert ledger.audit().findings == []
+
+
+def test_a_race_that_looks_misspelt_gets_a_warning(ledger):
+    def notices(race):
+        return ledger.character_add(race, race=race, psa="military", opening=True).notices
+
+    assert "though Dralasite does" in notices("Drallasite")[0]
+    assert notices("vrusk") == notices("Human") == []

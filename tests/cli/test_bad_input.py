@@ -63,6 +63,8 @@ def test_any_bad_value_is_answered_and_a_failure_writes_nothing(xp, line):
         ("award 5 ana --session 7", "the latest is 1"),
         ("award 5 ana --before 99", "the last is 19"),
         ("buy ana me", "Medical or Melee Weapons"),
+        ("buy ana strength", "STR is an ability"),
+        ("buy ana 'first aid'", "comes with Medical"),
         ("buy ana beam --to 1001", "from 1 to 1,000"),
         ("character add Cy --ability STR", '"=" and a value'),
         ("rules adopt --set training.required", '"=" and a value'),
@@ -91,3 +93,12 @@ def test_no_command_makes_or_changes_a_file_that_is_not_a_campaign(xp, path):
             line
         )
     assert files() == before
+
+
+@pytest.mark.parametrize("line", ["init New --rules per-level", "rules check per-level"])
+def test_a_bad_value_leaves_no_half_made_campaign(xp, line):
+    before = files()
+    for words in spoilings(line):
+        if xp([*words, "-c", "new.xpl"]).status == 0:
+            Path("new.xpl").unlink(missing_ok=True)
+        assert files() == before, words

@@ -16,7 +16,7 @@ from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted, Sessi
 from xpledger.domain.events.character import CharacterRenamed, CharacterRetired
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError, quoted
-from xpledger.names import listed
+from xpledger.names import listed, nearest
 from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Receipt
 from xpledger.store.database import Location
@@ -124,6 +124,7 @@ class SettingUp(Desk):
                     f"{created.name} has no PSA, so every skill is priced as outside it. "
                     f"Set one with: xpledger amend {batch.draft.next} --psa AREA"
                 )
+            batch.outcome.notices += _misspelt_race(batch.rules, created.race)
             batch.backdate(0 if opening else None)
             batch.record(created, batch.state(new_id()))
         return batch.outcome
@@ -167,11 +168,20 @@ class SettingUp(Desk):
         return batch.outcome
 
 
+def _misspelt_race(rules: Ruleset, race: str | None) -> Iterator[str]:
+    """Race is free text, so a slip would quietly cost the character their racial ability."""
+    racial = [ability for ability in rules.abilities.values() if ability.race]
+    if not race or any(ability.suits(race) for ability in racial):
+        return
+    if near := nearest(race, [ability.race for ability in racial]):
+        yield f'The race "{race}" brings no ability in these rules, though {near[0]} does.'
+
+
 def _left_behind(batch: Batch, old: Ruleset, new: Ruleset) -> Iterator[str]:
     """What the party has that the new rules no longer know."""
-    areas, skills = old.areas.keys() - new.areas.keys(), old.skills.keys() - new.skills.keys()
-    party = batch.party() if areas or skills else []
-    if new.areas and (strays := [each.name for each in party if each.psa in areas]):
+    skills = old.skills.keys() - new.skills.keys()
+    party = batch.party() if skills or old.areas.keys() != new.areas.keys() else []
+    if new.areas and (strays := [each.name for each in party if each.psa not in new.areas]):
         yield f"The new rules lack the PSA of {listed(strays)}, who will pay the outside prices."
     if lost := sorted(skills & {skill for each in party for skill in each.skills}):
         yield f"The new rules have no {listed(lost, 'or')}. Levels gained stay on the sheet."

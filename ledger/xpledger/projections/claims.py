@@ -147,7 +147,7 @@ def _sums(slips: list[_Slip], character: Character) -> list[_Slip]:
         message = f"The {character.held} XP held for training is counted as available."
         sums.append(_Slip(character.held, "held", sorted(character.courses), message))
     for name, habit in (
-        ("no-doubling", "No price outside the PSA is doubled"),
+        ("no-doubling", "No price is doubled or raised for being outside the PSA"),
         ("void", "Everything that was voided or moved is still counted"),
     ):
         alike = [slip for slip in slips if slip.name == name]

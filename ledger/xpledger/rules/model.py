@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from xpledger import limits, names
+from xpledger.errors import InputError
 from xpledger.rules.calendar import Calendar
 
 Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
@@ -158,7 +159,20 @@ class Ruleset(Part, frozen=True, dict=True):
         return {}
 
     def skill_named(self, typed: str) -> str:
-        return names.pick(typed, "skill", self.skills)
+        try:
+            return names.pick(typed, "skill", self.skills)
+        except InputError as error:
+            if error.code == "unknown-name" and (hint := self._other_meaning(names.key(typed))):
+                raise InputError(error.code, error.message, hint) from None
+            raise
+
+    def _other_meaning(self, wanted: str) -> str | None:
+        """What a name is, if it is not a skill's."""
+        for label, ability in self.ability_names():
+            if names.key(label) == wanted:
+                return f"{ability} is an ability, which goes up with `xpledger raise`."
+        owners = [n for n, s in self.skills.items() if wanted in map(names.key, s.subskills)]
+        return f"It is a subskill, which comes with {names.listed(owners)}." if owners else None
 
     def ability_names(self) -> list[tuple[str, str]]:
         """Each way to call an ability, with its short name."""

@@ -12,6 +12,7 @@ from xpledger.domain.events.character import (
 )
 from xpledger.domain.events.training import TrainingStarted
 from xpledger.domain.findings import Fault
+from xpledger.errors import quoted
 from xpledger.names import counted
 from xpledger.rules.model import Ruleset
 
@@ -90,7 +91,8 @@ def next_level(entry: Learning, character: Character, rules: Ruleset, world: Wor
         problem = f"{character.name} has {entry.skill} {level}, so the next is {level + 1}"
         return Fault("level-skipped", f"{problem}, not {first}.", (level, first))
     if rules.levels.one_at_a_time and entry.level > entry.start + 1:
-        problem = f"{entry.skill} {entry.start} to {entry.level} is more than one level at a time."
+        span = f"{entry.skill} {entry.start} to {entry.level}"
+        problem = f"{span} is more than one level at a time: take each by itself."
         return Fault("level-skipped", problem, ("at once", entry.start, entry.level))
     return None
 
@@ -118,7 +120,8 @@ def equipment(entry: Learning, character: Character, rules: Ruleset, world: Worl
         rules.training.methods[entry.method].needs_equipment
     ):
         return None
-    problem = f"{entry.skill} needs {needed}, and {character.name} has no item --for it."
+    remedy = f"`xpledger item add {quoted(character.name)} ITEM --for {quoted(entry.skill)}`"
+    problem = f"{entry.skill} needs {needed}, and {character.name} has none: {remedy}."
     return Fault("equipment", problem, (entry.skill,))
 
 
