@@ -5,6 +5,7 @@ from xpledger.api.outcome import Outcome, Refusal
 from xpledger.api.trust import Verification
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.exchange.exporting import Export, LoadedExport
+from xpledger.exchange.spreadsheet.outcome import ImportOutcome
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.ledger import Ledger
 from xpledger.projections.audit import Audit, Finding
@@ -30,6 +31,7 @@ __all__ = [
     "Export",
     "Finding",
     "GameSession",
+    "ImportOutcome",
     "InputError",
     "Ledger",
     "Line",
