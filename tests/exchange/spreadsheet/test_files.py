@@ -24,7 +24,7 @@ def repacked(file, part, change):
     ("content", "complaint"),
     [
         (b"", "has nothing"),
-        (b"\x89PNG\0\0\1\2" * 9, "not a CSV, TSV, XLSX or ODS file"),
+        (b"\x89PNG\0\0\1\2" * 9, "not utf-8 text"),
         (b"PK\x03\x04 cut short", "not a sound XLSX or ODS workbook"),
         (b"\xd0\xcf\x11\xe0", "old XLS workbook"),
         (b'Character,XP,Note\nAna,5,"open\nAna,6,\n', "from line 2 on"),
@@ -41,17 +41,15 @@ def test_a_path_that_is_no_file_gets_a_clear_error(party, refused, path, complai
     assert complaint in refused(path).message
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        *[(name, "cp1252") for name in ("Zoë", "Élodie", "Iñigo", "Søren", "Klik’t", "Groß")],
-        ("Łukasz Żółć", "cp1250"),
-        ("Наташа", "cp1251"),
-    ],
-)
-def test_one_accented_name_in_a_windows_encoding_is_read_rightly(ledger, name, encoding):
-    ledger.import_(as_text([["Name", "PSA"], [name, "Military"]], encoding=encoding))
+@pytest.mark.parametrize("name", ["Zoë", "Hélène", "Núñez", "Aïcha", "Søren", "Klik’t", "Groß"])
+def test_one_accented_name_saved_on_windows_is_read_rightly(ledger, name):
+    outcome = ledger.import_(as_text([["Name", "PSA"], [name, "Military"]], encoding="cp1252"))
     assert ledger.character_names() == [name]
+    assert "--encoding" in outcome.notices[0]
+
+
+def test_a_file_with_no_accents_is_called_utf_8(party):
+    assert party.import_(as_text(ROWS)).form == "utf-8 with commas"
 
 
 def test_an_encoding_can_be_named(ledger, refused):
@@ -117,6 +115,7 @@ def one_text_in_many_cells():
         lambda: as_ods([["x"]], repeats=9_000),
         lambda: as_ods([["x" * 2_000]], repeats=1_000),
         lambda: write("Character,XP", "\n" * bounds.ROWS),
+        lambda: write("Character,XP" + "," * bounds.COLUMNS),
         lambda: write("Character,XP", "x" * 2 * bounds.LINE_BYTES),
     ],
 )

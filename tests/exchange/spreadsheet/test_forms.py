@@ -68,6 +68,7 @@ FORMS = {
     "old Mac line ends": partial(as_text, lineterminator="\r"),
     "title": lambda rows: as_text([["XP, year 1"], ["Session", "3"], [], *rows], delimiter=";"),
     "empty rows": lambda rows: as_text([r for row in rows for r in (row, [], [""] * len(row))]),
+    "copied from a chat": lambda rows: as_text([["```"], *rows, ["```"]]),
     "header repeated": lambda rows: as_text([*rows[:2], rows[0], *rows[2:]]),
     "header in capitals": lambda rows: as_text([[f" {c.upper()} " for c in rows[0]], *rows[1:]]),
     "columns reversed": lambda rows: as_text([row[::-1] for row in rows]),

@@ -45,9 +45,19 @@ def test_a_purchase_of_another_skill_is_another_value(party, refused):
     assert "Melee Weapons for 6 XP here, but this row was imported with Beam" in error.message
 
 
-def test_a_grid_cell_that_was_emptied_is_refused(party, refused):
-    party.import_(write("Session,Ana", "1,5"))
-    assert "Ana has nothing here" in refused(write("Session,Ana", "1,-")).message
+def test_a_changed_row_is_known_once_its_entry_is_amended_to_match(party, refused, available):
+    award = party.import_(write(LONG, "0,Ana,5")).entries[0].number
+    party.amend(award, xp=6, note="Miscounted")
+    assert refused(write(LONG, "0,Ana,7")).code == "changed-row"
+    party.import_(write(LONG, "0,Ana,6", "1,Ana,1"))
+    assert available("ana") == 7
+
+
+def test_a_grid_cell_that_was_emptied_is_refused_until_its_entry_is_void(party, refused):
+    award = party.import_(write("Session,Ana", "0,5")).entries[0].number
+    assert "Ana has nothing here" in refused(write("Session,Ana", "0,-")).message
+    party.void(award)
+    assert party.import_("log.csv").count == 0
 
 
 def test_new_says_that_every_row_is_new_and_both_files_are_then_known(party, available):

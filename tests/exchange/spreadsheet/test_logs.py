@@ -125,6 +125,7 @@ def test_a_former_name_still_finds_its_character(party):
         ["Session,Character,XP", "2,Ana,3", "1,Ana,-2", "1,Ana,5"],
         ["Session,Character,XP", "2,Ana,3", "1,Ana,-2", "1,Ana,5", "3,Zoë Dara,1", "2,Zoë Dara,1"],
         ["Session,Character,XP", "1,Ana,5", "1,Ana,-2", "2,Ana,3", "0,Zoë Dara,1"],
+        ["Session,PC,XP", "2,Ana,5", "2,Ana,-2", "3,Ana,3", "2,Zoë Dara,1", "1,Zoë Dara,1"],
         ["Date,Character,XP", "14/2/2026,Ana,3", "1/2/2026,Ana,-2", "1/2/2026,Ana,5"],
         ["Date,Character,XP", "2026-02-01,Ana,5", ",Ana,-2", "2026-02-02,Ana,3"],
         ["Session,Date,PC,XP", "1,2026-02-03,Ana,3", "1,2026-02-02,Ana,-2", "1,2026-02-01,Ana,5"],

@@ -83,7 +83,7 @@ class Body:
             self.row += 1
             if not self.row % _PAGE:
                 self._advance(_PAGE)
-            if len(cells) != width and not self._fit(cells, width):
+            if len(cells) != width and not (cells and self._fit(cells, width)):
                 continue
             cells.append("")
             for index, is_plain in labels:

@@ -3,6 +3,7 @@
 from xpledger.errors import InputError
 
 ROWS = 3_000_000
+COLUMNS = 16_384
 FILE_BYTES = 500_000_000
 LINE_BYTES = 1_000_000
 #: A workbook is read whole, so its limits are lower than a text file's.

@@ -12,6 +12,8 @@ DecimalMark = Literal["point", "comma"]
 _DASHES = str.maketrans("−–—‒‑－＋", "------+")
 # Within the 28 digits to which Decimal is exact.
 _LONGEST = 28
+# A dash, a ruled line, or the fence that comes along when a table is copied from a chat.
+_BLANK = re.compile(r"-*|={3,}|`{3,}")
 _FIGURE = re.compile(r"(?i)([-+(]?)\s*(\d[\d.,'’\s]*?)(e[-+]?\d{1,2})?\s*([-)]?)\s*(?:xp|cr)?")
 _GROUPED = r"(\d+|(?!0)\d{1,3}(?:[%s'’\s]\d{3})+)(?:[%s](\d*))?"
 _READINGS = {"point": re.compile(_GROUPED % (",", ".")), "comma": re.compile(_GROUPED % (".", ","))}
@@ -20,7 +22,7 @@ _LEVELLED = re.compile(r"(?i)(.*?[^\s:=(-])[\s:=(-]+(?:level|lvl|lv|l)?\.?\s*(\d
 
 
 def is_blank(text: str) -> bool:
-    return text.translate(_DASHES).strip() in ("", "-", "--")
+    return bool(_BLANK.fullmatch(text.translate(_DASHES).strip()))
 
 
 def shown(text: str) -> str:

@@ -43,4 +43,4 @@ def tables_in(
         else:
             from xpledger.exchange.spreadsheet import text
 
-            yield text.tables(file, name, encoding)
+            yield text.tables(file, name, encoding, notices)

@@ -23,7 +23,8 @@ _IGNORED = ("ignored", "")
 _LAYOUTS = (
     "A roster needs a character column and a PSA or Skills column; a long log needs a character "
     "column and XP, Awarded or Spent; a wide grid needs a Session column and one for each "
-    "character. Name a column with --map FIELD=COLUMN, such as --map character=Agent."
+    "character, under their full name, so import the roster first. Name a column with "
+    "--map FIELD=COLUMN, such as --map character=Agent."
 )
 
 
@@ -37,6 +38,8 @@ class Header:
     roles: dict[Role, list[int]] = field(default_factory=dict)
     #: The columns whose header says nothing to us, and that the referee has not set aside.
     strange: list[int] = field(default_factory=list)
+    #: The letters of those that the referee has set aside.
+    ignored: set[str] = field(default_factory=set)
 
     def columns(self, name: str) -> list[int]:
         return self.roles.get(("field", name), [])
@@ -81,7 +84,7 @@ class HeaderFinder:
         self._given += [(column, _IGNORED) for column in ignore]
 
     def find(self, tables: Sequence[Table], file: str, notices: list[str]) -> Header:
-        tops = [(table, table.top()) for table in tables]
+        tops = [(table, table.top(file)) for table in tables]
         found = [header for table, top in tops if (header := _best(self._headers(table, top)))]
         sheets = [header.table.sheet for header in found if header.table.sheet]
         if len(sheets) > 1:
@@ -112,7 +115,7 @@ class HeaderFinder:
     def _headers(self, table: Table, top: list[list[str]]) -> Iterator[Header]:
         for number, cells in enumerate(top, 1):
             roles = self._roles(cells)
-            if layout := _layout(set(roles.values()), sum(bool(cell.strip()) for cell in cells)):
+            if layout := _layout(set(roles.values())):
                 yield _header(Header(table, number, cells, layout), roles)
 
     def _roles(self, cells: list[str]) -> dict[int, Role]:
@@ -152,7 +155,7 @@ def _matching(column: str, cells: list[str]) -> list[int]:
     return headed or [index for index in range(len(cells)) if letter(index) == column.strip()]
 
 
-def _layout(roles: set[Role], width: int) -> Layout | None:
+def _layout(roles: set[Role]) -> Layout | None:
     fields, sorts = {name for sort, name in roles if sort == "field"}, {sort for sort, _ in roles}
     amounts = fields & {"xp", "awarded", "spent"}
     if "character" in fields:
@@ -161,11 +164,7 @@ def _layout(roles: set[Role], width: int) -> Layout | None:
             return "roster"
         if amounts:
             return "long log"
-    if "character" in sorts and fields & {"session", "date"}:
-        return "wide grid"
-    # Strangers under a session column are a grid's characters, whom a refusal will name.
-    is_grid = "session" in fields and not amounts and "character" not in fields
-    return "wide grid" if is_grid and width > len(roles) else None
+    return "wide grid" if "character" in sorts and fields & {"session", "date"} else None
 
 
 def _header(header: Header, roles: dict[int, Role]) -> Header:
@@ -185,6 +184,7 @@ def _header(header: Header, roles: dict[int, Role]) -> Header:
     characters = header.columns("character")
     characters[:] = [i for i in characters if words(header.cells[i]) != "name"] or characters
     header.strange = [index for index in range(len(header.cells)) if index not in roles]
+    header.ignored = {letter(index) for index, role in roles.items() if role == _IGNORED}
     return header
 
 

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
 
 from msgspec.structs import asdict
 
 from xpledger import names
 from xpledger.api.batch import Batch
 from xpledger.api.outcome import Refusal
-from xpledger.exchange.spreadsheet import bounds
 from xpledger.exchange.spreadsheet.body import Body
 from xpledger.exchange.spreadsheet.cells import DecimalMark, Figures
 from xpledger.exchange.spreadsheet.dates import Dates
@@ -72,7 +70,8 @@ class Importer:
                 raise problems.error(refusal.findings) from None
             raise problems.error()
         self._header, self._columns = header, header.uses(body.filled)
-        if unused := [use.header or use.letter for use in self._columns if not use.meaning]:
+        idle = (use for use in self._columns if not (use.meaning or use.letter in header.ignored))
+        if unused := [use.header or use.letter for use in idle]:
             notices.append(
                 f"{'Columns' if unused[1:] else 'Column'} not used: {', '.join(unused)}. "
                 "Give one a meaning with --map FIELD=COLUMN."
@@ -102,15 +101,16 @@ class Importer:
         batch, header, dates = self._batch, body.header, Dates(self._choices.day_first)
         layout = LongLog if header.layout == "long log" else WideGrid
         log = layout(body, dates, batch.campaign.session)
-        with Spool.open() as spool:
-            spool.fill(islice(log.movements(), bounds.ROWS + 1))
-            bounds.check(spool.count, bounds.ROWS, "entries", self._file)
+        with Spool() as spool:
+            spool.fill(log.movements(), self._file)
             problems = len(body.problems.found)
             days = dates.settle(body.problems, header.title(body.index("date")))
             by_date = header.has("date") and not header.has("session")
             if by_date and len(body.problems.found) > problems:
                 raise body.problems.error()  # Out of order, sound rows would seem to break rules.
-            spool.arrange(backwards=log.runs_backwards(days), days=days if by_date else None)
+            if backwards := log.runs_backwards(days):
+                batch.outcome.notices.append("The log runs newest first, so it was read upwards.")
+            spool.arrange(days if by_date else None, is_rising=log.is_rising, backwards=backwards)
             streams = [body.vocabulary.streams[who] for who in log.earliest]
             self._note_xp(streams)
             scribe = Scribe(batch, log, self._file, days, self._meter("Recording", spool.count))

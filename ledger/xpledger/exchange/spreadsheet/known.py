@@ -4,6 +4,8 @@ A key is the game session (failing that, the date), the kind, and the row's rank
 of its character: "3a2" is the second award of game session 3.
 """
 
+from msgspec import Struct
+
 from xpledger.domain.events.base import Entry, Source
 from xpledger.domain.story import Corrections
 from xpledger.errors import InputError
@@ -12,19 +14,43 @@ from xpledger.store.store import Store
 
 #: The key of a character's row in a roster.
 ROSTER = "c"
-NEW = "Put an entry right with `xpledger amend`, or give --new if every row is new."
+NEW = "If the file is right, `xpledger amend` the entry to match. If every row is new, give --new."
 
-Known = dict[str, list[tuple[Entry, Source]]]
+
+class Imported(Struct, gc=False):
+    """An imported entry, and its latest version unless that is void or another character's."""
+
+    entry: Entry
+    source: Source
+    latest: Entry | None
+
+    def agrees_with(self, value: str) -> bool:
+        """As it was imported or, since the referee may mend file and ledger alike, as amended."""
+        if value == self.source.value:
+            return True
+        if not (self.latest and self.latest.amends):
+            return False
+        xp = getattr(self.latest, "xp", 0)
+        bought = getattr(self.latest, "skill", getattr(self.latest, "ability", ""))
+        return value in (value_of(xp, bought, n) for n in (0, getattr(self.latest, "level", 0)))
+
+    def __str__(self) -> str:
+        return f"entry {self.entry.number}, from {self.source.file}, row {self.source.row}"
+
+
+Known = dict[str, list[Imported]]
 
 
 def known_rows(store: Store, stream: str) -> Known:
     """A character's imported entries by key: voided and amended ones too, but no undone ones."""
     events = store.stream(stream)
-    undone = Corrections(events).undone
+    corrections = Corrections(events)
+    standing = {event.origin: event for event in events if corrections.stands(event)}
     known: Known = {}
     for event in events:
-        if event.source and not event.amends and event.batch not in undone:
-            known.setdefault(event.source.key, []).append((event, event.source))
+        if event.source and not event.amends and event.batch not in corrections.undone:
+            imported = Imported(event, event.source, standing.get(event.number))
+            known.setdefault(event.source.key, []).append(imported)
     return known
 
 
@@ -57,20 +83,15 @@ def told(kind: str, value: str) -> str:
     return f"{xp} XP {'awarded' if kind == AWARD else 'spent'}"
 
 
-def changed(who: str, now: str, then: str, entry: Entry, source: Source) -> InputError:
+def changed(who: str, now: str, then: str, earlier: Imported) -> InputError:
     return InputError(
-        "changed-row",
-        f"{who} has {now} here, but this row was imported with {then} ({_origin(entry, source)}).",
+        "changed-row", f"{who} has {now} here, but this row was imported with {then} ({earlier})."
     )
 
 
-def repeated(who: str, what: str, entry: Entry, source: Source) -> InputError:
+def repeated(who: str, what: str, earlier: Imported) -> InputError:
     return InputError(
         "repeated-row",
-        f"{who} has {what} here, as in an earlier import ({_origin(entry, source)}). "
+        f"{who} has {what} here, as in an earlier import ({earlier}). "
         "With no game session or date, nothing says whether it is the same row.",
     )
-
-
-def _origin(entry: Entry, source: Source) -> str:
-    return f"entry {entry.number}, from {source.file}, row {source.row}"

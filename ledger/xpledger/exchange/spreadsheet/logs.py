@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 
 from xpledger import names
 from xpledger.errors import InputError
@@ -32,10 +33,12 @@ class Log:
         #: Each character of the log, with their earliest game session.
         self.earliest: dict[str, int] = {}
         self.without_xp = 0
+        #: Whether no row's game session is earlier than that of the row above.
+        self.is_rising = True
         self._first: When | None = None
         self._last: When = (0, 0)
         self._latest: dict[str, When] = {}
-        self._rises = 0
+        self._rises = self._falls = 0
         self._day_steps: Counter[tuple[int, int]] = Counter()
 
     def movements(self) -> Iterator[Movement]:
@@ -48,28 +51,38 @@ class Log:
             before, after = days[abs(old)], days[abs(new)]
             return (after > before) - (after < before) if before and after else 0
 
-        rises = self._rises + sum(rise(*step) * count for step, count in self._day_steps.items())
+        rises, falls = self._rises, self._falls
+        for step, times in self._day_steps.items():
+            rises, falls = rises + times * (rise(*step) > 0), falls + times * (rise(*step) < 0)
+        if rises or falls:
+            return falls > rises
         first, last = self._first or self._last, self._last
-        return (rises or last[0] - first[0] or rise(first[1], last[1])) < 0
+        return (last[0] - first[0] or rise(first[1], last[1])) < 0
 
     def _when(self, cells: list[str]) -> When:
-        self._last = (self._session.of(cells) or 0, self._day.of(cells) or -abs(self._last[1]))
+        session = self._session[cells[self._session.index]] or 0
+        day, last = self._day[cells[self._day.index]], self._last
+        if session != last[0] or (day or 0) != max(last[1], 0):
+            self.is_rising &= session >= last[0]
+            self._last = (session, day or -abs(last[1]))
         return self._last
 
     def _follow(self, who: str, when: When) -> None:
-        before = self._latest.get(who, when)
-        self._first, self._latest[who] = self._first or when, when
-        if when[0] < self.earliest.setdefault(who, when[0]):
-            self.earliest[who] = when[0]
-        if before[0] != when[0]:
-            self._rises += 1 if when[0] > before[0] else -1
+        before, self._latest[who] = self._latest.get(who), when
+        if before is None:
+            self._first, self.earliest[who] = self._first or when, when[0]
+        elif when[0] > before[0]:
+            self._rises += 1
+        elif when[0] < before[0]:
+            self._falls += 1
+            self.earliest[who] = min(when[0], self.earliest[who])
         elif before[1] != when[1]:
             self._day_steps[before[1], when[1]] += 1
 
 
 class LongLog(Log):
     def movements(self) -> Iterator[Movement]:
-        body, found = self.body, self.body.problems.found
+        body, found, numbers = self.body, self.body.problems.found, count()
         character = body.column(body.index("character"), self._character)
         self._signed = signed = body.summed(max(body.index("xp"), body.index("awarded")))
         self._spent = spent = body.summed(body.index("spent"))
@@ -79,7 +92,7 @@ class LongLog(Log):
         balances = body.column(body.index("balance"), body.figures.whole)
         for cells in body.rows():
             problems = len(found)
-            when, who = self._when(cells), character.of(cells)
+            when, who = self._when(cells), character[cells[character.index]]
             gain, paid = signed.of(cells), spent.of(cells)
             skill, level = skills[cells[skills.index]], levels[cells[levels.index]]
             note, balance = body.note(cells), balances[cells[balances.index]]
@@ -92,13 +105,25 @@ class LongLog(Log):
             row, (session, day) = body.row, when
             if gain:
                 after = balance if paid is None else None
-                yield row, who, session, day, AWARD, gain, "", 0, note, after
+                yield next(numbers), row, who, session, day, AWARD, gain, "", 0, note, after
             if paid is not None:
                 kind, name = (PURCHASE, skill[0]) if skill else (SPENDING, "")
-                yield row, who, session, day, kind, paid, name, level or 0, note, balance
+                yield (
+                    next(numbers),
+                    row,
+                    who,
+                    session,
+                    day,
+                    kind,
+                    paid,
+                    name,
+                    level or 0,
+                    note,
+                    balance,
+                )
             elif not gain:
                 self.without_xp += 1
-                yield row, who, session, day, BALANCE, 0, "", 0, "", balance
+                yield next(numbers), row, who, session, day, BALANCE, 0, "", 0, "", balance
 
     def _character(self, text: str) -> str:
         if not text.strip():
@@ -149,7 +174,7 @@ class LongLog(Log):
 
 class WideGrid(Log):
     def movements(self) -> Iterator[Movement]:
-        body, found = self.body, self.body.problems.found
+        body, found, numbers = self.body, self.body.problems.found, count()
         named = body.header.named("character")
         columns = [(who, body.summed(named[who])) for who in sorted(named, key=names.key)]
         for cells in body.rows():
@@ -161,7 +186,19 @@ class WideGrid(Log):
                 if is_placed:
                     self._follow(who, (session, day))
                     kind = AWARD if xp > 0 else SPENDING if xp else EMPTY
-                    yield body.row, who, session, day, kind, abs(xp), "", 0, note, None
+                    yield (
+                        next(numbers),
+                        body.row,
+                        who,
+                        session,
+                        day,
+                        kind,
+                        abs(xp),
+                        "",
+                        0,
+                        note,
+                        None,
+                    )
                 if not (is_placed and column.is_sound):
                     body.problems.incomplete.add(who)
         self._refuse_strangers()

@@ -130,11 +130,9 @@ class Roster:
             body.problem(index, InputError("name-taken", f"{name} is also in row {first}."))
             return False
         for stream in [] if new else self._bearers.get(key, []):
-            for entry, then in known.known_rows(self._batch.store, stream).get(known.ROSTER, []):
-                if names.key(then.value) != names.key(source.value):
-                    error = known.changed(
-                        name, *_differences(source.value, then.value), entry, then
-                    )
+            for earlier in known.known_rows(self._batch.store, stream).get(known.ROSTER, []):
+                if names.key(then := earlier.source.value) != names.key(source.value):
+                    error = known.changed(name, *_differences(source.value, then), earlier)
                     hint = (
                         "A roster only adds characters: `xpledger amend` and `grant` change them."
                     )

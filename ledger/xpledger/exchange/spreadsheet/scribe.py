@@ -13,7 +13,7 @@ from xpledger.exchange.spreadsheet import known
 from xpledger.exchange.spreadsheet.logs import Log
 from xpledger.exchange.spreadsheet.purchases import purchases
 from xpledger.exchange.spreadsheet.sifting import Sieve
-from xpledger.exchange.spreadsheet.spool import AWARD, BALANCE, EMPTY, PURCHASE, Numbered, Spool
+from xpledger.exchange.spreadsheet.spool import AWARD, BALANCE, EMPTY, PURCHASE, Movement, Spool
 
 _PAGE = 5_000
 
@@ -49,7 +49,7 @@ class Scribe:
         self._record(spool.since(current), sieve.caught)
         return sieve.known
 
-    def _record(self, movements: Iterable[Numbered], caught: bytearray) -> None:
+    def _record(self, movements: Iterable[Movement], caught: bytearray) -> None:
         batch, days, streams = self._batch, self._days, self._streams
         keys, reached = known.Keys(self._header.has("session")), -1
         private = batch.notes["private"]

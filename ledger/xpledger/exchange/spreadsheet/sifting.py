@@ -6,7 +6,7 @@ from xpledger.errors import InputError
 from xpledger.exchange.spreadsheet import known
 from xpledger.exchange.spreadsheet.body import Body
 from xpledger.exchange.spreadsheet.known import Keys, Known
-from xpledger.exchange.spreadsheet.spool import AWARD, BALANCE, EMPTY, Numbered
+from xpledger.exchange.spreadsheet.spool import AWARD, BALANCE, EMPTY, Movement
 
 
 class Sieve:
@@ -14,10 +14,10 @@ class Sieve:
         self._body, self._file, self._days = body, file, days
         self._by_session = body.header.has("session")
         #: By a movement's number: whether it must not be recorded.
-        self.caught = bytearray(movements + 1)
+        self.caught = bytearray(movements)
         self.known = 0
 
-    def sift(self, movements: Iterable[Numbered], earlier: Known) -> None:
+    def sift(self, movements: Iterable[Movement], earlier: Known) -> None:
         """One character's movements, in order. Each key that is met is taken out of `earlier`."""
         keys = Keys(self._by_session)
         empty: dict[str, tuple[int, str]] = {}
@@ -29,19 +29,19 @@ class Sieve:
                 continue
             matches = earlier.pop(keys.next(who, session, played, kind), [])
             value = known.value_of(xp, skill, level)
-            same = [match for match in matches if match[1].value == value]
+            same = [match for match in matches if match.agrees_with(value)]
             if not (self._by_session or played):
                 # Such a row goes to the current game session, and so differs from no older one.
-                matches = same or [match for match in matches if match[0].session == session]
+                matches = same or [match for match in matches if match.entry.session == session]
             if not matches:
                 continue
             self.caught[number] = True
             if same and (self._by_session or played):
                 self.known += 1
                 continue
-            now, then = known.told(kind, value), known.told(kind, matches[-1][1].value)
-            error = known.repeated(who, now, *same[-1]) if same else None
-            self._refuse(row, who, kind, error or known.changed(who, now, then, *matches[-1]))
+            now, then = known.told(kind, value), known.told(kind, matches[-1].source.value)
+            error = known.repeated(who, now, same[-1]) if same else None
+            self._refuse(row, who, kind, error or known.changed(who, now, then, matches[-1]))
         self._find_emptied(empty, earlier)
 
     def _find_emptied(self, empty: dict[str, tuple[int, str]], unmet: Known) -> None:
@@ -49,12 +49,12 @@ class Sieve:
         for key, matches in unmet.items():
             when, is_award, _ = key.partition(AWARD)
             if is_award and when in empty:
-                (row, who), (entry, source) = empty[when], matches[-1]
-                if source.file == self._file or source.row == row:
-                    then = known.told(AWARD, source.value)
-                    self._refuse(
-                        row, who, AWARD, known.changed(who, "nothing", then, entry, source)
-                    )
+                (row, who), earlier = empty[when], matches[-1]
+                if earlier.latest and (
+                    earlier.source.file == self._file or earlier.source.row == row
+                ):
+                    then = known.told(AWARD, earlier.source.value)
+                    self._refuse(row, who, AWARD, known.changed(who, "nothing", then, earlier))
 
     def _refuse(self, row: int, who: str, kind: str, error: InputError) -> None:
         self._body.problems.incomplete.add(who)

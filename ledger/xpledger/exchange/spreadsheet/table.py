@@ -18,11 +18,13 @@ class Table(NamedTuple):
     separator: str = ""
     sheet: str = ""
 
-    def top(self) -> list[list[str]]:
+    def top(self, file: str) -> list[list[str]]:
         """The rows among which the header must be, as far as they can be read."""
         rows: list[list[str]] = []
         try:
-            rows.extend(islice(self.rows(), bounds.TITLE_ROWS))
+            for row in islice(self.rows(), bounds.TITLE_ROWS):
+                bounds.check(len(row), bounds.COLUMNS, "columns", file)
+                rows.append(row)
         except InputError as error:
             # Split at the wrong separator, sound quotes look broken.
             if error.code != "bad-quotes":

@@ -13,30 +13,23 @@ from xpledger.exchange.spreadsheet import bounds
 from xpledger.exchange.spreadsheet.table import Table, unreadable
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# Left to choose among all that it knows, chardet takes a short file's "Zoë" for Arabic.
-_ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1250",
-    "cp1251",
-    "cp1252",
-)
+# Only one code page: given more, chardet reads a short "Hélène" as Czech and "Zoë" as Arabic.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAMPLE = 32_000_000
-_NAME_IT = 'Save it as "CSV UTF-8", or name its encoding, such as --encoding cp1252.'
+_NAME_IT = 'Save it as XLSX or "CSV UTF-8", or name its encoding, such as --encoding cp1252.'
 
 
-def tables(file: BinaryIO, name: str, encoding: str | None) -> list[Table]:
+def tables(file: BinaryIO, name: str, encoding: str | None, notices: list[str]) -> list[Table]:
     """The file split at each usual separator. The right one is the one that shows a header."""
     if encoding is None:
-        sample = file.read(_SAMPLE)
-        encoding = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
-    if encoding is None:
-        raise unreadable(name, "it is not a CSV, TSV, XLSX or ODS file")
+        found = chardet.detect(file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
+        # One control character makes chardet say "binary", and an accent may follow the sample.
+        encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+        if "1252" in encoding:
+            notices.append(
+                f"{name} was read as Western European text. If its letters come out wrong, undo, "
+                "and name its encoding, such as --encoding cp1250."
+            )
     height = _count_lines(file, name)
     return [
         Table(f"{encoding} with {word}", partial(_rows, file, name, encoding, mark), height, mark)
