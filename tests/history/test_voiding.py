@@ -119,11 +119,14 @@ def test_a_restored_entry_is_still_covered_by_its_ruling(ledger):
     assert (audit.findings, listed(audit.ruled)) == ([], [(purchase, "mispriced")])
 
 
-def test_a_ruling_that_was_undone_covers_nothing(ledger):
+def test_a_ruling_that_was_undone_covers_nothing_until_it_is_restored(ledger):
     soldier(ledger, xp=6)
     purchase = number(ledger.buy("Ana", "beam", paid=4, ruling="Academy discount"))
     ledger.undo()
     assert findings(ledger.restore, purchase) == [(purchase, "mispriced")]
+    ledger.restore(purchase, purchase + 1)
+    audit = ledger.audit()
+    assert (audit.findings, listed(audit.ruled)) == ([], [(purchase, "mispriced")])
 
 
 def test_a_voided_character_takes_their_entries_along_and_frees_the_name(ledger):

@@ -257,13 +257,25 @@ class Commands(RuleBasedStateMachine):
         if old.kind in ("award", "spend", "buy", "start"):
             xp, option = self.pick([1, 4, 12, 30]), "paid" if old.skill else "xp"
             self._amend(old, replace(old, amount=xp), **{option: xp})
-        elif old.kind == "create":
-            self._amend(old, replace(old, psa=(psa := self.pick(AREAS))), psa=psa)
         elif old.kind == "repair":
             new = replace(old, in_field=not old.in_field, other=old.other or old.who)
             self._amend(old, new, field=new.in_field)
         else:
             raise Pass
+
+    @step
+    def amend_a_psa(self):
+        old, psa = self.subject(kinds=["create"]), self.pick(AREAS)
+        self._amend(old, replace(old, psa=psa), [("reprice",), ("reprice", "ruling")] * 3, psa=psa)
+
+    @step
+    def cut_an_advance_short(self):
+        """So that it ends just before something that happened in it."""
+        key, minutes = self.pick(fact.inside for fact in self.model.story if fact.inside)
+        old, minutes = self.model.facts[key], max(minutes - self.pick([0, 1, HOUR]), 1)
+        if not old.void:
+            new = replace(old, amount=minutes)
+            self._amend(old, new, [("cascade", "ruling")] * 5, takes=f"{minutes}min")
 
     @step
     def amend_an_advance(self):
@@ -289,11 +301,11 @@ class Commands(RuleBasedStateMachine):
             new = replace(new, level=level, amount=table.price(new.who, old.skill, level))
         self._amend(old, new, character=new.who)
 
-    def _amend(self, old, new, **options):
+    def _amend(self, old, new, favourites=(), **options):
         if new == old:
             raise Pass
         command = partial(self.ledger.amend, self.number_of(old), **options)
-        self.play.run(command, [new], self.pick(REMEDIES), paid="paid" in options)
+        self.play.run(command, [new], self.pick([*REMEDIES, *favourites]), paid="paid" in options)
 
     @step
     def allow(self):

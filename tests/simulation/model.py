@@ -84,7 +84,7 @@ class Model:
         """Put new facts, or new versions of old ones, into the story, and follow the effects."""
         subjects = {fact.id for fact in changed}
         facts = {**self.facts, **{fact.id: fact for fact in changed}}
-        known = self._known(changed)
+        known = self._known(changed, story_of(facts))
         retime = any(fact.kind == "advance" for fact in changed)
         plan, refused = Plan(facts), []
         table = Table(last_session(story_of(facts)))
@@ -121,13 +121,13 @@ class Model:
             table.apply(plan.late[-1])
         return plan
 
-    def _known(self, changed):
+    def _known(self, changed, new_story):
         """The faults that block nothing: those there now, and those ruled for a restored fact."""
-        story = self.story
-        known = {(key, self.facts[key].who): faults for key, faults in replay(story)[1].items()}
+        faults = replay(self.story)[1]
+        known = {(key, self.facts[key].who): faults[key] for key in faults}
         for fact in changed:
             if fact.id in self.facts and self.facts[fact.id].void:
-                known[fact.id, fact.who] = ruled(story, fact)
+                known[fact.id, fact.who] = ruled(new_story, fact)
         return known
 
     def commit(self, plan, ruling_numbers, late_numbers):

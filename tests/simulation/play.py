@@ -75,11 +75,12 @@ class Play:
             return
         new = {fact.id for fact in facts}
         entries = [e for e in self.recorded(self._call(command, flags)) if e.number not in new]
-        self.model.commit(
-            plan,
-            [entry.number for entry in entries if entry.kind == "ruling-made"],
-            [entry.number for entry in entries if entry.kind in CONSEQUENCES and not entry.amends],
-        )
+        rulings = [entry.number for entry in entries if entry.kind == "ruling-made"]
+        late = [
+            entry.number for entry in entries if entry.kind in CONSEQUENCES and not entry.amends
+        ]
+        assert (len(rulings), len(late)) == (len(plan.rulings), len(plan.late))
+        self.model.commit(plan, rulings, late)
 
     def recorded(self, outcome):
         numbers = [entry.number for entry in outcome.entries]

@@ -197,7 +197,7 @@ class Simulation(Commands):
 
 TestSimulation = Simulation.TestCase
 TestSimulation.settings = settings(
-    max_examples=int(os.environ.get("XPLEDGER_SIMULATIONS", 40)),
+    max_examples=int(os.environ.get("XPLEDGER_SIMULATIONS", 60)),
     stateful_step_count=50,
     # Each step chooses from the story so far, so a shorter run is another run, not a simpler one.
     phases=[Phase.generate],
