@@ -108,7 +108,8 @@ def _findings(
     undone = Corrections(events).undone
     notes: dict[int, list[FindingsNoted]] = {}
     for event in reversed(events):
-        if isinstance(event, FindingsNoted) and event.batch not in undone:
+        live = event.batch not in undone or event.number in standing
+        if isinstance(event, FindingsNoted) and live:
             notes.setdefault(event.target, []).append(event)
     owner = fold(view.records.empty(stream), story, view.until)
     name, found = owner.name if isinstance(owner, Character) else None, []
