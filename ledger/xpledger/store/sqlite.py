@@ -17,6 +17,7 @@ from xpledger.store.database import Database, Location
 
 APPLICATION_ID = int.from_bytes(b"XPLG")
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
+_SAFETY = ("synchronous=FULL", "fullfsync=ON", "trusted_schema=OFF")
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _ESCAPES = str.maketrans({special: f"%{ord(special):02X}" for special in "%?#"})
 # SQLite obeys the SQL of each row here, whatever its `type` claims.
@@ -84,7 +85,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
                 self.check_format(self.rows("PRAGMA user_version")[0][0])
                 self.refuse_extras([row[0] for row in self.rows(_EXTRAS)])
                 self.check_columns()
-            self._configure()
+            self._configure(*_SAFETY)
         except BaseException:
             self._connection.close()
             raise
@@ -113,6 +114,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
             try:
                 self._configure(
                     "page_size=16384",
+                    *_SAFETY,
                     f"application_id={APPLICATION_ID}",
                     f"user_version={database.FORMAT}",
                 )
@@ -186,7 +188,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
 
     def _configure(self, *pragmas: str) -> None:
         with self._explained():
-            for pragma in ("synchronous=FULL", "fullfsync=ON", "trusted_schema=OFF", *pragmas):
+            for pragma in pragmas:
                 self._connection.execute(f"PRAGMA {pragma}")
 
     @contextmanager
