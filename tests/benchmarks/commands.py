@@ -76,7 +76,7 @@ def script(new, old, path):
         ("audit", "", lambda x: x.audit()),
         ("receipt", "", lambda x: x.receipt()),
         ("verify", "", lambda x: x.verify()),
-        ("export", "--format jsonl", lambda x: drain(x.export("jsonl"))),
+        ("export", "--format jsonl", lambda x: x.export("jsonl", os.devnull)),
         ("report", f"{hero} --session 10 -o {path}.html", lambda x: x.report(HERO, session=10)),
         ("backup", f"{path}", lambda x: x.backup(path)),
         ("rebuild", "", lambda x: x.rebuild()),

@@ -1,6 +1,7 @@
 """Receipts, verification, rebuilding and backups."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError
 from xpledger.store import verification
 from xpledger.store.chain import Receipt
-from xpledger.store.database import Location, is_url
+from xpledger.store.database import Location, database_class, is_url
 from xpledger.store.store import Store
 from xpledger.store.verification import Inspection, Problem
 
@@ -64,13 +65,19 @@ class Trust(Desk):
             return self._prove(copy, "No backup was written.")
 
     def _verify(self, receipts: list[Receipt]) -> Verification:
+        from concurrent.futures import ThreadPoolExecutor
+
         store = self._store
         entries = verification.last_sealed(store) or 0
         advance = self._meter("Verifying", entries)
-        found = _verified(store, share_out(store, _inspect, entries, advance), receipts)
-        if not found.problems and not store.db.is_intact():
-            message = "The database's own indexes or pages do not agree with its tables."
-            found.problems.append(Problem("cache", None, message))
+        inspections = share_out(store, _inspect, entries, advance)
+        # The database checks its own pages on another core, while this one follows the chain.
+        with ThreadPoolExecutor(1) as pool:
+            intact = pool.submit(_is_intact, store.db.location)
+            found = _verified(store, inspections, receipts)
+            if not found.problems and not intact.result():
+                message = "The database's own indexes or pages do not agree with its tables."
+                found.problems.append(Problem("cache", None, message))
         return found
 
     def _prove(self, store: Store, otherwise: str, only: str | None = None) -> Verification:
@@ -84,6 +91,11 @@ class Trust(Desk):
                     "damaged", f"The campaign is damaged. {problem.message}", otherwise
                 )
         return found
+
+
+def _is_intact(location: str) -> bool:
+    with closing(database_class(location).open(location)) as db:
+        return db.is_intact()
 
 
 def _inspect(store: Store, share: Share, advance: Callable[[int], None]) -> Inspection:

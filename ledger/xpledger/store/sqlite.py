@@ -14,11 +14,18 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDa
 from xpledger.errors import StoreError
 from xpledger.store import database
 from xpledger.store.database import Database, Location
+from xpledger.store.files import SIDE_FILES, has_log, new_file
+from xpledger.store.sqlite_errors import (
+    cannot_open,
+    explanation,
+    is_busy,
+    not_a_campaign,
+    read_only,
+)
 
 APPLICATION_ID = int.from_bytes(b"XPLG")
-_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
+_POLL = 0.001
 _SAFETY = ("synchronous=FULL", "fullfsync=ON", "trusted_schema=OFF")
-_SIDE_FILES = ("-wal", "-shm", "-journal")
 _ESCAPES = str.maketrans({special: f"%{ord(special):02X}" for special in "%?#"})
 # SQLite obeys the SQL of each row here, whatever its `type` claims.
 _EXTRAS = """
@@ -40,10 +47,11 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         Database.__init__(self, os.path.realpath(path), label)
         path = self.location
         if not all(os.access(each, os.W_OK) for each in (path, os.path.dirname(path))):
-            unwritable = _read_only(label)
+            unwritable = read_only(label)
         self._unwritable = unwritable
+        self._crowded_until = 0.0
         # Even a reader makes a -wal file, unless it is told that nothing can change.
-        frozen = unwritable and not _has_log(path)
+        frozen = unwritable and not has_log(path)
         escaped = path.removeprefix("/").replace(os.sep, "/").translate(_ESCAPES)
         self._uri = f"file:///{escaped}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
         with self._explained():
@@ -60,9 +68,9 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         path = os.fspath(location)
         try:
             if not stat.S_ISREG(os.stat(path).st_mode):
-                raise _not_a_campaign(path)
+                raise not_a_campaign(path)
         except PermissionError:
-            raise _cannot_open(path) from None
+            raise cannot_open(path) from None
         except (OSError, ValueError):
             raise StoreError(
                 "no-campaign",
@@ -81,7 +89,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         try:
             with self.atomic():
                 if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
-                    raise _not_a_campaign(self.label)
+                    raise not_a_campaign(self.label)
                 self.check_format(self.rows("PRAGMA user_version")[0][0])
                 self.refuse_extras([row[0] for row in self.rows(_EXTRAS)])
                 self.check_columns()
@@ -94,50 +102,17 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     @classmethod
     @contextmanager
     def create(cls, location: Location) -> Iterator["SQLiteDatabase"]:
-        """Built under another name, so that a half-made campaign is never at the real one."""
         path = os.fspath(location)
-        if path.endswith(_SIDE_FILES) or "\0" in path or not os.path.basename(path):
-            raise StoreError(
-                "cannot-write",
-                f'"{path}" cannot be the name of a campaign file.',
-                "Choose a name such as campaign.xpl.",
+        with new_file(path) as unfinished, closing(cls(unfinished, path)) as self:
+            self._configure(
+                "page_size=16384",
+                *_SAFETY,
+                f"application_id={APPLICATION_ID}",
+                f"user_version={database.FORMAT}",
             )
-        unfinished = os.path.join(os.path.dirname(path), f"xpledger-{os.urandom(4).hex()}.part")
-        try:
-            # SQLite would replay another campaign's leftover -wal into the new file.
-            if taken := next(
-                filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")), None
-            ):
-                raise FileExistsError(None, None, taken)
-            open(unfinished, "x").close()
-            self = cls(unfinished, path)
-            try:
-                self._configure(
-                    "page_size=16384",
-                    *_SAFETY,
-                    f"application_id={APPLICATION_ID}",
-                    f"user_version={database.FORMAT}",
-                )
-                with self.atomic(write=True):
-                    yield self
-                self._configure("journal_mode=WAL")
-            finally:
-                self.close()
-            open(path, "x").close()
-            os.replace(unfinished, path)
-            _sync_folder(path)
-        except FileExistsError as error:
-            raise StoreError(
-                "exists",
-                f"{error.filename} already exists, and a campaign is never written over a file.",
-                "Choose another file name.",
-            ) from None
-        except OSError as error:
-            raise StoreError("cannot-write", f"Cannot create {path}: {error.strerror}.") from error
-        finally:
-            for suffix in ("", *_SIDE_FILES):
-                with suppress(OSError):
-                    os.remove(unfinished + suffix)
+            with self.atomic(write=True):
+                yield self
+            self._configure("journal_mode=WAL")
 
     def recorder(self, table: str) -> SQLiteAggregateRecorder:
         return SQLiteAggregateRecorder(self, table)
@@ -210,6 +185,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         """SQLite's write lock works on every system and leaves no lock file behind.
 
         Its own wait backs off to 100 ms, which favours newcomers and ignores Ctrl-C, so we poll.
+        A writer who has lately had to wait also pauses first, or it would never let the others in.
         """
         if self._unwritable:
             raise self._unwritable
@@ -217,13 +193,15 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         self._configure("busy_timeout=0", "cache_size=-65536")
         try:
             while True:
+                if time.monotonic() < self._crowded_until:
+                    time.sleep(_POLL)
                 try:
                     self._connection.execute("BEGIN IMMEDIATE")
                     return
                 except sqlite3.OperationalError as error:
-                    if _code(error) not in _BUSY or time.monotonic() > deadline:
+                    if not is_busy(error) or time.monotonic() > deadline:
                         raise
-                time.sleep(0.002)
+                self._crowded_until = time.monotonic() + 100 * _POLL
         finally:
             self._connection.execute(f"PRAGMA busy_timeout={database.PATIENCE * 1000:.0f}")
 
@@ -232,38 +210,12 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         try:
             yield
         except sqlite3.Error as error:
-            raise self._explanation(error) from error
-
-    def _explanation(self, error: sqlite3.Error) -> StoreError:
-        match _code(error):
-            case sqlite3.SQLITE_NOTADB:
-                return _not_a_campaign(self.label)
-            case code if code in _BUSY:
-                return database.busy()
-            case sqlite3.SQLITE_CORRUPT:
-                return StoreError(
-                    "damaged",
-                    f"The campaign is damaged: parts of {self.label} cannot be read.",
-                    "If the entries survive, this writes a sound copy: xpledger backup NEW.xpl",
-                )
-            case sqlite3.SQLITE_READONLY:
-                return _read_only(self.label)
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                return StoreError(
-                    "disk",
-                    f"The disk that holds {self.label} is full or failing ({error}).",
-                    "Nothing was recorded. Free some space and try again.",
-                )
-            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                return _cannot_open(self.label)
-        if isinstance(error, sqlite3.ProgrammingError):
-            return StoreError("closed", f"{self.label} cannot be used: {error}")
-        return database.damaged(str(error))
+            raise explanation(error, self.label) from error
 
 
 def is_database_file(path: str) -> bool:
     """Whether a path is a campaign, any other SQLite file, or the -wal or -shm beside one."""
-    owner = next((path.removesuffix(end) for end in _SIDE_FILES if path.endswith(end)), None)
+    owner = next((path.removesuffix(end) for end in SIDE_FILES if path.endswith(end)), None)
     if owner and is_database_file(owner):
         return True
     if not os.path.isfile(path) or not os.path.getsize(path):
@@ -277,41 +229,3 @@ def is_database_file(path: str) -> bool:
     finally:
         probe.close()
     return os.path.getsize(path) >= 512
-
-
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def _has_log(path: str) -> bool:
-    """Whether a -wal beside the file may hold batches that the file itself lacks."""
-    try:
-        return os.path.getsize(f"{path}-wal") > 0
-    except OSError:
-        return False
-
-
-def _sync_folder(path: str) -> None:
-    """So that a power cut cannot take the new name away. Windows cannot open a folder."""
-    with suppress(OSError):
-        folder = os.open(os.path.dirname(path) or os.curdir, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def _cannot_open(path: str) -> StoreError:
-    return StoreError("cannot-open", f"Cannot open {path}: check its permissions.")
-
-
-def _not_a_campaign(path: str) -> StoreError:
-    return StoreError("not-a-campaign", f"{path} is not an xpledger campaign.")
-
-
-def _read_only(path: str) -> StoreError:
-    return StoreError(
-        "read-only",
-        f"{path} or its folder is read-only.",
-        "Nothing was recorded. Copy the campaign to a folder that you can write to.",
-    )
