@@ -5,6 +5,7 @@ from xpledger.api.downtime import Downtime
 from xpledger.api.judging import Judging
 from xpledger.api.reading import Reading
 from xpledger.api.recording import Recording
+from xpledger.api.sessions import Sessions
 from xpledger.api.setup import SettingUp
 from xpledger.api.trust import Trust
 from xpledger.api.undoing import Undoing
@@ -15,6 +16,7 @@ from xpledger.exchange.reporting import Reporting
 
 class Ledger(
     SettingUp,
+    Sessions,
     Recording,
     Downtime,
     Correcting,

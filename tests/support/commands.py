@@ -36,6 +36,7 @@ WRITES = {
     "character rename ana Vale": "character-renamed",
     "character retire ana": "character-retired",
     "session start Pirates": "session-started",
+    "session merge 1": "entry-voided",
     "rules adopt knight-hawks": "rules-adopted",
     "award 3 ana": "xp-awarded",
     "buy ana beam": "skill-purchased",

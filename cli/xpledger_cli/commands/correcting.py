@@ -63,6 +63,8 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 @click.option("--field/--shop", default=None, help="Where a repair was made.")
 @click.option("--takes", metavar="DURATION", help="The length of an advance.")
 @click.option("--paid", type=int, metavar="XP", help="The price paid.")
+@click.option("--title", metavar="TEXT", help="The title of a game session.")
+@click.option("--new-note", metavar="TEXT", help="The entry's own note.")
 @click.option("--batch", is_flag=True, help="Amend the like entries of N's batch too.")
 def amend(app: App, **options: Any) -> None:
     """Replace an entry in its place. Give your reason with -m."""

@@ -11,7 +11,15 @@ from xpledger.api.setup import DEFAULT_RULES
 from xpledger.names import listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import VIEWPOINT, WRITING, character_argument, command, group, pairs
+from xpledger_cli.options import (
+    CORRECTING,
+    VIEWPOINT,
+    WRITING,
+    character_argument,
+    command,
+    group,
+    pairs,
+)
 from xpledger_cli.render.exports import show_loaded
 from xpledger_cli.render.sheets import show_characters, show_sessions
 
@@ -144,15 +152,29 @@ def list_characters(app: App, **viewpoint: Any) -> None:
     app.show(sheets, show_characters, {"characters": sheets})
 
 
-session = group("session", "Start and list game sessions.")
+session = group("session", "Start, merge and list game sessions.")
 
 
-@command("start", 'session start "Crash on Volturnus"', shared=WRITING, group=session)
+@command(
+    "start",
+    'session start "Crash on Volturnus"',
+    "session start --before 12",
+    shared=WRITING,
+    group=session,
+)
 @click.argument("title", required=False)
 @click.option("--number", type=int, metavar="S", help="Skip ahead, in a campaign under way.")
+@click.option("--before", type=int, metavar="N", help="A forgotten start: just before entry N.")
 def start(app: App, **options: Any) -> None:
     """Open the next game session, with a receipt for the last."""
     app.done(app.ledger.session_start(**options))
+
+
+@command("merge", 'session merge 3 -m "Started twice"', shared=CORRECTING, group=session)
+@click.argument("session", type=int, metavar="S")
+def merge(app: App, **options: Any) -> None:
+    """Make game session S part of the one before it."""
+    app.done(app.ledger.session_merge(**options))
 
 
 @command("list", "session list", shared=VIEWPOINT, group=session)

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from xpledger import EntryView, Outcome
 from xpledger.api.outcome import Happening
+from xpledger.history.shifting import shift_note
 from xpledger.names import counted
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import Listing, show_entries, show_finding
@@ -23,6 +24,8 @@ def show_outcome(screen: Screen, outcome: Outcome) -> None:
     first = outcome.entries[0]
     if first.kind == "clock-advanced" and not first.amends:
         _show_advance(screen, outcome)
+    elif any(each.note == shift_note(first.number) for each in outcome.entries[1:2]):
+        _show_shift(screen, outcome)
     else:
         show_entries(screen, outcome.entries[:_MOST_SHOWN])
         _show_rest(screen, outcome.count - _MOST_SHOWN, _ALL)
@@ -66,6 +69,16 @@ def _show_advance(screen: Screen, outcome: Outcome) -> None:
             else:
                 listing.line("", each.character, each.summary)
     _show_rest(screen, outcome.count - len(outcome.entries), _ALL)
+
+
+def _show_shift(screen: Screen, outcome: Outcome) -> None:
+    """The entries that only changed their game session are counted, and not listed."""
+    first = outcome.entries[0]
+    own = [each for each in outcome.entries if each.note != shift_note(first.number)]
+    show_entries(screen, own[:_MOST_SHOWN])
+    way = "up" if first.kind == "session-started" else "down"
+    moves = counted(outcome.count - len(own), "more entry moves", "more entries move")
+    screen.text(f"{moves} the rest of the story {way} by one game session.")
 
 
 def _show_rest(screen: Screen, count: int, what: str) -> None:

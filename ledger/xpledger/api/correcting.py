@@ -5,14 +5,17 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from xpledger import limits
 from xpledger.api.backdating import Bookmark, Spot
 from xpledger.api.batch import Batch
 from xpledger.api.desk import Desk
 from xpledger.api.options import CorrectionOptions
-from xpledger.api.outcome import Outcome
+from xpledger.api.outcome import Outcome, Refusal
 from xpledger.domain.decisions.amending import RESTS_ON_THE_SHEET, Changes, amended, check_amendable
 from xpledger.domain.events.base import Entry
+from xpledger.domain.events.campaign import SessionStarted
 from xpledger.errors import InputError
+from xpledger.history.draft import own_note
 from xpledger.history.ranges import Numbers, chosen, trail_named
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
@@ -22,14 +25,28 @@ from xpledger.history.viewpoint import seal_of
 class Correcting(Desk):
     def void(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Take entries out of the story: numbers, ranges, or text such as "12-15"."""
-        with self._batch(options, CorrectionOptions) as batch:
-            for entry in _latest(batch.story, entries, standing=True):
-                if entry.number == 1:
-                    raise InputError(
-                        "usage", "Entry 1 is the campaign itself, and cannot be voided."
-                    )
-                batch.draft.void(entry, **batch.notes)
-            batch.revise()
+        try:
+            with self._batch(options, CorrectionOptions) as batch:
+                voided = _latest(batch.story, entries, standing=True)
+                for entry in voided:
+                    if entry.number == 1:
+                        raise InputError(
+                            "usage", "Entry 1 is the campaign itself, and cannot be voided."
+                        )
+                    batch.draft.void(entry, **batch.notes)
+                batch.revise()
+        except Refusal as refusal:
+            if session := _session_started(voided):
+                refusal.hint = (
+                    "To keep the entries, as part of the game session before: "
+                    f"xpledger session merge {session}"
+                )
+            raise
+        if 0 < (session := _session_started(voided)) < batch.campaign.session:
+            batch.outcome.notices.append(
+                f"Game session {session} keeps its number and any entries. To join it to "
+                f"the one before instead, undo this, and then: xpledger session merge {session}"
+            )
         return batch.outcome
 
     def restore(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
@@ -55,6 +72,8 @@ class Correcting(Desk):
         field: bool | None = None,
         takes: str | None = None,
         paid: int | None = None,
+        title: str | None = None,
+        new_note: str | None = None,
         batch: bool = False,
         **options: Unpack[CorrectionOptions],
     ) -> Outcome:
@@ -70,6 +89,8 @@ class Correcting(Desk):
             field=field,
             takes=takes,
             paid=paid,
+            title=title,
+            new_note=new_note,
         )
         with self._batch(options, CorrectionOptions) as amending:
             trail = trail_named(amending.story, entry)
@@ -101,6 +122,11 @@ def _latest(story: Story, numbers: Iterable[Numbers], *, standing: bool) -> list
     return list(found.values())
 
 
+def _session_started(entries: list[Entry]) -> int:
+    """The last game session that any of the entries starts, or 0."""
+    return max((e.session for e in entries if isinstance(e, SessionStarted)), default=0)
+
+
 def _alike(story: Story, trail: Trail) -> list[Entry]:
     """The entries that one command recorded as it did this one, and that still say the same."""
     original, seal = trail.versions[0], seal_of(story.records, trail.origin)
@@ -129,6 +155,9 @@ def _amend(batch: Batch, old: Entry, changes: Changes) -> bool:
     character = Bookmark(stream, [e for e in others if e.origin != old.origin]).at(place)
     new = amended(old, changes, character, batch.story.rules_at(place))
     new = replace(new, originator_id=stream, place=place)
-    if new != old:
-        draft.amend(old, new, **batch.notes)
-    return new != old
+    typed = changes.get("new_note")
+    note = own_note(old) if typed is None else limits.note(typed)
+    differs = new != old or note != own_note(old)
+    if differs:
+        draft.amend(old, new, **batch.notes, original_note=note)
+    return differs

@@ -1,4 +1,4 @@
-"""Setting up: the campaign, its characters, its game sessions and its rules."""
+"""Setting up: the campaign, its characters and its rules."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,13 +12,12 @@ from xpledger.api.options import WriteOptions
 from xpledger.api.outcome import Outcome
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.decisions import characters
-from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted, SessionStarted
+from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted
 from xpledger.domain.events.character import CharacterRenamed, CharacterRetired
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError, quoted
 from xpledger.names import listed, nearest
 from xpledger.rules.model import Ruleset
-from xpledger.store.chain import Receipt
 from xpledger.store.database import Location
 from xpledger.store.store import Store
 
@@ -148,23 +147,6 @@ class SettingUp(Desk):
                     "--kind character-retired",
                 )
             batch.record(CharacterRetired(), character)
-        return batch.outcome
-
-    def session_start(
-        self,
-        title: str | None = None,
-        *,
-        number: int | None = None,
-        **options: Unpack[WriteOptions],
-    ) -> Outcome:
-        """The outcome's `receipt` is for the game session that ends."""
-        with self._batch(options) as batch:
-            following = batch.campaign.session + 1
-            number = following if number is None else number
-            limits.whole(number, "The next game session", limits.SESSION, least=following)
-            started = SessionStarted(title=limits.name(title, "A title") if title else "")
-            batch.start_session(number, started)
-            batch.outcome.receipt = str(Receipt.of(batch.campaign.id, batch.head))
         return batch.outcome
 
 

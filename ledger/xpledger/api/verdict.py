@@ -59,4 +59,10 @@ class Verdict:
         senseless = any(finding.code == "orphaned" for finding in self.refused)
         plain = [] if senseless else [Remedies(ruling=True)]
         ways = plain if self.ways is None else self.ways
-        raise Refusal(self.refused, self.refused_count, ways, self._first)
+        refusal = Refusal(self.refused, self.refused_count, ways, self._first)
+        if not ways:
+            refusal.hint = (
+                "No option can let an orphaned entry stand. First record or restore what it rests "
+                "on, or put it where that holds. To find the place: xpledger log --all"
+            )
+        raise refusal

@@ -64,22 +64,18 @@ class Revision:
     def __init__(self, before: Story, after: Story, subjects: Collection[int]) -> None:
         self.before, self.after, self.subjects = before, after, subjects
         self._streams: dict[str, _Stream] = {}
-        self.moves_clock = False
-        self.reach = set(after.pending)
-        for stream in after.pending:
-            for entry in self.stream(stream).difference:
-                self.reach.update(self._reached_by(entry))
-                self.moves_clock |= isinstance(entry, ClockAdvanced)
+        difference = [entry for stream in after.pending for entry in self.stream(stream).difference]
+        self.moves_clock = any(isinstance(entry, ClockAdvanced) for entry in difference)
+        self.reach = {*after.pending, *self._reached_by(difference)}
 
     def follow(self, remedies: Remedies) -> Consequences:
         """Walk the story of everyone reached. If the walk reaches someone new, start it again."""
         group = set(self.reach)
         while True:
             found = _Walk(self, group, remedies).run()
-            reached: set[str] = set()
             handovers = (old for old, _ in found.amendments if isinstance(old, ItemGiven))
-            for entry in (*found.voids, *handovers):
-                reached.update(entry.streams, self._reached_by(entry))
+            changed = [*found.voids, *handovers]
+            reached = self._reached_by(changed).union(*(entry.streams for entry in changed))
             if reached <= group:
                 return found
             group |= reached
@@ -118,15 +114,15 @@ class Revision:
             for old in self.stream(entry.originator_id).difference
         )
 
-    def _reached_by(self, entry: Entry) -> list[str]:
-        records = self.before.records
-        if isinstance(entry, ClockAdvanced):
-            return records.streams_since(entry.place, kinds_of(Timed))
-        if isinstance(entry, RulesAdopted | SessionStarted):
-            return records.streams_since(entry.place)
-        if isinstance(entry, KNOW_HOW):
-            return [pupil for helper in entry.streams for pupil in records.helped_by(helper)]
-        return []
+    def _reached_by(self, entries: list[Entry]) -> set[str]:
+        """The earliest entry of a kind reaches all that the later ones do, so only it is asked."""
+        records, reached = self.before.records, set[str]()
+        if advances := [e.place for e in entries if isinstance(e, ClockAdvanced)]:
+            reached.update(records.streams_since(min(advances), kinds_of(Timed)))
+        if turns := [e.place for e in entries if isinstance(e, RulesAdopted | SessionStarted)]:
+            reached.update(records.streams_since(min(turns)))
+        helpers = {stream for e in entries if isinstance(e, KNOW_HOW) for stream in e.streams}
+        return reached.union(*map(records.helped_by, helpers))
 
 
 def _paid(entry: Entry) -> int | None:

@@ -14,6 +14,11 @@ from xpledger.domain.place import Place
 E = TypeVar("E", bound=Entry)
 
 
+def own_note(entry: Entry) -> str:
+    """What an entry says of itself. An amendment's `note` is only the reason for amending."""
+    return entry.original_note if entry.amends else entry.note
+
+
 class Draft:
     def __init__(
         self, last: int, session: int, by: str, at: datetime, version_of: Callable[[str], int]
@@ -57,11 +62,8 @@ class Draft:
 
     def amend(self, old: Entry, new: Entry, **fields: Any) -> None:
         """Record `new`, with its own stream and place, as the next version of `old`."""
-        original_note = old.original_note if old.amends else old.note
-        fields = {"note": "", "private": "", **fields}
-        self.add(
-            new, new.streams, new.place, amends=old.origin, original_note=original_note, **fields
-        )
+        fields = {"note": "", "private": "", "original_note": own_note(old), **fields}
+        self.add(new, new.streams, new.place, amends=old.origin, **fields)
         if old.originator_id not in new.streams:
             to = new.originator_id
             moved = EntryMoved(target=old.origin, version=old.number, to=to, copy=True)

@@ -66,7 +66,12 @@ class Trail:
         if remarks is None:
             remarks = [e for stream in self.streams for e in self._story.events(stream, Remark)]
         own = (e for e in remarks if isinstance(e, Remark) and e.target == self.origin)
-        return self._with_undos([*self._own, *own])
+        return self._with_undos([*self._own, *filter(self._is_latest, own)])
+
+    def _is_latest(self, remark: Entry) -> bool:
+        """A remark that was moved to another game session was still made only once."""
+        latest = self._story.corrections(remark.originator_id).latest
+        return latest.get(remark.origin, remark.origin) == remark.number
 
     def _with_undos(self, events: list[Entry]) -> list[Entry]:
         found = {event.number: event for event in events}
@@ -85,7 +90,8 @@ def _about(story: Story, stream: str, subject: int | str) -> list[Entry]:
         grouped: dict[int | str, list[Entry]] = {}
         for event in corrections.events:
             key = event.target_batch if isinstance(event, BatchCorrection) else subject_of(event)
-            grouped.setdefault(key, []).append(event)
+            # A remark's amendment is a version of the remark, not of the entry that it is about.
+            grouped.setdefault(event.amends or key, []).append(event)
         _by_subject[corrections] = grouped
     return _by_subject[corrections].get(subject, [])
 

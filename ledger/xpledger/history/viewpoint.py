@@ -10,6 +10,7 @@ from xpledger.domain.place import END, session_end
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.records import Records
+from xpledger.history.shifting import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
@@ -41,12 +42,13 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
         begun_then = 0 if as_recorded is None else story.last_session
         check_session(session, max(records.campaign().session, begun_then))
         if as_then:
-            later = (start for start in story.timeline.sessions if start.session > session)
-            story = Story(records, next((start.number - 1 for start in later), story.recorded))
+            story = Story(records, recorded_by_end_of(story, session))
     past = bool(as_then) or as_recorded is not None
     axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"
     if session is not None:
-        return View(story, session_end(session), f"End of game session {session}, {axis}", past)
+        # A merge since then has given the game session a lower number than it had.
+        until = session_end(max(session, story.last_session) if as_then else session)
+        return View(story, until, f"End of game session {session}, {axis}", past)
     if entry is not None:
         place = Trail(story, entry_numbered(story, entry)).latest.place
         return View(story, place, f"Just after entry {entry}, {axis}", past)

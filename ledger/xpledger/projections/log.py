@@ -9,6 +9,7 @@ from xpledger import names
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
 from xpledger.domain.story import by_number
+from xpledger.history.draft import own_note
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered, status_of, subject_of
 from xpledger.history.view import View
@@ -108,7 +109,8 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
     """Each dispute that stands, with the answer to it."""
     pairs: list[tuple[DisputeOpened, DisputeSettled | None]] = []
     waiting: dict[int, list[int]] = {}
-    for event in filter(view.story.stands, view.records.disputes()):
+    standing = filter(view.story.stands, view.records.disputes())
+    for event in sorted(map(_as_said, standing), key=by_number):
         if event.place > view.until:
             continue
         if isinstance(event, DisputeOpened):
@@ -118,6 +120,13 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
             for index in waiting.pop(event.target, []):
                 pairs[index] = (pairs[index][0], event)
     return iter(pairs)
+
+
+def _as_said(event: Entry) -> Entry:
+    """Only a move to another game session amends a dispute, and that leaves its words alone."""
+    return structs.replace(
+        event, number=event.origin, note=own_note(event), amends=0, original_note=""
+    )
 
 
 def disputes_of(view: View, *, only_open: bool = False, private: bool = False) -> list[Dispute]:

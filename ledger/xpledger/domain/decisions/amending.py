@@ -10,7 +10,13 @@ from xpledger.domain.checks.spending import price_due
 from xpledger.domain.decisions import characters, equipment, learning
 from xpledger.domain.events import character as life
 from xpledger.domain.events.base import Entry, Person
-from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted
+from xpledger.domain.events.campaign import (
+    CampaignCreated,
+    ClockAdvanced,
+    RulesAdopted,
+    SessionStarted,
+)
+from xpledger.domain.events.corrections import Remark
 from xpledger.domain.events.equipment import (
     EquipmentBrokeDown,
     EquipmentRepaired,
@@ -34,6 +40,8 @@ class Changes(TypedDict, total=False):
     field: bool | None
     takes: str | None
     paid: int | None
+    title: str | None
+    new_note: str | None
 
 
 #: The entries for which `amended` reads the character.
@@ -62,20 +70,36 @@ _AMENDABLE: dict[type[Entry], tuple[str, ...]] = {
     EquipmentRepaired: ("field", "credits", *_PLACE),
     RulesAdopted: _PLACE,
     ClockAdvanced: ("takes",),
+    SessionStarted: ("title",),
 }
 
 
 def check_amendable(entry: Entry, changes: Changes) -> None:
     allowed = _AMENDABLE.get(type(entry), ())
-    asked = [option for option, value in changes.items() if value is not None]
-    if asked and set(asked) <= set(allowed):
+    if not isinstance(entry, Remark | CampaignCreated):
+        allowed += ("new_note",)
+    asked = {option for option, value in changes.items() if value is not None}
+    if asked and asked <= set(allowed):
         return
-    flags = [f"--{option}".replace("--field", "--field, --shop") for option in allowed]
+    flags = [f"--{o.replace('_', '-')}".replace("--field", "--field, --shop") for o in allowed]
+    hint = ""
+    if isinstance(entry, ClockAdvanced | SessionStarted) and asked.intersection(_PLACE):
+        hint = (
+            "To change where a game session begins, put in a start with `xpledger session start "
+            "--before N`, or take one out with `xpledger session merge S`."
+        )
+    elif isinstance(entry, Remark):
+        hint = f"Take it out with: xpledger void {entry.number}"
+    elif flags and not asked:
+        hint = (
+            "-m is only your reason for amending. To change the entry's own note: "
+            f"xpledger amend {entry.number} --new-note TEXT"
+        )
     raise InputError(
         "not-amendable",
         f"Entry {entry.number} ({entry.kind}) "
         + (f"can be amended with {names.listed(flags, 'or')}." if flags else "cannot be amended."),
-        "" if flags else f"Take it out with: xpledger void {entry.number}",
+        hint,
     )
 
 
@@ -99,6 +123,8 @@ def amended(entry: Entry, changes: Changes, character: Character, rules: Ruleset
         entry = _repair(entry, bool(changes["field"]), character, rules)
     elif isinstance(entry, ClockAdvanced) and takes is not None:
         entry = replace(entry, minutes=rules.calendar.minutes(takes))
+    elif isinstance(entry, SessionStarted) and (title := changes.get("title")) is not None:
+        entry = replace(entry, title=limits.name(title, "A title") if title else "")
     return _with_amounts(entry, changes, character, rules)
 
 
