@@ -119,11 +119,9 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
         error.show()
         return 2
     except click.UsageError as error:
-        path = error.ctx.command_path if error.ctx else "xpledger"
-        message = error.format_message()
-        if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
-            message = "Amounts are whole numbers from 1. To take XP away, use spend, void or amend."
-        return _fail(app, XpledgerError("usage", message, f"See: {path} --help"), 2)
+        from xpledger_cli.usage import usage_error
+
+        return _fail(app, usage_error(error), 2)
     except (click.Abort, KeyboardInterrupt):
         hint = "A batch is saved whole or not at all. See what stands with: xpledger log --limit 5"
         hint = _RECORDED if app.recorded else hint

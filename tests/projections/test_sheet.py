@@ -17,10 +17,10 @@ def test_a_sheet_has_the_chances_of_every_skill_that_is_known(ledger):
     soldier(ledger, skills={"beam": 2, "demolitions": 3, "melee": 1}, opening=True)
     ledger.grant("ana", "STR", to=45)
     assert [astuple(each)[1:] for each in ledger.sheet("ana").chances] == [
-        ("Hit", None, None),
-        ("Set Charge", 60, None),
-        ("Defuse Charge", 80, "setter"),
-        ("Hit", 33, None),
+        ("Hit", None, None, "needs a DEX score"),
+        ("Set Charge", 60, None, None),
+        ("Defuse Charge", 80, "setter", None),
+        ("Hit", 33, None, None),
     ]
 
 

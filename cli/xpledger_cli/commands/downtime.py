@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 import click
 
+from xpledger.names import listed
 from xpledger.rules.model import Severity
 from xpledger_cli import completion
 from xpledger_cli.app import App
@@ -46,9 +47,8 @@ train = group("train", "Start, finish and cancel training.")
 @skill_argument()
 @click.option(
     "--method",
-    required=True,
     shell_complete=completion.methods,
-    help="One of the rules' methods: see `xpledger quote`.",
+    help="Required. One of the rules' methods: see `xpledger quote`.",
 )
 @click.option("--to", type=int, metavar="LEVEL", help="The level to reach. Default: the next.")
 @click.option(
@@ -59,6 +59,10 @@ train = group("train", "Start, finish and cancel training.")
 @click.option("--fee", type=int, metavar="N", help="The credits paid at the start.")
 def start(app: App, **options: Any) -> None:
     """Begin a course. Its XP is held until it ends."""
+    if options["method"] is None:
+        methods = list(app.ledger.rules_show().training.methods)
+        choice = listed(methods, "or") if methods else "these rules have none"
+        raise click.UsageError(f"Say how the skill is learnt, with --method: {choice}.")
     app.done(app.ledger.train_start(**options))
 
 

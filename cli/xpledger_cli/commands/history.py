@@ -1,5 +1,6 @@
 """log, show, replay, statement and audit."""
 
+import sys
 from functools import partial
 from typing import Any
 
@@ -41,7 +42,7 @@ def show(app: App, **options: Any) -> None:
 @character_argument(required=False)
 @click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
 @click.option("--to", type=int, metavar="S", help="The last game session.")
-@click.option("--step", is_flag=True, help="Wait for a key between game sessions.")
+@click.option("--step", is_flag=True, help="Wait for a key between game sessions; q stops.")
 @click.option(
     "--format",
     "format_",
@@ -52,10 +53,25 @@ def show(app: App, **options: Any) -> None:
 def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
     told = app.ledger.replay(**options)
-    pause = partial(click.pause, "Press any key for the next game session.") if step else _go_on
+    pause = _wait if step and _is_watched() else _go_on
     data = {"sessions": iter(told), "net": told.net, "viewpoint": told.viewpoint}
     render = show_recap if format_ == "markdown" else show_replay
     app.show(told, partial(render, pause=pause), data)
+
+
+def _is_watched() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def _wait() -> None:
+    click.echo("Press q to stop, or any other key for the next game session.", nl=False)
+    try:
+        key = click.getchar()
+    except (KeyboardInterrupt, EOFError):
+        key = "q"
+    click.echo()
+    if key.lower() == "q":
+        raise click.exceptions.Exit
 
 
 def _go_on() -> None:

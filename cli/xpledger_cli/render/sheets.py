@@ -164,7 +164,7 @@ def _kind(item: ItemView) -> str:
 
 def _chance(each: SubskillChance) -> str:
     if each.chance is None:
-        return f"{each.subskill}: needs an ability score"
+        return f"{each.subskill}: {each.obstacle}"
     return f"{each.subskill} {each.chance}%{'*' if each.against else ''}"
 
 

@@ -12,7 +12,7 @@ def show_statement(screen: Screen, statement: Statement) -> None:
     lines = statement.lines()
     rules = {line.rules for line in lines if line.rules}
     if lines:
-        _show_lines(screen, lines, name_rules=len(rules) > 1)
+        _show_lines(screen, lines, statement.titles, name_rules=len(rules) > 1)
     screen.blank()
     xp = statement.xp
     held = f" - {xp.held} held" if xp.held else ""
@@ -27,7 +27,9 @@ def show_statement(screen: Screen, statement: Statement) -> None:
             screen.text(explanation.message, indent=4, margin="  - ")
 
 
-def _show_lines(screen: Screen, lines: list[Line], name_rules: bool) -> None:
+def _show_lines(
+    screen: Screen, lines: list[Line], called: dict[int, str], name_rules: bool
+) -> None:
     figures = [_figures(line) for line in lines]
     widths = [
         max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(_TITLES)
@@ -45,9 +47,10 @@ def _show_lines(screen: Screen, lines: list[Line], name_rules: bool) -> None:
             lead = titles if session is None else ""
             session = entry.session
             screen.blank()
-            screen.text(f"Game session {session}", "bold", indent, margin=lead)
+            title = f": {called[session]}" if session in called else ""
+            screen.text(f"Game session {session}{title}", "bold", indent, margin=lead)
         tone: Tone = "plain" if entry.status == "standing" else "dim"
-        screen.text(stated(entry), tone, indent, margin=margin(cells), aside=signature(entry))
+        screen.text(stated(entry), tone, indent, margin=margin(cells), aside=_stamp(entry))
         if note := remark(entry):
             screen.text(note, tone, indent)
         for text, tone in particulars(entry):
@@ -56,6 +59,12 @@ def _show_lines(screen: Screen, lines: list[Line], name_rules: bool) -> None:
             screen.text(f"Priced by the {line.rules}", "dim", indent)
         for other in line.history:
             _show_in_place(screen, other, entry, indent)
+
+
+def _stamp(entry: EntryView) -> str:
+    """An imported entry was recorded long after the evening that a player remembers."""
+    played = entry.source and entry.source.played
+    return f"played {played}; {signature(entry)}" if played else signature(entry)
 
 
 def _figures(line: Line) -> list[Toned]:

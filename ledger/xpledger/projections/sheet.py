@@ -57,6 +57,8 @@ class SubskillChance(Struct, frozen=True):
     subskill: str
     chance: int | None
     against: str | None
+    #: Why there is no chance, such as "needs a DEX score".
+    obstacle: str | None
 
 
 class Sheet(Struct, frozen=True):
@@ -187,4 +189,5 @@ def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChanc
     for skill, level in sorted(character.skills.items()):
         for name, rule in rules.skills[skill].subskills.items() if skill in rules.skills else ():
             odds = chance(rules, Trade(skill=skill, subskill=name), level, character.abilities)
-            yield SubskillChance(skill, name, odds.percent, rule.against or None)
+            obstacle = odds.working if odds.percent is None else None
+            yield SubskillChance(skill, name, odds.percent, rule.against or None, obstacle)

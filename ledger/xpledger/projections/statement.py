@@ -48,6 +48,8 @@ class Statement(Struct, frozen=True):
     asides: list[Line]
     claim: Claim | None
     viewpoint: str
+    #: The titles of the lines' game sessions, for those that have one.
+    titles: dict[int, str]
 
     def lines(self) -> list[Line]:
         return sorted([*self.rows, *self.asides], key=lambda line: line.position)
@@ -101,7 +103,10 @@ def statement_of(view: View, stream: str, claim: int | None, private: bool) -> S
         )
     explained = None if claim is None else slips.explain(claim, character)
     name = view.name(stream) or ""
-    return Statement(name, Xp.of(character), rows, asides, explained, view.label)
+    sessions = {line.detail.session for line in (*rows, *asides)}
+    titles = {s.session: s.title for s in story.timeline.sessions if s.session in sessions}
+    titled = {session: title for session, title in titles.items() if title}
+    return Statement(name, Xp.of(character), rows, asides, explained, view.label, titled)
 
 
 def _latest_versions(events: list[Entry], corrections: Corrections, view: View) -> Iterator[Entry]:

@@ -143,3 +143,10 @@ def test_the_command_writes_the_page_that_the_api_gives(played, xp, tmp_path):
 def test_a_refused_report_writes_nothing(line, played, xp, tmp_path):
     assert xp(f"report {line}").status in (1, 2)
     assert not (tmp_path / "page.html").exists()
+
+
+def test_a_chance_that_lacks_a_score_names_it(ledger, xp):
+    soldier(ledger)
+    for shown in (ledger.report("ana"), xp("sheet ana").out):
+        assert "needs a DEX score" in shown
+        assert "needs a STR or DEX score" in shown

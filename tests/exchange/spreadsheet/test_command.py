@@ -46,3 +46,11 @@ def test_a_long_import_reports_progress(party, location):
     with Ledger.open(location, progress=lambda *report: reports.append(report)) as ledger:
         ledger.import_(write("Character,XP", *["Ana,1"] * 6_000))
     assert reports == [("Reading", 5_000, 6_001), ("Recording", 5_000, 6_000)]
+
+
+def test_a_statement_and_a_page_give_the_day_of_play_and_the_title(party, xp):
+    party.session_start("The wreck")
+    party.import_(write("Session,Date,Ana", "1,2024-03-09,5"))
+    for shown in (xp("statement ana").out, party.report("ana")):
+        assert "played 2024-03-09" in shown
+        assert "The wreck" in shown

@@ -69,3 +69,29 @@ def test_a_rosters_total_is_checked(ledger, refused):
 
 def test_a_missing_psa_is_pointed_out(ledger):
     assert "No PSA for Ana" in ledger.import_(write(HEADER, "Ana,,0,")).notices[0]
+
+
+def test_a_pair_of_abilities_may_share_a_column(ledger):
+    rows = ("Ana,Military,45/50,30 / 35", "Bo,Military,,-/20")
+    outcome = ledger.import_(write("Name,PSA,STR/STA,RS / Dexterity", *rows))
+    assert ledger.sheet("ana").abilities == {"STR": 45, "STA": 50, "RS": 30, "DEX": 35}
+    assert ledger.sheet("bo").abilities == {"DEX": 20}
+    assert (outcome.columns[2].meaning, outcome.notices) == ("STR and STA scores", [])
+
+
+def test_a_pair_needs_both_scores_and_no_other_column_for_either(refused):
+    message = refused(write("Name,PSA,STR/STA", "Ana,Military,45")).message
+    assert 'Row 2, column STR/STA: "45" is not two scores' in message
+    assert refused(write("Name,PSA,STR/STA,STA", "Ana,Military,4/5,6")).code == "ambiguous-column"
+
+
+def test_hyphens_and_spaces_do_not_change_a_skill_or_a_psa(ledger):
+    ledger.import_(write(HEADER, "Ana,Bio-social,0,Psycho Social 2; Beam-Weapons"))
+    sheet = ledger.sheet("ana")
+    assert (sheet.psa, sheet.skills) == ("Biosocial", {"Beam Weapons": 1, "Psycho-Social": 2})
+
+
+def test_with_no_psa_and_an_unused_column_the_advice_is_to_map_it(ledger):
+    outcome = ledger.import_(write("Name,Calling,Skills", "Ana,Military,Medical"))
+    assert "undo, and import again with --map psa=COLUMN" in outcome.notices[0]
+    assert "--psa AREA" in ledger.import_(write("Name,Skills", "Bo,Medical")).notices[0]

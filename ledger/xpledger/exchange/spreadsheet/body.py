@@ -56,7 +56,8 @@ class Body:
 
     def summed(self, index: int) -> "Summed":
         """A column of figures, against which a Total row is checked."""
-        column = Summed(self, index, self.figures.whole)
+        is_grid = self.header.layout == "wide grid"
+        column = Summed(self, index, self.figures.award if is_grid else self.figures.whole)
         self._sums += [column] * (index != ABSENT)
         return column
 

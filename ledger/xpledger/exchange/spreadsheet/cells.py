@@ -14,6 +14,7 @@ _DASHES = str.maketrans("−–—‒‑－＋", "------+")
 _LONGEST = 28
 # A dash, a ruled line, or the fence that comes along when a table is copied from a chat.
 _BLANK = re.compile(r"-*|={3,}|`{3,}")
+_ABSENT = ("absent", "n/a", "n.a.")
 _FIGURE = re.compile(r"(?i)([-+(]?)\s*(\d[\d.,'’\s]*?)(e[-+]?\d{1,2})?\s*([-)]?)\s*(?:xp|cr)?")
 _GROUPED = r"(\d+|(?!0)\d{1,3}(?:[%s'’\s]\d{3})+)(?:[%s](\d*))?"
 _READINGS = {"point": re.compile(_GROUPED % (",", ".")), "comma": re.compile(_GROUPED % (".", ","))}
@@ -64,6 +65,21 @@ class Figures:
     def count(self, text: str, what: str, most: int = limits.AMOUNT) -> int | None:
         value = self.whole(text)
         return None if value is None else limits.whole(value, what, most, least=0)
+
+    def award(self, text: str) -> int | None:
+        """A cell of a grid. An "x" is refused, since it may as well mean "was there"."""
+        return None if text.strip().lower() in _ABSENT else self.whole(text)
+
+    def score(self, text: str) -> int | None:
+        return self.count(text, "A score", limits.LEVEL)
+
+    def scores(self, text: str) -> list[int | None]:
+        """A pair of scores, such as 45/50."""
+        if is_blank(text):
+            return []
+        if text.count("/") != 1:
+            raise InputError("bad-amount", f"{shown(text)} is not two scores, such as 45/50.")
+        return [self.score(part) for part in text.split("/")]
 
     def level(self, text: str) -> int | None:
         return self.count(text, "A level", limits.LEVEL)

@@ -16,10 +16,13 @@ _USUAL = {
     "xp used, spent xp, xp spent lost",
     "balance": "balance, running balance, running total, total, available, remaining, unspent, "
     "xp balance, xp total, xp available, xp remaining, xp left, total xp, available xp, "
-    "remaining xp, unspent xp, current xp",
+    "remaining xp, unspent xp, current xp, xp current, current balance, xp now, xp on hand",
+    "opening": "opening, opening xp, opening balance, starting xp, starting balance, start xp, "
+    "starting exp, starting experience, initial xp, xp at start, xp brought forward",
     "skill": "skill, skill name, skill bought, skill purchased",
     "level": "level, lvl, skill level, new level, rank",
-    "note": "note, notes, reason, comment, comments, description, details, remarks, memo",
+    "note": "note, notes, reason, comment, comments, description, details, remarks, memo, "
+    "what happened, summary, session summary, session notes, recap, adventure",
     "psa": "psa, primary skill area, primary skill area psa, skill area",
     "skills": "skills, skill list",
     "player": "player, player name, played by",
@@ -57,5 +60,6 @@ MEANINGS: dict[Layout, dict[str, str]] = {
 
 
 def words(header: str) -> str:
-    """A header without its case and punctuation: "Spent/Lost" and "Session #" are usual."""
-    return " ".join(re.findall(r"[^\W_]+", names.key(header)))
+    """A header without its case and punctuation: "Spent/Lost" and "P.S.A." are usual."""
+    undotted = re.sub(r"(?<=\b\w)\. ?(?=\w\b)", "", names.key(header))
+    return " ".join(re.findall(r"[^\W_]+", undotted))

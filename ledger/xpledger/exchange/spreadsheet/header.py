@@ -20,6 +20,9 @@ _SORTS: dict[Layout, tuple[Sort, ...]] = {
 }
 _NAMED = {"character": "XP awarded to {}", "skill": "level of {}", "ability": "{} score"}
 _IGNORED = ("ignored", "")
+_PAIR = ("pair", "")
+#: How many unknown headers are compared with the characters' names, which is slow.
+MOST_STRANGERS = 20
 _LAYOUTS = (
     "A roster needs a character column and a PSA or Skills column; a long log needs a character "
     "column and XP, Awarded or Spent; a wide grid needs a Session column and one for each "
@@ -40,6 +43,8 @@ class Header:
     strange: list[int] = field(default_factory=list)
     #: The letters of those that the referee has set aside.
     ignored: set[str] = field(default_factory=set)
+    #: The columns that hold two scores, such as "STR/STA", with their abilities in order.
+    pairs: dict[int, list[str]] = field(default_factory=dict)
 
     def columns(self, name: str) -> list[int]:
         return self.roles.get(("field", name), [])
@@ -68,6 +73,7 @@ class Header:
             for (sort, name), indexes in self.roles.items()
             for index in indexes
         }
+        meanings |= {i: f"{names.listed(pair)} scores" for i, pair in self.pairs.items()}
         headed = (index for index, text in enumerate(self.cells) if text.strip())
         return [
             ColumnUse(letter(index), self.cells[index].strip(), meanings.get(index))
@@ -80,7 +86,7 @@ class HeaderFinder:
         self, vocabulary: Vocabulary, mapping: Mapping[str, str], ignore: Iterable[str]
     ) -> None:
         self._vocabulary = vocabulary
-        self._given = [(column, self._role_named(name)) for name, column in mapping.items()]
+        self._given = [(column, self._role_named(name, column)) for name, column in mapping.items()]
         self._given += [(column, _IGNORED) for column in ignore]
 
     def find(self, tables: Sequence[Table], file: str, notices: list[str]) -> Header:
@@ -101,11 +107,15 @@ class HeaderFinder:
             notices.append(f"Sheets with no header to import by: {names.listed(others)}.")
         return header
 
-    def _role_named(self, name: str) -> Role:
+    def _role_named(self, name: str, column: str) -> Role:
         if (key := words(name)) in FIELD_OF:
             return ("field", FIELD_OF[key])
         if role := self._vocabulary.get(name, "character", "skill", "ability"):
             return role
+        if like := self._vocabulary.characters_like(name):
+            options = names.listed([map_option(who, column) for who in like], "or")
+            message = f'--map knows no field or character called "{name}".'
+            raise InputError("usage", message, f"Write a character's name in full: {options}")
         raise InputError(
             "usage",
             f'--map knows no field called "{name}".',
@@ -116,16 +126,26 @@ class HeaderFinder:
         for number, cells in enumerate(top, 1):
             roles = self._roles(cells)
             if layout := _layout(set(roles.values())):
-                yield _header(Header(table, number, cells, layout), roles)
+                header = Header(table, number, cells, layout)
+                for index, role in roles.items():
+                    if role == _PAIR and layout == "roster":
+                        header.pairs[index] = self._vocabulary.pair(cells[index])
+                yield _header(header, roles)
 
     def _roles(self, cells: list[str]) -> dict[int, Role]:
         given = {i: role for column, role in self._given for i in _matching(column, cells)}
-        roles = {}
+        taken, roles = set(given.values()), {}
+        if ("field", "xp") in taken:
+            taken.add(("field", "opening"))
         for index, text in enumerate(cells):
             role: Role | None = self._vocabulary.get(text, "character", "skill", "ability")
-            if (key := words(text)) in FIELD_OF:
-                role = ("field", FIELD_OF[key])
-            if role and role not in given.values():
+            usual = FIELD_OF.get(words(text))
+            # The XP of a character called Summary must not pass for notes.
+            if usual and not (role and usual == "note"):
+                role = ("field", usual)
+            elif not role and self._vocabulary.pair(text):
+                role = _PAIR
+            if role and role not in taken:
                 roles[index] = role
         return roles | given
 
@@ -143,9 +163,22 @@ class HeaderFinder:
         likeliest = max(rows, key=lambda row: sum(map(bool, row)))
         self._check_given(likeliest)
         seen = names.listed([f'"{cell.strip()[:40]}"' for cell in likeliest if cell.strip()])
-        return InputError(
-            "no-header", f"No header in {file} is understood: it has {seen}.", _LAYOUTS
-        )
+        hint = _LAYOUTS
+        if {FIELD_OF.get(words(cell)) for cell in likeliest} & {"session", "date"}:
+            strangers = [cell for cell in likeliest if cell.strip() and words(cell) not in FIELD_OF]
+            hint = f"{hint} {map_advice(self._vocabulary, strangers)}".strip()
+        return InputError("no-header", f"No header in {file} is understood: it has {seen}.", hint)
+
+
+def map_option(character: str, column: str) -> str:
+    return f"--map {quoted(f'{character}={column.strip()}')}"
+
+
+def map_advice(vocabulary: Vocabulary, headers: Sequence[str]) -> str:
+    """The options, ready to paste, for those headers that are like one character's name."""
+    likenesses = ((text, vocabulary.characters_like(text)) for text in headers[:MOST_STRANGERS])
+    options = [map_option(like[0], text) for text, like in likenesses if len(like) == 1]
+    return f"If these are the characters, add: {' '.join(options)}" if options else ""
 
 
 def _matching(column: str, cells: list[str]) -> list[int]:
@@ -170,8 +203,11 @@ def _layout(roles: set[Role]) -> Layout | None:
 def _header(header: Header, roles: dict[int, Role]) -> Header:
     """Give the header those roles that its layout has a use for."""
     layout, present = header.layout, {name for sort, name in roles.values() if sort == "field"}
+    present |= {"xp"} if layout == "roster" and "opening" in present else set()
     stand_ins = {"roster": {"balance": "xp", "skill": "skills"}, "long log": {"skills": "skill"}}
     renamed = {k: v for k, v in stand_ins.get(layout, {}).items() if v not in present}
+    # In a log, a Starting XP column is a balance before the row, and no award.
+    renamed |= {"opening": "xp"} if layout == "roster" else {}
     wanted = set(MEANINGS[layout])
     if layout == "long log":
         wanted -= {"xp"} if {"awarded", "spent"} <= present else set()
@@ -180,6 +216,8 @@ def _header(header: Header, roles: dict[int, Role]) -> Header:
         name = renamed.get(name, name) if sort == "field" else name
         if name in wanted if sort == "field" else sort in _SORTS[layout]:
             header.roles.setdefault((sort, name), []).append(index)
+        for ability in header.pairs.get(index, []):
+            header.roles.setdefault(("ability", ability), []).append(index)
     # Beside a Character column, a Name column is the player's or the evening's.
     characters = header.columns("character")
     characters[:] = [i for i in characters if words(header.cells[i]) != "name"] or characters

@@ -11,15 +11,11 @@ from xpledger.exchange.spreadsheet.body import ABSENT, Body
 from xpledger.exchange.spreadsheet.cells import is_blank, levelled
 from xpledger.exchange.spreadsheet.dates import Dates
 from xpledger.exchange.spreadsheet.spool import AWARD, BALANCE, EMPTY, PURCHASE, SPENDING, Movement
-from xpledger.exchange.spreadsheet.table import letter
+from xpledger.exchange.spreadsheet.strangers import Strangers
 
 #: A game session and a date's number. A row with no date has its neighbour's, negated: that
 #: keeps its place when the log is sorted by date.
 When = tuple[int, int]
-
-_STRANGERS = (
-    "Say whose a column is with --map CHARACTER=COLUMN, or leave it out with --ignore COLUMN."
-)
 
 
 class Log:
@@ -177,7 +173,9 @@ class WideGrid(Log):
         body, found, numbers = self.body, self.body.problems.found, count()
         named = body.header.named("character")
         columns = [(who, body.summed(named[who])) for who in sorted(named, key=names.key)]
+        strangers = Strangers(body)
         for cells in body.rows():
+            strangers.read(cells)
             problems = len(found)
             (session, day), note = self._when(cells), body.note(cells)
             is_placed = len(found) == problems
@@ -201,12 +199,4 @@ class WideGrid(Log):
                     )
                 if not (is_placed and column.is_sound):
                     body.problems.incomplete.add(who)
-        self._refuse_strangers()
-
-    def _refuse_strangers(self) -> None:
-        """Figures under an unknown name are likely to be someone's XP."""
-        body, header = self.body, self.body.header
-        for index in sorted(body.figured):
-            if name := header.cells[index].strip():
-                error = body.vocabulary.unknown(name, "character")
-                body.problems.add(header.row, letter(index), error, _STRANGERS)
+        strangers.refuse()

@@ -53,7 +53,9 @@ class Problems:
         count = f"over {bounds.PROBLEMS:,} problems" if stopped else counted(len(found), "problem")
         lines = [f"{self._file} has {count}, so nothing was recorded:"]
         lines += [" ".join(line.split()) for _, _, line in found]
-        return BadRows(found[0][1], "\n".join(lines), " ".join(filter(None, self._hints)))
+        # Options to paste come last, so that no sentence runs on after them.
+        hints = sorted(filter(None, self._hints), key=lambda hint: ": --map " in hint)
+        return BadRows(found[0][1], "\n".join(lines), " ".join(hints))
 
     def _told(self, finding: Finding) -> str:
         source = finding.source

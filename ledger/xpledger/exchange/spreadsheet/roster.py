@@ -55,9 +55,13 @@ class Roster:
         if is_past and batch.draft.pending:
             batch.revise()
         if without_psa:
+            advice = "Set one with: xpledger amend ENTRY --psa AREA"
+            if body.filled and not body.header.has("psa"):
+                undo = "" if batch.outcome.dry_run else "undo, and "
+                advice = f"If an unused column holds it, {undo}import again with --map psa=COLUMN."
             batch.outcome.notices.append(
                 f"No PSA for {names.listed(without_psa)}, so every skill is priced as outside it. "
-                "Set one with: xpledger amend ENTRY --psa AREA"
+                + advice
             )
         return known_before
 
@@ -69,8 +73,9 @@ class Roster:
         listed = body.column(body.index("skills"), self._skills)
         xp, credits = body.summed(body.index("xp")), body.summed(body.index("credits"))
         levels = {s: body.column(i, figures.level) for s, i in header.named("skill").items()}
-        score = partial(figures.count, what="A score", most=limits.LEVEL)
-        scores = {a: body.column(i, score) for a, i in header.named("ability").items()}
+        single = {a: i for a, i in header.named("ability").items() if i not in header.pairs}
+        scores = {a: body.column(i, figures.score) for a, i in single.items()}
+        pairs = [(pair, body.column(i, figures.scores)) for i, pair in header.pairs.items()]
         # A character of game session 0 is made under the rules at its end.
         self._batch.backdate(0)
         rules = self._batch.rules
@@ -85,6 +90,9 @@ class Roster:
             opening, money, note = xp.of(cells) or 0, credits.of(cells) or 0, body.note(cells)
             if money < 0:
                 body.problem(credits.index, InputError("bad-amount", "Credits cannot be below 0."))
+            abilities = {ability: column.of(cells) for ability, column in scores.items()}
+            for pair, both in pairs:
+                abilities.update(zip(pair, both.of(cells) or [], strict=False))
             create = partial(
                 characters.create,
                 rules,
@@ -94,7 +102,7 @@ class Roster:
                 race=race.of(cells),
                 player=player.of(cells),
                 credits=money,
-                abilities={a: n for a, column in scores.items() if (n := column.of(cells))},
+                abilities={ability: score for ability, score in abilities.items() if score},
                 opening=True,
             )
             if len(body.problems.found) == problems:

@@ -1,5 +1,7 @@
 """The campaign's names, as a spreadsheet must write them: whole, and never guessed."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
@@ -12,6 +14,7 @@ Sort = Literal["character", "skill", "ability", "PSA"]
 
 # Finding the nearest names is slow in a large campaign, and a few show what is wrong.
 _HINTS = 20
+_JOINTS = re.compile(r"[-‐‑–\s]")
 
 
 class Vocabulary:
@@ -31,11 +34,30 @@ class Vocabulary:
                 for label, name in rules.ability_names()
             },
         }
+        self._joined = {"skill": _joined(self._names["skill"]), "PSA": _joined(self._names["PSA"])}
         self._hints = _HINTS
 
     def get(self, text: str, *sorts: Sort) -> tuple[Sort, str] | None:
         key = names.key(text)
-        return next(((s, self._names[s][key]) for s in sorts if key in self._names[s]), None)
+        for sort in sorts:
+            if key in self._names[sort]:
+                return sort, self._names[sort][key]
+        for sort in sorts:
+            if sort in self._joined and (name := self._joined[sort].get(_JOINTS.sub("", key))):
+                return sort, name
+        return None
+
+    def pair(self, text: str) -> list[str]:
+        """The two abilities of a header such as "STR/STA", or none."""
+        first, _, second = text.partition("/")
+        found = [each[1] for part in (first, second) if (each := self.get(part, "ability"))]
+        return found if len(found) == 2 else []
+
+    def characters_like(self, text: str) -> list[str]:
+        """To be offered to the referee, and never taken for the name."""
+        key = names.key(text[:200])
+        begun = [name for name in self.streams if names.starts_a_word(key, names.key(name))]
+        return (begun or names.nearest(key, self.streams))[:3]
 
     def name(self, text: str, *sorts: Sort) -> str:
         if found := self.get(text, *sorts):
@@ -51,6 +73,13 @@ class Vocabulary:
         elif self._hints < 0:
             error.hint = ""
         return error
+
+
+def _joined(keyed: dict[str, str]) -> dict[str, str]:
+    """Without hyphens and spaces, unless those alone tell two names apart."""
+    joined = [(_JOINTS.sub("", key), name) for key, name in keyed.items()]
+    uses = Counter(key for key, _ in joined)
+    return {key: name for key, name in joined if uses[key] == 1}
 
 
 def _keyed(known: Iterable[str]) -> dict[str, str]:

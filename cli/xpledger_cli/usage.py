@@ -1,0 +1,68 @@
+"""A mistake in the command line, told in a referee's words and with an example."""
+
+import click
+
+from xpledger import XpledgerError
+from xpledger_cli.options import Command
+
+#: What each argument is, by its name or, where a command means more by it, by both.
+ARGUMENTS = {
+    "ability": "the ability",
+    "amount": "the number of credits",
+    "duration": "a length of time",
+    "entries": "the entries' numbers",
+    "entry": "the entry's number",
+    "file": "the file",
+    "init name": "the campaign's name",
+    "item": "the item",
+    "name": "the character's name",
+    "names": "the characters' names",
+    "new": "the new name",
+    "owner": "the owner's name",
+    "path": "the file",
+    "points": "the number of points",
+    "receiver": "the receiver's name",
+    "session": "the game session's number",
+    "skill": "the skill",
+    "skill_or_ability": "the skill or ability",
+    "source": "the ruleset",
+    "subskill": "the subskill",
+    "title": "the title",
+    "xp": "the number of XP",
+}
+
+
+def usage_error(error: click.UsageError) -> XpledgerError:
+    path = error.ctx.command_path if error.ctx else "xpledger"
+    message, hint = error.format_message(), f"See: {path} --help"
+    if error.ctx and isinstance(command := error.ctx.command, Command):
+        message = _reworded(error, command, path.partition(" ")[2]) or message
+        hint = f"See `{path} --help`. For example: xpledger {command.examples[0]}"
+    return XpledgerError("usage", message, hint)
+
+
+def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:
+    if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
+        return "Amounts are whole numbers from 1. To take XP away, use spend, void or amend."
+    arguments = {
+        each: ARGUMENTS.get(f"{name} {each.name}") or ARGUMENTS[str(each.name)]
+        for each in command.params
+        if isinstance(each, click.Argument)
+    }
+    order = f"`{name}` takes {', then '.join(arguments.values()) or 'only options'}."
+    if error.message.startswith("Got unexpected extra argument"):
+        spare = error.message[error.message.index("(") :]
+        return f"There are too many words {spare}. {order} Text with spaces goes in quotes."
+    if not (isinstance(error, click.BadParameter) and (parameter := error.param)):
+        return None
+    if isinstance(error, click.MissingParameter):
+        if not isinstance(parameter, click.Argument):
+            return None
+        return f"Give {arguments[parameter]}. {order if len(arguments) > 1 else ''}".strip()
+    if parameter.type is not click.INT:
+        return None
+    # click keeps what was typed only in its message, in quotes.
+    typed = error.message.rpartition(" is not ")[0][1:-1]
+    if parameter in arguments:
+        return f'"{typed}" is not a whole number. {order}'
+    return f'{parameter.opts[-1]} takes a whole number, not "{typed}".'
