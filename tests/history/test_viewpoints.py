@@ -141,3 +141,12 @@ def test_a_character_is_not_there_before_they_were_made(corrected):
 )
 def test_a_viewpoint_that_is_not_there_is_refused(corrected, viewpoint, code):
     assert error(corrected.status, **viewpoint).code == code
+
+
+def test_a_name_finds_whoever_had_it_then_if_its_new_holder_had_not_come(ledger):
+    soldier(ledger, "Ana", xp=5)
+    ledger.session_start()
+    ledger.character_rename("ana", "Cleo")
+    soldier(ledger, "Ana")
+    assert ledger.sheet("ana", session=0).xp.earned == 5
+    assert ledger.sheet("ana").xp.earned == 0

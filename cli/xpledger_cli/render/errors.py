@@ -47,13 +47,13 @@ def _show_refusal(screen: Screen, refusal: Refusal, ways: list[tuple[str, str]])
         show_finding(screen, finding, new=finding.entry >= refusal.first_new)
     if refusal.count > len(refusal.findings):
         screen.text(f"and {refusal.count - len(refusal.findings):,} more.", indent=7)
-    if ways:
+    if ways or refusal.hint:
         screen.blank()
+    if refusal.hint:
+        screen.advice(refusal.hint)
     for effect, command in ways:
         screen.text(f"To {effect}:")
         screen.line(f"  {command}", "cyan")
-    if refusal.hint:
-        screen.advice(refusal.hint)
 
 
 def _ways(arguments: list[str], refusal: Refusal) -> Iterator[tuple[str, str]]:

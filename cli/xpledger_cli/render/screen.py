@@ -93,12 +93,12 @@ class Screen:
 
     def advice(self, text: str, tone: Tone = "plain") -> None:
         """Text that may end in a command, which is never broken across lines."""
-        words, found, command = text.rpartition(": xpledger ")
+        found = re.fullmatch(r"(?s)(.*): ((?:xpledger|--map) .*)", text)
         if not found or width_of(text) <= self.width:
             self.text(text, tone)
             return
-        self.text(f"{words}:", tone)
-        self.line(f"  xpledger {command}", "cyan")
+        self.text(f"{found[1]}:", tone)
+        self.line(f"  {found[2]}", "cyan")
 
     def heading(self, text: str, aside: str = "") -> None:
         self.text(text, "bold", aside=aside)

@@ -1,7 +1,7 @@
 """What history needs from a store."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, Unpack
 
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.campaign import Campaign
@@ -10,6 +10,7 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.place import Place
 from xpledger.domain.roster import Name
 from xpledger.domain.seal import Seal
+from xpledger.domain.selection import Selection
 
 
 class Records(Protocol):
@@ -37,26 +38,10 @@ class Records(Protocol):
     def disputes(self) -> list[Entry]:
         """Every opening and settling of a dispute, in recorded order."""
 
-    def recorded(
-        self,
-        first: int,
-        last: int,
-        *,
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
-    ) -> Iterator[Entry]:
+    def recorded(self, first: int, last: int, **selection: Unpack[Selection]) -> Iterator[Entry]:
         """The events of a run of entries, in recorded order."""
 
-    def placed(
-        self,
-        start: Place,
-        until: Place,
-        *,
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
-    ) -> Iterator[Entry]:
+    def placed(self, start: Place, until: Place, **selection: Unpack[Selection]) -> Iterator[Entry]:
         """The events between two places, standing or not, in story order."""
 
     def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]: ...

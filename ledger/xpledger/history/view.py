@@ -1,7 +1,9 @@
 """The campaign as one viewpoint sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
+from typing import Unpack
 
 from xpledger import names
 from xpledger.domain import roster
@@ -9,7 +11,8 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import CharacterRetired
-from xpledger.domain.place import END, START, Place
+from xpledger.domain.place import END, START, Place, session_end
+from xpledger.domain.selection import Selection
 from xpledger.domain.story import NAMINGS, fold
 from xpledger.errors import InputError
 from xpledger.history.story import Story
@@ -61,8 +64,7 @@ class View:
         rows = self.records.names(names.key(typed))
         attempts = [rows]
         if self.as_recorded:
-            then = (self._named(stream, END) for stream in {row.stream for row in rows})
-            attempts.insert(0, [row for each in then for row in roster.names_of(each)])
+            attempts.insert(0, self._names_at(typed, END))
         for candidates in attempts:
             try:
                 return roster.find(typed, candidates)
@@ -74,6 +76,9 @@ class View:
     def existing(self, typed: str) -> Character:
         character = self.character(self.find(typed))
         if not character.exists:
+            # Whoever has the name now came later, but someone else may have had it then.
+            with suppress(InputError):
+                return self.character(roster.find(typed, self._names_at(typed, self.until)))
             raise InputError(
                 "unknown-name",
                 f"{self.name(character.id) or typed} does not exist at this viewpoint.",
@@ -92,19 +97,18 @@ class View:
             self._names[stream] = self._named(stream, self.until).name or next(borne, "")
         return self._names[stream]
 
-    def entries(
-        self,
-        start: Place = START,
-        *,
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
-    ) -> Iterator[Entry]:
+    def entries(self, start: Place = START, **selection: Unpack[Selection]) -> Iterator[Entry]:
         """The story of the whole campaign, a page at a time. A handover comes once a stream."""
-        events = self.records.placed(
-            start, self.until, kinds=kinds, authors=authors, backwards=backwards
-        )
+        selection["recorded_by"] = self.story.recorded
+        until = self.until
+        if self.as_recorded:  # The game sessions that began later hold nothing of this story.
+            until = min(until, session_end(self.story.last_session))
+        events = self.records.placed(start, until, **selection)
         return filter(self.story.stands, events)
+
+    def _names_at(self, typed: str, until: Place) -> list[roster.Name]:
+        streams = {row.stream for row in self.records.names(names.key(typed))}
+        return [row for each in streams for row in roster.names_of(self._named(each, until))]
 
     def _named(self, stream: str, until: Place) -> Character:
         return fold(Character(id=stream), self.story.of(stream, *NAMINGS, CharacterRetired), until)

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from xpledger import names
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
+from xpledger.domain.selection import Selection
 from xpledger.domain.story import by_number
 from xpledger.history.draft import own_note
 from xpledger.history.story import Story
@@ -64,17 +65,18 @@ def log_of(
         events = (
             event
             for event in (reversed(own) if backwards else own)
-            if (not kinds or event.kind in kinds) and (not wanted or names.key(event.by) in wanted)
+            if event.place <= view.until
+            and (not kinds or event.kind in kinds)
+            and (not wanted or names.key(event.by) in wanted)
         )
     else:
-        filters = {"kinds": kinds, "authors": authors}
-        events = (
-            view.records.recorded(1, story.recorded, backwards=backwards, **filters)
-            if everything
-            else view.entries(kinds=kinds, authors=authors, backwards=backwards)
-        )
+        selection = Selection(kinds=kinds, authors=authors, backwards=backwards)
+        if everything:
+            selection["placed_by"] = view.until
+            events = view.records.recorded(1, story.recorded, **selection)
+        else:
+            events = view.entries(**selection)
         events = (event for event in events if not event.is_copy)
-    events = (event for event in events if event.place <= view.until)
 
     def told(event: Entry) -> EntryView:
         return narrate(event, status_of(story, event) if everything else "standing")

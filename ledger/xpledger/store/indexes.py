@@ -9,8 +9,9 @@ from typing import Any
 from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
-from xpledger.domain.place import Place
+from xpledger.domain.place import END, Place
 from xpledger.domain.roster import Name, names_of
+from xpledger.domain.selection import Selection
 from xpledger.store.database import Database
 from xpledger.store.mapper import decode
 
@@ -148,24 +149,21 @@ class Indexes:
         )
 
     def pages(
-        self,
-        order: Sequence[str],
-        bounds: tuple[object, object],
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
+        self, order: Sequence[str], bounds: tuple[object, object], selection: Selection
     ) -> Iterator[list[Any]]:
         """Rows of (topic, payload, *order), in growing pages, so that a few cost only a few."""
         columns, marks = ", ".join(order), ", ".join("?" * len(order))
+        backwards = selection.get("backwards")
         onward, within, direction = ("<", ">=", " DESC") if backwards else (">", "<=", "")
         start, stop = reversed(bounds) if backwards else bounds
         resume, position, size = f"{order[0]} {onward}= ?", [start], 64
+        wanted, values = _conditions(selection)
         while True:
             rows = self._db.rows(
-                f"SELECT topic, state, {columns} {_EVENTS} AND {resume} AND {order[0]} {within} ? "
-                f"{among('kind', kinds)} {among('author', authors)} "
+                f"SELECT topic, state, {columns} {_EVENTS} "
+                f"AND {resume} AND {order[0]} {within} ? {wanted} "
                 f"ORDER BY {', '.join(column + direction for column in order)} LIMIT {size}",
-                *(*position, stop, *kinds, *map(_author_key, authors)),
+                *(*position, stop, *values),
             )
             yield rows
             if len(rows) < size:
@@ -175,6 +173,20 @@ class Indexes:
 
     def _column(self, sql: str, *values: object) -> list[str]:
         return [row[0] for row in self._db.rows(sql, *values)]
+
+
+def _conditions(selection: Selection) -> tuple[str, list[object]]:
+    kinds, authors = selection.get("kinds", ()), selection.get("authors", ())
+    sql = f"{among('kind', kinds)} {among('author', authors)}"
+    values: list[object] = [*kinds, *map(_author_key, authors)]
+    # As expressions, so that neither database is drawn away from the index that gives the order.
+    if (place := selection.get("placed_by", END)) != END:
+        sql += " AND (place <= ?) IS TRUE"
+        values.append(packed(place))
+    if "recorded_by" in selection:
+        sql += " AND number + 0 <= ?"
+        values.append(selection["recorded_by"])
+    return sql, values
 
 
 def among(column: str, values: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.place import Place
 from xpledger.domain.roster import Name
 from xpledger.domain.seal import SEALS, Seal
+from xpledger.domain.selection import Selection
 from xpledger.domain.story import refold
 from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
 from xpledger.store.chain import Link, PrivateNote
@@ -93,29 +94,13 @@ class Store(CampaignApplication):
         self.save(sealed)
         return sealed
 
-    def recorded(
-        self,
-        first: int,
-        last: int,
-        *,
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
-    ) -> Iterator[Entry]:
+    def recorded(self, first: int, last: int, **selection: Unpack[Selection]) -> Iterator[Entry]:
         order = ("number", "stream")
-        return _events(self.indexes.pages(order, (first, last), kinds, authors, backwards))
+        return _events(self.indexes.pages(order, (first, last), selection))
 
-    def placed(
-        self,
-        start: Place,
-        until: Place,
-        *,
-        kinds: Sequence[str] = (),
-        authors: Sequence[str] = (),
-        backwards: bool = False,
-    ) -> Iterator[Entry]:
+    def placed(self, start: Place, until: Place, **selection: Unpack[Selection]) -> Iterator[Entry]:
         order, bounds = ("place", "number", "stream"), (packed(start), packed(until))
-        return _events(self.indexes.pages(order, bounds, kinds, authors, backwards))
+        return _events(self.indexes.pages(order, bounds, selection))
 
     def corrections(self, stream: str) -> list[Entry]:
         return self.indexes.corrections(stream)

@@ -45,7 +45,7 @@ def _batches(job: Job) -> Iterator[bytes]:
 
 def _events(job: Job) -> Iterator[Any]:
     """Rows of topic, payload, entry number and stream."""
-    for rows in job.store.indexes.pages(("number", "stream"), (1, job.head.last)):
+    for rows in job.store.indexes.pages(("number", "stream"), (1, job.head.last), {}):
         yield from rows
         job.advance(len(rows))
 
