@@ -137,8 +137,24 @@ def test_a_repriced_course_spends_its_new_price(ledger):
 def test_a_course_amended_to_another_skill_finishes_in_that_skill(ledger):
     start = hypno(ledger)
     ledger.advance("9d")
-    ledger.amend(start, skill="melee", cascade=True)
-    assert ledger.sheet("Ana").skills == {"Beam Weapons": 1, "Melee Weapons": 2}
+    assert kinds(ledger.amend(start, skill="melee")) == ["training-started", "training-finished"]
+    assert ledger.sheet("Ana", day=6).skills == {"Beam Weapons": 1, "Melee Weapons": 2}
+    assert ledger.audit().findings == []
+
+
+def test_a_cancellation_follows_its_course_to_another_skill(ledger):
+    start = hypno(ledger)
+    ledger.train_cancel("Ana")
+    assert kinds(ledger.amend(start, skill="medical")) == ["training-started", "training-cancelled"]
+    assert (ledger.sheet("Ana").xp.available, ledger.audit().findings) == (30, [])
+
+
+def test_a_finish_that_follows_its_course_reaches_those_who_were_taught_the_skill(ledger):
+    start = hypno(ledger)
+    ledger.advance("9d")
+    ledger.award(20, "Kat")
+    lesson = number(ledger.train_start("Kat", "beam", method="teacher", teacher="Ana"))
+    assert findings(ledger.amend, start, skill="melee") == [(lesson, "teacher")]
 
 
 def test_a_cancelled_cancellation_finishes_the_course_when_it_was_due(ledger):
@@ -194,3 +210,88 @@ def test_a_voided_check_is_rolled_again(ledger):
     check = ledger.advance("21h", rolls=[1]).entries[1]
     again = ledger.void(check.number).entries[1]
     assert (again.kind, again.clock, again.rolls[0].given) == ("patch-held", check.clock, False)
+
+
+def test_only_the_overdue_finish_that_would_change_a_finding_is_postponed(ledger):
+    soldier(ledger, "Bo", xp=6)
+    soldier(ledger, "Cy", xp=6, credits=100)
+    for name in ("Ana", "Cy"):
+        hypno(ledger, name)
+    cancelled = [number(ledger.train_cancel(name)) for name in ("Ana", "Cy")]
+    ledger.advance("9d")
+    ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
+    finishes = ledger.void(*cancelled).entries[2:]
+    assert {e.character: e.clock.minutes for e in finishes} == {"Ana": 9 * DAY, "Cy": 5 * DAY}
+
+
+@pytest.mark.parametrize("days", [2, 5, 10])
+def test_a_finish_that_a_longer_advance_makes_late_moves_back_in_one_amendment(ledger, days):
+    hypno(ledger)
+    advance = number(ledger.advance("1d"))
+    ledger.advance("5d")
+    before = list(ledger.log(limit=0).entries)
+    assert timetable(ledger.amend(advance, takes=f"{days}d"))[1:] == [
+        (days * DAY, "clock-advanced"),
+        (5 * DAY, "training-finished"),
+    ]
+    assert (beam(ledger, day=5), beam(ledger, day=6), ledger.audit().findings) == (1, 2, [])
+    ledger.undo()
+    assert list(ledger.log(limit=0).entries) == before
+
+
+def test_a_finish_that_a_restored_advance_makes_late_moves_back(ledger):
+    hypno(ledger)
+    advance = number(ledger.advance("3d"))
+    ledger.void(advance)
+    ledger.advance("9d")
+    ledger.restore(advance)
+    assert (beam(ledger, day=5), beam(ledger, day=6)) == (1, 2)
+
+
+def test_late_checks_move_back_with_their_rolls_before_the_overdue_ones_are_rolled(ledger):
+    patched(ledger)
+    advance = number(ledger.advance("1h"))
+    ledger.advance("2d", rolls=[98, 99])
+    checks = [e for e in ledger.amend(advance, takes="30d").entries if e.rolls]
+    assert [(e.clock.minutes, e.rolls[0].value) for e in checks] == [
+        (60 + days * DAY, roll) for days, roll in enumerate([98, 99, 35, 35], 1)
+    ]
+    assert (item(ledger, day=5).state, ledger.audit().findings) == ("broken", [])
+
+
+def test_a_finish_that_the_referee_typed_stays_where_they_put_it(ledger):
+    hypno(ledger)
+    advance = number(ledger.advance("1d"))
+    ledger.train_finish("Ana", ruling="A quick study")
+    assert timetable(ledger.amend(advance, takes="9d"))[1:] == [(9 * DAY, "training-finished")]
+
+
+def test_a_late_check_does_not_move_back_past_a_handover(ledger):
+    patched(ledger)
+    advance = number(ledger.advance("1h"))
+    ledger.item_give("Kat", "Car", "Ana")
+    ledger.advance("1d")
+    assert (45 * 60, "patch-held") in timetable(ledger.amend(advance, takes="25h"))
+    assert ledger.audit().findings == []
+
+
+def test_a_late_finish_stays_if_back_then_it_would_change_a_later_finding(ledger):
+    hypno(ledger)
+    advance = number(ledger.advance("1d"))
+    soldier(ledger, "Bo", xp=6)
+    ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
+    ledger.advance("5d")
+    assert timetable(ledger.amend(advance, takes="10d"))[-1] == (14 * DAY, "training-finished")
+    assert ledger.audit().findings == []
+
+
+def test_a_postponed_finish_moves_back_when_an_advance_grows_and_not_when_it_shrinks(ledger):
+    hypno(ledger)
+    cancelled = number(ledger.train_cancel("Ana"))
+    advance = number(ledger.advance("9d"))
+    soldier(ledger, "Bo", xp=6)
+    lesson = ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
+    ledger.void(cancelled)
+    ledger.void(number(lesson))
+    assert timetable(ledger.amend(advance, takes="8d"))[1:] == [(8 * DAY, "training-finished")]
+    assert timetable(ledger.amend(advance, takes="9d"))[1:] == [(5 * DAY, "training-finished")]

@@ -269,6 +269,16 @@ class Commands(RuleBasedStateMachine):
         self._amend(old, replace(old, psa=psa), [("reprice",), ("reprice", "ruling")] * 3, psa=psa)
 
     @step
+    def amend_a_course_to_another_skill(self):
+        old = self.subject(kinds=["start"])
+        table = self.model.at(old.order)
+        skill, level = self.next_level(table, old.who)
+        if skill == old.skill:
+            raise Pass
+        price = table.price(old.who, skill, level)
+        self._amend(old, replace(old, skill=skill, level=level, amount=price), skill=skill)
+
+    @step
     def cut_an_advance_short(self):
         """So that it ends just before something that happened in it."""
         key, minutes = self.pick(fact.inside for fact in self.model.story if fact.inside)

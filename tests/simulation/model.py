@@ -86,7 +86,7 @@ class Model:
         facts = {**self.facts, **{fact.id: fact for fact in changed}}
         known = self._known(changed, story_of(facts))
         retime = any(fact.kind == "advance" for fact in changed)
-        plan, refused = Plan(facts), []
+        plan, refused, due_at = Plan(facts), [], {}
         table = Table(last_session(story_of(facts)))
 
         def new_faults(fact):
@@ -97,6 +97,7 @@ class Model:
             fact, own = old, old.id in subjects
             if retime and fact.clock is not None:
                 fact = replace(fact, clock=table.reading(fact))
+            fact = _following_its_start(fact, table)
             if reprice and "mispriced" in dict(new_faults(fact)) and not (own and paid):
                 fact = replace(fact, amount=table.price(fact.who, fact.skill, fact.level))
             faults = new_faults(fact)
@@ -113,9 +114,12 @@ class Model:
             if fact.id not in self.facts:
                 fact = replace(fact, broke=frozenset(dict(faults)))
             facts[fact.id] = fact
+            if fact.by_itself and fact.clock > old.clock:
+                due_at[fact.id] = _due(fact, table)
             table.apply(fact)
         if refused:
             raise Refused(refused)
+        facts.update((fact.id, fact) for fact in _brought_back(story_of(facts), due_at))
         while due := table.next_due(table.clock, dice):
             plan.late.append(Fact(0, (), **due))
             table.apply(plan.late[-1])
@@ -158,31 +162,64 @@ def ruled(story, fact):
     return [fault for ruling in rulings for fault in ruling.faults]
 
 
+def _following_its_start(fact, table):
+    if fact.kind in ("finish", "cancel") and fact.who in table.heroes:
+        start, _ = table.heroes[fact.who].courses.get(fact.about, (fact, 0))
+        return replace(fact, skill=start.skill, level=start.level)
+    return fact
+
+
+def _due(fact, table):
+    if fact.kind == "finish":
+        return table.heroes[fact.who].courses[fact.about][1]
+    return table.things[fact.item].next_check
+
+
+def _on_time(story, fact, clock):
+    advance = next(f for f in story if f.kind == "advance" and clock <= f.clock + f.amount)
+    return replace(fact, clock=clock, **inside(advance, clock - advance.clock, fact.id))
+
+
+def _same_matter(story, fact):
+    matter = (fact.item, fact.skill, fact.skill and fact.who)
+    return [f for f in story if (f.item, f.skill, f.skill and f.who) == matter]
+
+
+def _with(story, facts):
+    return story_of({fact.id: fact for fact in [*story, *facts]})
+
+
+def _undisturbing(story, placed):
+    """Every check, and each finish that gives no fact a fault that it did not have."""
+    before, kept = replay(story)[1], []
+    for fact in sorted(placed, key=lambda fact: fact.order):
+        after = replay(_with(story, [*kept, fact]))[1] if fact.kind == "finish" else before
+        if all(covers(before[key], fault) for key in before for fault in after[key]):
+            kept.append(fact)
+    return kept
+
+
+def _brought_back(story, due_at):
+    """Each fact that has been made late goes where it fell due, if nothing lies between."""
+    moved = []
+    for fact in story:
+        if due_at.get(fact.id, inf) < (fact.clock or 0):
+            then = _on_time(story, fact, due_at[fact.id])
+            others = _same_matter(_with(story, moved), fact)
+            if not any(then.order < other.order < fact.order for other in others):
+                moved.append(then)
+    return _undisturbing(story, moved)
+
+
 def _settled(story, late):
     """Each overdue fact goes where it fell due, unless that would disturb what came after."""
-    table, faults = replay(story)
-    advances = [fact for fact in story if fact.kind == "advance"]
-
-    def now(fact):
-        return replace(fact, order=(table.last_session, fact.id), clock=table.clock)
-
-    def then(fact):
-        advance = next(each for each in advances if fact.clock <= each.clock + each.amount)
-        return replace(fact, **inside(advance, fact.clock - advance.clock, fact.id))
-
-    def last_touched(fact):
-        matter = (fact.item, fact.skill, fact.skill and fact.who)
-        same = (f.order for f in story if (f.item, f.skill, f.skill and f.who) == matter)
-        return max(same, default=(-inf,))
-
-    placed = []
+    table = replay(story)[0]
+    now = {f.id: replace(f, order=(table.last_session, f.id), clock=table.clock) for f in late}
+    placed, postponed = [], []
     for fact in late:
-        placed.append(now(fact) if last_touched(fact) > then(fact).order else then(fact))
-        if not placed[-1].inside:
-            story = [*story, placed[-1]]
-    _, after = replay(sorted({f.id: f for f in story + placed}.values(), key=lambda f: f.order))
-    if all(covers(faults[key], fault) for key in faults for fault in after[key]):
-        return placed
-    return [
-        now(old) if old.kind == "finish" else new for old, new in zip(late, placed, strict=True)
-    ]
+        then = _on_time(story, fact, fact.clock)
+        if any(other.order > then.order for other in _same_matter(story + postponed, fact)):
+            postponed.append(now[fact.id])
+        else:
+            placed.append(then)
+    return (now | {fact.id: fact for fact in _undisturbing(story, placed)}).values()

@@ -36,6 +36,8 @@ class Fact:
     clock: int | None = None
     #: For a consequence: its advance, and how many minutes into that it fell due.
     inside: tuple | None = None
+    #: Whether an advance or a settlement recorded it, and not the referee.
+    by_itself: bool = False
     psa: str | None = None
     skills: tuple = ()
     skill: str | None = None
@@ -248,7 +250,7 @@ class Table:
         else:
             nth = self.things[fields["item"]].checks + 1
             fields.update(nth=nth, worked=dice() > 10 * nth)
-        return {"clock": clock, "about": about, **fields}
+        return {"clock": clock, "about": about, "by_itself": True, **fields}
 
     def sheets(self):
         return {

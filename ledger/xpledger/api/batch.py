@@ -166,6 +166,8 @@ class Batch:
             draft.amend(old, new, note=f"{why} after entry {first}")
         for entry in found.voids:
             draft.void(entry, note=f"In cascade from entry {first}")
+        if revision.moves_clock and found.go_through(self._remedies):
+            overdue.bring_back(self.story, found.amendments, draft)
         touched = {event.originator_id for event in draft.pending}
         self._spot, self._bookmarks = None, {}
         self.reload()

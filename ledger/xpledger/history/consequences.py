@@ -23,6 +23,7 @@ from xpledger.domain.events.base import Entry, Timed
 from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted, SessionStarted
 from xpledger.domain.events.corrections import RulingMade
 from xpledger.domain.events.equipment import ItemGiven
+from xpledger.domain.events.training import TrainingEnded, TrainingFinished
 from xpledger.domain.findings import Fault
 from xpledger.domain.place import Place
 from xpledger.domain.story import by_place, story_of
@@ -73,8 +74,8 @@ class Revision:
         group = set(self.reach)
         while True:
             found = _Walk(self, group, remedies).run()
-            handovers = (old for old, _ in found.amendments if isinstance(old, ItemGiven))
-            changed = [*found.voids, *handovers]
+            passed_on = (old for old, new in found.amendments if _passes_on(old, new))
+            changed = [*found.voids, *passed_on]
             reached = self._reached_by(changed).union(*(entry.streams for entry in changed))
             if reached <= group:
                 return found
@@ -123,6 +124,17 @@ class Revision:
             reached.update(records.streams_since(min(turns)))
         helpers = {stream for e in entries if isinstance(e, KNOW_HOW) for stream in e.streams}
         return reached.union(*map(records.helped_by, helpers))
+
+
+def uncovered(faults: tuple[Fault, ...], known: tuple[Fault, ...]) -> tuple[Fault, ...]:
+    return tuple(fault for fault in faults if not any(old.covers(fault) for old in known))
+
+
+def _passes_on(old: Entry, new: Entry) -> bool:
+    """Whether an amendment changes what a character has or knows, and so may reach others."""
+    if isinstance(old, TrainingFinished) and isinstance(new, TrainingFinished):
+        return (old.skill, old.level) != (new.skill, new.level)
+    return isinstance(old, ItemGiven)
 
 
 def _paid(entry: Entry) -> int | None:
@@ -181,14 +193,19 @@ class _Walk:
         for event in events:
             if faults := check(event, self._states[event.originator_id], self):
                 had = self._revision.stream(event.originator_id).known.get(event.origin, ())
-                if new := tuple(f for f in faults if not any(old.covers(f) for old in had)):
+                if new := uncovered(faults, had):
                     yield event, new
 
     def _carried_forward(self, event: Entry) -> Entry:
-        """An entry's record of the clock, or of an item handed on, follows the correction."""
+        """An entry's record of the clock, its course or an item handed on follows a correction."""
         if self._revision.moves_clock and isinstance(event, Timed):
             clock = self.clock_at(event.place)
-            return event if clock == event.clock else replace(event, clock=clock)
+            event = event if clock == event.clock else replace(event, clock=clock)
+        if isinstance(event, TrainingEnded):
+            pupil = self._states[event.originator_id]
+            course = pupil.courses.get(event.course) if isinstance(pupil, Character) else None
+            if course and (course.skill, course.level) != (event.skill, event.level):
+                return replace(event, skill=course.skill, level=course.level)
         if isinstance(event, ItemGiven):
             giver = self._states.get(event.giver.id)
             item = giver.items.get(event.item.id) if isinstance(giver, Character) else None
