@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import TypedDict
 
 from xpledger import limits
-from xpledger.domain.place import END, session_end
+from xpledger.domain.place import END, Place, session_end
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.records import Records
@@ -41,13 +41,10 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
         # A game session that had begun by then can be asked for, even if it was taken back since.
         begun_then = 0 if as_recorded is None else story.last_session
         check_session(session, max(records.campaign().session, begun_then))
-        if as_then:
-            story = Story(records, recorded_by_end_of(story, session))
+        story, until = as_it_ended(story, session) if as_then else (story, session_end(session))
     past = bool(as_then) or as_recorded is not None
     axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"
     if session is not None:
-        # A merge since then has given the game session a lower number than it had.
-        until = session_end(max(session, story.last_session) if as_then else session)
         return View(story, until, f"End of game session {session}, {axis}", past)
     if entry is not None:
         place = Trail(story, entry_numbered(story, entry)).latest.place
@@ -55,6 +52,13 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
     if day is not None:
         return _end_of_day(story, day, axis, past)
     return View(story, END, axis.capitalize() if past else f"Now, {axis}", past)
+
+
+def as_it_ended(story: Story, session: int) -> tuple[Story, Place]:
+    """The story as recorded when a game session ended at the table, and that end's place in it."""
+    then = Story(story.records, recorded_by_end_of(story, session))
+    # A merge since then has given the game session a lower number than it had.
+    return then, session_end(max(session, then.last_session))
 
 
 def reject_unknown(options: object, known: type) -> None:

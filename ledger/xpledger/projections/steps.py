@@ -2,34 +2,43 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-
-from msgspec import Struct
+from dataclasses import dataclass
+from functools import cached_property
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
-from xpledger.domain.place import Place, session_end
+from xpledger.domain.place import START, Place, session_end
 from xpledger.domain.story import by_number, by_place, catch_up, fold, story_of
 from xpledger.history.story import Story
 from xpledger.history.view import View
+from xpledger.history.viewpoint import as_it_ended
 
 
-class Step(Struct, frozen=True):
+@dataclass(frozen=True)
+class Step:
     """The end of a game session, or the viewpoint if that comes sooner."""
 
     session: int
     until: Place
-    #: The last entry that had been recorded when the game session ended.
-    recorded: int
+    story: Story
+
+    @cached_property
+    def then(self) -> tuple[int, Place]:
+        """The last entry recorded when the game session ended, and this step's place by then.
+
+        Found only when asked for, so that a page with too many steps is refused quickly.
+        """
+        story, end = as_it_ended(self.story, self.session)
+        return story.recorded, end if self.until == session_end(self.session) else self.until
 
 
 def steps_of(view: View, first: int, also: Iterable[int]) -> list[Step]:
     """Game sessions from `first` on. `also` names any that were skipped and yet hold entries."""
     starts, last = view.story.timeline.sessions, view.campaign.session
     begun = [start.session for start in starts]
-    ended = [*(start.number - 1 for start in starts), view.story.recorded]
     return [
-        Step(session, min(session_end(session), view.until), ended[bisect_right(begun, session)])
+        Step(session, min(session_end(session), view.until), view.story)
         for session in sorted({0, last, *begun, *also})
         if first <= session <= last
     ]
@@ -45,11 +54,12 @@ def campaigns_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[Campaig
     events = view.story.events(view.records.campaign_id)
     story = story_of(events)
     for step in steps:
-        then = story_of(_recorded_by(events, step))
-        if _until(then, step) == _until(story, step):
+        recorded, until = step.then
+        then = story_of(_recorded_by(events, recorded))
+        if _until(then, until) == _until(story, step.until):
             yield campaign_after(view, step.session)
         else:
-            yield View(Story(view.records, step.recorded), step.until, "", True).campaign
+            yield View(Story(view.records, recorded), until, "", True).campaign
 
 
 def as_corrected(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
@@ -63,22 +73,23 @@ def as_corrected(stream: str, events: list[Entry], steps: Iterable[Step]) -> Ite
 
 def as_recorded(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
     """Like `as_corrected`. Only a game session that corrects or backdates costs a refold."""
-    character, done, whole = Character(id=stream), 0, True
+    character, done, whole, reached = Character(id=stream), 0, True, START
     for step in steps:
-        known = _recorded_by(events, step)
+        recorded, until = step.then
+        known = _recorded_by(events, recorded)
         new = known[done:]
-        onward = whole and done <= len(known) and all(e.place <= step.until for e in new)
-        if not (onward and catch_up(character, new)):
+        onward = whole and done <= len(known) and reached <= until
+        if not (onward and all(e.place <= until for e in new) and catch_up(character, new)):
             story = story_of(known)
-            character = fold(Character(id=stream), story, step.until)
-            whole = not story or story[-1].place <= step.until
-        done = len(known)
+            character = fold(Character(id=stream), story, until)
+            whole = not story or story[-1].place <= until
+        done, reached = len(known), until
         yield character
 
 
-def _recorded_by(events: list[Entry], step: Step) -> list[Entry]:
-    return events[: bisect_right(events, step.recorded, key=by_number)]
+def _recorded_by(events: list[Entry], recorded: int) -> list[Entry]:
+    return events[: bisect_right(events, recorded, key=by_number)]
 
 
-def _until(story: list[Entry], step: Step) -> list[Entry]:
-    return story[: bisect_right(story, step.until, key=by_place)]
+def _until(story: list[Entry], until: Place) -> list[Entry]:
+    return story[: bisect_right(story, until, key=by_place)]

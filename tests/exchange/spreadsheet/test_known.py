@@ -103,3 +103,91 @@ def test_a_correction_does_not_stop_a_grown_log_with_balances(party, available):
     party.void(party.import_(write(*rows)).entries[0].number)
     party.import_(write(*rows, "1,Ana,2,7"))
     assert available("ana") == 2
+
+
+@pytest.mark.parametrize("top", [[], ["1,Ana,7"], ["1,Ana,3", "1,Ana,4"]])
+@pytest.mark.parametrize("later", [1, 5])
+def test_a_newest_first_log_grows_from_one_game_session_to_two(party, available, top, later):
+    old = ["1,Ana,4", "1,Ana,3"]
+    party.import_(write(LONG, *old))
+    rows = [*["2,Ana,1"] * later, *top, *old]
+    assert party.import_(write(LONG, *rows)).known == 2
+    assert party.import_("log.csv").count == 0
+    assert party.import_(write(LONG, "3,Ana,2", *rows)).known == len(rows)
+    assert available("ana") == 2 + sum(int(row[-1]) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "row", "now", "then"), [((9, 3), 3, 9, 4), ((4, 9), 4, 9, 3), ((3, 3), 3, 3, 4)]
+)
+def test_a_changed_row_is_named_in_a_log_that_proves_newest_first(
+    party, refused, rows, row, now, then
+):
+    party.import_(write(LONG, "1,Ana,4", "1,Ana,3"))
+    error = refused(write(LONG, "2,Ana,1", *(f"1,Ana,{xp}" for xp in rows)))
+    assert "has 1 problem" in error.message
+    assert f"Row {row}, column XP: Ana has {now} XP awarded here" in error.message
+    assert f"imported with {then} XP awarded" in error.message
+
+
+def test_a_log_that_is_sorted_the_other_way_is_still_known(party):
+    rows = ["1,Ana,4", "1,Ana,3", "2,Ana,1"]
+    party.import_(write(LONG, *rows))
+    assert party.import_(write(LONG, *reversed(rows))).count == 0
+
+
+@pytest.mark.parametrize(("header", "row"), [("Session,Ana", "1,{}"), (LONG, "1,Ana,{}")])
+@pytest.mark.parametrize(("old", "new"), [(3, -3), (-3, 3), (3, -2)])
+def test_a_flipped_sign_is_refused_until_the_entry_is_void(
+    party, refused, available, header, row, old, new
+):
+    def told(xp):
+        return f"{abs(xp)} XP {'awarded' if xp > 0 else 'spent'}"
+
+    party.award(10, "Ana")
+    entry = party.import_(write(header, row.format(old))).entries[-1].number
+    error = refused(write(header, row.format(new)))
+    assert (error.code, "void" in error.hint) == ("changed-row", True)
+    assert f"has {told(new)} here, but this row was imported with {told(old)}" in error.message
+    party.void(entry)
+    party.import_("log.csv")
+    assert available("ana") == 10 + new
+    assert refused(write(header, row.format(old))).code == "changed-row"
+
+
+def test_a_flipped_cell_is_refused_in_a_grid_that_was_renamed_or_grew_at_the_top(party, refused):
+    party.award(10, "Ana")
+    party.import_(write("Session,Ana", "1,3"))
+    assert refused(write("Session,Ana", "1,-3", name="copy.csv")).code == "changed-row"
+    assert refused(write("Session,Ana", "2,1", "1,-3")).code == "changed-row"
+
+
+@pytest.mark.parametrize("below", ["1,Ana,3", "1,Ana,-3"])
+def test_a_flipped_row_is_refused_though_an_equal_row_takes_its_rank(party, refused, below):
+    party.award(10, "Ana")
+    party.import_(write(LONG, "1,Ana,3", below))
+    error = refused(write(LONG, "1,Ana,-3", below))
+    assert "Row 2, column XP: Ana has 3 XP spent here" in error.message
+
+
+@pytest.mark.parametrize(
+    ("rows", "name"),
+    [(["1,Ana,-3", "1,Ana,3"], "log.csv"), (["2,Ana,-3"], "log.csv"), (["1,Ana,-3"], "shop.csv")],
+)
+def test_spending_where_an_award_once_stood_can_be_a_new_row(party, available, rows, name):
+    party.award(10, "Ana")
+    party.import_(write(LONG, "1,Ana,3"))
+    party.import_(write(LONG, *rows, name=name))
+    assert available("ana") == 10
+
+
+def test_a_grid_cell_that_lost_its_spending_is_refused(party, refused):
+    party.import_(write("Session,Ana", "0,5", "1,-3"))
+    assert "Ana has nothing here" in refused(write("Session,Ana", "0,5", "1,-")).message
+
+
+def test_a_grid_and_a_log_of_spending_can_share_a_file_name(party, available):
+    party.award(10, "Ana")
+    party.import_(write(LONG, "1,Ana,-2", "2,Ana,-1"))
+    party.import_(write("Session,Ana", "0,1", "1,5", "2,-"))
+    assert available("ana") == 13

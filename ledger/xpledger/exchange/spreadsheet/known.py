@@ -4,6 +4,8 @@ A key is the game session (failing that, the date), the kind, and the row's rank
 of its character: "3a2" is the second award of game session 3.
 """
 
+from string import digits
+
 from msgspec import Struct
 
 from xpledger.domain.events.base import Entry, Source
@@ -15,6 +17,7 @@ from xpledger.store.store import Store
 #: The key of a character's row in a roster.
 ROSTER = "c"
 NEW = "If the file is right, `xpledger amend` the entry to match. If every row is new, give --new."
+VOID = "If a row no longer holds its entry, `xpledger void` that. For a second log, give --new."
 
 
 class Imported(Struct, gc=False):
@@ -70,6 +73,12 @@ class Keys:
         ranks, such = self._ranks if when else self._undated, kind + who
         rank = ranks[such] = ranks.get(such, 0) + 1
         return f"{when}{kind}{rank}"
+
+
+def parts(key: str) -> tuple[str, str, int]:
+    """A key's game session or date, its kind and its rank."""
+    such = key.rstrip(digits)
+    return such[:-1], such[-1], int(key[len(such) :])
 
 
 def value_of(xp: int, skill: str, level: int) -> str:

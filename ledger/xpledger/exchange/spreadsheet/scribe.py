@@ -34,13 +34,14 @@ class Scribe:
     def record(self, spool: Spool, new: bool) -> int:
         """Gives the number of movements that were imported before."""
         batch, current = self._batch, self._batch.campaign.session
-        sieve = Sieve(self._log.body, self._file, self._days, spool.count)
+        sieve = Sieve(self._log.body, self._file, self._days, spool)
         # One character at a time, so that only one history is ever in memory.
         for who, earliest in self._log.earliest.items():
             earlier = {} if new else known.known_rows(batch.store, self._streams[who])
-            if earlier.keys() - {known.ROSTER}:
+            earlier.pop(known.ROSTER, None)
+            if earlier:
                 self._imported_before.add(who)
-                sieve.sift(spool.of(who), earlier)
+                sieve.sift(who, earlier)
             if earliest < current:
                 self._record(takewhile(lambda each: each[3] < current, spool.of(who)), sieve.caught)
                 if self._is_backdating:

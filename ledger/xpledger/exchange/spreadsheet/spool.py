@@ -29,6 +29,7 @@ class Spool(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self.count = 0
+        self.backwards = False
         self._pages: list[int] = []
         self._is_in_order = False
         self._order = ""
@@ -45,6 +46,7 @@ class Spool(ExitStack):
     def arrange(self, days: list[str] | None, *, is_rising: bool, backwards: bool) -> None:
         """By game session or, given `days`, by date; then by row. A row's award comes first."""
         self._is_in_order, self._days = is_rising and not (backwards or days), days or []
+        self.backwards = backwards
         when = "played(abs(day))" if days else "session"
         self._order = f"{when}, row {'DESC' if backwards else ''}, number"
 
