@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -45,11 +46,13 @@ class App(ExitStack):
 
     @cached_property
     def ledger(self) -> Ledger:
+        self.progress.start()
         return self.enter_context(Ledger.open(self.campaign, **self.surroundings))
 
     def show(self, result: T, render: Callable[[Screen, T], None], data: Any = None) -> None:
         """Print a result for people or, under --json, itself or else `data`."""
-        self.progress.stop()
+        if not _goes_to_a_file(sys.stdout):  # If it does, a long list is still the work in hand.
+            self.progress.stop()
         try:
             if self.json:
                 write_json(result if data is None else data)
@@ -69,11 +72,18 @@ class App(ExitStack):
         self.warn(*outcome.notices)
 
     def warn(self, *notices: str) -> None:
+        self.progress.stop()
         try:
             for notice in notices:
                 self.errors.advice(f"Note: {notice}", "yellow")
         except OSError:
             abandon(sys.stderr)
+
+
+def _goes_to_a_file(stream: TextIO) -> bool:
+    with suppress(OSError, ValueError):
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    return False
 
 
 def abandon(stream: TextIO) -> None:

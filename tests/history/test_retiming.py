@@ -295,3 +295,16 @@ def test_a_postponed_finish_moves_back_when_an_advance_grows_and_not_when_it_shr
     ledger.void(number(lesson))
     assert timetable(ledger.amend(advance, takes="8d"))[1:] == [(8 * DAY, "training-finished")]
     assert timetable(ledger.amend(advance, takes="9d"))[1:] == [(5 * DAY, "training-finished")]
+
+
+def test_overdue_checks_wait_for_the_end_of_a_repair(ledger):
+    ledger.item_add("Kat", "Car", kind="machine")
+    ledger.breakdown("Kat", "Car", severity="minor")
+    ledger.repair("Kat", "Car", field=True, roll=1, time_roll=1)
+    ledger.advance("1h")
+    breakdown = number(ledger.breakdown("Kat", "Car", severity="minor"))
+    ledger.advance("3d")
+    ledger.repair("Kat", "Car", field=False, mechanic="Kat", roll=99, time_roll=5)
+    assert [entry.kind for entry in ledger.void(breakdown).entries] == ["entry-voided"]
+    assert [entry.kind for entry in ledger.advance("5min").entries[1:]] == ["patch-held"] * 3
+    assert ledger.audit().findings == []

@@ -172,7 +172,7 @@ def _following_its_start(fact, table):
 def _due(fact, table):
     if fact.kind == "finish":
         return table.heroes[fact.who].courses[fact.about][1]
-    return table.things[fact.item].next_check
+    return table.things[fact.item].checked_at
 
 
 def _on_time(story, fact, clock):

@@ -86,6 +86,10 @@ class Thing:
     checks: int = 0
     next_check: int = 0
 
+    @property
+    def checked_at(self):
+        return max(self.next_check, self.busy_until)
+
 
 class Table:
     """The state of play after some facts. `faults` judges the next fact and `apply` takes it."""
@@ -238,7 +242,7 @@ class Table:
             for who, hero in self.heroes.items()
             for start, ends in hero.courses.values()
         ] + [
-            (thing.next_check, thing.patched_by, {"kind": "check", "who": thing.owner, "item": key})
+            (thing.checked_at, thing.patched_by, {"kind": "check", "who": thing.owner, "item": key})
             for key, thing in self.things.items()
             if thing.patched_by
         ]
@@ -266,7 +270,7 @@ class Table:
         }
 
     def _state(self, thing):
-        check = (thing.next_check, 10 * (thing.checks + 1)) if thing.patched_by else None
+        check = (thing.checked_at, 10 * (thing.checks + 1)) if thing.patched_by else None
         if self.clock < thing.busy_until:
             return "under-repair", check
         return "broken" if thing.broken else "patched" if check else "working", check

@@ -67,7 +67,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
         items = self.items.values()
         return {
             *(course.ends for course in self.courses.values()),
-            *(item.patch.due for item in items if item.patch),
+            *(item.check_due for item in items if item.check_due),
             *(item.repair_ends for item in items if item.repair_ends),
         }
 

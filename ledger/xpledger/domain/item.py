@@ -45,6 +45,11 @@ class Item(Struct, frozen=True, omit_defaults=True, gc=False):
     patch: Patch | None = None
     repair_ends: int = 0
 
+    @property
+    def check_due(self) -> int | None:
+        """Nothing is checked under repair, not even what a correction has left overdue."""
+        return max(self.patch.due, self.repair_ends) if self.patch else None
+
     def state(self, clock: int) -> ItemState:
         if clock < self.repair_ends:
             return "under-repair"

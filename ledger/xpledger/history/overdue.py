@@ -92,8 +92,8 @@ def _fell_due(story: Story, entry: Timed, character: Character) -> int:
             return course.ends
     elif isinstance(entry, PatchHeld | EquipmentBrokeDown) and entry.check:
         item = character.items.get(entry.item_id)
-        if item and item.patch:
-            return item.patch.due
+        if item and item.check_due:
+            return item.check_due
     return entry.clock
 
 

@@ -172,7 +172,8 @@ def _course(course: Course, campaign: Campaign) -> CourseView:
 def _item(item: Item, campaign: Campaign) -> ItemView:
     state, calendar = item.state(campaign.clock), campaign.rules.calendar
     ends = Clock.at(item.repair_ends, calendar) if state == "under-repair" else None
-    check = NextCheck(Clock.at(item.patch.due, calendar), item.patch.chance) if item.patch else None
+    due = item.check_due
+    check = NextCheck(Clock.at(due, calendar), item.patch.chance) if item.patch and due else None
     if ends:
         condition = f"under repair until {ends.reading}"
     elif check:

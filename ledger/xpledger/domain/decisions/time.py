@@ -30,7 +30,7 @@ def pass_time(
     while queue and queue[0][0] <= until:
         clock, origin, stream, item_id = heapq.heappop(queue)
         character = waiting[stream]
-        event = _check(character, item_id, d100) if item_id else _finish(character, origin)
+        event = _check(character, item_id, clock, d100) if item_id else _finish(character, origin)
         event.apply(character)
         consequences.append((stream, event))
         if isinstance(event, PatchHeld):
@@ -44,7 +44,11 @@ def _due(character: Character) -> list[tuple[int, int, str, str]]:
     items = character.items.values()
     return [
         *((course.ends, course.start, character.id, "") for course in character.courses.values()),
-        *((i.patch.due, i.patch.repair, character.id, i.id) for i in items if i.patch),
+        *(
+            (i.check_due, i.patch.repair, character.id, i.id)
+            for i in items
+            if i.patch and i.check_due
+        ),
     ]
 
 
@@ -53,11 +57,13 @@ def _finish(character: Character, start: int) -> TrainingFinished:
     return TrainingFinished(clock=course.ends, course=start, skill=course.skill, level=course.level)
 
 
-def _check(character: Character, item_id: str, d100: Dice) -> PatchHeld | EquipmentBrokeDown:
+def _check(
+    character: Character, item_id: str, clock: int, d100: Dice
+) -> PatchHeld | EquipmentBrokeDown:
     item = character.items[item_id]
     patch = item.patch
     assert patch, "only patched items are queued"
     roll = d100.roll(patch.chance)
     event = EquipmentBrokeDown if roll.value <= patch.chance else PatchHeld
     check = PatchCheck(patch.repair, patch.checks + 1, roll)
-    return event(clock=patch.due, item_id=item.id, item_name=item.name, check=check)
+    return event(clock=clock, item_id=item.id, item_name=item.name, check=check)
