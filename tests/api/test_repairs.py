@@ -221,3 +221,21 @@ def test_with_no_repair_rolls_the_referee_names_the_time_and_the_repair_holds(ne
     assert item(ledger).repair_ends.minutes == 24 * 60
     assert kinds(ledger.advance("1y")) == ["clock-advanced"]
     assert item(ledger).state == "working"
+
+
+def test_a_house_rule_may_let_a_patch_be_renewed(kat):
+    patched(kat)
+    kat.advance("21h", rolls=[99])
+    assert item(kat).next_check.chance == 20
+    kat.rules_adopt(settings={"repair.patch_again": True})
+    kat.repair("Kat", "Car", field=True, roll=1, time_roll=1)
+    assert item(kat).next_check.chance == 10
+
+
+@pytest.mark.parametrize(("roll", "state"), [(80, "working"), (81, "broken")])
+def test_a_house_rule_may_make_the_shops_own_mechanic_roll(kat, roll, state):
+    kat.rules_adopt(settings={"repair.shop_chance": 80})
+    broken(kat)
+    kat.repair("Kat", "Car", field=False, roll=roll, time_roll=1)
+    kat.advance("1h")
+    assert item(kat).state == state

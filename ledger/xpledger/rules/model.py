@@ -131,6 +131,8 @@ class Repair(Part, frozen=True):
     always_fails_from: Annotated[int, Meta(ge=2, le=101)] = 101
     needs_toolkit: bool = False
     patched_severity: Severity = "minor"
+    patch_again: bool = False
+    shop_chance: Annotated[int, Meta(ge=1, le=100)] | None = None
 
 
 class Breakdown(Part, frozen=True):

@@ -81,12 +81,12 @@ def item_use(entry: ItemChanged | ItemRemoved, character: Character, rules: Rule
         return None
     if entry.clock < item.repair_ends:
         return f"{item.name} is under repair until {rules.calendar.reading(item.repair_ends)}."
-    return _change_of_state(entry, item)
+    return _change_of_state(entry, item, rules)
 
 
-def _change_of_state(entry: ItemChanged, item: Item) -> str | None:
+def _change_of_state(entry: ItemChanged, item: Item, rules: Ruleset) -> str | None:
     if isinstance(entry, EquipmentRepaired):
-        if item.broken or (item.patch and not entry.field):
+        if item.broken or (item.patch and (rules.repair.patch_again or not entry.field)):
             return None
         if item.patch:
             return f"{item.name} is patched, not broken: only a shop can do more for it."

@@ -16,7 +16,7 @@ from xpledger.domain.events.equipment import (
 )
 from xpledger.domain.item import Item, PatchTerms
 from xpledger.errors import InputError
-from xpledger.rules.chances import chance, repair_succeeds
+from xpledger.rules.chances import Chance, chance, repair_succeeds
 from xpledger.rules.model import Ruleset, Severity
 
 
@@ -83,10 +83,12 @@ def repair(
             "Add --severity minor, major or total.",
         )
     severity = attempt.severity or rules.repair.patched_severity
+    odds = Chance(rules.repair.shop_chance, "")
     if mechanic:
         odds = chance(rules, trade, mechanic.level(trade.skill), {}, item.level or 0)
+    if odds.percent is not None:
         roll = d100.roll(odds.percent)
-        succeeded = repair_succeeds(rules, roll.value, odds.percent or 0)
+        succeeded = repair_succeeds(rules, roll.value, odds.percent)
         attempt = replace(attempt, roll=roll, succeeded=succeeded, working=odds.working)
     time_roll = time_die.roll()
     minutes = time_roll.value * rules.calendar.minutes(rules.repair.times[severity])
