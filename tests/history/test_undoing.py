@@ -170,3 +170,17 @@ def test_one_entry_of_an_undone_batch_can_be_restored(ledger):
     ledger.undo()
     ledger.restore(to_bo)
     assert [each.xp.earned for each in ledger.character_list()] == [0, 5]
+
+
+def test_the_story_skips_a_large_undone_batch_but_not_what_was_restored_from_it(ledger, tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("Character,XP\n" + "Zed,1\n" * 1200)
+    soldier(ledger, "Zed")
+    story = [entry.number for entry in ledger.log(limit=0).entries]
+    first = number(ledger.import_(log))
+    ledger.undo()
+    restored = [first, first + 600, first + 1199]
+    ledger.restore(*restored)
+    assert [entry.number for entry in ledger.log(limit=0).entries] == story + restored
+    assert [entry.number for entry in ledger.log(limit=4).entries] == story[-1:] + restored
+    assert len(list(ledger.log(limit=0, as_recorded=first).entries)) == len(story) + 1200

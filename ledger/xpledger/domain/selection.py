@@ -12,4 +12,6 @@ class Selection(TypedDict, total=False):
     #: Nothing placed later than this, and nothing recorded later than that entry.
     placed_by: Place
     recorded_by: int
+    #: Runs of entries, as first and last, that may be passed over. The reader may add more.
+    unwanted: list[tuple[int, int]]
     backwards: bool

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 
 from xpledger.domain.character import Character
@@ -11,7 +12,7 @@ from xpledger.domain.checks.world import KnowHow
 from xpledger.domain.events import character as life
 from xpledger.domain.events import kinds_of
 from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import Correction
+from xpledger.domain.events.corrections import BatchUndone, Correction, EntryRestored
 from xpledger.domain.events.equipment import ItemAdded, ItemGiven, ItemRemoved
 from xpledger.domain.events.training import TrainingFinished
 from xpledger.domain.findings import Fault
@@ -21,6 +22,8 @@ from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
 from xpledger.rules.model import Ruleset
 
+#: Below this many entries, an undone batch is quicker to read than to leave out.
+LARGE_BATCH = 1_000
 #: The entries that can change what a character brings as a teacher or a mechanic.
 KNOW_HOW = (
     *(life.CharacterCreated, life.SkillPurchased, life.SkillGranted, TrainingFinished),
@@ -57,6 +60,20 @@ class Story:
 
     def stands(self, event: Entry) -> bool:
         return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
+
+    def undone_runs(self, event: Entry) -> list[tuple[int, int]]:
+        """If an event is of a large batch that is undone, the runs of it that nobody restored."""
+        corrections = self.corrections(event.originator_id)
+        if event.batch not in corrections.undone:
+            return []
+        undos = (each for each in corrections.events if isinstance(each, BatchUndone))
+        undo = next(each for each in undos if each.target_batch == event.batch)
+        if undo.last - undo.first < LARGE_BATCH:
+            return []
+        since = self.records.recorded(undo.number, self.recorded, kinds=[EntryRestored.kind])
+        restored = {each.version for each in since if isinstance(each, EntryRestored)}
+        inside = sorted(number for number in restored if undo.first <= number <= undo.last)
+        return [(a + 1, b - 1) for a, b in pairwise([undo.first - 1, *inside, undo.last + 1])]
 
     def faults(
         self, stream: str, story: Sequence[Entry], until: Place = END

@@ -103,8 +103,14 @@ class View:
         until = self.until
         if self.as_recorded:  # The game sessions that began later hold nothing of this story.
             until = min(until, session_end(self.story.last_session))
-        events = self.records.placed(start, until, **selection)
-        return filter(self.story.stands, events)
+        unwanted = selection["unwanted"] = []
+        seen: set[str] = set()
+        for event in self.records.placed(start, until, **selection):
+            if self.story.stands(event):
+                yield event
+            elif event.batch not in seen:
+                seen.add(event.batch)
+                unwanted += self.story.undone_runs(event)
 
     def _names_at(self, typed: str, until: Place) -> list[roster.Name]:
         streams = {row.stream for row in self.records.names(names.key(typed))}

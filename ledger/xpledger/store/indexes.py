@@ -37,6 +37,7 @@ _ORDERS = {
 _EVENTS = """FROM entries CROSS JOIN stored_events
     WHERE originator_id = stream AND originator_version = version"""
 _LARGEST_PAGE = 4096
+_MOST_RUNS = 200
 
 _author_key = lru_cache(maxsize=1024)(names.key)
 
@@ -157,8 +158,8 @@ class Indexes:
         onward, within, direction = ("<", ">=", " DESC") if backwards else (">", "<=", "")
         start, stop = reversed(bounds) if backwards else bounds
         resume, position, size = f"{order[0]} {onward}= ?", [start], 64
-        wanted, values = _conditions(selection)
         while True:
+            wanted, values = _conditions(selection)
             rows = self._db.rows(
                 f"SELECT topic, state, {columns} {_EVENTS} "
                 f"AND {resume} AND {order[0]} {within} ? {wanted} "
@@ -186,6 +187,9 @@ def _conditions(selection: Selection) -> tuple[str, list[object]]:
     if "recorded_by" in selection:
         sql += " AND number + 0 <= ?"
         values.append(selection["recorded_by"])
+    for run in selection.get("unwanted", [])[:_MOST_RUNS]:
+        sql += " AND number + 0 NOT BETWEEN ? AND ?"
+        values += run
     return sql, values
 
 
