@@ -38,13 +38,12 @@ class ChainedEvents(EventStore[str]):
             link.add(
                 b"".join([event_digest(str(s.originator_id), s.topic, s.state) for s in stored])
             )
-        # The table is kept stream by stream, and takes rows in that order twice as fast.
+        # The table is kept stream by stream, and takes rows faster in that order.
         self.recorder.insert_events(sorted(stored, key=attrgetter("originator_id")))
         return []
 
 
 class CampaignApplication(Application[str]):
-    is_snapshotting_enabled = True
     #: A snapshot is taken after this many events of a stream, and after any correction.
     snapshot_interval = 20
 
@@ -72,7 +71,7 @@ class CampaignApplication(Application[str]):
         return self._snapshots
 
     def stream(self, stream: str, kinds: Sequence[str] = ()) -> list[Entry]:
-        """One SELECT, and not `events.get`: on a long stream that is four times as fast."""
+        """One SELECT, and not `events.get`: that would make a StoredEvent of every row first."""
         sql = (
             f"SELECT topic, state FROM {EVENTS} WHERE originator_id = ? {among('topic', kinds)} "
             "ORDER BY originator_version"

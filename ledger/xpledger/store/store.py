@@ -89,10 +89,8 @@ class Store(CampaignApplication):
     def seal(self, version: int) -> Seal:
         return self._seal(self.events.get(SEALS, gt=version - 1, lte=version))
 
-    def save_seal(self, seal: Seal, link: Link) -> Seal:
-        sealed = replace(seal, hash=link.close(encode(seal)))
-        self.save(sealed)
-        return sealed
+    def save_seal(self, seal: Seal, link: Link) -> None:
+        self.save(replace(seal, hash=link.close(encode(seal))))
 
     def recorded(self, first: int, last: int, **selection: Unpack[Selection]) -> Iterator[Entry]:
         order = ("number", "stream")
