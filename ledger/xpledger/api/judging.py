@@ -10,6 +10,7 @@ from xpledger.api.outcome import Outcome
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, RulingMade
 from xpledger.errors import InputError
+from xpledger.history.consequences import uncovered
 from xpledger.history.ranges import trail_named
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
@@ -30,13 +31,9 @@ class Judging(Desk):
             stream = subject.originator_id
             story = batch.story.of(stream)
             rulings = [e for e in story if isinstance(e, RulingMade) and e.target == subject.origin]
-            faults = tuple(
-                fault
-                for failing, faults in batch.story.faults(stream, story, subject.place)
-                for fault in faults
-                if failing.number == subject.number
-                and not any(ruled.covers(fault) for ruling in rulings for ruled in ruling.faults)
-            )
+            failing = batch.story.faults(stream, story, subject.place)
+            found = next((faults for e, faults in failing if e.number == subject.number), ())
+            faults = uncovered(found, tuple(fault for each in rulings for fault in each.faults))
             if not faults:
                 raise InputError("nothing-to-do", f"Entry {entry} has no unruled finding.")
             if faults[0].code == "orphaned":

@@ -1,6 +1,8 @@
 """From one stream's events to its story, and from a story to an aggregate: the one fold."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ from xpledger.domain.events.corrections import (
     EntryCorrection,
     EntryMoved,
     EntryVoided,
+    Remark,
 )
 from xpledger.domain.place import END, Place
 
@@ -26,6 +29,11 @@ NAMINGS = (CharacterCreated, CharacterRenamed)
 
 def is_correction(event: Entry) -> bool:
     return event.corrects or event.amends > 0
+
+
+def subject_of(event: Entry) -> int:
+    """The original entry that an event is a version of, or is about."""
+    return event.target if isinstance(event, EntryCorrection | Remark) else event.origin
 
 
 class Corrections:
@@ -57,6 +65,20 @@ class Corrections:
             else:
                 self.void.discard(event.target)
 
+    def about(self, subject: int | str) -> list[Entry]:
+        """The corrections of one original entry, or of one batch."""
+        return self._by_subject.get(subject, [])
+
+    @cached_property
+    def _by_subject(self) -> dict[int | str, list[Entry]]:
+        """Grouped once, because a report may ask about every entry."""
+        grouped: dict[int | str, list[Entry]] = {}
+        for event in self.events:
+            key = event.target_batch if isinstance(event, BatchCorrection) else subject_of(event)
+            # A remark's amendment is a version of the remark, not of the entry that it is about.
+            grouped.setdefault(event.amends or key, []).append(event)
+        return grouped
+
     def stands(self, event: Entry) -> bool:
         """Whether an event is part of the story. A correction never is."""
         origin = event.amends or event.number
@@ -70,6 +92,11 @@ def story_of(events: Sequence[Entry]) -> list[Entry]:
     return sorted(
         filter(corrections.stands, events) if corrections.events else events, key=by_place
     )
+
+
+def recorded_by(events: list[Entry], recorded: int) -> list[Entry]:
+    """The events of a stream that had been recorded once a certain entry was."""
+    return events[: bisect_right(events, recorded, key=by_number)]
 
 
 def fold(aggregate: A, story: Iterable[Entry], until: Place = END) -> A:

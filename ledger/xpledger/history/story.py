@@ -17,7 +17,7 @@ from xpledger.domain.events.equipment import ItemAdded, ItemGiven, ItemRemoved
 from xpledger.domain.events.training import TrainingFinished
 from xpledger.domain.findings import Fault
 from xpledger.domain.place import END, START, Place
-from xpledger.domain.story import Corrections, by_number, story_of
+from xpledger.domain.story import Corrections, recorded_by, story_of
 from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
 from xpledger.rules.model import Ruleset
@@ -47,14 +47,14 @@ class Story:
     def events(self, stream: str, *only: type[Entry]) -> list[Entry]:
         """A stream in recorded order. With `only`, just those entries and the corrections."""
         kinds = kinds_of(Correction, *only) if only else ()
-        return self._cut(self.records.stream(stream, kinds)) + self.pending.get(stream, [])
+        return self._known(stream, self.records.stream(stream, kinds))
 
     def of(self, stream: str, *only: type[Entry]) -> list[Entry]:
         return story_of(self.events(stream, *only))
 
     def corrections(self, stream: str) -> Corrections:
         if stream not in self._corrections:
-            events = self._cut(self.records.corrections(stream)) + self.pending.get(stream, [])
+            events = self._known(stream, self.records.corrections(stream))
             self._corrections[stream] = Corrections(events)
         return self._corrections[stream]
 
@@ -114,5 +114,5 @@ class Story:
                     steps.append((entry.place, now))
         return steps[bisect_left(steps, place, key=itemgetter(0)) - 1][1]
 
-    def _cut(self, events: list[Entry]) -> list[Entry]:
-        return events[: bisect_left(events, self.recorded + 1, key=by_number)]
+    def _known(self, stream: str, stored: list[Entry]) -> list[Entry]:
+        return recorded_by(stored, self.recorded) + self.pending.get(stream, [])

@@ -2,11 +2,10 @@
 
 from itertools import product
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 from xpledger import limits
 from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import BatchCorrection, EntryCorrection, EntryMoved, Remark
+from xpledger.domain.events.corrections import EntryMoved, Remark
 from xpledger.domain.story import Corrections, by_number
 from xpledger.errors import InputError
 from xpledger.history.story import Story
@@ -34,7 +33,7 @@ class Trail:
         self._own = [original]
         # The list grows as the loop finds that the entry was moved to another character.
         for stream in self.streams:
-            for event in _about(story, stream, self.origin):
+            for event in story.corrections(stream).about(self.origin):
                 if not isinstance(event, EntryMoved):
                     self._own.append(event)
                 elif event.to not in self.streams:
@@ -76,29 +75,9 @@ class Trail:
     def _with_undos(self, events: list[Entry]) -> list[Entry]:
         found = {event.number: event for event in events}
         for stream, batch in product(self.streams, {event.batch for event in events}):
-            found.update((undo.number, undo) for undo in _about(self._story, stream, batch))
+            undos = self._story.corrections(stream).about(batch)
+            found.update((undo.number, undo) for undo in undos)
         return sorted(found.values(), key=by_number)
-
-
-_by_subject: WeakKeyDictionary[Corrections, dict[int | str, list[Entry]]] = WeakKeyDictionary()
-
-
-def _about(story: Story, stream: str, subject: int | str) -> list[Entry]:
-    """A stream's corrections of one entry or one batch. A report may ask this of every entry."""
-    corrections = story.corrections(stream)
-    if corrections not in _by_subject:
-        grouped: dict[int | str, list[Entry]] = {}
-        for event in corrections.events:
-            key = event.target_batch if isinstance(event, BatchCorrection) else subject_of(event)
-            # A remark's amendment is a version of the remark, not of the entry that it is about.
-            grouped.setdefault(event.amends or key, []).append(event)
-        _by_subject[corrections] = grouped
-    return _by_subject[corrections].get(subject, [])
-
-
-def subject_of(event: Entry) -> int:
-    """The original entry that an event is a version of, or is about."""
-    return event.target if isinstance(event, EntryCorrection | Remark) else event.origin
 
 
 def status_of(story: Story, event: Entry) -> Status:

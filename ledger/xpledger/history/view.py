@@ -13,7 +13,7 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import CharacterRetired
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
-from xpledger.domain.story import NAMINGS, fold
+from xpledger.domain.story import NAMINGS, by_place, fold
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 
@@ -40,7 +40,7 @@ class View:
         if self.is_present:
             return self.records.campaign()
         timeline = self.story.timeline
-        entries = sorted([*timeline.adoptions, *timeline.sessions], key=lambda entry: entry.place)
+        entries = sorted([*timeline.adoptions, *timeline.sessions], key=by_place)
         campaign = fold(Campaign(id=self.records.campaign_id), entries, self.until)
         if campaign.session < self.until[0] <= timeline.last_session:
             campaign.session, campaign.title = self.until[0], ""

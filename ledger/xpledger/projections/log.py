@@ -9,10 +9,10 @@ from xpledger import names
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
 from xpledger.domain.selection import Selection
-from xpledger.domain.story import by_number
+from xpledger.domain.story import by_number, subject_of
 from xpledger.history.draft import own_note
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail, entry_numbered, status_of, subject_of
+from xpledger.history.trail import Trail, entry_numbered, status_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import EntryView, Narrator

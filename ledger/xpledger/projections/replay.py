@@ -10,6 +10,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.campaign import SessionStarted
 from xpledger.domain.place import START, session_end, session_start
+from xpledger.domain.story import by_place
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Change, change_of
@@ -71,7 +72,7 @@ class Replay:
         if self._stream is None:
             return view.entries(start)
         story = [*view.story.of(self._stream), *view.story.timeline.sessions]
-        return sorted((e for e in story if start <= e.place <= view.until), key=lambda e: e.place)
+        return sorted((e for e in story if start <= e.place <= view.until), key=by_place)
 
     def _character(self, stream: str) -> Character:
         if stream not in self._states:

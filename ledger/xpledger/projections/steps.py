@@ -9,7 +9,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.place import START, Place, session_end
-from xpledger.domain.story import by_number, by_place, catch_up, fold, story_of
+from xpledger.domain.story import by_place, catch_up, fold, recorded_by, story_of
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.history.viewpoint import as_it_ended
@@ -55,7 +55,7 @@ def campaigns_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[Campaig
     story = story_of(events)
     for step in steps:
         recorded, until = step.then
-        then = story_of(_recorded_by(events, recorded))
+        then = story_of(recorded_by(events, recorded))
         if _until(then, until) == _until(story, step.until):
             yield campaign_after(view, step.session)
         else:
@@ -76,7 +76,7 @@ def as_recorded(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iter
     character, done, whole, reached = Character(id=stream), 0, True, START
     for step in steps:
         recorded, until = step.then
-        known = _recorded_by(events, recorded)
+        known = recorded_by(events, recorded)
         new = known[done:]
         onward = whole and done <= len(known) and reached <= until
         if not (onward and all(e.place <= until for e in new) and catch_up(character, new)):
@@ -85,10 +85,6 @@ def as_recorded(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iter
             whole = not story or story[-1].place <= until
         done, reached = len(known), until
         yield character
-
-
-def _recorded_by(events: list[Entry], recorded: int) -> list[Entry]:
-    return events[: bisect_right(events, recorded, key=by_number)]
 
 
 def _until(story: list[Entry], until: Place) -> list[Entry]:
