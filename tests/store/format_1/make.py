@@ -1,106 +1,123 @@
-"""How the format 1 campaign beside this file was made, with every kind of entry in it.
+"""How the format 1 campaigns here were made. It is run under commit 26c30f6, which wrote format 1.
 
-    python -m tests.store.format_1.make
+From the root of a checkout of that commit, with its development dependencies and PostgreSQL:
 
-It refuses to replace the campaign: once released, that file is what later versions must open.
+    PYTHONPATH=. .venv/bin/python PATH/TO/THIS/make.py
+
+Each folder with a `play.txt` holds one campaign. A line of a play is a command, or `see` and a
+report to keep. After `name= COMMAND`, `{name}` and `{name.last}` are its first and last entries.
+
+    campaign.xpl     the SQLite file, as it was played
+    export.jsonl     its export, with private notes
+    postgres.sql     a dump of the schema that `init --from` made of that, caches and all
+    receipts.txt     the receipt of every batch
+    expected.json    the figures of each report
+
+The large ones are packed with xz. It makes only what is missing, and never replaces a file: they
+are what later versions must open.
 """
 
 import json
+import lzma
 import os
 import random
+import re
+import shutil
+import subprocess
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.support.postgres import Server
 from tests.support.table import WallClock, run
-from tests.support.tampering import events
-from xpledger.domain.events import KINDS
-from xpledger.store.mapper import topic_of
 
-CAMPAIGN = Path(__file__).with_name("campaign.xpl")
-EXPECTED = Path(__file__).with_name("expected.json")
-
-PLAY = """
-init "Format One"
-character add Zoë --psa military --skill beam --skill medical --credits 500 --ability STR=45
-character add Klik --psa technological --skill technician --skill computer --race Vrusk
-character add Old --opening --psa military --skill beam=4 --player Sam
-session start "The crash"
-award 40 --party -m "The ambush" --private-note "They were meant to lose"
-buy Zoë medical
-raise Zoë STR 2
-spend 1 Klik
-grant Klik robotics --to 1
-grant Klik LOG --to 55
-credits add 300 Klik
-credits spend 20 Zoë
-item add Klik Skimmer --kind machine
-item add Zoë Rope
-item give Zoë Rope Klik
-item remove Klik Rope
-train start Zoë beam --method teacher --teacher Old
-train start Klik computer --method hypno
-train cancel Klik
-breakdown Klik Skimmer --severity minor
-repair Klik Skimmer --field --roll 10 --time-roll 3
-advance 1mo --roll 90 --roll 5
-breakdown Klik Skimmer --severity major
-session start "The long walk"
-rules adopt knight-hawks
-character rename Old "Old Sarge"
-award 3 Zoë --session 1
-amend 33 --xp 4
-amend 7 --character Zoë
-spend 1 Zoë
-void 11
-restore 11
-spend 99 Klik --ruling "A loan"
-dispute open 9 -m "It should cost 10"
-dispute settle 9 -m "It is outside the PSA"
-character retire Sarge
-undo
-redo
-"""
-SPREADSHEET = "session,character,xp,note\n1,Zoë,-90,A slip\n2,Zoë,5,Rescue\n"
-
-REPORTS = (
-    "receipt",
-    "status",
-    "status --session 1 --as-then",
-    "character list",
-    "sheet Klik --day 2",
-    "statement Zoë",
-    "statement Klik",
-    "log --all --limit 0 --private",
-    "log --limit 0",
-    "audit",
-    "dispute list",
-)
 #: Sentences, which later versions are free to word better.
 WORDING = {"summary", "message", "viewpoint", "working", "reading", "condition", "rules"}
 
 
+def xp(line, **surroundings):
+    reply = run(line, **surroundings)
+    assert reply.status == 0, f"{line}: {reply.out}{reply.err}"
+    return reply
+
+
+def play(script):
+    """Runs its commands, and gives the command lines of its reports."""
+    surroundings = {"now": WallClock(), "dice": partial(random.Random(1).randint, 1)}
+    numbers, reports, last = {}, [], 0
+    for text in script.splitlines():
+        name, line = re.fullmatch(r"(?:(\w+)= )?(.*)", text).groups()
+        if not line or line.startswith("#"):
+            continue
+        line = re.sub(r"\{(.+?)\}", lambda found: str(numbers[found[1]]), line)
+        if line.startswith("see "):
+            reports.append(line.removeprefix("see "))
+            continue
+        xp(line, **surroundings)
+        first, last = last + 1, int(xp("receipt --json").json["receipt"].split("-")[1])
+        if name:
+            numbers.update({name: first, f"{name}.last": last})
+    return reports
+
+
 def figures(report):
     if isinstance(report, dict):
-        return {key: figures(value) for key, value in report.items() if key not in WORDING}
+        # Format 1 lost an entry's private note when it was amended. Later versions show it.
+        loose = WORDING | {"private_note"} if report.get("amends") else WORDING
+        return {key: figures(value) for key, value in report.items() if key not in loose}
     return [figures(each) for each in report] if isinstance(report, list) else report
 
 
+def expected(reports):
+    replies = {line: run(f"{line} --json").json for line in reports}  # An audit may exit with 1.
+    assert not [reply for reply in replies.values() if "error" in reply]
+    lines = (f"{json.dumps(line)}: {json.dumps(figures(r))}" for line, r in replies.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def receipts(export):
+    heading, *lines = map(json.loads, export.splitlines())
+    assert heading["format"] == 1, "This is not the program that wrote format 1."
+    seals = (line["payload"] for line in lines if line.get("stream") == "seals")
+    return "".join(f"{heading['campaign'][:6]}-{s['last']}-{s['hash'][:32]}\n" for s in seals)
+
+
+def dump(server):
+    """Plain SQL that any client can run. The schema's name in it is `format_1`."""
+    xp(["init", "--from", "export.jsonl", "-c", f"{server.address}?schema=format_1"])
+    flags = ["--schema=format_1", "--no-owner", "--no-privileges", "--rows-per-insert=1000"]
+    sql = subprocess.check_output([server.bin / "pg_dump", *flags, server.address], text=True)
+    assert "INSERT INTO format_1.stored_snapshots" in sql
+    return re.sub(r"(?m)^(--|\\|SET |SELECT pg_catalog\.set_config).*\n", "", sql).strip() + "\n"
+
+
+def make(folder, server):
+    """Works in the current directory, and then keeps in `folder` what that lacks."""
+    made = {}
+    for sheet in folder.glob("*.csv"):
+        shutil.copy(sheet, ".")
+    if played := next(folder.glob("campaign.xpl*"), None):
+        with (lzma.open if played.suffix == ".xz" else open)(played, "rb") as file:
+            Path("campaign.xpl").write_bytes(file.read())
+    else:
+        reports = play((folder / "play.txt").read_text("utf-8"))
+        made["campaign.xpl.xz"] = Path("campaign.xpl").read_bytes()
+        made["expected.json.xz"] = expected(reports).encode()
+    xp("export --format jsonl --private -o export.jsonl")
+    made["export.jsonl.xz"] = export = Path("export.jsonl").read_bytes()
+    made["receipts.txt"] = receipts(export).encode()
+    made["postgres.sql.xz"] = dump(server).encode()
+    for name, data in made.items():
+        if not (folder / name).exists():
+            (folder / name).write_bytes(lzma.compress(data) if name.endswith(".xz") else data)
+
+
 def main():
-    os.environ.update(XPLEDGER_CAMPAIGN=str(CAMPAIGN), XPLEDGER_USER="referee")
-    xp = partial(run, now=WallClock(), dice=partial(random.Random(1).randint, 1))
-    with TemporaryDirectory() as folder, chdir(folder):
-        Path("log.csv").write_text(SPREADSHEET, "utf-8")
-        for line in (*PLAY.strip().splitlines(), "import log.csv --as-is"):
-            reply = xp(line)
-            assert reply.status == 0, f"{line}: {reply.err}"
-    missing = set(map(topic_of, KINDS)) - {topic for _, _, topic, _ in events(str(CAMPAIGN))}
-    assert not missing, missing
-    reports = (
-        f"{json.dumps(line)}: {json.dumps(figures(xp(f'{line} --json').json))}" for line in REPORTS
-    )
-    EXPECTED.write_text("{\n" + ",\n".join(reports) + "\n}\n")
+    os.environ.update(XPLEDGER_CAMPAIGN="campaign.xpl", XPLEDGER_USER="referee")
+    for script in sorted(Path(__file__).resolve().parent.rglob("play.txt")):
+        with Server() as server, TemporaryDirectory() as scratch, chdir(scratch):
+            make(script.parent, server)
 
 
 if __name__ == "__main__":
