@@ -38,6 +38,12 @@ def without(report, *keys):
     return [without(each, *keys) for each in report] if isinstance(report, list) else report
 
 
+def in_order(report):
+    """Format 1 listed two characters of one name in either order."""
+    report.get("characters", []).sort(key=lambda sheet: (sheet["name"], sheet["psa"] or ""))
+    return report
+
+
 class Old:
     """One of the campaigns, and what the program that wrote it said about it."""
 
@@ -65,8 +71,9 @@ class Old:
 
     def assert_as_it_was(self, lines=None, but=()):
         for line in lines or self.reports:
-            expected = without(self.reports[line], *but)
-            assert as_far_as(expected, self.xp(f"{line} --json").json) == expected, line
+            expected = in_order(without(self.reports[line], *but))
+            found = in_order(self.xp(f"{line} --json").json)
+            assert as_far_as(expected, found) == expected, line
 
     def assert_verifies(self):
         receipts = self.read("receipts.txt").decode().split()
