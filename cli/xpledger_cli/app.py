@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeVar
 import click
 
 from xpledger import Ledger, Outcome
-from xpledger.api.desk import Surroundings
+from xpledger.commands.base import Surroundings
 from xpledger_cli.render.json import write_json
 from xpledger_cli.render.outcome import show_outcome
 from xpledger_cli.render.progress import ProgressBar

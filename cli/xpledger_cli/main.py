@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from xpledger import Ledger, XpledgerError
-from xpledger.store.database import is_url
+from xpledger.store.backends import is_url
 from xpledger_cli.app import App, abandon
 from xpledger_cli.options import EVERYWHERE
 

@@ -1,12 +1,10 @@
 """xpledger: the book of record for tabletop RPG campaigns. Start at `Ledger`."""
 
-from xpledger.api.options import BackdateOptions, CorrectionOptions, WriteOptions
-from xpledger.api.outcome import Outcome, Refusal
-from xpledger.api.trust import Verification
+from xpledger.commands.exporting import Export, LoadedExport
+from xpledger.commands.integrity import Verification
 from xpledger.errors import InputError, StoreError, XpledgerError
-from xpledger.exchange.exporting import Export, LoadedExport
-from xpledger.exchange.spreadsheet.outcome import ImportOutcome
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.importing.outcome import ImportOutcome
 from xpledger.ledger import Ledger
 from xpledger.projections.audit import Audit, Finding
 from xpledger.projections.entries import EntryView
@@ -17,6 +15,8 @@ from xpledger.projections.sheet import Change, Sheet
 from xpledger.projections.statement import Line, Statement
 from xpledger.projections.status import GameSession, Status
 from xpledger.rules.model import Ruleset
+from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
+from xpledger.writing.outcome import Outcome, Refusal
 
 __all__ = [
     "Audit",

@@ -1,29 +1,29 @@
 """The one object that opens a campaign and offers each command."""
 
-from xpledger.api.correcting import Correcting
-from xpledger.api.downtime import Downtime
-from xpledger.api.judging import Judging
-from xpledger.api.reading import Reading
-from xpledger.api.recording import Recording
-from xpledger.api.sessions import Sessions
-from xpledger.api.setup import SettingUp
-from xpledger.api.trust import Trust
-from xpledger.api.undoing import Undoing
-from xpledger.exchange.exporting import Exporting
-from xpledger.exchange.importing import Importing
-from xpledger.exchange.reporting import Reporting
+from xpledger.commands.corrections import Correcting
+from xpledger.commands.downtime import Downtime
+from xpledger.commands.exporting import Exporting
+from xpledger.commands.importing import Importing
+from xpledger.commands.integrity import Integrity
+from xpledger.commands.queries import Queries
+from xpledger.commands.recording import Recording
+from xpledger.commands.reporting import Reporting
+from xpledger.commands.rulings import Rulings
+from xpledger.commands.sessions import Sessions
+from xpledger.commands.setup import Setup
+from xpledger.commands.undo import Undo
 
 
 class Ledger(
-    SettingUp,
+    Setup,
     Sessions,
     Recording,
     Downtime,
     Correcting,
-    Undoing,
-    Judging,
-    Reading,
-    Trust,
+    Undo,
+    Rulings,
+    Queries,
+    Integrity,
     Importing,
     Exporting,
     Reporting,

@@ -29,8 +29,8 @@ _PROCESSES.set_forkserver_preload(
         "xpledger_cli.main",
         "xpledger_cli.commands.recording",
         "xpledger_cli.commands.importing",
-        "xpledger.store.sqlite",
-        "xpledger.store.postgres",
+        "xpledger.store.backends.sqlite",
+        "xpledger.store.backends.postgres",
     ]
 )
 

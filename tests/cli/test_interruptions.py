@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.table import run, soldier
 from xpledger import Ledger
-from xpledger.api.recording import Recording
+from xpledger.commands.recording import Recording
 from xpledger_cli.app import App
 from xpledger_cli.main import main
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support import tampering
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.tampering import edit, edited, entry, insert, remove, reseal, seal, sql, swap
-from xpledger.api import shares
+from xpledger.store import parallel
 
 REPORTS = ("status", "sheet Bo", "statement Ana", "log --all --limit 0", "show 6 --private")
 COMMANDS = (*REPORTS, "replay", "audit", "award 1 --party", "advance 9d", "void 7", "undo")
@@ -133,7 +133,7 @@ def test_a_verify_that_is_shared_between_cores_finds_the_same(location, played, 
     for number in (7, 8):
         edit(location, entry(location, number), xp=70)
     alone = problems(xp)
-    monkeypatch.setattr(shares, "WORTH_SHARING", 1)
+    monkeypatch.setattr(parallel, "WORTH_SHARING", 1)
     assert problems(xp) == alone
     assert [problem["entry"] for problem in alone] == [7, 8]
 

@@ -13,7 +13,7 @@ from tests.benchmarks.durability import PARTY, kill_writers, race, race_to_spend
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import WallClock, number, soldier
 from xpledger import Ledger, Refusal, StoreError
-from xpledger.store import database
+from xpledger.store.backends import base
 from xpledger.store.store import Store
 
 
@@ -86,7 +86,7 @@ def test_a_writer_who_waits_too_long_is_told_so_and_readers_never_wait(
     location, ledger, xp, monkeypatch
 ):
     soldier(ledger, xp=3)
-    monkeypatch.setattr(database, "PATIENCE", 0.05)
+    monkeypatch.setattr(base, "PATIENCE", 0.05)
     pause = Pause()
     with Ledger.open(location, now=pause) as other, ThreadPoolExecutor() as threads:
         threads.submit(other.award, 1, "Ana")

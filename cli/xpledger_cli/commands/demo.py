@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 import click
 
 from xpledger import InputError, Ledger, XpledgerError
-from xpledger.api.desk import Surroundings
+from xpledger.commands.base import Surroundings
 from xpledger.errors import quoted
 from xpledger_cli import completion
 from xpledger_cli.app import App

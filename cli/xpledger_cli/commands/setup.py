@@ -7,7 +7,7 @@ import click
 from msgspec.structs import asdict
 
 from xpledger import Ledger
-from xpledger.api.setup import DEFAULT_RULES
+from xpledger.commands.setup import DEFAULT_RULES
 from xpledger.names import listed
 from xpledger_cli import completion
 from xpledger_cli.app import App

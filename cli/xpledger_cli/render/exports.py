@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from xpledger.exchange.exporting import Export, LoadedExport
+from xpledger.commands.exporting import Export, LoadedExport
 from xpledger.names import counted
 from xpledger_cli.render.screen import Screen
 

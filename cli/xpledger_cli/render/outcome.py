@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from xpledger import EntryView, Outcome
-from xpledger.api.outcome import Happening
 from xpledger.history.shifting import shift_note
 from xpledger.names import counted
+from xpledger.writing.outcome import Happening
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import Listing, show_entries, show_finding
 from xpledger_cli.render.screen import Screen

@@ -24,9 +24,9 @@ from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted, Session
 from xpledger.domain.events.corrections import RulingMade
 from xpledger.domain.events.equipment import ItemGiven
 from xpledger.domain.events.training import TrainingEnded, TrainingFinished
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
+from xpledger.domain.fold import by_place, story_of
 from xpledger.domain.place import Place
-from xpledger.domain.story import by_place, story_of
 from xpledger.history.story import KNOW_HOW, Story
 from xpledger.rules.model import Ruleset
 

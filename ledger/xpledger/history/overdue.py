@@ -12,8 +12,8 @@ from xpledger.domain.decisions.time import pass_time
 from xpledger.domain.events.base import Entry, Timed
 from xpledger.domain.events.equipment import EquipmentBrokeDown, ItemChanged, ItemGiven, PatchHeld
 from xpledger.domain.events.training import TrainingFinished
+from xpledger.domain.fold import by_place
 from xpledger.domain.place import Place
-from xpledger.domain.story import by_place
 from xpledger.history.consequences import uncovered
 from xpledger.history.draft import Draft
 from xpledger.history.story import Story

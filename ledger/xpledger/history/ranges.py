@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from xpledger.domain.events.corrections import Remark
-from xpledger.domain.story import is_correction
+from xpledger.domain.fold import is_correction
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered

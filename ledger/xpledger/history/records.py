@@ -6,9 +6,9 @@ from typing import Protocol, Unpack
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
+from xpledger.domain.character_names import Name
 from xpledger.domain.events.base import Entry
 from xpledger.domain.place import Place
-from xpledger.domain.roster import Name
 from xpledger.domain.seal import Seal
 from xpledger.domain.selection import Selection
 

@@ -15,9 +15,9 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import BatchUndone, Correction, EntryRestored
 from xpledger.domain.events.equipment import ItemAdded, ItemGiven, ItemRemoved
 from xpledger.domain.events.training import TrainingFinished
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
+from xpledger.domain.fold import Corrections, recorded_by, story_of
 from xpledger.domain.place import END, START, Place
-from xpledger.domain.story import Corrections, recorded_by, story_of
 from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
 from xpledger.rules.model import Ruleset

@@ -6,11 +6,11 @@ from typing import Literal
 from xpledger import limits
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import EntryMoved, Remark
-from xpledger.domain.story import Corrections, by_number
+from xpledger.domain.fold import Corrections, by_number
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 
-Status = Literal["standing", "void", "amended"]
+EntryStatus = Literal["standing", "void", "amended"]
 
 
 def entry_numbered(story: Story, number: int) -> Entry:
@@ -51,7 +51,7 @@ class Trail:
     def stands(self) -> bool:
         return self._corrections.stands(self.latest)
 
-    def status(self, event: Entry) -> Status:
+    def status(self, event: Entry) -> EntryStatus:
         if event.corrects:
             return "void" if event.batch in self._corrections.undone else "standing"
         if not self.stands:
@@ -80,7 +80,7 @@ class Trail:
         return sorted(found.values(), key=by_number)
 
 
-def status_of(story: Story, event: Entry) -> Status:
+def status_of(story: Story, event: Entry) -> EntryStatus:
     corrections = story.corrections(event.originator_id)
     if event.amends or event.number in corrections.latest:
         return Trail(story, event).status(event)

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Unpack
 
 from xpledger import names
-from xpledger.domain import roster
+from xpledger.domain import character_names
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import CharacterRetired
+from xpledger.domain.fold import NAMINGS, by_place, fold
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
-from xpledger.domain.story import NAMINGS, by_place, fold
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 
@@ -67,18 +67,20 @@ class View:
             attempts.insert(0, self._names_at(typed, END))
         for candidates in attempts:
             try:
-                return roster.find(typed, candidates)
+                return character_names.find(typed, candidates)
             except InputError as error:
                 if error.code != "unknown-name":
                     raise
-        return roster.find(typed, self.records.names())
+        return character_names.find(typed, self.records.names())
 
     def existing(self, typed: str) -> Character:
         character = self.character(self.find(typed))
         if not character.exists:
             # Whoever has the name now came later, but someone else may have had it then.
             with suppress(InputError):
-                return self.character(roster.find(typed, self._names_at(typed, self.until)))
+                return self.character(
+                    character_names.find(typed, self._names_at(typed, self.until))
+                )
             raise InputError(
                 "unknown-name",
                 f"{self.name(character.id) or typed} does not exist at this viewpoint.",
@@ -112,9 +114,11 @@ class View:
                 seen.add(event.batch)
                 unwanted += self.story.undone_runs(event)
 
-    def _names_at(self, typed: str, until: Place) -> list[roster.Name]:
+    def _names_at(self, typed: str, until: Place) -> list[character_names.Name]:
         streams = {row.stream for row in self.records.names(names.key(typed))}
-        return [row for each in streams for row in roster.names_of(self._named(each, until))]
+        return [
+            row for each in streams for row in character_names.names_of(self._named(each, until))
+        ]
 
     def _named(self, stream: str, until: Place) -> Character:
         return fold(Character(id=stream), self.story.of(stream, *NAMINGS, CharacterRetired), until)

@@ -8,9 +8,9 @@ from msgspec import Struct
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import FindingsNoted, RulingMade
-from xpledger.domain.findings import Code, Fault
+from xpledger.domain.faults import Code, Fault
+from xpledger.domain.fold import Corrections, by_place, fold, story_of
 from xpledger.domain.place import Place
-from xpledger.domain.story import Corrections, by_place, fold, story_of
 from xpledger.history.view import View
 from xpledger.projections.entries import Row
 from xpledger.projections.summaries import summary

@@ -11,8 +11,8 @@ from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
 from xpledger.domain.events.equipment import EquipmentRepaired
-from xpledger.domain.story import by_place
-from xpledger.history.trail import Status, status_of
+from xpledger.domain.fold import by_place
+from xpledger.history.trail import EntryStatus, status_of
 from xpledger.history.view import View
 from xpledger.projections import extent
 from xpledger.projections.entries import EntryView, Narrator
@@ -42,7 +42,7 @@ def character_page_of(view: View, character: Character, first: int, private: boo
     steps = extent.steps_that_fit(view, first, reversed(within), 1)
     own = {e.number: e for e in events if e.place <= view.until or not _is_dispute(e)}
 
-    def told(number: int, status: Status) -> EntryView:
+    def told(number: int, status: EntryStatus) -> EntryView:
         return narrate(_discreet(own[number]), status)
 
     def retold(line: Line) -> Line:

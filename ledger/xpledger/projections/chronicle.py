@@ -10,8 +10,8 @@ from xpledger import names
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.character import CharacterCreated
+from xpledger.domain.fold import fold, story_of
 from xpledger.domain.place import START, session_start
-from xpledger.domain.story import fold, story_of
 from xpledger.history.view import View
 from xpledger.projections import extent
 from xpledger.projections.entries import Clock

@@ -13,7 +13,7 @@ from xpledger.domain.events.equipment import (
     PatchHeld,
     Roll,
 )
-from xpledger.history.trail import Status
+from xpledger.history.trail import EntryStatus
 from xpledger.history.view import View
 from xpledger.projections.summaries import summary
 from xpledger.rules.calendar import Calendar
@@ -51,7 +51,7 @@ class EntryView(Struct, frozen=True, gc=False):
     recorded_at: datetime
     note: str | None
     summary: str
-    status: Status
+    status: EntryStatus
     clock: Clock
     working: str | None
     rolls: tuple[Roll, ...]
@@ -84,7 +84,7 @@ class Narrator:
         notes = view.records.private_note if private else None
         return cls(view.campaign.rules.calendar, view.name, clock_of, notes)
 
-    def __call__(self, entry: Entry, status: Status = "standing") -> EntryView:
+    def __call__(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
         if (minutes := self._clock_of(entry)) != self._clock.minutes:
             self._clock = Clock.at(minutes, self._calendar)
         private = entry.private and self._private_note and self._private_note(entry.private)

@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 from xpledger import names
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
+from xpledger.domain.fold import by_number, subject_of
 from xpledger.domain.selection import Selection
-from xpledger.domain.story import by_number, subject_of
 from xpledger.history.draft import own_note
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered, status_of
@@ -27,14 +27,14 @@ class Log(Struct, frozen=True):
     viewpoint: str
 
 
-class Batch(Struct, frozen=True):
+class BatchSpan(Struct, frozen=True):
     id: str
     first: int
     last: int
 
 
 class EntryDetail(EntryView, frozen=True, kw_only=True):
-    batch: Batch
+    batch: BatchSpan
     #: The rules that the entry broke when it was first recorded.
     broke: tuple[str, ...]
     #: Its other versions, and each correction, ruling and dispute, in recorded order.
@@ -97,7 +97,7 @@ def detail_of(view: View, number: int, private: bool) -> EntryDetail:
     seal = seal_of(view.records, number)
     return EntryDetail(
         *structs.astuple(narrate(entry, status_of(story, entry))),
-        batch=Batch(seal.batch, seal.first, seal.last),
+        batch=BatchSpan(seal.batch, seal.first, seal.last),
         broke=entry.broke,
         history=[
             narrate(event, status_of(story, event))

@@ -11,7 +11,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.checks import check, downtime
 from xpledger.domain.decisions import learning
 from xpledger.domain.events.base import Entry
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 from xpledger.errors import InputError, quoted
 from xpledger.history.present import Present
 from xpledger.history.view import View

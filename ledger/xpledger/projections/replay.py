@@ -9,8 +9,8 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.fold import by_place
 from xpledger.domain.place import START, session_end, session_start
-from xpledger.domain.story import by_place
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Change, change_of

@@ -9,7 +9,7 @@ from xpledger.domain.events import character as life
 from xpledger.domain.events import training
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import BatchUndone, Remark
-from xpledger.domain.story import Corrections, by_place, subject_of
+from xpledger.domain.fold import Corrections, by_place, subject_of
 from xpledger.history.trail import Trail, status_of
 from xpledger.history.view import View
 from xpledger.projections.claims import Claim, Slips

@@ -8,8 +8,8 @@ from functools import cached_property
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
+from xpledger.domain.fold import by_place, catch_up, fold, recorded_by, story_of
 from xpledger.domain.place import START, Place, session_end
-from xpledger.domain.story import by_place, catch_up, fold, recorded_by, story_of
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.history.viewpoint import as_it_ended

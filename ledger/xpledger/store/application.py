@@ -13,10 +13,10 @@ from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.events.base import Entry
-from xpledger.domain.story import catch_up, refold
+from xpledger.domain.fold import catch_up, refold
 from xpledger.errors import StoreError
+from xpledger.store.backends.base import Database
 from xpledger.store.chain import Link, event_digest
-from xpledger.store.database import Database
 from xpledger.store.indexes import Indexes, among
 from xpledger.store.mapper import ClosedMapper, Snapshot, decode, topic_of
 

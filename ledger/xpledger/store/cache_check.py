@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from xpledger.domain.character import Character
+from xpledger.domain.character_names import names_of
 from xpledger.domain.events.base import Entry
-from xpledger.domain.roster import names_of
-from xpledger.domain.story import catch_up, refold
+from xpledger.domain.fold import catch_up, refold
 from xpledger.store.application import SNAPSHOTS
 from xpledger.store.indexes import entry_rows
 from xpledger.store.mapper import Snapshot, readable

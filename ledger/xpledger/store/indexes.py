@@ -8,11 +8,11 @@ from typing import Any
 
 from xpledger import names
 from xpledger.domain.character import Character
+from xpledger.domain.character_names import Name, names_of
 from xpledger.domain.events.base import Entry
 from xpledger.domain.place import END, Place
-from xpledger.domain.roster import Name, names_of
 from xpledger.domain.selection import Selection
-from xpledger.store.database import Database
+from xpledger.store.backends.base import Database
 from xpledger.store.mapper import decode
 
 EntryRow = tuple[int, str, int, bytes, str, str, int, str | None]

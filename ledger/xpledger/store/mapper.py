@@ -12,7 +12,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.events import KINDS
 from xpledger.domain.seal import Seal
 from xpledger.errors import StoreError
-from xpledger.store.database import damaged
+from xpledger.store.backends.base import damaged
 
 
 class Snapshot(msgspec.Struct, frozen=True):

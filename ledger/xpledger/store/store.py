@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
+from xpledger.domain.character_names import Name
 from xpledger.domain.events.base import Entry
+from xpledger.domain.fold import refold
 from xpledger.domain.place import Place
-from xpledger.domain.roster import Name
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.domain.selection import Selection
-from xpledger.domain.story import refold
 from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
+from xpledger.store.backends import database_class
+from xpledger.store.backends.base import FORMAT, Database, Location, damaged
 from xpledger.store.chain import Link, PrivateNote
-from xpledger.store.database import FORMAT, Database, Location, damaged, database_class
 from xpledger.store.indexes import packed
 from xpledger.store.mapper import decode, encode
 

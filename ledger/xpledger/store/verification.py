@@ -7,8 +7,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from xpledger.domain.events.base import Entry
+from xpledger.domain.fold import by_number
 from xpledger.domain.seal import SEALS, Seal
-from xpledger.domain.story import by_number
 from xpledger.errors import StoreError
 from xpledger.store.cache_check import CacheCheck
 from xpledger.store.chain import Link, Receipt, event_digest

@@ -13,7 +13,7 @@ from xpledger.domain.events import equipment, training
 from xpledger.domain.events.base import Entry, Timed
 from xpledger.domain.events.campaign import SessionStarted
 from xpledger.domain.events.corrections import Remark
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 from xpledger.rules.model import Ruleset
 
 Sense = Callable[[Any, Character, Ruleset], str | None]

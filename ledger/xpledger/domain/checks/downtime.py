@@ -5,7 +5,7 @@ from xpledger.domain.checks.world import World, know_how_of
 from xpledger.domain.events.character import SkillPurchased
 from xpledger.domain.events.equipment import EquipmentRepaired
 from xpledger.domain.events.training import TrainingFinished, TrainingStarted
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 from xpledger.rules.chances import chance, repair_succeeds
 from xpledger.rules.model import Method, Ruleset, Teacher
 

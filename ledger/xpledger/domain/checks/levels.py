@@ -11,7 +11,7 @@ from xpledger.domain.events.character import (
     SkillPurchased,
 )
 from xpledger.domain.events.training import TrainingStarted
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 from xpledger.errors import quoted
 from xpledger.names import counted
 from xpledger.rules.model import Ruleset

@@ -5,7 +5,7 @@ from xpledger.domain.checks.world import World
 from xpledger.domain.events.character import AbilityRaised, CreditsSpent, SkillPurchased, XpSpent
 from xpledger.domain.events.equipment import EquipmentRepaired
 from xpledger.domain.events.training import TrainingStarted
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import course_price, level_price, points_price
 

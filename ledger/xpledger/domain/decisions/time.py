@@ -12,7 +12,7 @@ from xpledger.domain.events.training import TrainingFinished
 Consequence = TrainingFinished | PatchHeld | EquipmentBrokeDown
 
 
-class Passage(NamedTuple):
+class TimePassed(NamedTuple):
     """Each consequence with its stream, in time order, and where the clock stops."""
 
     consequences: list[tuple[str, Consequence]]
@@ -21,7 +21,7 @@ class Passage(NamedTuple):
 
 def pass_time(
     characters: Iterable[Character], until: int, d100: Dice, *, stop_at_breakdown: bool = False
-) -> Passage:
+) -> TimePassed:
     """Everything due up to `until`. Of two things due together, the older entry's is first."""
     waiting = {character.id: character.copy() for character in characters}
     queue = [due for character in waiting.values() for due in _due(character)]
@@ -37,7 +37,7 @@ def pass_time(
             heapq.heappush(queue, next(due for due in _due(character) if due[3] == item_id))
         elif stop_at_breakdown and isinstance(event, EquipmentBrokeDown):
             until = clock
-    return Passage(consequences, until)
+    return TimePassed(consequences, until)
 
 
 def _due(character: Character) -> list[tuple[int, int, str, str]]:

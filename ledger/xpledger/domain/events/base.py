@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct
 
-from xpledger.domain.findings import Code
+from xpledger.domain.faults import Code
 from xpledger.domain.place import START, Place
 
 

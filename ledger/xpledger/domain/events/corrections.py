@@ -1,7 +1,7 @@
 """Entries about other entries. Each is stored on every stream that holds its subject."""
 
 from xpledger.domain.events.base import Entry
-from xpledger.domain.findings import Fault
+from xpledger.domain.faults import Fault
 
 
 class Correction(Entry, frozen=True, kw_only=True):

@@ -1,0 +1,101 @@
+"""Taking everything out of a campaign, and making a campaign from a lossless export."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
+
+from msgspec import Struct
+
+from xpledger.commands.base import CommandBase, DryRun, Surroundings
+from xpledger.errors import InputError
+from xpledger.names import listed
+from xpledger.store.backends.base import Location
+from xpledger.store.store import Store
+
+if TYPE_CHECKING:
+    from xpledger.exporting.run import ExportRun
+
+ExportFormat = Literal["jsonl", "csv", "ledger"]
+#: A path, or a file that is open in binary mode.
+File = str | os.PathLike[str] | BinaryIO
+
+
+class Export(Struct, frozen=True):
+    format: ExportFormat
+    #: The entries written: all, those of the story, or those that move XP or credits.
+    count: int
+    private_notes_left_out: int
+    #: The receipt for the campaign as it was exported.
+    receipt: str
+
+
+class LoadedExport(Struct, frozen=True):
+    name: str
+    count: int
+    private_notes: int
+    receipt: str
+    dry_run: bool
+
+
+class Exporting(CommandBase):
+    def export(self, format: ExportFormat, output: File, *, private: bool = False) -> Export:
+        """Write the campaign out. A path is written whole or not at all, never over a campaign."""
+        from xpledger.exporting.run import ExportRun
+        from xpledger.store.output import output_file
+
+        lines_of, store = _writer(format), self._store
+        with ExitStack() as stack:
+            if isinstance(output, str | os.PathLike):
+                output = stack.enter_context(output_file(os.fspath(output)))
+            with store.db.atomic():
+                run = ExportRun(store, private, self._meter("Exporting", store.head().last))
+                lines = lines_of(run)
+                while page := b"".join(islice(lines, 500)):
+                    output.write(page)
+        return Export(format, run.entries, run.notes_left_out, run.receipt)
+
+    @classmethod
+    def init_from(
+        cls, campaign: Location, export: File, **surroundings: Unpack[Surroundings]
+    ) -> Self:
+        """Make a campaign from a jsonl export, never over an existing one, and open it."""
+        cls.create_from(campaign, export, surroundings=surroundings)
+        return cls.open(campaign, **surroundings)
+
+    @classmethod
+    def create_from(
+        cls,
+        campaign: Location,
+        export: File,
+        *,
+        dry_run: bool = False,
+        surroundings: Surroundings | None = None,
+    ) -> LoadedExport:
+        """Like `init_from`, but it can be a dry run, and it says what the export held."""
+        from xpledger.exporting.loading import loader_of
+
+        with (
+            loader_of(export) as loader,
+            suppress(DryRun),
+            Store.create(campaign, loader.heading.campaign) as store,
+        ):
+            meter = cls(store, **(surroundings or {}))._meter
+            loader.load(store, meter("Checking", loader.entries))
+            store.rebuild(meter("Indexing", loader.entries))
+            name = store.campaign().name
+            if dry_run:
+                raise DryRun
+        heading = loader.heading
+        return LoadedExport(name, loader.entries, heading.private_notes, heading.receipt, dry_run)
+
+
+def _writer(format: str) -> Callable[["ExportRun"], Iterator[bytes]]:
+    from xpledger.exporting import journal, lossless, story_csv
+
+    writers = {"jsonl": lossless.lossless, "csv": story_csv.story_csv, "ledger": journal.journal}
+    if format not in writers:
+        formats = listed(get_args(ExportFormat), "or")
+        raise InputError("usage", f'An export is {formats}, not "{format}".')
+    return writers[format]

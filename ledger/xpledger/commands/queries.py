@@ -1,0 +1,155 @@
+"""Reports. None of them writes, and most take a viewpoint."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from typing import Unpack
+
+from xpledger import limits, names
+from xpledger.commands.base import CommandBase
+from xpledger.domain.events import KINDS
+from xpledger.domain.place import Place
+from xpledger.errors import InputError
+from xpledger.history.story import Story
+from xpledger.history.view import View
+from xpledger.history.viewpoint import Viewpoint, check_session
+from xpledger.projections.audit import Audit, Checked, audit_of, audit_streams
+from xpledger.projections.log import Dispute, EntryDetail, Log, detail_of, disputes_of, log_of
+from xpledger.projections.quote import ChanceView, Offers, Quote, chance_of, offers_of, quote_of
+from xpledger.projections.replay import Replay
+from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.projections.statement import Statement, statement_of
+from xpledger.projections.status import GameSession, Status, sessions_of, status_of
+from xpledger.rules.model import Ruleset
+from xpledger.store.parallel import Share, share_out
+from xpledger.store.store import Store
+
+
+class Queries(CommandBase):
+    def status(self, **viewpoint: Unpack[Viewpoint]) -> Status:
+        with self._view(viewpoint) as view:
+            return status_of(view)
+
+    def sheet(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Sheet:
+        with self._view(viewpoint) as view:
+            return sheet_of(view.existing(name), view.campaign, view.label)
+
+    def character_list(self, **viewpoint: Unpack[Viewpoint]) -> list[Sheet]:
+        """Everyone, the retired included."""
+        with self._view(viewpoint) as view:
+            return [sheet_of(each, view.campaign, view.label) for each in view.characters()]
+
+    def session_list(self, **viewpoint: Unpack[Viewpoint]) -> list[GameSession]:
+        with self._view(viewpoint) as view:
+            return sessions_of(view)
+
+    def rules_show(self, **viewpoint: Unpack[Viewpoint]) -> Ruleset:
+        with self._view(viewpoint) as view:
+            return view.campaign.rules
+
+    def quote(
+        self, name: str, skill: str, *, to: int | None = None, **viewpoint: Unpack[Viewpoint]
+    ) -> Quote:
+        """A price with its working, and the ways to learn. It never refuses for lack of XP."""
+        with self._view(viewpoint) as view:
+            return quote_of(view, view.existing(name), skill, to)
+
+    def quote_all(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Offers:
+        """All that a character can afford."""
+        with self._view(viewpoint) as view:
+            return offers_of(view, view.existing(name))
+
+    def chance(
+        self,
+        name: str,
+        subskill: str,
+        *,
+        against: int | None = None,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> ChanceView:
+        with self._view(viewpoint) as view:
+            return chance_of(view, view.existing(name), subskill, against)
+
+    def log(
+        self,
+        name: str | None = None,
+        *,
+        all: bool = False,
+        kind: str | Iterable[str] = (),
+        by: str | None = None,
+        limit: int = 50,
+        private: bool = False,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> Log:
+        """The last `limit` entries (0 for no limit) of the story or, with `all`, of everything."""
+        typed = [kind] if isinstance(kind, str) else kind
+        with self._view(viewpoint) as view:
+            return log_of(
+                view,
+                None if name is None else view.find(name),
+                everything=all,
+                kinds=[names.pick(each, "kind of entry", KINDS) for each in typed],
+                authors=[limits.name(by, "An author's name")] if by else [],
+                limit=limits.whole(limit, "The limit", limits.ENTRY, least=0),
+                private=private,
+            )
+
+    def show(self, entry: int, *, private: bool = False) -> EntryDetail:
+        with self._view({}) as view:
+            return detail_of(view, entry, private)
+
+    def replay(
+        self,
+        name: str | None = None,
+        *,
+        from_: int = 0,
+        to: int | None = None,
+        as_recorded: int | date | str | None = None,
+        private: bool = False,
+    ) -> Replay:
+        """Game sessions `from_` to `to`, one chapter each."""
+        with self._view({"session": to, "as_recorded": as_recorded}) as view:
+            if check_session(from_, self._store.campaign().session) > view.until[0]:
+                raise InputError("usage", "--from cannot be later than --to.")
+            return Replay(view, None if name is None else view.find(name), from_, private)
+
+    def statement(
+        self,
+        name: str,
+        *,
+        claim: int | None = None,
+        private: bool = False,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> Statement:
+        """Every XP movement. With `claim`, what would explain a player's own figure."""
+        if claim is not None:
+            limits.whole(claim, "A claim", least=-limits.AMOUNT)
+        with self._view(viewpoint) as view:
+            return statement_of(view, view.existing(name).id, claim, private)
+
+    def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
+        """Check the whole story, or one character's, against the rules then in force."""
+        with self._view(viewpoint) as view:
+            entries = view.story.recorded
+            advance = self._meter("Auditing", entries)
+            if name is not None:
+                return audit_of([audit_streams(view, [view.find(name)], advance)], view)
+            job = partial(_audit_share, entries, view.until)
+            return audit_of(share_out(self._store, job, entries, advance), view)
+
+    def dispute_list(
+        self, *, private: bool = False, **viewpoint: Unpack[Viewpoint]
+    ) -> list[Dispute]:
+        with self._view(viewpoint) as view:
+            return disputes_of(view, private=private)
+
+    def character_names(self) -> list[str]:
+        """Just the names, from the index: quick enough for shell completion."""
+        return sorted(row.name for row in self._store.names() if row.is_current)
+
+
+def _audit_share(
+    recorded: int, until: Place, store: Store, share: Share, advance: Callable[[int], None]
+) -> Checked:
+    view = View(Story(store, recorded), until)
+    return audit_streams(view, filter(share.holds, store.streams()), advance)

@@ -1,0 +1,75 @@
+"""Rulings and disputes."""
+
+from typing import Unpack
+
+from xpledger import limits
+from xpledger.commands.base import CommandBase
+from xpledger.domain.events.base import Entry
+from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, RulingMade
+from xpledger.errors import InputError
+from xpledger.history.consequences import uncovered
+from xpledger.history.ranges import trail_named
+from xpledger.history.trail import Trail, entry_numbered
+from xpledger.history.view import View
+from xpledger.projections.audit import finding_of
+from xpledger.projections.log import dispute_events
+from xpledger.writing.batch import Batch
+from xpledger.writing.options import WriteOptions
+from xpledger.writing.outcome import Outcome
+
+
+class Rulings(CommandBase):
+    def allow(self, entry: int, reason: str, **options: Unpack[WriteOptions]) -> Outcome:
+        """A ruling that lets stand the findings that an entry has now."""
+        reason = limits.reason(reason, "A ruling's reason")
+        with self._batch(options) as batch:
+            trail = trail_named(batch.story, entry)
+            if not trail.stands:
+                hint = f"To bring it back with a ruling: xpledger restore {entry} --ruling REASON"
+                raise InputError("not-standing", f"Entry {entry} is void.", hint)
+            subject = trail.latest
+            stream = subject.originator_id
+            story = batch.story.of(stream)
+            rulings = [e for e in story if isinstance(e, RulingMade) and e.target == subject.origin]
+            failing = batch.story.faults(stream, story, subject.place)
+            found = next((faults for e, faults in failing if e.number == subject.number), ())
+            faults = uncovered(found, tuple(fault for each in rulings for fault in each.faults))
+            if not faults:
+                raise InputError("nothing-to-do", f"Entry {entry} has no unruled finding.")
+            if faults[0].code == "orphaned":
+                hint = f"No ruling covers that. Take it out with: xpledger void {entry}"
+                raise InputError("orphaned", faults[0].message, hint)
+            ruling = RulingMade(target=subject.origin, faults=faults, reason=reason)
+            ruling = batch.record(
+                ruling, batch.aggregate(stream), **{**batch.notes, "note": reason}
+            )
+        name, calendar = batch.outcome.entries[0].character, batch.rules.calendar
+        batch.outcome.waived = [
+            finding_of(subject, f, name, calendar, ruling=ruling) for f in faults
+        ]
+        return batch.outcome
+
+    def dispute_open(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
+        """A player's challenge to an entry."""
+        with self._batch(options) as batch:
+            subject = Trail(batch.story, entry_numbered(batch.story, entry)).latest
+            _remark(batch, DisputeOpened(target=subject.origin), subject.originator_id, text)
+        return batch.outcome
+
+    def dispute_settle(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
+        """The referee's answer. `entry` is the disputed entry, or the dispute's own number."""
+        with self._batch(options) as batch:
+            origin = entry_numbered(batch.story, entry).origin
+            for opened, settled in dispute_events(View(batch.story)):
+                if not settled and origin in (opened.target, opened.number):
+                    _remark(batch, DisputeSettled(target=opened.target), opened.originator_id, text)
+                    break
+            else:
+                hint = "See them with: xpledger dispute list"
+                raise InputError("nothing-to-do", f"Entry {entry} has no open dispute.", hint)
+        return batch.outcome
+
+
+def _remark(batch: Batch, remark: Entry, stream: str, text: str) -> None:
+    notes = {**batch.notes, "note": limits.reason(text, "What is said in a dispute")}
+    batch.record(remark, batch.aggregate(stream), **notes)

@@ -1,0 +1,76 @@
+"""The story, with what each entry moves. The figures come from the one fold."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry
+from xpledger.domain.fold import is_correction
+from xpledger.domain.place import END, START
+from xpledger.exporting.run import ExportRun, stale_index
+from xpledger.history.view import View
+from xpledger.store.backends.base import damaged
+
+_STRIDE = 4096
+
+
+class Movement(Struct, gc=False):
+    """`after` is the character just after the entry, until the next movement is taken."""
+
+    entry: Entry
+    after: Character | None = None
+    earned: int = 0
+    spent: int = 0
+    held: int = 0
+    credits: int = 0
+
+    @property
+    def available(self) -> int:
+        return self.earned - self.spent - self.held
+
+
+def movements(run: ExportRun, view: View) -> Iterator[Movement]:
+    characters: dict[str, Character] = {}
+    campaign = run.store.campaign_id
+    for entry in filter(view.story.stands, _every_event(run, view)):
+        stream = entry.originator_id
+        if stream == campaign:
+            yield Movement(entry)
+            continue
+        who = characters.get(stream) or characters.setdefault(stream, Character(id=stream))
+        earned, spent, held, credits = who.earned, who.spent, who.held, who.credits
+        entry.apply(who)
+        if not entry.is_copy:
+            yield Movement(
+                entry,
+                who,
+                who.earned - earned,
+                who.spent - spent,
+                who.held - held,
+                who.credits - credits,
+            )
+
+
+def _every_event(run: ExportRun, view: View) -> Iterator[Entry]:
+    """In story order, with proof that the index gave each event once and in its place."""
+    last = run.head.last
+    seen = bytearray(last + 1)
+    corrections: dict[str, int] = {}
+    previous, count = (START, 0, ""), 0
+    for count, event in enumerate(run.store.placed(START, END), 1):
+        stream = event.originator_id
+        position = (event.place, event.number, stream)
+        if position <= previous or not 0 < event.number <= last:
+            raise stale_index()
+        if is_correction(event):
+            corrections[stream] = corrections.get(stream, 0) + 1
+        previous, seen[event.number] = position, 1
+        if not count % _STRIDE:
+            run.advance(_STRIDE)
+        yield event
+    run.expect_events(count + run.head.originator_version)
+    if (missing := seen.find(0, 1)) > 0:
+        raise damaged(f"entry {missing} is missing")
+    if any(len(view.story.corrections(each).events) != met for each, met in corrections.items()):
+        raise stale_index()

@@ -1,0 +1,63 @@
+"""What each format is given, and how it knows that it has left nothing behind."""
+
+from collections.abc import Callable
+
+from xpledger.domain.events.base import Entry
+from xpledger.errors import StoreError
+from xpledger.store.application import EVENTS
+from xpledger.store.backends.base import damaged
+from xpledger.store.chain import PrivateNote, Receipt
+from xpledger.store.store import Store
+
+
+class ExportRun:
+    """One export, inside one read transaction."""
+
+    def __init__(self, store: Store, private: bool, advance: Callable[[int], None]) -> None:
+        self.store, self.private, self.advance = store, private, advance
+        self.head = store.head()
+        ((self._events,),) = store.db.rows(f"SELECT count(*) FROM {EVENTS}")
+        if not 0 < self.head.last < self._events:
+            raise damaged("its last seal was changed, or entries are missing")
+        self.receipt = str(Receipt.of(store.campaign_id, self.head))
+        #: How many entries have been written.
+        self.entries = 0
+        self._notes = {note.digest: note for note in store.private_notes()}
+        self._told: set[str] = set()
+
+    @property
+    def notes(self) -> list[str]:
+        """The digests of the private notes that may be written."""
+        return sorted(self._notes) if self.private else []
+
+    @property
+    def notes_left_out(self) -> int:
+        return len(self._notes) - len(self._told)
+
+    def private_note(self, digest: str) -> PrivateNote | None:
+        """The one way to a private note, which is then counted as written."""
+        note = self._notes.get(digest) if self.private else None
+        if note:
+            if not note.is_sound:
+                raise damaged("a private note was changed")
+            self._told.add(digest)
+        return note
+
+    def private_text(self, entry: Entry) -> str:
+        """An amendment stands for its original in the story, so it tells that one's note too."""
+        if not (self.private and self._notes):
+            return ""
+        original = (
+            next(self.store.recorded(entry.amends, entry.amends), None) if entry.amends else None
+        )
+        digests = dict.fromkeys(each.private for each in (original, entry) if each)
+        return "\n".join(note.text for note in map(self.private_note, digests) if note)
+
+    def expect_events(self, read: int) -> None:
+        """Entries are found through an index, and one that it lacks would pass unnoticed."""
+        if read != self._events:
+            raise stale_index()
+
+
+def stale_index() -> StoreError:
+    return damaged("its entries and their index do not agree")

@@ -1,0 +1,66 @@
+"""The story as a table, for a spreadsheet."""
+
+import csv
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import lru_cache
+
+from xpledger.exporting.movements import movements
+from xpledger.exporting.run import ExportRun
+from xpledger.exporting.text import without_controls
+from xpledger.history.story import Story
+from xpledger.history.view import View
+from xpledger.projections.entries import Narrator
+
+_COLUMNS = (
+    *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),
+    *("XP", "Available XP", "Credits", "Credit balance", "Working", "Note"),
+    *("By", "Recorded (UTC)", "Amends", "Reason amended"),
+)
+# Where Excel splits on semicolons it also ignores our quotes, so a cell can start in mid-text.
+_FORMULA = re.compile(r'(?:^|[;\t\n])[\s"]*(?=[-=+@＝＋－＠])')
+
+
+class _Line:
+    """A file for `csv.writer`, whose `writerow` gives back what `write` does."""
+
+    write = staticmethod(str.encode)
+
+
+def story_csv(run: ExportRun) -> Iterator[bytes]:
+    view = View(Story(run.store, run.head.last))
+    narrate, line = Narrator.of(view), csv.writer(_Line).writerow
+    # Without the mark, Excel reads the file in the computer's old code page.
+    yield BOM_UTF8 + line([*_COLUMNS, "Private note"] if run.private else _COLUMNS)
+    for moved in movements(run, view):
+        told, after = narrate(moved.entry), moved.after
+        note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
+        row = [
+            told.number,
+            told.session,
+            _text(told.clock.reading),
+            _text(told.character),
+            told.kind,
+            _text(told.summary),
+            moved.available or None,
+            after.available if after else None,
+            moved.credits or None,
+            after.credits if after else None,
+            _text(told.working),
+            _text(note),
+            _text(told.by),
+            told.recorded_at.isoformat(" ")[:19],
+            told.amends,
+            _text(reason),
+        ]
+        if run.private:
+            row.append(_text(run.private_text(moved.entry)))
+        run.entries += 1
+        yield line(row)
+
+
+@lru_cache(maxsize=8192)
+def _text(text: str | None) -> str:
+    """An apostrophe goes before whatever a spreadsheet would take for a formula."""
+    return _FORMULA.sub(lambda found: f"{found[0]}'", without_controls(text or ""))

@@ -1,0 +1,1 @@
+"""The unit of work: the batch of one command, from its first read to its outcome."""

@@ -1,0 +1,60 @@
+"""Telling the referee what a batch has done."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from xpledger.domain.character import Character
+from xpledger.domain.events.base import Entry, Timed
+from xpledger.domain.events.corrections import EntryRestored, EntryVoided
+from xpledger.history.story import Story
+from xpledger.history.trail import entry_numbered
+from xpledger.history.view import View
+from xpledger.projections.entries import Narrator
+from xpledger.projections.sheet import change_of
+from xpledger.writing.aggregates import Aggregates
+from xpledger.writing.outcome import MOST_REVERSED, Outcome
+
+_LONG_PAUSE = timedelta(hours=12)
+
+
+class OutcomeWriter:
+    def __init__(self, aggregates: Aggregates, story: Story) -> None:
+        self._aggregates, self._story = aggregates, story
+
+    def name(self, stream: str) -> str | None:
+        """What to call a character, even one whom the batch has unmade."""
+        if stream == self._aggregates.campaign.id:
+            return None
+        return self._aggregates.character(stream).name or View(self._story).name(stream)
+
+    def tell(self, outcome: Outcome, entries: list[Entry], streams: Iterable[str]) -> None:
+        aggregates, now = self._aggregates, self._aggregates.campaign
+        narrate = Narrator(now.rules.calendar, self.name, self._clock)
+        outcome.entries = [narrate(entry) for entry in entries]
+        for entry in entries[:MOST_REVERSED]:
+            if isinstance(entry, EntryVoided | EntryRestored):
+                target = entry_numbered(self._story, entry.version)
+                voided = isinstance(entry, EntryVoided)
+                outcome.reversed.append(narrate(target, "void" if voided else "standing"))
+        changes = (
+            change_of(before, aggregates.campaign_before, aggregates.character(stream), now)
+            for stream in streams
+            if isinstance(before := aggregates.before[stream], Character)
+        )
+        outcome.changes = list(filter(None, changes))
+
+    def remind(self, outcome: Outcome, pause: timedelta) -> None:
+        session = self._aggregates.campaign.session
+        if pause > _LONG_PAUSE and session == self._aggregates.campaign_before.session:
+            outcome.notices.append(
+                f"This is still game session {session}, after more than 12 hours. "
+                "A new evening begins with: xpledger session start"
+            )
+
+    def _clock(self, entry: Entry) -> int:
+        """The timeline is read only for an entry that may lie in the past."""
+        if isinstance(entry, Timed):
+            return entry.clock
+        if self._aggregates.refolded and not entry.corrects:
+            return self._story.clock_at(entry.place)
+        return self._aggregates.campaign.clock

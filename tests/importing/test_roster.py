@@ -1,0 +1,97 @@
+from tests.importing.forms import write
+from tests.support.table import number
+
+HEADER = "Name,PSA,XP,Skills"
+
+
+def test_a_roster_may_have_one_column_for_each_skill(ledger):
+    ledger.import_(write("Name,PSA,medical,Beam Weapons,Strength", "Ana,military,4,-,45"))
+    sheet = ledger.sheet("ana")
+    assert (sheet.skills, sheet.abilities["STR"]) == ({"Medical": 4}, 45)
+
+
+def test_a_skill_with_no_level_is_at_level_one(ledger):
+    ledger.import_(write(HEADER, "Ana,Military,,Medical; Computer (3); Robotics 0"))
+    assert ledger.sheet("ana").skills == {"Computer": 3, "Medical": 1}
+
+
+def test_a_roster_belongs_to_game_session_zero_whenever_it_is_imported(ledger, available):
+    ledger.session_start(number=5)
+    outcome = ledger.import_(write(HEADER, "Ana,Military,7,", "Bo,Biosocial,0,"))
+    assert available("ana", session=0) == 7
+    assert [(each.before, each.after) for each in outcome.xp] == [(None, 7), (None, 0)]
+    ledger.import_(write("Session,Character,XP", "1,Ana,-7"))
+    assert available("ana") == 0
+
+
+def test_skills_and_psas_match_whole(ledger, refused):
+    message = refused(write(HEADER, "Ana,Mil,0,Beam 2")).message
+    assert 'Row 2, column PSA: There is no PSA called "Mil"' in message
+    assert 'column Skills: There is no skill called "Beam". Did you mean Beam Weapons?' in message
+
+
+def test_the_top_level_still_holds(ledger, refused):
+    assert refused(write(HEADER, "Ana,Military,0,Medical 7")).code == "level-cap"
+
+
+def test_a_name_cannot_be_shared(party, refused):
+    message = refused(write(HEADER, "ANA,Military,,", "Bo,Military,,", "bo,Military,,")).message
+    assert "Row 2, column Name: There is already a character called ANA" in message
+    assert "Row 4, column Name: bo is also in row 3" in message
+
+
+def test_a_grown_roster_adds_only_its_new_characters(ledger, available):
+    ledger.import_(write(HEADER, "Ana,Military,7,"))
+    ledger.character_rename("ana", "Anna")
+    outcome = ledger.import_(write(HEADER, "Bo,Military,0,", "Ana,Military,7,"))
+    assert ([entry.character for entry in outcome.entries], outcome.known) == (["Bo"], 1)
+    assert available("anna") == 7
+
+
+def test_a_changed_roster_row_is_refused_with_both_values(ledger, refused):
+    ledger.import_(write(HEADER, "Ana,Military,7,Medical 1"))
+    message = refused(write(HEADER, "Ana,Military,9,Medical 1")).message
+    assert "Ana has XP 9 here, but this row was imported with XP 7" in message
+
+
+def test_an_undone_roster_is_new_again_and_a_voided_character_is_not(ledger):
+    file = write(HEADER, "Ana,Military,0,")
+    ledger.import_(file)
+    ledger.undo()
+    ledger.void(number(ledger.import_(file)))
+    assert ledger.import_(file).count == 0
+
+
+def test_a_rosters_total_is_checked(ledger, refused):
+    file = write(HEADER, "Ana,Military,7,", "Bo,Military,2,", "Total,,8,")
+    assert "The total is 8, but the column adds up to 9" in refused(file).message
+
+
+def test_a_missing_psa_is_pointed_out(ledger):
+    assert "No PSA for Ana" in ledger.import_(write(HEADER, "Ana,,0,")).notices[0]
+
+
+def test_a_pair_of_abilities_may_share_a_column(ledger):
+    rows = ("Ana,Military,45/50,30 / 35", "Bo,Military,,-/20")
+    outcome = ledger.import_(write("Name,PSA,STR/STA,RS / Dexterity", *rows))
+    assert ledger.sheet("ana").abilities == {"STR": 45, "STA": 50, "RS": 30, "DEX": 35}
+    assert ledger.sheet("bo").abilities == {"DEX": 20}
+    assert (outcome.columns[2].meaning, outcome.notices) == ("STR and STA scores", [])
+
+
+def test_a_pair_needs_both_scores_and_no_other_column_for_either(refused):
+    message = refused(write("Name,PSA,STR/STA", "Ana,Military,45")).message
+    assert 'Row 2, column STR/STA: "45" is not two scores' in message
+    assert refused(write("Name,PSA,STR/STA,STA", "Ana,Military,4/5,6")).code == "ambiguous-column"
+
+
+def test_hyphens_and_spaces_do_not_change_a_skill_or_a_psa(ledger):
+    ledger.import_(write(HEADER, "Ana,Bio-social,0,Psycho Social 2; Beam-Weapons"))
+    sheet = ledger.sheet("ana")
+    assert (sheet.psa, sheet.skills) == ("Biosocial", {"Beam Weapons": 1, "Psycho-Social": 2})
+
+
+def test_with_no_psa_and_an_unused_column_the_advice_is_to_map_it(ledger):
+    outcome = ledger.import_(write("Name,Calling,Skills", "Ana,Military,Medical"))
+    assert "undo, and import again with --map psa=COLUMN" in outcome.notices[0]
+    assert "--psa AREA" in ledger.import_(write("Name,Skills", "Bo,Medical")).notices[0]
