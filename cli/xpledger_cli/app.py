@@ -11,8 +11,8 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from xpledger import Ledger, Outcome
-from xpledger.commands.base import Surroundings
+from xpledger import Ledger, Outcome, Suggestion, Surroundings
+from xpledger_cli.command_lines import CommandLines
 from xpledger_cli.render.json import write_json
 from xpledger_cli.render.outcome import show_outcome
 from xpledger_cli.render.progress import ProgressBar
@@ -27,21 +27,20 @@ class App(ExitStack):
     def __init__(self, surroundings: Surroundings | None = None) -> None:
         """`surroundings` can fix the wall clock and the dice, as the demo and the tests do."""
         super().__init__()
-        self.chosen_campaign: str | None = None
+        self.command_lines = lines = CommandLines()
         self.json = False
-        self.arguments: list[str] = []
         self.recorded = False
         #: Whether a bug gives a traceback, which is for programmers and not for the table.
         self.raises_faults = True
-        self.screen, self.errors = Screen(sys.stdout), Screen(sys.stderr)
+        self.screen, self.errors = Screen(sys.stdout, lines), Screen(sys.stderr, lines)
         self.progress = ProgressBar()
         self.callback(self.progress.stop)
         self.surroundings: Surroundings = {"progress": self.progress, **(surroundings or {})}
 
     @property
     def campaign(self) -> str:
-        if self.chosen_campaign is not None:
-            return self.chosen_campaign
+        if self.command_lines.campaign is not None:
+            return self.command_lines.campaign
         return os.environ.get("XPLEDGER_CAMPAIGN") or DEFAULT_CAMPAIGN
 
     @cached_property
@@ -69,13 +68,16 @@ class App(ExitStack):
     def done(self, outcome: Outcome) -> None:
         self.recorded = bool(outcome.count) and not outcome.dry_run
         self.show(outcome, show_outcome)
-        self.warn(*outcome.notices)
+        self.warn(*outcome.notices, *outcome.suggestions)
 
-    def warn(self, *notices: str) -> None:
+    def warn(self, *notices: str | Suggestion) -> None:
         self.progress.stop()
         try:
             for notice in notices:
-                self.errors.advice(f"Note: {notice}", "yellow")
+                if isinstance(notice, Suggestion):
+                    self.errors.suggest(notice)
+                else:
+                    self.errors.text(f"Note: {notice}", "yellow")
         except OSError:
             abandon(sys.stderr)
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xpledger import Ledger, XpledgerError, names
-from xpledger.rules.chances import subskill_names
+from xpledger import Ledger, XpledgerError, name_key, starts_a_word, subskill_names
 from xpledger_cli.app import App
 
 if TYPE_CHECKING:
@@ -21,14 +20,14 @@ def _offering(choices: Callable[[Ledger, click.Context], Iterable[str]]) -> Comp
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
         try:
             with ctx.find_root().ensure_object(App) as app:
-                keys = {name: names.key(name) for name in choices(app.ledger, ctx)}
+                keys = {name: name_key(name) for name in choices(app.ledger, ctx)}
         except XpledgerError:
             return []
-        wanted = names.key(typed)
+        wanted = name_key(typed)
         found = [name for name, key in keys.items() if key.startswith(wanted)]
         if not found:
             # Several of these would have the shell replace the word with their common start.
-            inner = [name for name, key in keys.items() if names.starts_a_word(wanted, key)]
+            inner = [name for name, key in keys.items() if starts_a_word(wanted, key)]
             found = inner if len(inner) == 1 else []
         return [_for_the_shell(name) for name in found if name.isprintable()]
 

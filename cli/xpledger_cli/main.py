@@ -1,7 +1,6 @@
 """The entry point: the table of commands, and the one place where errors become exit codes."""
 
 import gc
-import importlib
 import os
 import sys
 from collections.abc import Sequence
@@ -11,56 +10,27 @@ from typing import Any
 
 import click
 
-from xpledger import Ledger, XpledgerError
-from xpledger.store.backends import is_url
+from xpledger import Ledger, Suggestion, XpledgerError, is_url, suggest
 from xpledger_cli.app import App, abandon
+from xpledger_cli.commands import MODULES, TASKS, command_named
 from xpledger_cli.options import EVERYWHERE
 
-#: For each heading of the help, its commands and the modules that define them.
-TASKS = {
-    "Setting up": {
-        "init": "setup",
-        "demo": "demo",
-        "character": "setup",
-        "session": "setup",
-        "rules": "rules",
-    },
-    "Recording": dict.fromkeys(("award", "buy", "raise", "spend", "grant", "credits"), "recording"),
-    "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
-    "Reading": {
-        **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
-        **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
-    },
-    "Correcting": dict.fromkeys(
-        ("undo", "redo", "void", "restore", "amend", "allow", "dispute"), "correcting"
-    ),
-    "Trust and exchange": {
-        **dict.fromkeys(("receipt", "verify", "rebuild", "backup"), "trust"),
-        "import": "importing",
-        "export": "exporting",
-        "report": "report",
-    },
-}
-_MODULES = {name: module for task in TASKS.values() for name, module in task.items()}
 _RECORDED = "The batch itself was recorded."
+_LATEST = suggest("To see what stands", "log", limit=5)
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = importlib.import_module(f"xpledger_cli.commands.{_MODULES[cmd_name]}")
-        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
-        return next(command for command in commands if command.name == cmd_name)
+        return command_named(cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from xpledger.names import listed, nearest
+        if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from xpledger import listed, nearest
 
-            near = nearest(args[0], _MODULES)
+            near = nearest(args[0], MODULES)
             hint = f" Did you mean {listed(near, 'or')}?" if near else ""
             ctx.fail(f'There is no command called "{args[0]}".{hint}')
         return super().resolve_command(ctx, args)
@@ -96,7 +66,6 @@ def xpledger() -> None:
 def main(arguments: Sequence[str], app: App | None = None) -> int:
     """Run one command line, and give its exit code."""
     app = app or App()
-    app.arguments = list(arguments)
     # Known before parsing, so that a mistake in the command line is answered in JSON too.
     app.json = "--json" in arguments
     try:
@@ -121,11 +90,11 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
     except click.UsageError as error:
         from xpledger_cli.usage import usage_error
 
-        return _fail(app, usage_error(error), 2)
+        return _fail(app, usage_error(error, app.command_lines), 2)
     except (click.Abort, KeyboardInterrupt):
-        hint = "A batch is saved whole or not at all. See what stands with: xpledger log --limit 5"
-        hint = _RECORDED if app.recorded else hint
-        return _fail(app, XpledgerError("interrupted", "Interrupted.", hint), 130)
+        advice: list[str | Suggestion]
+        advice = [_RECORDED] if app.recorded else ["A batch is saved whole or not at all.", _LATEST]
+        return _fail(app, XpledgerError("interrupted", "Interrupted.", *advice), 130)
     except OSError as error:
         abandon(sys.stdout)
         # A script that saw a failure would record the batch again.
@@ -178,7 +147,7 @@ def _damage(app: App) -> XpledgerError | None:
     with suppress(Exception), Ledger.open(app.campaign) as ledger:
         for problem in ledger.verify().problems:
             message = f"The campaign is damaged. {problem.message}"
-            return XpledgerError("damaged", message, "For what to do, see: xpledger verify")
+            return XpledgerError("damaged", message, suggest("For what to do", "verify"))
     return None
 
 

@@ -13,7 +13,12 @@ Callback = Callable[..., Any]
 
 def _choose_campaign(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
     if value is not None:
-        ctx.find_root().ensure_object(App).chosen_campaign = value
+        ctx.find_root().ensure_object(App).command_lines.campaign = value
+
+
+def _choose_author(ctx: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    ctx.find_root().ensure_object(App).command_lines.by = value
+    return value
 
 
 def _choose_json(ctx: click.Context, _: click.Parameter, given: bool) -> None:
@@ -28,6 +33,7 @@ EVERYWHERE = (
         ["-c", "--campaign"],
         metavar="FILE|URL",
         expose_value=False,
+        is_eager=True,
         callback=_choose_campaign,
         shell_complete=completion.files,
         help="Default: $XPLEDGER_CAMPAIGN, else campaign.xpl.",
@@ -43,9 +49,16 @@ EVERYWHERE = (
 WRITING = (
     click.Option(["-m", "--note"], metavar="TEXT", help="Shown with the entry."),
     click.Option(["--private-note"], metavar="TEXT", help="For the referee's eyes only."),
-    click.Option(["--by"], metavar="NAME", help="The author. Default: $XPLEDGER_USER, else you."),
+    click.Option(
+        ["--by"],
+        metavar="NAME",
+        callback=_choose_author,
+        help="The author. Default: $XPLEDGER_USER, else you.",
+    ),
     click.Option(["--dry-run"], is_flag=True, help="Show what would happen, and record nothing."),
     click.Option(["--ruling"], metavar="REASON", help="Record it although it breaks game rules."),
+    click.Option(["--key"], metavar="TEXT", help="For scripts: a repeat records nothing."),
+    click.Option(["--expect"], metavar="RECEIPT", help="Refuse if the campaign has moved on."),
 )
 CORRECTING = (
     click.Option(["--reprice"], is_flag=True, help="Charge later entries the price now due."),

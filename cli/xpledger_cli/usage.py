@@ -3,6 +3,7 @@
 import click
 
 from xpledger import XpledgerError
+from xpledger_cli.command_lines import CommandLines
 from xpledger_cli.options import Command
 
 #: What each argument is, by its name or, where a command means more by it, by both.
@@ -21,24 +22,30 @@ ARGUMENTS = {
     "owner": "the owner's name",
     "path": "the file",
     "points": "the number of points",
+    "rules": "the ruleset",
     "receiver": "the receiver's name",
     "session": "the game session's number",
     "skill": "the skill",
     "skill_or_ability": "the skill or ability",
-    "source": "the ruleset",
     "subskill": "the subskill",
     "title": "the title",
     "xp": "the number of XP",
 }
 
 
-def usage_error(error: click.UsageError) -> XpledgerError:
+class UsageError(XpledgerError):
+    """`example` is a whole command of the kind that was mistyped."""
+
+    example = ""
+
+
+def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageError:
     path = error.ctx.command_path if error.ctx else "xpledger"
-    message, hint = error.format_message(), f"See: {path} --help"
+    told = UsageError("usage", error.format_message(), f"See `{path} --help`.")
     if error.ctx and isinstance(command := error.ctx.command, Command):
-        message = _reworded(error, command, path.partition(" ")[2]) or message
-        hint = f"See `{path} --help`. For example: xpledger {command.examples[0]}"
-    return XpledgerError("usage", message, hint)
+        told.message = _reworded(error, command, path.partition(" ")[2]) or told.message
+        told.example = command_lines.example(command.examples[0])
+    return told
 
 
 def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:

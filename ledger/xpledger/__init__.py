@@ -1,54 +1,97 @@
 """xpledger: the book of record for tabletop RPG campaigns. Start at `Ledger`."""
 
-from xpledger.commands.exporting import Export, LoadedExport
+from xpledger.commands.base import Surroundings
+from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
 from xpledger.commands.integrity import Verification
+from xpledger.commands.setup import DEFAULT_RULES
 from xpledger.errors import InputError, StoreError, XpledgerError
+from xpledger.history.consequences import Remedies
+from xpledger.history.shifting import shift_note
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.importing.outcome import ImportOutcome
 from xpledger.ledger import Ledger
+from xpledger.names import key as name_key
+from xpledger.names import nearest, starts_a_word
 from xpledger.projections.audit import Audit, Finding
 from xpledger.projections.entries import EntryView
 from xpledger.projections.log import Dispute, EntryDetail, Log
-from xpledger.projections.quote import ChanceView, Offers, Quote
+from xpledger.projections.quote import ChanceView, Offers, Quote, Way
+from xpledger.projections.recap import Passage, in_words, passages_of
 from xpledger.projections.replay import Chapter, Replay
-from xpledger.projections.sheet import Change, Sheet
+from xpledger.projections.sheet import Change, Difference, ItemView, Sheet, SubskillChance
 from xpledger.projections.statement import Line, Statement
 from xpledger.projections.status import GameSession, Status
-from xpledger.rules.model import Ruleset
+from xpledger.rules.chances import subskill_names
+from xpledger.rules.model import Method, Ruleset, Severity
+from xpledger.rules.prices import level_price
+from xpledger.store.backends import is_url, without_password
+from xpledger.store.output import output_file
+from xpledger.suggestions import Blank, Suggestion, suggest
+from xpledger.text import counted, listed, span, without_controls
 from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
-from xpledger.writing.outcome import Outcome, Refusal
+from xpledger.writing.outcome import Happening, Outcome, Refusal
 
 __all__ = [
+    "DEFAULT_RULES",
     "Audit",
     "BackdateOptions",
+    "Blank",
     "ChanceView",
     "Change",
     "Chapter",
     "CorrectionOptions",
+    "Difference",
     "Dispute",
     "EntryDetail",
     "EntryView",
     "Export",
+    "ExportFormat",
     "Finding",
     "GameSession",
+    "Happening",
     "ImportOutcome",
     "InputError",
+    "ItemView",
     "Ledger",
     "Line",
     "LoadedExport",
     "Log",
+    "Method",
     "Offers",
     "Outcome",
+    "Passage",
     "Quote",
     "Refusal",
+    "Remedies",
     "Replay",
     "Ruleset",
+    "Severity",
     "Sheet",
     "Statement",
     "Status",
     "StoreError",
+    "SubskillChance",
+    "Suggestion",
+    "Surroundings",
     "Verification",
     "Viewpoint",
+    "Way",
     "WriteOptions",
     "XpledgerError",
+    "counted",
+    "in_words",
+    "is_url",
+    "level_price",
+    "listed",
+    "name_key",
+    "nearest",
+    "output_file",
+    "passages_of",
+    "shift_note",
+    "span",
+    "starts_a_word",
+    "subskill_names",
+    "suggest",
+    "without_controls",
+    "without_password",
 ]

@@ -1,17 +1,20 @@
 """What a command raises when it does nothing. Every error has a stable code."""
 
+from xpledger.suggestions import Suggestion
+
 
 class XpledgerError(Exception):
-    """A command was not carried out. `hint` is the way forward, where there is one."""
+    """A command was not carried out. `hint` and `suggestions` are the ways forward."""
 
     #: Whether the message is a heading and then a list, with one item on each line.
     lists = False
 
-    def __init__(self, code: str, message: str, hint: str = "") -> None:
-        super().__init__(code, message, hint)
+    def __init__(self, code: str, message: str, *advice: str | Suggestion) -> None:
+        super().__init__(code, message, *advice)
         self.code = code
         self.message = message
-        self.hint = hint
+        self.hint = " ".join(each for each in advice if each and isinstance(each, str))
+        self.suggestions = [each for each in advice if isinstance(each, Suggestion)]
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
@@ -26,9 +29,4 @@ class StoreError(XpledgerError):
 
 
 def quoted(text: str) -> str:
-    """A name as one word of a command that a message suggests."""
-    if text.isalnum():
-        return text
-    if any(special in text for special in '"$`\\!'):
-        return "'" + text.replace("'", "'\\''") + "'"
-    return f'"{text}"'
+    return text if text.isalnum() else f'"{text}"'

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from xpledger import errors
+from xpledger.text import listed
 
 T = TypeVar("T")
 
-_MOST_CHOICES = 20
 _PLAIN = {
     **dict.fromkeys(map(ord, "’‘ʼʻ`´′‛"), "'"),
     **dict.fromkeys(range(0x300, 0x370)),  # Accents, once they are split from their letters.
@@ -74,14 +74,3 @@ def nearest(typed: str, names: Iterable[str]) -> list[str]:
     spellings = {part: name for name in names for part in (*key(name).split(), key(name))}
     close = difflib.get_close_matches(key(typed), spellings)
     return list(dict.fromkeys(spellings[part] for part in close))
-
-
-def listed(words: Sequence[str], joiner: str = "and") -> str:
-    if len(words) > _MOST_CHOICES:
-        words = [*words[: _MOST_CHOICES - 1], f"{len(words) - _MOST_CHOICES + 1:,} more"]
-    *first, last = words
-    return f"{', '.join(first)} {joiner} {last}" if first else last
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.commands import READS, WRITES, commands, stage, staged  # noqa: F401
 from xpledger_cli.app import App
-from xpledger_cli.main import TASKS
+from xpledger_cli.commands import TASKS
 
 PROGRAM = [sys.executable, "-m", "xpledger_cli"]
 UNRULY = "\x1b]0;t\x07\x9b2J\u202e[red]x[/] {0} %s"

@@ -5,7 +5,8 @@ import inspect
 import click
 
 from xpledger_cli import options
-from xpledger_cli.main import TASKS, xpledger
+from xpledger_cli.commands import TASKS
+from xpledger_cli.main import xpledger
 
 #: The options that commands share. The page gives each set once.
 SHARED = {

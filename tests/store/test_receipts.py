@@ -50,4 +50,4 @@ def test_session_start_prints_the_receipt_of_the_game_session_that_ends(ledger, 
 
 
 def test_a_clean_audit_says_that_verify_judges_the_file(ledger, xp):
-    assert "xpledger verify" in xp("audit").out
+    assert "verify command" in xp("audit").out

@@ -69,8 +69,8 @@ CACHES = {
     "DROP TABLE entries": ("entries", None),
     "UPDATE names SET stream = 'nobody' WHERE name = 'Bo'": ("names index, at Bo", None),
     "ALTER TABLE names ADD COLUMN extra text": ("names", None),
-    "DELETE FROM due": ("due index", None),
-    "DROP TABLE due": ("due", None),
+    "DELETE FROM facts": ("facts index", None),
+    "DROP TABLE facts": ("facts", None),
 }
 
 
@@ -213,7 +213,7 @@ def test_altered_tables_are_refused_as_damage(location, played, xp, change):
 
 
 def test_a_newer_format_is_refused_by_name(location, played, xp):
-    sql(location, "UPDATE campaign SET format = 2")
+    sql(location, "UPDATE campaign SET format = 3")
     error = xp("status --json").json["error"]
     assert error["code"] == "newer-format"
-    assert "format 2" in error["message"]
+    assert "format 3" in error["message"]

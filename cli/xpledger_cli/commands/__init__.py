@@ -1,1 +1,40 @@
 """The commands, a module for each task. Each is imported only when one of its own runs."""
+
+import importlib
+
+import click
+
+#: For each heading of the help, its commands and the modules that define them.
+TASKS = {
+    "Setting up": {
+        "init": "setup",
+        "demo": "demo",
+        "character": "setup",
+        "session": "setup",
+        "rules": "rules",
+    },
+    "Recording": dict.fromkeys(("award", "buy", "raise", "spend", "grant", "credits"), "recording"),
+    "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
+    "Reading": {
+        **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
+        **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
+    },
+    "Correcting": dict.fromkeys(
+        ("undo", "redo", "void", "restore", "amend", "allow", "dispute"), "correcting"
+    ),
+    "Trust and exchange": {
+        **dict.fromkeys(("receipt", "verify", "rebuild", "backup"), "trust"),
+        "import": "importing",
+        "export": "exporting",
+        "report": "report",
+    },
+}
+MODULES = {name: module for task in TASKS.values() for name, module in task.items()}
+
+
+def command_named(name: str) -> click.Command | None:
+    if name not in MODULES:
+        return None
+    module = importlib.import_module(f"{__name__}.{MODULES[name]}")
+    commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+    return next(command for command in commands if command.name == name)

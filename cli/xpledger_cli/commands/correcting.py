@@ -12,6 +12,7 @@ from xpledger_cli.render.history import show_disputes
 _force = click.option("--force", is_flag=True, help="Even if it was another author's.")
 _entry = click.argument("entry", type=int, metavar="N")
 _entries = click.argument("entries", metavar="N...", nargs=-1, required=True)
+_reason = click.option("-m", "--note", "reason", metavar="TEXT", required=True, help="Your reason.")
 _text = click.option("-m", "--note", "text", metavar="TEXT", required=True, help="What is said.")
 _WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
 
@@ -73,10 +74,10 @@ def amend(app: App, **options: Any) -> None:
 
 @command("allow", 'allow 12 -m "Agreed at the table"', shared=_WITHOUT_NOTE)
 @_entry
-@_text
-def allow(app: App, entry: int, text: str, **options: Any) -> None:
+@_reason
+def allow(app: App, **options: Any) -> None:
     """Rule that an entry stands, although it breaks the rules."""
-    app.done(app.ledger.allow(entry, text, **options))
+    app.done(app.ledger.allow(**options))
 
 
 dispute = group("dispute", "Open, settle and list players' challenges.")

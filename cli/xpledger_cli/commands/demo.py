@@ -7,11 +7,10 @@ from typing import NamedTuple, TypedDict
 
 import click
 
-from xpledger import InputError, Ledger, XpledgerError
-from xpledger.commands.base import Surroundings
-from xpledger.errors import quoted
+from xpledger import Blank, InputError, Ledger, Surroundings, XpledgerError, suggest
 from xpledger_cli import completion
 from xpledger_cli.app import App
+from xpledger_cli.command_lines import quoted
 from xpledger_cli.demo.campaign import Evenings, play
 from xpledger_cli.demo.tour import Step, tour
 from xpledger_cli.main import main
@@ -48,7 +47,7 @@ def demo(app: App, path: str) -> None:
         raise InputError(
             "exists",
             f"{taken} already exists, and the demo overwrites nothing.",
-            "Choose another name: xpledger demo PATH",
+            suggest("To choose another name", "demo", path=Blank.FILE),
         )
     evenings = Evenings()
     surroundings: Surroundings = {"now": evenings, "by": "referee"}
@@ -60,8 +59,8 @@ def demo(app: App, path: str) -> None:
 
     def run(scene: str, step: Step) -> Shown:
         written, inner = io.StringIO(), App(surroundings)
-        inner.chosen_campaign = path
-        inner.screen = inner.errors = Screen(written) if app.json else app.screen.diverted(written)
+        inner.command_lines.campaign = path
+        inner.screen = inner.errors = app.screen.diverted(written, plain=app.json)
         status = main(shlex.split(step.command), inner)
         line, output = f"xpledger {step.command}", written.getvalue()
         if status != step.status:
@@ -71,6 +70,7 @@ def demo(app: App, path: str) -> None:
         )
 
     # It all runs before any of it is printed, so that a closed pipe leaves no half-made sample.
+    app.command_lines.campaign = path
     steps = [run(scene, step) for scene, steps in scenes.items() for step in steps]
     made = Demo(click.format_filename(path), click.format_filename(chronicle), steps)
     app.show(made, _show_demo, made._asdict())
@@ -93,5 +93,4 @@ def _show_demo(screen: Screen, made: Demo) -> None:
         screen.relay(step["output"])
     screen.blank()
     screen.line(f"Open the chronicle in a browser: {made.chronicle}")
-    screen.advice(f"Play on in the sample: xpledger status {choice}")
-    screen.advice("Or begin your own campaign: xpledger init NAME")
+    screen.suggest(suggest("To play on in the sample", "status"))

@@ -4,8 +4,7 @@ from typing import Any, get_args
 
 import click
 
-from xpledger.names import listed
-from xpledger.rules.model import Severity
+from xpledger import Severity, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import WRITING, character_argument, command, group, skill_argument
@@ -135,8 +134,9 @@ def breakdown(app: App, **options: Any) -> None:
 )
 @character_argument("owner")
 @_item_argument
-@click.option("--field", is_flag=True, help="A patch, which may fail again.")
-@click.option("--shop", is_flag=True, help="A repair that lasts.")
+@click.option(
+    "--field/--shop", multiple=True, help="A patch, which may fail again, or a repair that lasts."
+)
 @click.option(
     "--mechanic",
     metavar="NAME",
@@ -148,8 +148,8 @@ def breakdown(app: App, **options: Any) -> None:
 @click.option("--time-roll", type=int, metavar="D10", help="Your own roll for the time.")
 @click.option("--takes", metavar="DURATION", help="Only under rules with no repair rolls.")
 @click.option("--fee", type=int, default=0, metavar="N", help="The credits that the owner pays.")
-def repair(app: App, field: bool, shop: bool, **options: Any) -> None:
+def repair(app: App, field: list[bool], **options: Any) -> None:
     """Try a repair, in the field or in a shop."""
-    if field == shop:
+    if len(set(field)) != 1:
         raise click.UsageError("Give either --field or --shop.")
-    app.done(app.ledger.repair(field=field, **options))
+    app.done(app.ledger.repair(field=field[0], **options))

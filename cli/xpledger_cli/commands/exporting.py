@@ -7,8 +7,7 @@ from typing import get_args
 import click
 from msgspec.structs import asdict
 
-from xpledger.commands.exporting import Export, ExportFormat
-from xpledger.names import counted
+from xpledger import Export, ExportFormat, counted
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import PRIVATE, command

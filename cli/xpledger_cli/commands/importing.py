@@ -39,4 +39,4 @@ def import_(app: App, map: list[str], **options: Any) -> None:
     app.recorded = bool(outcome.count) and not outcome.dry_run
     entries = app.ledger.imported_entries(outcome)
     app.show(outcome, show_import, asdict(outcome) | {"entries": entries})
-    app.warn(*outcome.notices)
+    app.warn(*outcome.notices, *outcome.suggestions)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from xpledger.store.output import output_file
+from xpledger import output_file
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import PRIVATE, VIEWPOINT, character_argument, command

@@ -40,8 +40,8 @@ def check(app: App, file: str) -> None:
     shared=WRITING,
     group=rules,
 )
-@click.argument("source", metavar="[NAME|FILE]", required=False, shell_complete=completion.files)
+@click.argument("rules", metavar="[NAME|FILE]", required=False, shell_complete=completion.files)
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
-def adopt(app: App, source: str | None, settings: list[str], **options: Any) -> None:
+def adopt(app: App, rules: str | None, settings: list[str], **options: Any) -> None:
     """Play by new rules from here on. The past is not repriced."""
-    app.done(app.ledger.rules_adopt(source, pairs(settings, "--set"), **options))
+    app.done(app.ledger.rules_adopt(rules, pairs(settings, "--set"), **options))

@@ -6,9 +6,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from xpledger import Ledger
-from xpledger.commands.setup import DEFAULT_RULES
-from xpledger.names import listed
+from xpledger import DEFAULT_RULES, Ledger, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
@@ -57,7 +55,7 @@ def init(
     """Make a campaign. It never overwrites one."""
     if export is not None:
         others = {"NAME": name, "--rules": rules, "--set": settings or None}
-        for option in ("note", "private_note", "ruling"):
+        for option in ("note", "private_note", "ruling", "key", "expect"):
             others[f"--{option.replace('_', '-')}"] = options[option]
         if given := [option for option, value in others.items() if value is not None]:
             raise click.UsageError(

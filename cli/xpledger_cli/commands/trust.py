@@ -2,7 +2,7 @@
 
 import click
 
-from xpledger.names import counted
+from xpledger import counted
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import command

@@ -1,7 +1,6 @@
 """The audit, which judges the spending, and the verification, which judges the file."""
 
-from xpledger import Audit, Finding, Verification
-from xpledger.names import counted
+from xpledger import Audit, Blank, Finding, Verification, counted, suggest
 from xpledger_cli.render.entries import show_finding
 from xpledger_cli.render.screen import Screen
 
@@ -19,10 +18,14 @@ def show_audit(screen: Screen, audit: Audit) -> None:
             show_finding(screen, finding, _legality(finding), ruling)
     if audit.findings:
         screen.blank()
-        screen.text("Put each right with `xpledger amend` or `void`, or let it stand with `allow`.")
+        entry = audit.findings[0].entry
+        screen.text("Amend or void each entry, or let it stand.")
+        screen.suggest(suggest(f"To see entry {entry} in full", "show", entry=entry))
+        if audit.findings[0].code != "orphaned":
+            screen.suggest(suggest("To let it stand", "allow", entry=entry, reason=Blank.REASON))
         return
     screen.text(f"Every {'other ' if audit.ruled else ''}entry keeps the rules.", "green")
-    screen.text("That judges the spending. `xpledger verify` judges the file itself.", "dim")
+    screen.text("That judges the spending. The verify command judges the file itself.", "dim")
 
 
 def show_verification(screen: Screen, found: Verification) -> None:
@@ -40,7 +43,7 @@ def show_verification(screen: Screen, found: Verification) -> None:
     for problem in found.problems:
         screen.text(f"- {problem.message}", indent=2, hang=2)
     if all(problem.part == "cache" for problem in found.problems):
-        screen.advice("The entries are sound. Mend the caches with: xpledger rebuild")
+        screen.suggest(suggest("The entries are sound. To mend the caches", "rebuild"))
     elif any(problem.part != "receipt" for problem in found.problems):
         screen.text("No command can mend this. Go back to a backup that verifies.")
 

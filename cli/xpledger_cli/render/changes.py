@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from xpledger import Change
-from xpledger.projections.sheet import Difference
+from xpledger import Change, Difference
 from xpledger_cli.render.screen import Cell, Screen
 
 _TOTALS = {"XP earned": "earned", "XP spent": "spent", "XP held": "held"}

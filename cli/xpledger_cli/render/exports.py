@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from xpledger.commands.exporting import Export, LoadedExport
-from xpledger.names import counted
+from xpledger import Export, LoadedExport, counted
 from xpledger_cli.render.screen import Screen
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from xpledger import Dispute, EntryDetail, EntryView, Log, Replay
-from xpledger.projections.summaries import span
+from xpledger import Blank, Dispute, EntryDetail, EntryView, Log, Replay, span, suggest
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import (
     Listing,
@@ -91,9 +90,9 @@ def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:
         number, lines = each.entry.number, _said("Disputed", each.opened, "yellow")
         if each.settled:
             lines += _said("Settled", each.settled, "green")
-        else:
-            lines.append((f"Answer with: xpledger dispute settle {number} -m TEXT", "dim"))
         show_numbered(screen, str(number), headline(each.entry), lines)
+        if not each.settled:
+            screen.suggest(suggest("To answer", "dispute_settle", entry=number, text=Blank.TEXT), 7)
 
 
 def _said(verb: str, entry: EntryView, tone: Tone) -> list[Toned]:

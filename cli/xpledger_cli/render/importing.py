@@ -1,7 +1,6 @@
 """What an import understood, and what it did."""
 
-from xpledger.importing.outcome import ImportOutcome
-from xpledger.names import counted
+from xpledger import ImportOutcome, counted
 from xpledger_cli.render.outcome import show_waived
 from xpledger_cli.render.screen import Cell, Screen
 

@@ -1,15 +1,23 @@
 """One JSON object on standard output. A list that is still being read is written as it comes."""
 
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import msgspec
 
-_encode = msgspec.json.Encoder(decimal_format="number").encode
-# In UTF-8, what JSON leaves unescaped and a terminal would obey: C1 controls and reordering marks.
-_OBEYED = rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]"
+from xpledger import without_controls
+
+_encoder = msgspec.json.Encoder(decimal_format="number")
+
+
+def _encode(value: object) -> bytes:
+    try:
+        return _encoder.encode(value)
+    except UnicodeEncodeError:  # An error may quote bytes of the command line that are not text.
+        import json
+
+        return json.dumps(msgspec.to_builtins(value)).encode()
 
 
 def write_json(data: object) -> None:
@@ -35,5 +43,5 @@ def write_json(data: object) -> None:
 
 def _write(chunk: bytes) -> None:
     if not chunk.isascii():
-        chunk = re.sub(_OBEYED, lambda found: b"\\u%04x" % ord(found[0].decode()), chunk)
+        chunk = without_controls(chunk.decode(), lambda each: f"\\u{ord(each):04x}").encode()
     sys.stdout.buffer.write(chunk)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from xpledger import Change, Replay
-from xpledger.projections.recap import Passage, in_words, passages_of
+from xpledger import Change, Passage, Replay, in_words, passages_of
 from xpledger_cli.render.entries import particulars, remark
 from xpledger_cli.render.screen import Screen, inert
 

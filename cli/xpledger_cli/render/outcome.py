@@ -2,16 +2,12 @@
 
 from itertools import groupby
 
-from xpledger import EntryView, Outcome
-from xpledger.history.shifting import shift_note
-from xpledger.names import counted
-from xpledger.writing.outcome import Happening
+from xpledger import EntryView, Happening, Outcome, counted, shift_note, suggest
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import Listing, show_entries, show_finding
 from xpledger_cli.render.screen import Screen
 
 _MOST_SHOWN = 40
-_ALL = "entries. See them with: xpledger log --all --limit 0"
 
 
 def show_outcome(screen: Screen, outcome: Outcome) -> None:
@@ -28,7 +24,7 @@ def show_outcome(screen: Screen, outcome: Outcome) -> None:
         _show_shift(screen, outcome)
     else:
         show_entries(screen, outcome.entries[:_MOST_SHOWN])
-        _show_rest(screen, outcome.count - _MOST_SHOWN, _ALL)
+        _show_rest(screen, outcome.count - _MOST_SHOWN, "entries")
     for verb, void in (("Taken back:", True), ("Brought back:", False)):
         if entries := [each for each in outcome.reversed if (each.status == "void") == void]:
             screen.text(verb)
@@ -41,7 +37,7 @@ def show_outcome(screen: Screen, outcome: Outcome) -> None:
     if outcome.changes and not creation:
         screen.blank()
         show_changes(screen, outcome.changes[:_MOST_SHOWN])
-        _show_rest(screen, len(outcome.changes) - _MOST_SHOWN, "sheets.")
+        _show_rest(screen, len(outcome.changes) - _MOST_SHOWN, "sheets")
     if outcome.receipt:
         screen.line(f"Receipt for the players: {outcome.receipt}")
 
@@ -68,7 +64,7 @@ def _show_advance(screen: Screen, outcome: Outcome) -> None:
                 listing.show(each)
             else:
                 listing.line("", each.character, each.summary)
-    _show_rest(screen, outcome.count - len(outcome.entries), _ALL)
+    _show_rest(screen, outcome.count - len(outcome.entries), "entries")
 
 
 def _show_shift(screen: Screen, outcome: Outcome) -> None:
@@ -83,4 +79,6 @@ def _show_shift(screen: Screen, outcome: Outcome) -> None:
 
 def _show_rest(screen: Screen, count: int, what: str) -> None:
     if count > 0:
-        screen.advice(f"Not shown: {count:,} more {what}", "dim")
+        screen.text(f"Not shown: {count:,} more {what}.", "dim")
+        if what == "entries":
+            screen.suggest(suggest("To see them", "log", all=True, limit=0))

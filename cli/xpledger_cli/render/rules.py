@@ -1,9 +1,6 @@
 """A ruleset, as a referee would look it up."""
 
-from xpledger import Ruleset
-from xpledger.names import counted, listed
-from xpledger.rules.model import Method
-from xpledger.rules.prices import level_price
+from xpledger import Method, Ruleset, counted, level_price, listed
 from xpledger_cli.render.screen import Cell, Screen
 
 _LEVELS_SHOWN = 6

@@ -10,6 +10,8 @@ from typing import Literal, TextIO
 
 import click
 
+from xpledger import Suggestion, without_controls
+from xpledger_cli.command_lines import CommandLines
 from xpledger_cli.render.wrapping import width_of, wrapped
 
 Tone = Literal["plain", "bold", "dim", "green", "red", "yellow", "cyan"]
@@ -17,15 +19,13 @@ Toned = tuple[str, Tone]
 Cell = str | int | Toned
 
 _WIDEST = 100
-# Control characters, and the marks that make a terminal reorder text.
-_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def inert(text: str) -> str:
     if text.isprintable():
         return text
     spaced = re.sub(r"[\t\r\n]+", " ", text)
-    return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], spaced)
+    return without_controls(spaced, lambda control: ascii(control)[1:-1])
 
 
 def moment(at: datetime) -> str:
@@ -34,17 +34,19 @@ def moment(at: datetime) -> str:
 
 
 class Screen:
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
+    def __init__(self, stream: TextIO, command_lines: CommandLines) -> None:
+        self._stream, self._command_lines = stream, command_lines
         terminal = stream.isatty()
         self._colour = terminal and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
         columns = os.get_terminal_size(stream.fileno()).columns if terminal else 0
         self.width = min(max(columns or 80, 50), _WIDEST)
 
-    def diverted(self, stream: TextIO) -> "Screen":
+    def diverted(self, stream: TextIO, *, plain: bool) -> "Screen":
         """The same width and colours, written elsewhere, for `relay` to print later."""
         other = copy(self)
         other._stream = stream
+        if plain:
+            other._colour, other.width = False, 80
         return other
 
     def relay(self, written: str) -> None:
@@ -91,14 +93,13 @@ class Screen:
         padding, text = " " * (width - width_of(text)), self._toned(text, tone)
         return f"{padding}{text}  " if side == ">" else f"{text}{padding}  "
 
-    def advice(self, text: str, tone: Tone = "plain") -> None:
-        """Text that may end in a command, which is never broken across lines."""
-        found = re.fullmatch(r"(?s)(.*): ((?:xpledger|--map) .*)", text)
-        if not found or width_of(text) <= self.width:
-            self.text(text, tone)
-            return
-        self.text(f"{found[1]}:", tone)
-        self.line(f"  {found[2]}", "cyan")
+    def suggest(self, suggestion: Suggestion, indent: int = 0) -> None:
+        """Its words, and then its command, which is never broken across lines."""
+        command = self._command_lines.of(suggestion)
+        self.text(f"{suggestion.words}:", indent=indent)
+        self.line(f"{' ' * indent}  {command.text}", "cyan")
+        if command.reminder:
+            self.text(command.reminder, "yellow", indent + 2)
 
     def heading(self, text: str, aside: str = "") -> None:
         self.text(text, "bold", aside=aside)

@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from xpledger import ChanceView, GameSession, Offers, Quote, Sheet, Status
-from xpledger.errors import quoted
-from xpledger.names import listed
-from xpledger.projections.quote import Way
-from xpledger.projections.sheet import ItemView, SubskillChance
+from xpledger import (
+    Blank,
+    ChanceView,
+    GameSession,
+    ItemView,
+    Offers,
+    Quote,
+    Sheet,
+    Status,
+    SubskillChance,
+    Way,
+    listed,
+    suggest,
+)
 from xpledger_cli.render.history import show_disputes
 from xpledger_cli.render.screen import Cell, Screen, moment
 
@@ -90,7 +99,9 @@ def show_characters(screen: Screen, sheets: list[Sheet]) -> None:
 
 def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
     if not sheets:
-        screen.advice("There are no characters yet. Add one with: xpledger character add NAME")
+        screen.suggest(
+            suggest("There are no characters yet. To add one", "character_add", name=Blank.NAME)
+        )
         return
     rows: list[list[Cell]] = [
         [
@@ -144,8 +155,8 @@ def show_offers(screen: Screen, offers: Offers) -> None:
             screen.text(heading, "dim")
             screen.table(rows, "<<")
     if not skills and not abilities:
-        name = quoted(offers.character)
-        screen.advice(f"That buys nothing yet. See a price with: xpledger quote {name} SKILL")
+        words = "That buys nothing yet. To see the price of a skill"
+        screen.suggest(suggest(words, "quote", name=offers.character, skill=Blank.NAME))
 
 
 def show_chance(screen: Screen, chance: ChanceView) -> None:

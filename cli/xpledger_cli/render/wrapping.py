@@ -1,7 +1,6 @@
 """Where a line breaks: between clauses if it can, so that a figure stays with its name."""
 
 import re
-import unicodedata
 
 #: How many columns a line may fall short by, to end on a clause.
 _SLACK = 26
@@ -16,7 +15,9 @@ def width_of(text: str) -> int:
     """In a terminal's columns: none for a combining mark, two for a Chinese character."""
     if text.isascii() or max(text) < "\u0300":
         return len(text)
-    return sum(map(_columns, text))
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -45,9 +46,3 @@ def _break(text: str, width: int) -> int:
         or _WORD.match(head)
     )
     return found.end() if found else fit
-
-
-def _columns(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

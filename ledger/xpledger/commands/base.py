@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from random import SystemRandom
 from typing import Self, TypedDict, Unpack, cast
@@ -28,10 +28,6 @@ class Surroundings(TypedDict, total=False):
     progress: Progress | None
 
 
-class DryRun(Exception):
-    """Rolls the transaction back, once the batch has done all that a real one does."""
-
-
 class CommandBase:
     def __init__(self, store: Store, **surroundings: Unpack[Surroundings]) -> None:
         reject_unknown(surroundings, Surroundings)
@@ -47,6 +43,7 @@ class CommandBase:
         return cls(Store.open(campaign), **surroundings)
 
     def close(self) -> None:
+        """Let go of the file or the connection."""
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -64,18 +61,13 @@ class CommandBase:
         head: Seal | None = None,
         as_is: bool = False,
     ) -> Iterator[Batch]:
+        """Only for a method that `operation.write` has put in its transaction."""
         reject_unknown(options, known)
-        store, by = (
-            self._store,
-            limits.name(options.get("by") or self._author(), "An author's name"),
-        )
-        with suppress(DryRun), store.db.atomic(write=True):
-            at, given = self._now().astimezone(UTC), cast(CorrectionOptions, options)
-            batch = Batch(store, head or store.head(), given, by, at, self._roller, as_is)
-            yield batch
-            batch.finish()
-            if options.get("dry_run"):
-                raise DryRun
+        by, at = self._author(options.get("by")), self._now().astimezone(UTC)
+        given = cast(CorrectionOptions, options)
+        batch = Batch(self._store, head or self._store.head(), given, by, at, self._roller, as_is)
+        yield batch
+        batch.finish()
 
     @contextmanager
     def _backdated_batch(self, options: BackdateOptions) -> Iterator[Batch]:
@@ -100,12 +92,15 @@ class CommandBase:
 
         return advance
 
-    def _author(self) -> str:
-        if author := self._by or os.environ.get("XPLEDGER_USER", "").strip():
-            return author
-        import getpass
+    def _author(self, by: str | None) -> str:
+        author = by or self._by or os.environ.get("XPLEDGER_USER", "").strip() or _login_name()
+        return limits.name(author, "An author's name")
 
-        try:
-            return getpass.getuser()
-        except (OSError, KeyError):
-            return "referee"
+
+def _login_name() -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "referee"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.decisions.amending import RESTS_ON_THE_SHEET, Changes, amended, check_amendable
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.campaign import SessionStarted
@@ -23,6 +24,7 @@ from xpledger.writing.outcome import Outcome, Refusal
 
 
 class Correcting(CommandBase):
+    @write
     def void(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Take entries out of the story: numbers, ranges, or text such as "12-15"."""
         try:
@@ -49,6 +51,7 @@ class Correcting(CommandBase):
             )
         return batch.outcome
 
+    @write
     def restore(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Put voided or undone entries back in their places."""
         with self._batch(options, CorrectionOptions) as batch:
@@ -58,6 +61,7 @@ class Correcting(CommandBase):
             batch.revise([entry.origin for entry in restored])
         return batch.outcome
 
+    @write
     def amend(
         self,
         entry: int,

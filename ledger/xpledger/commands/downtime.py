@@ -5,6 +5,7 @@ from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.character import Character
 from xpledger.domain.decisions import equipment, learning
@@ -16,15 +17,16 @@ from xpledger.domain.events.equipment import ItemGiven, ItemRemoved
 from xpledger.domain.events.training import TrainingCancelled, TrainingFinished
 from xpledger.domain.place import during
 from xpledger.errors import InputError
-from xpledger.names import listed
 from xpledger.projections.entries import Clock
 from xpledger.rules.model import Severity
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
 from xpledger.writing.outcome import Happening, Outcome
 
 
 class Downtime(CommandBase):
+    @write
     def advance(
         self,
         duration: str,
@@ -54,6 +56,7 @@ class Downtime(CommandBase):
             _report_unused(batch, d100)
         return batch.outcome
 
+    @write
     def train_start(
         self,
         name: str,
@@ -84,6 +87,7 @@ class Downtime(CommandBase):
             batch.record(started, pupil)
         return batch.outcome
 
+    @write
     def train_finish(
         self, name: str, *, skill: str | None = None, **options: Unpack[WriteOptions]
     ) -> Outcome:
@@ -97,6 +101,7 @@ class Downtime(CommandBase):
             batch.record(finished, pupil)
         return batch.outcome
 
+    @write
     def train_cancel(
         self, name: str, *, skill: str | None = None, **options: Unpack[WriteOptions]
     ) -> Outcome:
@@ -113,6 +118,7 @@ class Downtime(CommandBase):
             batch.record(cancelled, pupil)
         return batch.outcome
 
+    @write
     def item_add(
         self,
         owner: str,
@@ -128,6 +134,7 @@ class Downtime(CommandBase):
             batch.record(added, batch.character(owner))
         return batch.outcome
 
+    @write
     def item_give(
         self, owner: str, item: str, receiver: str, **options: Unpack[WriteOptions]
     ) -> Outcome:
@@ -144,6 +151,7 @@ class Downtime(CommandBase):
             batch.record(given, giver, taker)
         return batch.outcome
 
+    @write
     def item_remove(self, owner: str, item: str, **options: Unpack[WriteOptions]) -> Outcome:
         with self._batch(options) as batch:
             character = batch.character(owner)
@@ -151,6 +159,7 @@ class Downtime(CommandBase):
             batch.record(ItemRemoved(item_id=thing.id, item_name=thing.name), character)
         return batch.outcome
 
+    @write
     def breakdown(
         self, owner: str, item: str, *, severity: Severity, **options: Unpack[WriteOptions]
     ) -> Outcome:
@@ -161,6 +170,7 @@ class Downtime(CommandBase):
             batch.record(equipment.break_down(thing, batch.campaign.clock, severity), character)
         return batch.outcome
 
+    @write
     def repair(
         self,
         owner: str,

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
 
 from msgspec import Struct
 
-from xpledger.commands.base import CommandBase, DryRun, Surroundings
+from xpledger.commands.base import CommandBase, Surroundings
+from xpledger.commands.operation import DryRun, operation
 from xpledger.errors import InputError
-from xpledger.names import listed
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
+from xpledger.text import listed
 
 if TYPE_CHECKING:
     from xpledger.exporting.run import ExportRun
@@ -40,6 +41,7 @@ class LoadedExport(Struct, frozen=True):
 
 
 class Exporting(CommandBase):
+    @operation
     def export(self, format: ExportFormat, output: File, *, private: bool = False) -> Export:
         """Write the campaign out. A path is written whole or not at all, never over a campaign."""
         from xpledger.exporting.run import ExportRun
@@ -57,6 +59,7 @@ class Exporting(CommandBase):
         return Export(format, run.entries, run.notes_left_out, run.receipt)
 
     @classmethod
+    @operation
     def init_from(
         cls, campaign: Location, export: File, **surroundings: Unpack[Surroundings]
     ) -> Self:
@@ -65,6 +68,7 @@ class Exporting(CommandBase):
         return cls.open(campaign, **surroundings)
 
     @classmethod
+    @operation
     def create_from(
         cls,
         campaign: Location,

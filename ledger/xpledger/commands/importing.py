@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, Unpack
 
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.errors import InputError
 from xpledger.importing.outcome import ImportOutcome
 from xpledger.projections.entries import EntryView, Narrator
@@ -13,6 +14,7 @@ from xpledger.writing.outcome import Refusal
 
 
 class Importing(CommandBase):
+    @write
     def import_(
         self,
         file: str | os.PathLike[str],

@@ -6,6 +6,7 @@ from contextlib import closing
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import operation
 from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError
 from xpledger.store import verification
@@ -32,6 +33,7 @@ class Integrity(CommandBase):
         """A short code that stands for everything recorded so far."""
         return str(Receipt.of(self._store.campaign_id, self._store.head()))
 
+    @operation
     def verify(self, receipts: Iterable[str] = ()) -> Verification:
         """Check the chain, any receipts, and that every cache agrees with the events."""
         codes = [
@@ -40,16 +42,18 @@ class Integrity(CommandBase):
         with self._store.db.atomic():
             return self._verify(codes)
 
+    @operation
     def rebuild(self) -> int:
         """Make every snapshot and index again from the events. Gives the number of entries.
 
         It refuses a broken chain: caches made from changed events would spread the change.
         """
         store = self._store
-        with store.db.atomic(write=True):
+        with store.writing():
             store.db.hold_readers()
             return self._prove(store, "Nothing was rebuilt. Go back to a backup.", "chain").entries
 
+    @operation
     def backup(self, path: Location) -> Verification:
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
         if is_url(path):
@@ -63,6 +67,7 @@ class Integrity(CommandBase):
                     copy.copy_in((stream, *row) for row in rows)
                     advance(len(rows))
             copy.keep_private(source.private_notes())
+            copy.copy_replies(source)
             return self._prove(copy, "No backup was written.")
 
     def _verify(self, receipts: list[Receipt]) -> Verification:

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from xpledger import limits, names
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import operation
 from xpledger.domain.events import KINDS
 from xpledger.domain.place import Place
 from xpledger.errors import InputError
@@ -26,27 +27,33 @@ from xpledger.store.store import Store
 
 
 class Queries(CommandBase):
+    @operation
     def status(self, **viewpoint: Unpack[Viewpoint]) -> Status:
         with self._view(viewpoint) as view:
             return status_of(view)
 
+    @operation
     def sheet(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Sheet:
         with self._view(viewpoint) as view:
             return sheet_of(view.existing(name), view.campaign, view.label)
 
+    @operation
     def character_list(self, **viewpoint: Unpack[Viewpoint]) -> list[Sheet]:
         """Everyone, the retired included."""
         with self._view(viewpoint) as view:
             return [sheet_of(each, view.campaign, view.label) for each in view.characters()]
 
+    @operation
     def session_list(self, **viewpoint: Unpack[Viewpoint]) -> list[GameSession]:
         with self._view(viewpoint) as view:
             return sessions_of(view)
 
+    @operation
     def rules_show(self, **viewpoint: Unpack[Viewpoint]) -> Ruleset:
         with self._view(viewpoint) as view:
             return view.campaign.rules
 
+    @operation
     def quote(
         self, name: str, skill: str, *, to: int | None = None, **viewpoint: Unpack[Viewpoint]
     ) -> Quote:
@@ -54,11 +61,13 @@ class Queries(CommandBase):
         with self._view(viewpoint) as view:
             return quote_of(view, view.existing(name), skill, to)
 
+    @operation
     def quote_all(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Offers:
         """All that a character can afford."""
         with self._view(viewpoint) as view:
             return offers_of(view, view.existing(name))
 
+    @operation
     def chance(
         self,
         name: str,
@@ -70,6 +79,7 @@ class Queries(CommandBase):
         with self._view(viewpoint) as view:
             return chance_of(view, view.existing(name), subskill, against)
 
+    @operation
     def log(
         self,
         name: str | None = None,
@@ -94,10 +104,12 @@ class Queries(CommandBase):
                 private=private,
             )
 
+    @operation
     def show(self, entry: int, *, private: bool = False) -> EntryDetail:
         with self._view({}) as view:
             return detail_of(view, entry, private)
 
+    @operation
     def replay(
         self,
         name: str | None = None,
@@ -113,6 +125,7 @@ class Queries(CommandBase):
                 raise InputError("usage", "--from cannot be later than --to.")
             return Replay(view, None if name is None else view.find(name), from_, private)
 
+    @operation
     def statement(
         self,
         name: str,
@@ -127,6 +140,7 @@ class Queries(CommandBase):
         with self._view(viewpoint) as view:
             return statement_of(view, view.existing(name).id, claim, private)
 
+    @operation
     def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
         """Check the whole story, or one character's, against the rules then in force."""
         with self._view(viewpoint) as view:
@@ -137,6 +151,7 @@ class Queries(CommandBase):
             job = partial(_audit_share, entries, view.until)
             return audit_of(share_out(self._store, job, entries, advance), view)
 
+    @operation
     def dispute_list(
         self, *, private: bool = False, **viewpoint: Unpack[Viewpoint]
     ) -> list[Dispute]:

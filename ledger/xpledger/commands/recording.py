@@ -5,18 +5,20 @@ from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.character import Character
 from xpledger.domain.decisions import learning
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import CreditsAdded, CreditsSpent, XpAwarded, XpSpent
 from xpledger.errors import InputError
-from xpledger.names import listed
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
 
 class Recording(CommandBase):
+    @write
     def award(
         self,
         xp: int,
@@ -38,6 +40,7 @@ class Recording(CommandBase):
             batch.outcome.notices.append(notice if batch.outcome.dry_run else notice + remedy)
         return batch.outcome
 
+    @write
     def buy(
         self,
         name: str,
@@ -54,6 +57,7 @@ class Recording(CommandBase):
                 batch.record(purchase, character)
         return batch.outcome
 
+    @write
     def raise_(
         self, name: str, ability: str, points: int, **options: Unpack[BackdateOptions]
     ) -> Outcome:
@@ -62,10 +66,12 @@ class Recording(CommandBase):
             batch.record(learning.raise_ability(character, batch.rules, ability, points), character)
         return batch.outcome
 
+    @write
     def spend(self, xp: int, name: str, **options: Unpack[BackdateOptions]) -> Outcome:
         """Spend XP on something that the rules do not price."""
         return self._each(XpSpent(xp=limits.whole(xp, "XP")), [name], False, (), options)
 
+    @write
     def grant(
         self, name: str, skill_or_ability: str, *, to: int, **options: Unpack[BackdateOptions]
     ) -> Outcome:
@@ -74,6 +80,7 @@ class Recording(CommandBase):
             batch.record(learning.grant(character, batch.rules, skill_or_ability, to), character)
         return batch.outcome
 
+    @write
     def credits_add(
         self,
         amount: int,
@@ -85,6 +92,7 @@ class Recording(CommandBase):
         added = CreditsAdded(credits=limits.whole(amount, "Credits"))
         return self._each(added, names, party, except_, options)
 
+    @write
     def credits_spend(
         self,
         amount: int,

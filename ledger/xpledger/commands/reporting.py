@@ -3,10 +3,12 @@
 from typing import Unpack
 
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import operation
 from xpledger.history.viewpoint import Viewpoint
 
 
 class Reporting(CommandBase):
+    @operation
     def report(
         self,
         name: str | None = None,

@@ -4,6 +4,7 @@ from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, RulingMade
 from xpledger.errors import InputError
@@ -19,6 +20,7 @@ from xpledger.writing.outcome import Outcome
 
 
 class Rulings(CommandBase):
+    @write
     def allow(self, entry: int, reason: str, **options: Unpack[WriteOptions]) -> Outcome:
         """A ruling that lets stand the findings that an entry has now."""
         reason = limits.reason(reason, "A ruling's reason")
@@ -49,6 +51,7 @@ class Rulings(CommandBase):
         ]
         return batch.outcome
 
+    @write
     def dispute_open(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
         """A player's challenge to an entry."""
         with self._batch(options) as batch:
@@ -56,6 +59,7 @@ class Rulings(CommandBase):
             _remark(batch, DisputeOpened(target=subject.origin), subject.originator_id, text)
         return batch.outcome
 
+    @write
     def dispute_settle(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
         """The referee's answer. `entry` is the disputed entry, or the dispute's own number."""
         with self._batch(options) as batch:

@@ -4,6 +4,7 @@ from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.events.campaign import SessionStarted
 from xpledger.domain.place import Place, minutes_into, session_end, session_start
 from xpledger.errors import InputError
@@ -17,6 +18,7 @@ from xpledger.writing.outcome import Outcome
 
 
 class Sessions(CommandBase):
+    @write
     def session_start(
         self,
         title: str | None = None,
@@ -45,6 +47,7 @@ class Sessions(CommandBase):
         batch.outcome.reversed = []
         return batch.outcome
 
+    @write
     def session_merge(self, session: int, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Make a game session part of the one before it. The later ones move down by one."""
         with self._batch(options, CorrectionOptions) as batch:

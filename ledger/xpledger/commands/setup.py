@@ -6,17 +6,19 @@ from contextlib import suppress
 from typing import Self, Unpack
 
 from xpledger import limits
-from xpledger.commands.base import CommandBase, DryRun, Surroundings
+from xpledger.commands.base import CommandBase, Surroundings
+from xpledger.commands.operation import DryRun, operation, write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.decisions import characters
 from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted
 from xpledger.domain.events.character import CharacterRenamed, CharacterRetired
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError, quoted
-from xpledger.names import listed, nearest
+from xpledger.names import nearest
 from xpledger.rules.model import Ruleset
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
 from xpledger.writing.outcome import Outcome
@@ -27,6 +29,7 @@ DEFAULT_RULES = "alpha-dawn"
 
 class Setup(CommandBase):
     @classmethod
+    @operation
     def init(
         cls,
         campaign: Location,
@@ -41,6 +44,7 @@ class Setup(CommandBase):
         return cls.open(campaign, **surroundings)
 
     @classmethod
+    @operation
     def create(
         cls,
         campaign: Location,
@@ -52,6 +56,8 @@ class Setup(CommandBase):
         **options: Unpack[WriteOptions],
     ) -> Outcome:
         """Like `init`, but it takes a write's options and gives its outcome."""
+        if options.get("key") is not None or options.get("expect") is not None:
+            raise InputError("usage", "A new campaign takes no key and expects no receipt.")
         created = CampaignCreated(
             name=limits.name(name), settings=_told(settings), rules=cls.rules_check(rules, settings)
         )
@@ -65,12 +71,14 @@ class Setup(CommandBase):
         return batch.outcome
 
     @staticmethod
+    @operation
     def rules_check(rules: RulesSource, settings: Mapping[str, object] | None = None) -> Ruleset:
         """Resolve a shipped name or a TOML file, or raise the key and the reason of its fault."""
         from xpledger.rules.loading import load_rules
 
         return load_rules(rules, settings)
 
+    @write
     def rules_adopt(
         self,
         rules: RulesSource | None = None,
@@ -92,6 +100,7 @@ class Setup(CommandBase):
                 batch.outcome.notices.append(f"With the new length of day, it is now {reading}.")
         return batch.outcome
 
+    @write
     def character_add(
         self,
         name: str,
@@ -128,6 +137,7 @@ class Setup(CommandBase):
             batch.record(created, batch.state(new_id()))
         return batch.outcome
 
+    @write
     def character_rename(self, name: str, new: str, **options: Unpack[WriteOptions]) -> Outcome:
         with self._batch(options) as batch:
             character, new = batch.character(name), limits.name(new)
@@ -136,6 +146,7 @@ class Setup(CommandBase):
             batch.record(CharacterRenamed(name=new, was=character.name), character)
         return batch.outcome
 
+    @write
     def character_retire(self, name: str, **options: Unpack[WriteOptions]) -> Outcome:
         with self._batch(options) as batch:
             character = batch.character(name)

@@ -5,18 +5,20 @@ from typing import Unpack
 
 from xpledger import names
 from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import write
 from xpledger.domain.events.corrections import BatchCorrection, BatchRedone, BatchUndone
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
-from xpledger.projections.summaries import span
+from xpledger.text import span
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
 from xpledger.writing.outcome import MOST_REVERSED, Outcome
 
 
 class Undo(CommandBase):
+    @write
     def undo(self, *, force: bool = False, **options: Unpack[WriteOptions]) -> Outcome:
         """Take back the last batch. Another author's needs `force`."""
         with self._batch(options) as batch:
@@ -29,6 +31,7 @@ class Undo(CommandBase):
             _reverse(batch, BatchUndone, target)
         return batch.outcome
 
+    @write
     def redo(self, *, force: bool = False, **options: Unpack[WriteOptions]) -> Outcome:
         """Reverse the last undo, if nothing has been recorded since."""
         with self._batch(options) as batch:

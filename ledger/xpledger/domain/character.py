@@ -8,6 +8,13 @@ from xpledger import names
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.item import Item
 
+#: The fact of a clock reading at which a course or a repair ends, or a patch is checked.
+DUE = "due"
+
+
+def level_in(skill: str) -> str:
+    return f"level in {skill}"
+
 
 class Course(Struct, frozen=True, gc=False):
     """Training under way. `start` is the number of the entry that began it."""
@@ -62,13 +69,14 @@ class Character(Aggregate, kw_only=True, tag="character"):
     def owns_item_for(self, skill: str) -> bool:
         return any(item.skill == skill for item in self.items.values())
 
-    def due_times(self) -> set[int]:
-        """The clock readings at which a course or a repair ends, or a patch is checked."""
+    def facts(self) -> set[tuple[str, int]]:
+        """What the character can be looked up by, each with a figure."""
         items = self.items.values()
         return {
-            *(course.ends for course in self.courses.values()),
-            *(item.check_due for item in items if item.check_due),
-            *(item.repair_ends for item in items if item.repair_ends),
+            *((DUE, course.ends) for course in self.courses.values()),
+            *((DUE, item.check_due) for item in items if item.check_due),
+            *((DUE, item.repair_ends) for item in items if item.repair_ends),
+            *((level_in(skill), level) for skill, level in self.skills.items()),
         }
 
     def copy(self) -> Self:

@@ -6,10 +6,10 @@ from datetime import date
 from xpledger import names
 from xpledger.exporting.movements import Movement, movements
 from xpledger.exporting.run import ExportRun
-from xpledger.exporting.text import without_controls
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.summaries import summary
+from xpledger.text import without_controls
 
 #: ledger-cli refuses a line of 4,096 bytes, and a character can take four.
 _LONGEST = 1_000

@@ -17,11 +17,11 @@ from xpledger.domain.place import LAST
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import InputError, StoreError
 from xpledger.exporting.lines import ID, EventLine, Heading, NoteLine, check_of
-from xpledger.projections.summaries import span
 from xpledger.store.backends.base import FORMAT
 from xpledger.store.chain import Link, PrivateNote, Receipt, event_digest
 from xpledger.store.mapper import decode
 from xpledger.store.store import Store
+from xpledger.text import span
 
 #: In bytes. The longest real line holds a ruleset, whose file is limited to a 32nd of this.
 LONGEST_LINE = 8 * 1024 * 1024
@@ -93,7 +93,7 @@ class Loader:
                 raise InputError(
                     "newer-format",
                     f"A newer xpledger wrote {self._name}, in campaign format {stamp.format}. "
-                    f"This one reads format {FORMAT}.",
+                    f"This one reads up to format {FORMAT}.",
                     "Upgrade xpledger to load it.",
                 )
             heading = msgspec.json.decode(text, type=Heading)
@@ -104,7 +104,7 @@ class Loader:
                 "A spreadsheet comes in with `xpledger import`, and a backup opens as it is. "
                 "An export is made with: xpledger export --format jsonl -o FILE",
             ) from error
-        if heading.format != FORMAT:
+        if heading.format < 1:
             raise self._damage(f"it claims format {heading.format}")
         try:
             return heading, Receipt.parse(heading.receipt)

@@ -9,15 +9,15 @@ from msgspec import Raw
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.exporting.lines import EventLine, Heading, NoteLine, check_of
 from xpledger.exporting.run import ExportRun
-from xpledger.projections.summaries import span
-from xpledger.store.backends.base import FORMAT, damaged
+from xpledger.store.backends.base import damaged
 from xpledger.store.chain import Link, event_digest
 from xpledger.store.mapper import decode, encode
+from xpledger.text import span
 
 
 def lossless(run: ExportRun) -> Iterator[bytes]:
     notes = run.notes
-    yield encode(Heading(FORMAT, run.store.campaign_id, run.receipt, len(notes))) + b"\n"
+    yield encode(Heading(run.store.format, run.store.campaign_id, run.receipt, len(notes))) + b"\n"
     yield from _batches(run)
     for note in filter(None, map(run.private_note, notes)):
         yield encode(NoteLine(*note)) + b"\n"

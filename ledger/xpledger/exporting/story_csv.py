@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from xpledger.exporting.movements import movements
 from xpledger.exporting.run import ExportRun
-from xpledger.exporting.text import without_controls
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
+from xpledger.text import without_controls
 
 _COLUMNS = (
     *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),

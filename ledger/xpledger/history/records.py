@@ -51,4 +51,15 @@ class Records(Protocol):
 
     def names(self, containing: str = "") -> list[Name]: ...
 
+    def names_of(self, stream: str) -> list[Name]: ...
+
+    def holders(self, name: str) -> list[Name]:
+        """Whoever has exactly this name now."""
+
+    def roll_call(self, *, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
+        """A page of the present characters in the order of their names, and how many there are."""
+
+    def having(self, fact: str, least: int = 0) -> list[str]:
+        """The characters who now have a fact with at least this figure, and perhaps others."""
+
     def private_note(self, digest: str) -> str | None: ...

@@ -1,6 +1,5 @@
 """From a viewpoint to one HTML file that needs nothing else."""
 
-import re
 from base64 import b64encode
 from datetime import datetime
 from functools import cache
@@ -21,10 +20,9 @@ from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.entries import Clock
 from xpledger.projections.recap import in_words, passages_of
 from xpledger.store.chain import Receipt
+from xpledger.text import without_controls
 
 _STYLE = ("page", "party", "grid", "entries", "character", "print")
-# Control characters, and the marks by which a name could reorder the figures beside it.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def page_of(view: View, name: str | None, first: int, private: bool) -> str:
@@ -51,7 +49,7 @@ def page_of(view: View, name: str | None, first: int, private: bool) -> str:
     else:
         page = character_page_of(view, view.existing(name), first, private)
         html = template("character.html").render(shared, page=page, chart=chart_of(page.xp))
-    return _UNSAFE.sub("\ufffd", html)
+    return without_controls(html, lambda _: "\ufffd")
 
 
 @cache

@@ -9,6 +9,7 @@ from xpledger.importing.fields import FIELD_OF, FIELDS, MEANINGS, words
 from xpledger.importing.outcome import ColumnUse, Layout
 from xpledger.importing.table import Table, letter
 from xpledger.importing.vocabulary import Sort, Vocabulary
+from xpledger.text import listed
 
 #: A field, such as ("field", "xp"), or a name of the campaign, such as ("skill", "Medical").
 Role = tuple[str, str]
@@ -73,7 +74,7 @@ class Header:
             for (sort, name), indexes in self.roles.items()
             for index in indexes
         }
-        meanings |= {i: f"{names.listed(pair)} scores" for i, pair in self.pairs.items()}
+        meanings |= {i: f"{listed(pair)} scores" for i, pair in self.pairs.items()}
         headed = (index for index, text in enumerate(self.cells) if text.strip())
         return [
             ColumnUse(letter(index), self.cells[index].strip(), meanings.get(index))
@@ -96,7 +97,7 @@ class HeaderFinder:
         if len(sheets) > 1:
             raise InputError(
                 "ambiguous-sheet",
-                f"{file} has several sheets that could be imported: {names.listed(sheets)}.",
+                f"{file} has several sheets that could be imported: {listed(sheets)}.",
                 f"Import one at a time, the roster first, with --sheet {quoted(sheets[0])}.",
             )
         if not (header := _best(found)):
@@ -104,7 +105,7 @@ class HeaderFinder:
         self._check_given(header.cells)
         _check_doubles(header)
         if others := [t.sheet for t in tables if t.sheet != header.table.sheet]:
-            notices.append(f"Sheets with no header to import by: {names.listed(others)}.")
+            notices.append(f"Sheets with no header to import by: {listed(others)}.")
         return header
 
     def _role_named(self, name: str, column: str) -> Role:
@@ -113,7 +114,7 @@ class HeaderFinder:
         if role := self._vocabulary.get(name, "character", "skill", "ability"):
             return role
         if like := self._vocabulary.characters_like(name):
-            options = names.listed([map_option(who, column) for who in like], "or")
+            options = listed([map_option(who, column) for who in like], "or")
             message = f'--map knows no field or character called "{name}".'
             raise InputError("usage", message, f"Write a character's name in full: {options}")
         raise InputError(
@@ -162,7 +163,7 @@ class HeaderFinder:
             return InputError("no-header", f"{file} has nothing in its first rows.")
         likeliest = max(rows, key=lambda row: sum(map(bool, row)))
         self._check_given(likeliest)
-        seen = names.listed([f'"{cell.strip()[:40]}"' for cell in likeliest if cell.strip()])
+        seen = listed([f'"{cell.strip()[:40]}"' for cell in likeliest if cell.strip()])
         hint = _LAYOUTS
         if {FIELD_OF.get(words(cell)) for cell in likeliest} & {"session", "date"}:
             strangers = [cell for cell in likeliest if cell.strip() and words(cell) not in FIELD_OF]
@@ -236,7 +237,7 @@ def _check_doubles(header: Header) -> None:
         groups["xp"] = sorted(groups["xp"] + groups["awarded"])
     for name, indexes in groups.items():
         if len(indexes) > 1:
-            columns = names.listed([f'{letter(i)} ("{header.title(i)}")' for i in indexes])
+            columns = listed([f'{letter(i)} ("{header.title(i)}")' for i in indexes])
             raise InputError(
                 "ambiguous-column",
                 f'Columns {columns} could each be "{name}".',

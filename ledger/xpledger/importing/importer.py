@@ -19,6 +19,7 @@ from xpledger.importing.recorder import Recorder
 from xpledger.importing.roster_layout import Roster
 from xpledger.importing.spool import Spool
 from xpledger.importing.vocabulary import Vocabulary
+from xpledger.text import counted
 from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import Refusal
 
@@ -116,7 +117,7 @@ class Importer:
             recorder = Recorder(batch, log, self._file, days, self._meter("Recording", spool.count))
             self._known = recorder.record(spool, self._choices.new)
         if log.without_xp:
-            rows = names.counted(log.without_xp, "row")
+            rows = counted(log.without_xp, "row")
             batch.outcome.notices.append(f"Passed over {rows} with no XP.")
         return streams
 

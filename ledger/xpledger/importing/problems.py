@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
-from xpledger.names import counted
 from xpledger.projections.audit import Finding
+from xpledger.text import counted
 
 
 class BadRows(InputError):

@@ -13,6 +13,7 @@ from xpledger.errors import InputError
 from xpledger.importing import known
 from xpledger.importing.body import Body
 from xpledger.importing.cells import is_blank, levelled
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 
 # Backdated entries wait in memory until they are checked.
@@ -60,7 +61,7 @@ class Roster:
                 undo = "" if batch.outcome.dry_run else "undo, and "
                 advice = f"If an unused column holds it, {undo}import again with --map psa=COLUMN."
             batch.outcome.notices.append(
-                f"No PSA for {names.listed(without_psa)}, so every skill is priced as outside it. "
+                f"No PSA for {listed(without_psa)}, so every skill is priced as outside it. "
                 + advice
             )
         return known_before

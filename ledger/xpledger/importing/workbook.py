@@ -19,6 +19,7 @@ from python_calamine import (
 from xpledger import names
 from xpledger.importing.header_candidate import survey
 from xpledger.importing.table import Table, unreadable
+from xpledger.text import counted
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError)
 
@@ -28,7 +29,7 @@ def tables(file: BinaryIO, name: str, wanted: str | None, notices: list[str]) ->
     with _opening(name):
         if unsaved := survey(file, name):
             notices.append(
-                f"{name} holds {names.counted(unsaved, 'formula')} with no saved result, read as "
+                f"{name} holds {counted(unsaved, 'formula')} with no saved result, read as "
                 "empty. Open and save it in a spreadsheet program to work them out."
             )
         file.seek(0)

@@ -12,8 +12,8 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.events.character import SkillPurchased, XpAwarded, XpSpent
 from xpledger.domain.events.training import TrainingCancelled, TrainingStarted
 from xpledger.history.story import Story
-from xpledger.names import listed
 from xpledger.rules.prices import is_outside
+from xpledger.text import listed
 
 _MOST_PAIRS = 5
 _MOST_EXPLANATIONS = 12

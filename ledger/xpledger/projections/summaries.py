@@ -5,6 +5,7 @@ from xpledger.domain.events import character as life
 from xpledger.domain.events.base import Entry
 from xpledger.domain.events.equipment import PatchCheck, Roll
 from xpledger.rules.calendar import Calendar
+from xpledger.text import after, span
 
 
 def summary(entry: Entry, calendar: Calendar) -> str:
@@ -43,7 +44,7 @@ def summary(entry: Entry, calendar: Calendar) -> str:
             end = calendar.reading(entry.clock + entry.minutes)
             return f"The clock moved on {calendar.duration(entry.minutes)}, to {end}"
         case campaign.SessionStarted():
-            return f"Game session {entry.session} began" + _after(": ", entry.title)
+            return f"Game session {entry.session} began" + after(": ", entry.title)
         case campaign.CampaignCreated():
             return f"{entry.name} began, under the {_rules(entry)}"
         case campaign.RulesAdopted():
@@ -51,16 +52,8 @@ def summary(entry: Entry, calendar: Calendar) -> str:
     return _equipment(entry, calendar)
 
 
-def span(first: int, last: int) -> str:
-    return f"entry {first}" if first == last else f"entries {first} to {last}"
-
-
-def _after(separator: str, text: object) -> str:
-    return f"{separator}{text}" if text else ""
-
-
 def _rules(entry: campaign.RulesAdopted) -> str:
-    return f"{entry.rules.name} rules" + _after(" with ", ", ".join(entry.settings))
+    return f"{entry.rules.name} rules" + after(" with ", ", ".join(entry.settings))
 
 
 def _creation(entry: life.CharacterCreated) -> str:
@@ -70,7 +63,7 @@ def _creation(entry: life.CharacterCreated) -> str:
         *(f"{ability} {score}" for ability, score in entry.abilities.items()),
         *([f"{entry.credits:,} Cr"] if entry.credits else []),
     ]
-    return ("Brought in" if entry.opening else "Created") + _after(" with ", ", ".join(parts))
+    return ("Brought in" if entry.opening else "Created") + after(" with ", ", ".join(parts))
 
 
 def _course(entry: training.TrainingStarted, calendar: Calendar) -> str:
@@ -87,7 +80,7 @@ def _course(entry: training.TrainingStarted, calendar: Calendar) -> str:
 def _equipment(entry: Entry, calendar: Calendar) -> str:
     match entry:
         case equipment.ItemAdded(item=item):
-            about = f"{item.kind}{_after(', level ', item.level)}{_after(', for ', item.skill)}"
+            about = f"{item.kind}{after(', level ', item.level)}{after(', for ', item.skill)}"
             return f"Got {item.name} ({about})"
         case equipment.ItemGiven() if entry.is_copy:
             return f"Got {entry.item.name} from {entry.giver.name}"

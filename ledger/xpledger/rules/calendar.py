@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from xpledger import limits
 from xpledger.errors import InputError
-from xpledger.names import counted
+from xpledger.text import counted
 
 _Length = Annotated[int, Meta(ge=1, le=10_000)]
 _PART = r"([0-9]+)\s*([a-z]+)[\s,]*"

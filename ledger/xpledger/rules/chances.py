@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xpledger import names
 from xpledger.rules.model import Ruleset, Trade
+from xpledger.text import listed
 
 
 class Chance(NamedTuple):
@@ -45,7 +46,7 @@ def chance(
     if rule.half_of:
         known = [ability for ability in rule.half_of if ability in scores]
         if not known:
-            return Chance(None, f"needs a {names.listed(rule.half_of, 'or')} score")
+            return Chance(None, f"needs a {listed(rule.half_of, 'or')} score")
         best = max(known, key=scores.__getitem__)
         half = (scores[best] + 1) // 2
         percent += half

@@ -15,6 +15,7 @@ from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
 from xpledger.rules.shape import fault
 from xpledger.rules.validation import validated
+from xpledger.text import listed
 
 Table = dict[str, Any]
 
@@ -46,7 +47,7 @@ def _resolve(source: str) -> Table:
     own = {"name": path.stem, **_read(path)}
     base, removals = own.pop("extends", None), own.pop("remove", [])
     if base is not None and not (isinstance(base, str) and base.lower() in shipped()):
-        raise fault("extends", f"must be {names.listed(shipped(), 'or')}")
+        raise fault("extends", f"must be {listed(shipped(), 'or')}")
     if not isinstance(removals, list) or not all(isinstance(key, str) for key in removals):
         raise fault("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
     table = {**_resolve(base), "description": f"Extends {base}."} if base else {}
@@ -68,7 +69,7 @@ def _read(path: Path) -> Table:
         raise InputError(
             "bad-rules",
             f'Cannot read the ruleset "{path}": {error.strerror}.',
-            f"The shipped rulesets are {names.listed(shipped())}.",
+            f"The shipped rulesets are {listed(shipped())}.",
         ) from error
     except UnicodeDecodeError as error:
         raise InputError("bad-rules", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error

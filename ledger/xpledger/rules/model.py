@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from xpledger import limits, names
 from xpledger.errors import InputError
 from xpledger.rules.calendar import Calendar
+from xpledger.text import listed
 
 Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
 Level = Annotated[int, Meta(ge=1, le=limits.LEVEL)]
@@ -174,7 +175,7 @@ class Ruleset(Part, frozen=True, dict=True):
             if names.key(label) == wanted:
                 return f"{ability} is an ability, which goes up with `xpledger raise`."
         owners = [n for n, s in self.skills.items() if wanted in map(names.key, s.subskills)]
-        return f"It is a subskill, which comes with {names.listed(owners)}." if owners else None
+        return f"It is a subskill, which comes with {listed(owners)}." if owners else None
 
     def ability_names(self) -> list[tuple[str, str]]:
         """Each way to call an ability, with its short name."""

@@ -9,6 +9,7 @@ import msgspec
 from xpledger import limits, names
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
+from xpledger.text import listed
 
 _PLAIN_WORDS = {
     "int": "a whole number",
@@ -39,7 +40,7 @@ def check_name(key: str, name: str) -> None:
 def _check(value: object, expected: Any, key: str) -> None:
     """Convert from the leaves up, because msgspec's own errors leave out a mapping's keys."""
     if get_origin(expected) is Literal and value not in get_args(expected):
-        raise fault(key, f"it must be {names.listed(get_args(expected), 'or')}")
+        raise fault(key, f"it must be {listed(get_args(expected), 'or')}")
     if isinstance(value, dict) and get_origin(expected) is dict:
         for name, inner in value.items():
             check_name(f"{key}.{name}", name)
@@ -52,7 +53,7 @@ def _check(value: object, expected: Any, key: str) -> None:
             inner_key = f"{key}.{name}" if key else name
             if name not in fields:
                 known = [*fields] if key else [*fields, "extends", "remove"]
-                near = names.listed(names.nearest(name[:200], known) or known, "or")
+                near = listed(names.nearest(name[:200], known) or known, "or")
                 raise fault(inner_key, f"there is no such key; try {near}")
             _check(inner, fields[name], inner_key)
     try:

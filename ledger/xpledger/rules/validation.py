@@ -9,6 +9,7 @@ from xpledger import names
 from xpledger.errors import InputError
 from xpledger.rules.model import PriceRule, Ruleset, Severity, Skill
 from xpledger.rules.shape import check_name, fault, shaped
+from xpledger.text import listed
 
 
 def validated(table: dict[str, Any]) -> Ruleset:
@@ -58,7 +59,7 @@ def _check_prerequisites(rules: Ruleset) -> None:
         TopologicalSorter({name: s.prerequisites for name, s in rules.skills.items()}).prepare()
     except CycleError as error:
         first, *others = error.args[1][:-1]
-        through = f", through {names.listed(others)}" if others else ""
+        through = f", through {listed(others)}" if others else ""
         raise fault(f"skills.{first}.prerequisites", f"the skill needs itself{through}") from error
 
 
@@ -102,7 +103,7 @@ def _check_downtime(rules: Ruleset) -> None:
         check_name("repair.other_kinds", kind)
     if repair.rolls:
         if missing := [each for each in get_args(Severity) if each not in repair.times]:
-            raise fault("repair.times", f"it needs a time for {names.listed(missing)}")
+            raise fault("repair.times", f"it needs a time for {listed(missing)}")
         _check_known("repair.others_as", [repair.others_as], repair.kinds)
         for kind, trade in repair.kinds.items():
             _check_known(f"repair.kinds.{kind}.skill", [trade.skill], rules.skills)
@@ -133,5 +134,5 @@ def _check_known(key: str, used: Collection[str], known: Collection[str]) -> Non
     for name in used:
         if name not in known:
             near = names.nearest(name[:200], known)
-            hint = f"; try {names.listed(near, 'or')}" if near else ""
+            hint = f"; try {listed(near, 'or')}" if near else ""
             raise fault(key, f'the rules have no "{name[:200]}"{hint}')

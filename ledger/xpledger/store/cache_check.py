@@ -11,7 +11,7 @@ from xpledger.domain.events.base import Entry
 from xpledger.domain.fold import catch_up, refold
 from xpledger.store.application import SNAPSHOTS
 from xpledger.store.indexes import entry_rows
-from xpledger.store.mapper import Snapshot, readable
+from xpledger.store.mapper import OLD_SNAPSHOTS, Snapshot, readable
 from xpledger.store.store import Store
 
 _PAGE = 8192
@@ -26,12 +26,13 @@ class CacheCheck:
         self._store, self._mine = store, mine
         # A sum of hashes stands in for a million rows. Only a difference makes us look closer.
         self._entries = 0
-        self._rows: dict[str, set[Any]] = {"names": set(), "due": set()}
+        self._rows: dict[str, set[Any]] = {"names": set(), "facts": set()}
         self._snapshots: dict[str, list[Any]] = {}
         for stream, *row in self._table(
             SNAPSHOTS, "originator_id, originator_version, topic, state"
         ):
-            if mine(str(stream)):
+            # Those of an older version are passed over when a character is loaded too.
+            if mine(str(stream)) and row[1] not in OLD_SNAPSHOTS:
                 self._snapshots.setdefault(stream, []).append(row)
 
     def expect(self, stream: str, events: list[Entry]) -> None:
@@ -48,17 +49,18 @@ class CacheCheck:
                 state = refold(self._store.empty(stream), events)
             if isinstance(state, Character):
                 self._rows["names"].update(names_of(state))
-                self._rows["due"].update((minute, stream) for minute in state.due_times())
+                self._rows["facts"].update((*fact, stream) for fact in state.facts())
 
     def compare(self, streams: list[str], events_of: Callable[[str], list[Entry]]) -> None:
         """`streams` are those of every share."""
         for stream in self._snapshots:
             self.stale.append((None, f"The snapshot of the unknown stream {stream}"))
         with self._whatever_they_hold():
-            for table, column in (("names", 0), ("due", 1)):
+            # Format 1 has no index of facts.
+            for table, column in (("names", 0), ("facts", 2))[: self._store.format]:
                 stored = {row for row in self._table(table) if self._mine(str(row[column]))}
                 if wrong := stored ^ self._rows[table]:
-                    self.stale.append((None, f"The {table} index, at {wrong.pop()[1 - column]},"))
+                    self.stale.append((None, f"The {table} index, at {wrong.pop()[1]},"))
             if self._has("entries"):
                 self._compare_entries(streams, events_of)
 

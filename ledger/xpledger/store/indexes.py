@@ -1,4 +1,4 @@
-"""The three indexes: entries, names, and what falls due. They are caches, made from events."""
+"""The three indexes: entries, names, and facts about characters. All are caches."""
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from xpledger import names
-from xpledger.domain.character import Character
+from xpledger.domain.character import DUE, Character
 from xpledger.domain.character_names import Name, names_of
 from xpledger.domain.events.base import Entry
 from xpledger.domain.place import END, Place
@@ -24,7 +24,8 @@ _TABLES = {
         corrects smallint NOT NULL, helper text, PRIMARY KEY (number, stream)""",
     "names": """stream text NOT NULL, name text NOT NULL, name_key text NOT NULL,
         status text NOT NULL, given_up bigint NOT NULL, PRIMARY KEY (stream, name)""",
-    "due": "minute bigint NOT NULL, stream text NOT NULL, PRIMARY KEY (minute, stream)",
+    "facts": """fact text NOT NULL, figure bigint NOT NULL, stream text NOT NULL,
+        PRIMARY KEY (fact, figure, stream)""",
 }
 _ORDERS = {
     "entries_by_place": "entries (place, number, stream, kind, author)",
@@ -90,9 +91,15 @@ class Indexes:
         db.rows("DROP TABLE unsorted")
         self._create_orders()
 
-    def _create_tables(self) -> None:
+    def upgrade(self) -> None:
+        """Format 1 indexed one fact only, in a table of its own. The caller fills the new one."""
+        self._db.rows("DROP TABLE IF EXISTS due")
+        self._create_tables(["facts"])
+
+    def _create_tables(self, tables: Iterable[str] = _TABLES) -> None:
         db = self._db
-        for table, columns in _TABLES.items():
+        for table in tables:
+            columns = _TABLES[table]
             db.rows(f"DROP TABLE IF EXISTS {table}")
             db.rows(f"CREATE TABLE {table} ({columns.format(blob=db.blob)}) {db.clustered}")
 
@@ -108,11 +115,11 @@ class Indexes:
         if (rows := names_of(after)) != names_of(before):
             db.rows("DELETE FROM names WHERE stream = ?", stream)
             db.insert("names", 5, rows)
-        old, new = before.due_times(), after.due_times()
-        for minute in old - new:
-            db.rows("DELETE FROM due WHERE minute = ? AND stream = ?", minute, stream)
+        old, new = before.facts(), after.facts()
+        for fact in old - new:
+            db.rows("DELETE FROM facts WHERE fact = ? AND figure = ? AND stream = ?", *fact, stream)
         if new - old:
-            db.insert("due", 2, [(minute, stream) for minute in new - old])
+            db.insert("facts", 3, [(*fact, stream) for fact in new - old])
 
     def names(self, containing: str = "") -> list[Name]:
         """The names whose key holds some text, and perhaps a few more."""
@@ -125,9 +132,26 @@ class Indexes:
         rows = self._db.rows("SELECT * FROM names WHERE name_key = ?", names.key(name))
         return [name for name in map(Name._make, rows) if name.is_current]
 
+    def names_of(self, stream: str) -> list[Name]:
+        return [Name(*row) for row in self._db.rows("SELECT * FROM names WHERE stream = ?", stream)]
+
+    def roll_call(self, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
+        """A page of the characters in the order of their names, and how many there are."""
+        statuses = ["active", "retired"] if retired else ["active"]
+        wanted = f"FROM names WHERE TRUE {among('status', statuses)}"
+        ((count,),) = self._db.rows(f"SELECT count(*) {wanted}", *statuses)
+        page = f"ORDER BY name_key {self._db.byte_order} LIMIT ? OFFSET ?"
+        return self._column(
+            f"SELECT stream {wanted} {page}", *statuses, limit or count, offset
+        ), count
+
+    def having(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
+        """The characters who have one of `Character.facts` with a figure in a range."""
+        sql = "SELECT DISTINCT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ?"
+        return self._column(sql, fact, least, most)
+
     def due(self, after: int, until: int) -> list[str]:
-        sql = "SELECT DISTINCT stream FROM due WHERE minute > ? AND minute <= ?"
-        return self._column(sql, after, until)
+        return self.having(DUE, after + 1, until)
 
     def helped_by(self, stream: str) -> list[str]:
         return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))

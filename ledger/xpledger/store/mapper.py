@@ -29,6 +29,7 @@ def topic_of(kind: str) -> str:
     return f"{kind}.1"
 
 
+OLD_SNAPSHOTS = ("snapshot.0",)
 _CLASSES: tuple[Any, ...] = (*KINDS.values(), Seal, Snapshot)
 TOPICS: dict[type, str] = {cls: topic_of(cls.kind) for cls in _CLASSES}
 

@@ -15,6 +15,7 @@ from xpledger.domain.fold import refold
 from xpledger.domain.place import Place
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.domain.selection import Selection
+from xpledger.names import key as name_key
 from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
 from xpledger.store.backends import database_class
 from xpledger.store.backends.base import FORMAT, Database, Location, damaged
@@ -31,17 +32,20 @@ _STREAMS = f"""
     )
     SELECT id FROM streams WHERE id IS NOT NULL
 """
+_REPLIES = """
+    CREATE TABLE replies (author text NOT NULL, write_key text NOT NULL, request text NOT NULL,
+        outcome {blob} NOT NULL, PRIMARY KEY (author, write_key))
+"""
 _PAGE = 4096
 
 
 class Store(CampaignApplication):
     def __init__(self, db: Database) -> None:
         super().__init__(db)
-        rows = db.rows("SELECT format, id FROM campaign")
-        if len(rows) != 1 or not isinstance(rows[0][1], str):
+        rows = db.rows("SELECT id FROM campaign")
+        if len(rows) != 1 or not isinstance(rows[0][0], str):
             raise damaged("its id is missing")
-        db.check_format(rows[0][0])
-        self.campaign_id: str = rows[0][1]
+        self.campaign_id: str = rows[0][0]
 
     @classmethod
     def open(cls, location: Location) -> Self:
@@ -65,8 +69,32 @@ class Store(CampaignApplication):
                 "(digest text PRIMARY KEY, salt text NOT NULL, note text NOT NULL)"
             )
             store = cls(db)
+            db.rows(_REPLIES.format(blob=db.blob))
             store.indexes.create()
             yield store
+
+    @property
+    def format(self) -> int:
+        """Asked afresh each time, because another program may upgrade an open campaign."""
+        ((found,),) = self.db.rows("SELECT format FROM campaign")
+        self.db.check_format(found)
+        return int(found)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A write transaction. A campaign of an older format is upgraded within it."""
+        with self.db.atomic(write=True):
+            if self.format < FORMAT:
+                self._upgrade()
+            yield
+
+    def _upgrade(self) -> None:
+        """Only the caches change. Stored events keep their bytes, and are upcast when read."""
+        self.db.mark_format()
+        self.db.rows(_REPLIES.format(blob=self.db.blob))
+        self.indexes.upgrade()
+        for stream in self.streams():
+            self._cache_anew(stream, self.stream(stream))
 
     def campaign(self) -> Campaign:
         return self.load(Campaign, self.campaign_id)
@@ -116,6 +144,32 @@ class Store(CampaignApplication):
     def names(self, containing: str = "") -> list[Name]:
         return self.indexes.names(containing)
 
+    def names_of(self, stream: str) -> list[Name]:
+        return self.indexes.names_of(stream)
+
+    def holders(self, name: str) -> list[Name]:
+        return self.indexes.holders(name)
+
+    def roll_call(self, *, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
+        return self.indexes.roll_call(retired, limit, offset)
+
+    def having(self, fact: str, least: int = 0) -> list[str]:
+        if self.format == 1:  # It has no such index, and reading it must not make one.
+            return list({row.stream for row in self.names()})
+        return self.indexes.having(fact, least)
+
+    def reply(self, author: str, key: str) -> tuple[str, bytes] | None:
+        """The digest of the request that used a key, and the outcome that it was given."""
+        sql = "SELECT request, outcome FROM replies WHERE author = ? AND write_key = ?"
+        return next(iter(self.db.rows(sql, name_key(author), key)), None)
+
+    def keep_reply(self, author: str, key: str, request: str, outcome: bytes) -> None:
+        self.db.insert("replies", 4, [(name_key(author), key, request, outcome)])
+
+    def copy_replies(self, source: "Store") -> None:
+        if source.format > 1:
+            self.db.insert("replies", 4, source.db.rows("SELECT * FROM replies"))
+
     def private_note(self, digest: str) -> str | None:
         rows = self.db.rows("SELECT note FROM private_notes WHERE digest = ?", digest)
         return rows[0][0] if rows else None
@@ -150,10 +204,12 @@ class Store(CampaignApplication):
         self.db.create_event_tables(SNAPSHOTS)
         with self.indexes.anew() as index:
             for stream in self.streams():
-                events, nothing = self.stream(stream), self.empty(stream)
-                index(events)
-                self.update_caches(nothing, refold(self.empty(stream), events), refolded=True)
+                index(events := self.stream(stream))
+                self._cache_anew(stream, events)
                 advance(len(events))
+
+    def _cache_anew(self, stream: str, events: list[Entry]) -> None:
+        self.update_caches(self.empty(stream), refold(self.empty(stream), events), refolded=True)
 
     @staticmethod
     def _seal(found: Iterator[Any]) -> Seal:

@@ -9,6 +9,10 @@ class WriteOptions(TypedDict, total=False):
     by: str | None
     dry_run: bool
     ruling: str | None
+    #: A repeat under the same key, by the same author, gives the first outcome and records nothing.
+    key: str | None
+    #: A receipt. If anything has been recorded since it was given, the write is refused.
+    expect: str | None
 
 
 class CorrectionOptions(WriteOptions, total=False):

@@ -7,6 +7,7 @@ from xpledger.history.consequences import Remedies
 from xpledger.projections.audit import Finding
 from xpledger.projections.entries import Clock, EntryView
 from xpledger.projections.sheet import Change
+from xpledger.suggestions import Blank, Suggestion, retry
 
 #: An outcome or a refusal lists at most this many entries or findings, and counts the rest.
 LISTED = 10_000
@@ -29,12 +30,18 @@ class Outcome(Struct, kw_only=True):
     #: The findings that were let stand.
     waived: list[Finding] = []
     notices: list[str] = []
+    #: What the notices propose.
+    suggestions: list[Suggestion] = []
     happenings: list[Happening] = []
     #: The first of the entries that were voided or undone, or else restored or redone.
     reversed: list[EntryView] = []
     #: From `session_start`: the receipt for the game session that ended.
     receipt: str | None = None
     dry_run: bool = False
+
+    def notify(self, notice: str, *suggestions: Suggestion) -> None:
+        self.notices.append(notice)
+        self.suggestions += suggestions
 
 
 class Refusal(XpledgerError):
@@ -50,6 +57,17 @@ class Refusal(XpledgerError):
         first = findings[0]
         where = "" if first.entry >= first_new else f"Entry {first.entry} would fail: "
         more = f" (And {count - 1:,} more.)" if count > 1 else ""
-        super().__init__(first.code, f"{where}{first.message}{more}")
+        super().__init__(first.code, f"{where}{first.message}{more}", *map(_retry_with, ways))
         self.findings, self.count, self.ways, self.first_new = findings, count, ways, first_new
         self.args = (findings, count, ways, first_new)
+
+
+def _retry_with(way: Remedies) -> Suggestion:
+    effects = (
+        *["bring later levels and prices into line"] * way.reprice,
+        *["void the entries that would fail"] * way.cascade,
+        *["let it stand, with your reason"] * way.ruling,
+    )
+    options = {name: True for name in ("reprice", "cascade") if getattr(way, name)}
+    ruling = {"ruling": Blank.REASON} if way.ruling else {}
+    return retry(f"To {', then '.join(effects)}", **options, **ruling)

@@ -1,6 +1,5 @@
 """The rules on gaining skill levels and ability points."""
 
-from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.checks.world import World
 from xpledger.domain.events.character import (
@@ -13,8 +12,8 @@ from xpledger.domain.events.character import (
 from xpledger.domain.events.training import TrainingStarted
 from xpledger.domain.faults import Fault
 from xpledger.errors import quoted
-from xpledger.names import counted
 from xpledger.rules.model import Ruleset
+from xpledger.text import counted, listed
 
 Learning = SkillPurchased | TrainingStarted
 
@@ -37,7 +36,7 @@ def starting_skills(
         if name in entry.abilities and not rule.suits(entry.race)
     ]
     if rules.areas and not entry.psa:
-        problem = f"needs a PSA (--psa): {names.listed(list(rules.areas), 'or')}"
+        problem = f"needs a PSA (--psa): {listed(list(rules.areas), 'or')}"
     elif wanted.skills == 0 and skills:
         problem = "starts with no skills"
     elif wanted.skills is not None and len(skills) != wanted.skills:
@@ -148,4 +147,4 @@ def _lacking(skill: str, who: str, levels: dict[str, int], rules: Ruleset) -> Fa
         min(levels.get(needed, 0) - level, 0)
         for needed, level in rules.skills[skill].prerequisites.items()
     )
-    return Fault("prerequisite", f"{skill} needs {names.listed(short)}.", figures)
+    return Fault("prerequisite", f"{skill} needs {listed(short)}.", figures)

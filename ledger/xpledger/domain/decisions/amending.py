@@ -27,6 +27,7 @@ from xpledger.domain.events.equipment import (
 from xpledger.domain.events.training import TrainingCancelled, TrainingStarted
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
+from xpledger.text import listed
 
 
 class Changes(TypedDict, total=False):
@@ -98,7 +99,7 @@ def check_amendable(entry: Entry, changes: Changes) -> None:
     raise InputError(
         "not-amendable",
         f"Entry {entry.number} ({entry.kind}) "
-        + (f"can be amended with {names.listed(flags, 'or')}." if flags else "cannot be amended."),
+        + (f"can be amended with {listed(flags, 'or')}." if flags else "cannot be amended."),
         hint,
     )
 

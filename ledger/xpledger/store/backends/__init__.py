@@ -12,6 +12,12 @@ def is_url(location: Location) -> bool:
     return bool(re.match(r"(?i)\s*(jdbc:)?postgres[\w+]*:[/\\]", os.fspath(location)))
 
 
+def without_password(text: str) -> str:
+    """An address, or a message that quotes one, with its password left out."""
+    text = re.sub(r"(?i)(password\s*=\s*)('[^']*'|[^&\s]*)", r"\1***", text)
+    return re.sub(r"(?s)(\w:/+[^:/\s]*):.*@", r"\1@", text)
+
+
 def database_class(location: Location) -> type[Database]:
     if not is_url(location):
         from xpledger.store.backends.sqlite import SQLiteDatabase

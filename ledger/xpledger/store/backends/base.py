@@ -11,7 +11,8 @@ from eventsourcing.persistence import AggregateRecorder
 
 from xpledger.errors import StoreError
 
-FORMAT = 1
+#: What this version writes. It reads every earlier format too.
+FORMAT = 2
 #: How long a writer waits for its turn, in seconds.
 PATIENCE = 120.0
 
@@ -28,6 +29,8 @@ class Database(ABC):
 
     blob: ClassVar[str]
     clustered: ClassVar[str]
+    #: What follows a column of text to sort it as Python does.
+    byte_order: ClassVar[str]
 
     def __init__(self, location: str, label: str) -> None:
         #: Opens the same campaign from any folder. It may hold a password, and is never shown.
@@ -104,11 +107,15 @@ class Database(ABC):
             raise StoreError(
                 "newer-format",
                 f"{self.label} is in campaign format {found}, from a newer xpledger. "
-                f"This one reads format {FORMAT}.",
+                f"This one reads up to format {FORMAT}.",
                 "Upgrade xpledger to open it.",
             )
-        if found != FORMAT:
+        if found not in range(1, FORMAT + 1):
             raise damaged(f"it claims format {found!r}")
+
+    def mark_format(self) -> None:
+        """From this transaction on, a version that reads only older formats refuses it by name."""
+        self.rows("UPDATE campaign SET format = ?", FORMAT)
 
     def check_columns(self) -> None:
         """A format that we cannot read is named first, since its tables may differ."""

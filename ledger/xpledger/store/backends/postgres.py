@@ -58,6 +58,7 @@ class PostgresDatabase(Database, PostgresDatastore):
 
     blob = "bytea"
     clustered = ""
+    byte_order = 'COLLATE "C"'
     originator_id_type = "text"
 
     def __init__(self, url: str) -> None:

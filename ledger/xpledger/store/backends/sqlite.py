@@ -40,6 +40,7 @@ _EXTRAS = """
 class SQLiteDatabase(Database, SQLiteDatastore):
     blob = "BLOB"
     clustered = "WITHOUT ROWID"
+    byte_order = ""
     originator_id_type = "text"
 
     def __init__(self, path: str, label: str, unwritable: StoreError | None = None) -> None:
@@ -138,6 +139,10 @@ class SQLiteDatabase(Database, SQLiteDatastore):
 
     def has_table(self, table: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", table))
+
+    def mark_format(self) -> None:
+        super().mark_format()
+        self.rows(f"PRAGMA user_version={base.FORMAT}")
 
     def hold_readers(self) -> None:
         """A reader of SQLite keeps the tables of its own moment."""
