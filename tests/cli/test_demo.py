@@ -28,7 +28,7 @@ def test_the_demo_leaves_a_sound_campaign_in_which_all_that_it_told_has_happened
 
 def test_under_json_the_demo_is_one_object_that_holds_what_it_would_have_printed():
     made = run("demo a.xpl --json").json
-    printed = run("demo b.xpl").out.replace("b.html", "a.html")
+    printed = run("demo b.xpl").out.replace("b.html", "a.html").replace("b.xpl", "a.xpl")
     assert (made["campaign"], made["chronicle"]) == ("a.xpl", "a.html")
     assert [step["status"] for step in made["steps"]].count(1) == 1
     for step in made["steps"][:-1]:

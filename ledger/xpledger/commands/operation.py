@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property, wraps
+from functools import wraps
 from hashlib import sha256
 from typing import Any, ParamSpec, TypeVar, get_args, get_type_hints
 
@@ -13,6 +13,7 @@ import msgspec
 from xpledger import limits
 from xpledger.commands.base import CommandBase
 from xpledger.errors import InputError, XpledgerError
+from xpledger.lazy import lazy
 from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
@@ -89,7 +90,7 @@ class Call:
         self.positional: Any = list(map(_repeatable, positional))
         self.keywords: Any = {name: _repeatable(value) for name, value in keywords.items()}
 
-    @cached_property
+    @lazy
     def arguments(self) -> dict[str, Any]:
         """Those that say something, by name."""
         signature = inspect.signature(self._method)

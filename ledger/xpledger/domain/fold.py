@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
@@ -19,6 +18,7 @@ from xpledger.domain.events.corrections import (
     Remark,
 )
 from xpledger.domain.place import END, Place
+from xpledger.lazy import lazy
 
 A = TypeVar("A", bound=Aggregate)
 
@@ -69,7 +69,7 @@ class Corrections:
         """The corrections of one original entry, or of one batch."""
         return self._by_subject.get(subject, [])
 
-    @cached_property
+    @lazy
     def _by_subject(self) -> dict[int | str, list[Entry]]:
         """Grouped once, because a report may ask about every entry."""
         grouped: dict[int | str, list[Entry]] = {}

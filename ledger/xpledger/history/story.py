@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 
@@ -20,6 +19,7 @@ from xpledger.domain.fold import Corrections, recorded_by, story_of
 from xpledger.domain.place import END, START, Place
 from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
+from xpledger.lazy import lazy
 from xpledger.rules.model import Ruleset
 
 #: Below this many entries, an undone batch is quicker to read than to leave out.
@@ -87,11 +87,11 @@ class Story:
                 yield entry, faults
             entry.apply(aggregate)
 
-    @cached_property
+    @lazy
     def timeline(self) -> Timeline:
         return Timeline(self.of(self.records.campaign_id))
 
-    @cached_property
+    @lazy
     def last_session(self) -> int:
         return self.timeline.last_session
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from typing import Unpack
 
 from xpledger import names
@@ -16,6 +15,7 @@ from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
 from xpledger.errors import InputError
 from xpledger.history.story import Story
+from xpledger.lazy import lazy
 
 
 class View:
@@ -35,7 +35,7 @@ class View:
         self._clock = clock
         self._names: dict[str, str] = {}
 
-    @cached_property
+    @lazy
     def campaign(self) -> Campaign:
         if self.is_present:
             return self.records.campaign()

@@ -5,11 +5,11 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
 from itertools import chain, islice
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
+from xpledger.lazy import lazy
 
 #: The first three are part of the keys that entries store. The last two are never recorded:
 #: a grid's empty cell, and a row that has at most a balance.
@@ -64,7 +64,7 @@ class Spool(ExitStack):
         self._file.seek(0)
         return chain.from_iterable(marshal.loads(self._file.read(size)) for size in self._pages)
 
-    @cached_property
+    @lazy
     def _database(self) -> sqlite3.Connection:
         # With no name, SQLite keeps it in memory while it is small, and deletes it afterwards.
         database = self.enter_context(closing(sqlite3.connect("")))

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
@@ -13,6 +12,7 @@ from xpledger.domain.place import START, Place, session_end
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.history.viewpoint import as_it_ended
+from xpledger.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Step:
     until: Place
     story: Story
 
-    @cached_property
+    @lazy
     def then(self) -> tuple[int, Place]:
         """The last entry recorded when the game session ended, and this step's place by then.
 

@@ -1,13 +1,13 @@
 """A resolved ruleset. A campaign stores it whole, defaults included, so it never drifts."""
 
 from decimal import Decimal
-from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
 from xpledger import limits, names
 from xpledger.errors import InputError
+from xpledger.lazy import lazy
 from xpledger.rules.calendar import Calendar
 from xpledger.text import listed
 
@@ -156,7 +156,7 @@ class Ruleset(Part, frozen=True, dict=True):
     repair: Repair = Repair()
     breakdown: Breakdown | None = None
 
-    @cached_property
+    @lazy
     def known_prices(self) -> dict[tuple[str, int, str | None], Price]:
         """By skill, level and PSA. An audit asks for the same few a great many times."""
         return {}

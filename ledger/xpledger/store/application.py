@@ -18,7 +18,7 @@ from xpledger.errors import StoreError
 from xpledger.store.backends.base import Database
 from xpledger.store.chain import Link, event_digest
 from xpledger.store.indexes import Indexes, among
-from xpledger.store.mapper import ClosedMapper, Snapshot, decode, topic_of
+from xpledger.store.mapper import ClosedMapper, Snapshot, decode, topics_of
 
 A = TypeVar("A", Character, Campaign)
 
@@ -72,11 +72,12 @@ class CampaignApplication(Application[str]):
 
     def stream(self, stream: str, kinds: Sequence[str] = ()) -> list[Entry]:
         """One SELECT, and not `events.get`: that would make a StoredEvent of every row first."""
+        topics = topics_of(kinds)
         sql = (
-            f"SELECT topic, state FROM {EVENTS} WHERE originator_id = ? {among('topic', kinds)} "
+            f"SELECT topic, state FROM {EVENTS} WHERE originator_id = ? {among('topic', topics)} "
             "ORDER BY originator_version"
         )
-        return decode(self.db.rows(sql, stream, *map(topic_of, kinds)))
+        return decode(self.db.rows(sql, stream, *topics))
 
     def load(self, cls: type[A], stream: str) -> A:
         """A snapshot that is stale or unreadable makes this slow, and never wrong."""

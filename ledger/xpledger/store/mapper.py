@@ -29,6 +29,10 @@ def topic_of(kind: str) -> str:
     return f"{kind}.1"
 
 
+def topics_of(kinds: Iterable[str]) -> list[str]:
+    return list(map(topic_of, kinds))
+
+
 OLD_SNAPSHOTS = ("snapshot.0",)
 _CLASSES: tuple[Any, ...] = (*KINDS.values(), Seal, Snapshot)
 TOPICS: dict[type, str] = {cls: topic_of(cls.kind) for cls in _CLASSES}
