@@ -19,6 +19,10 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix: needs links, pipes, signals or permission bits")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
@@ -34,7 +38,8 @@ def surroundings(tmp_path, monkeypatch):
     monkeypatch.delenv("XPLEDGER_CAMPAIGN", raising=False)
     monkeypatch.setenv("XPLEDGER_USER", "referee")
     monkeypatch.setenv("TZ", "UTC")
-    time.tzset()
+    if hasattr(time, "tzset"):
+        time.tzset()
     return {"now": table.WallClock(), "dice": partial(random.Random(1).randint, 1)}
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,12 +11,14 @@ from typing import Any
 
 import click
 
-from xpledger import Ledger, Suggestion, XpledgerError, is_url, suggest
+from xpledger import Ledger, Suggestion, XpledgerError, is_url, suggest, without_password
 from xpledger_cli.app import App, abandon
 from xpledger_cli.commands import MODULES, TASKS, command_named
 from xpledger_cli.options import EVERYWHERE
 
 _RECORDED = "The batch itself was recorded."
+#: What follows these is the user's own text, whatever it looks like.
+_NOTES = ("-m", "--note", "--private-note", "--new-note", "--ruling")
 _LATEST = suggest("To see what stands", "log", limit=5)
 
 
@@ -120,7 +123,9 @@ def run() -> None:
     for name in ("stdout", "stderr"):
         # Python gives None for a stream that the caller closed.
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
-        stream.reconfigure(errors="backslashreplace")
+        # Windows would write to a file or a pipe in its old code page, which lacks most letters.
+        legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+        stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
         setattr(sys, name, stream)
     app = App()
     app.raises_faults = sys.flags.dev_mode
@@ -132,11 +137,14 @@ def run() -> None:
 def _refuse_stray_url(arguments: Sequence[str]) -> None:
     """Without -c, `init URL` would store the password for good, as the campaign's name."""
     for previous, word in pairwise(["", *arguments]):
-        if is_url(word) and previous not in ("-c", "--campaign"):
+        if previous in ("-c", "--campaign") or word.startswith("-") or not is_url(word):
+            continue
+        secret = without_password(word) != word and previous not in _NOTES
+        if secret or re.match(r"(?i)\s*(jdbc:)?postgres", word):
             raise XpledgerError(
                 "usage",
-                "A PostgreSQL URL only ever goes after -c.",
-                "To move a campaign to a server, use `export` and then `init --from FILE -c URL`.",
+                "A server's address only ever goes after -c.",
+                "To move a campaign to a server, use `backup FILE` and then `recover FILE -c URL`.",
             )
 
 

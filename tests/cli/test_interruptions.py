@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.crashes import FORMAT_1, die_committing, format_1_with_a_log
 from tests.support.table import run, soldier
 from xpledger import Ledger
 from xpledger.commands.recording import Recording
@@ -89,13 +90,51 @@ def test_a_read_only_campaign_can_be_read_and_backed_up_but_not_written(unprivil
     assert earned("copy.xpl") == 3
 
 
-def test_a_read_only_folder_still_shows_what_a_crash_left_in_the_wal(unprivileged):
-    with Ledger.open("campaign.xpl") as ledger:
-        ledger.award(5, "Ana")
-        subprocess.run("mkdir shelf && cp campaign.xpl* shelf", shell=True, check=True)
-    subprocess.run(["chmod", "-R", "a-w", "shelf"], check=True)
-    sheet = program("sheet Ana --json -c shelf/campaign.xpl", unprivileged)
-    assert json.loads(sheet.stdout)["xp"]["earned"] == 8
+@pytest.mark.parametrize("locked", ["shelf", "shelf/old.xpl"])
+def test_a_read_only_format_1_campaign_is_read_and_gets_no_side_files(unprivileged, locked):
+    os.mkdir("shelf")
+    shutil.copyfile(FORMAT_1, "shelf/old.xpl")
+    os.chmod(locked, 0o555)
+    assert program("verify -c shelf/old.xpl", unprivileged).returncode == 0
+    assert os.listdir("shelf") == ["old.xpl"]
+
+
+@pytest.mark.parametrize("trouble", ["read-only", "full"])
+def test_a_format_1_log_is_read_where_no_index_can_be_made_for_it(unprivileged, trouble):
+    os.mkdir("shelf")
+    format_1_with_a_log("shelf/old.xpl")
+    if trouble == "read-only":
+        subprocess.run(["chmod", "-R", "a-w", "shelf"], check=True)
+    room = with_room_for(0) if trouble == "full" else {}
+    done = program("receipt -c shelf/old.xpl", unprivileged, **room)
+    assert done.stdout == run(["receipt", "-c", shutil.copyfile(FORMAT_1, "whole.xpl")]).out
+    assert os.path.getsize("shelf/old.xpl-wal")
+
+
+def test_a_read_only_folder_never_shows_half_a_write_nor_a_stray_journal(unprivileged):
+    run("backup older.xpl")
+    die_committing("campaign.xpl")
+    os.chmod(".", 0o555)
+    assert "was interrupted" in program("sheet Ana", unprivileged).stderr
+    shutil.copyfile("older.xpl", "campaign.xpl")
+    assert json.loads(program("sheet Ana --json", unprivileged).stdout)["xp"]["earned"] == 3
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_ledger_opened_while_the_disk_was_full_goes_on_when_there_is_room(format):
+    if format == 1:
+        shutil.copyfile(FORMAT_1, "campaign.xpl")
+    script = """if True:
+        from resource import RLIM_INFINITY, RLIMIT_FSIZE, setrlimit
+        from xpledger import Ledger
+        setrlimit(RLIMIT_FSIZE, (0, RLIM_INFINITY))
+        early = Ledger.open("campaign.xpl")
+        setrlimit(RLIMIT_FSIZE, (RLIM_INFINITY, RLIM_INFINITY))
+        Ledger.open("campaign.xpl").character_add("Cy", opening=True)
+        early.award(4, "Cy")
+    """
+    subprocess.run([sys.executable, "-B", "-c", script], check=True)
+    assert run("sheet Cy --json").json["xp"]["earned"] == 4
 
 
 def test_a_campaign_in_a_forbidden_folder_is_not_called_missing(unprivileged):

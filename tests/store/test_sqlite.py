@@ -66,6 +66,7 @@ def test_a_path_that_cannot_be_a_campaign_is_refused(path):
     assert folder() == {}
 
 
+@pytest.mark.posix
 def test_a_link_and_its_target_are_one_campaign(location, ledger):
     os.symlink(location, "link.xpl")
     with Ledger.open("link.xpl") as linked:
@@ -86,6 +87,7 @@ def test_a_file_that_is_not_a_campaign_is_left_as_it_was(location, xp, content):
     assert folder() == before
 
 
+@pytest.mark.posix
 def test_a_folder_or_a_pipe_is_not_a_campaign(xp):
     os.mkfifo("pipe")
     assert {code(xp(f"status --json -c {path}")) for path in (".", "pipe")} == {"not-a-campaign"}
@@ -103,6 +105,12 @@ def test_a_backup_is_never_written_over_a_file(played, xp):
     before = folder()
     assert {code(xp(f"backup {name} --json")) for name in before} == {"exists"}
     assert folder() == before
+
+
+def test_a_write_that_repeats_its_key_changes_no_byte(played, xp):
+    xp("award 1 Ana --key once")
+    before = folder()
+    assert (xp("award 1 Ana --key once").status, folder()) == (0, before)
 
 
 def test_a_newer_format_is_refused_before_its_tables_are_read(location, played, xp):
@@ -153,7 +161,7 @@ def test_rot_in_an_index_of_sqlites_own_is_found_and_mended(location, played, xp
 
 def test_a_backup_saves_the_entries_of_a_file_whose_caches_are_unreadable(location, played, xp):
     rot(location, "entries", lambda page: b"\xff" * len(page))
-    assert "xpledger backup" in xp("rebuild --json").json["error"]["message"]
+    assert "xpledger backup" in xp("rebuild").err
     assert xp("backup saved.xpl").status == 0
     assert xp(f"verify -c saved.xpl --receipt {played[11]}").status == 0
 

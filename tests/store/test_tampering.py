@@ -122,7 +122,7 @@ def test_verify_names_a_column_that_a_cache_lacks_and_rebuild_mends_it(
     location, played, xp, change
 ):
     sql(location, f"ALTER TABLE stored_snapshots {change}")
-    message = xp("verify --json").json["error"]["message"]
+    message = xp("verify").err
     assert "state" in message
     assert "xpledger rebuild" in message
     assert xp("rebuild").status == 0

@@ -2,16 +2,18 @@
 
 import os
 import random
+import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
-from threading import Event
+from threading import Event, Timer
 
 import pytest
 
 from tests.benchmarks.durability import PARTY, kill_writers, race, race_to_spend
-from tests.support.stores import both_stores  # noqa: F401
+from tests.support.stores import both_stores, lay_out_format_1  # noqa: F401
 from tests.support.table import WallClock, number, soldier
+from tests.support.tampering import on_server
 from xpledger import Ledger, Refusal, StoreError
 from xpledger.store.backends import base
 from xpledger.store.store import Store
@@ -131,3 +133,33 @@ def test_a_write_from_inside_a_read_is_refused_and_not_lost(location, ledger):
         pytest.raises(StoreError, match="Finish reading"),
     ):
         reader.verify()
+
+
+@pytest.mark.parametrize("line", ["status", "verify", "award 1 Ana"])
+def test_ctrl_c_stops_a_command_that_waits_for_a_lock(location, played, xp, line):
+    with closing(Store.open(location)) as holder:
+        if not on_server(location):
+            holder.db.settings = ["locking_mode=EXCLUSIVE"]
+        with holder.db.atomic(write=True):
+            holder.db.hold_readers()
+            if not on_server(location):
+                holder.db.rows("COMMIT")
+            ctrl_c = Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
+            usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+            ctrl_c.start()
+            try:
+                assert xp(line).status == 130
+            finally:
+                ctrl_c.cancel()
+                signal.signal(signal.SIGINT, usual)
+    assert xp("receipt").out.strip() == played[11]
+
+
+def test_racers_on_a_format_1_campaign_all_get_their_turn(location):
+    lay_out_format_1(location)
+    replies = race(location, [["character", "add", f"N{n}", "--opening"] for n in range(12)])
+    assert [each.status for each in replies] == [0] * 12
+    with Ledger.open(location) as ledger:
+        assert {f"N{n}" for n in range(12)} <= set(ledger.character_names())
+        assert ledger.verify().problems == []
+    assert set(os.listdir()) <= {"campaign.xpl"}

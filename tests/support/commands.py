@@ -84,7 +84,8 @@ READS = {
     "verify": "problems",
 }
 #: Commands that make or read files of their own, and have their own tests.
-OTHERS = ["init", "demo", "rules check", "rebuild", "backup", "import", "export", "report"]
+OTHERS = ["init", "demo", "rules check", "import", "export", "report"]
+OTHERS += ["rebuild", "backup", "recover"]
 
 
 @pytest.fixture(scope="module")

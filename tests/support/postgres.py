@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 PASSWORD = "s3cret-Xp"
@@ -17,6 +18,16 @@ def binaries():
     return Path(initdb).resolve().parent if initdb else None
 
 
+def pooler():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 class Server:
     def __init__(self, durable=False):
         self.bin = binaries()
@@ -25,9 +36,7 @@ class Server:
         self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.address = f"postgresql://referee:{PASSWORD}@127.0.0.1:{self.port}/postgres"
         self.durable = durable
 
@@ -54,6 +63,25 @@ class Server:
     def stop(self, check=True):
         """As a power cut would."""
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop", check=check)
+
+    @contextmanager
+    def pooled(self, mode):
+        """Gives the port of a PgBouncer before the server."""
+        port = free_port()
+        (self.folder / "users").write_text(f'"referee" "{PASSWORD}"')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.port}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = plain\nauth_file = users\npool_mode = {mode}\nlog_connections = 0\n"
+        )
+        with subprocess.Popen(
+            [pooler(), "pooler.ini"], cwd=self.folder, user=self.user, stderr=subprocess.PIPE
+        ) as process:
+            try:
+                assert any(b"process up" in line for line in process.stderr)
+                yield port
+            finally:
+                process.kill()
 
     def _run(self, program, *arguments, check=True):
         subprocess.run(

@@ -23,7 +23,7 @@ TASKS = {
         ("undo", "redo", "void", "restore", "amend", "allow", "dispute"), "correcting"
     ),
     "Trust and exchange": {
-        **dict.fromkeys(("receipt", "verify", "rebuild", "backup"), "trust"),
+        **dict.fromkeys(("receipt", "verify", "rebuild", "backup", "recover"), "trust"),
         "import": "importing",
         "export": "exporting",
         "report": "report",

@@ -13,6 +13,7 @@ from xpledger_cli.app import App
 from xpledger_cli.options import PRIVATE, command
 from xpledger_cli.render.exports import export_notices
 from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.terminal import is_terminal
 
 
 @command(
@@ -36,18 +37,19 @@ from xpledger_cli.render.screen import Screen
     shell_complete=completion.files,
     help="Default: standard output.",
 )
-def export_(app: App, format: ExportFormat, output: str, private: bool) -> None:
+@click.option("--force", is_flag=True, help="Replace a file that holds something else.")
+def export_(app: App, format: ExportFormat, output: str, private: bool, force: bool) -> None:
     """Write the campaign out, for safe keeping or another program.
 
     jsonl holds every entry and seal, and `init --from` makes the same campaign from it. csv is the
     story, for a spreadsheet. ledger is a journal of XP and credits, for ledger-cli or hledger.
     """
     if output != "-":
-        export = app.ledger.export(format, output, private=private)
+        export = app.ledger.export(format, output, private=private, force=force)
         path = click.format_filename(output)
         message = f"Wrote {path}, with {counted(export.count, 'entry', 'entries')}."
         app.show(message, Screen.text, {"path": path, **asdict(export)})
-    elif app.json or sys.stdout.isatty():
+    elif app.json or is_terminal(sys.stdout):
         export = _show(app, format, private)
     else:
         export = app.ledger.export(format, sys.stdout.buffer, private=private)

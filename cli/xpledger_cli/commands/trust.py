@@ -1,8 +1,9 @@
-"""receipt, verify, rebuild and backup."""
+"""receipt, verify, rebuild, backup and recover."""
 
 import click
+from msgspec.structs import asdict
 
-from xpledger import counted
+from xpledger import Ledger, counted, is_url
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import command
@@ -44,3 +45,24 @@ def backup(app: App, path: str) -> None:
     entries = app.ledger.backup(path).entries
     message = f"Wrote and verified {path}, with {counted(entries, 'entry', 'entries')}."
     app.show(message, Screen.text, {"path": click.format_filename(path), "entries": entries})
+
+
+@command("recover", "recover volturnus-march.xpl")
+@click.argument("path", metavar="BACKUP", shell_complete=completion.files)
+def recover(app: App, path: str) -> None:
+    """Put a backup in the campaign's place, and keep what was there.
+
+    The backup is verified first, and is itself left as it is.
+    """
+    done = Ledger.recover(app.campaign, path, **app.surroundings)
+    message = (
+        f"The campaign is now as {path} has it, with {counted(done.entries, 'entry', 'entries')}."
+    )
+    if done.kept:
+        kept = f'the schema "{done.kept}"' if is_url(app.campaign) else done.kept
+        message += f" What was there is kept as {kept}."
+    app.show(
+        message,
+        Screen.text,
+        {**asdict(done), "kept": done.kept and click.format_filename(done.kept)},
+    )

@@ -3,6 +3,8 @@
 import sys
 from threading import Event, Thread
 
+from xpledger_cli.render.terminal import is_terminal
+
 _PATIENCE = 0.6
 
 
@@ -19,7 +21,7 @@ class ProgressBar:
         self.start()
 
     def start(self) -> None:
-        if self._drawing is None and not self._stopped.is_set() and sys.stderr.isatty():
+        if self._drawing is None and not self._stopped.is_set() and is_terminal(sys.stderr):
             self._drawing = Thread(target=self._draw, daemon=True)
             self._drawing.start()
 

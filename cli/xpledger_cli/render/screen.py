@@ -12,6 +12,7 @@ import click
 
 from xpledger import Suggestion, without_controls
 from xpledger_cli.command_lines import CommandLines
+from xpledger_cli.render.terminal import is_terminal, shows_colour
 from xpledger_cli.render.wrapping import width_of, wrapped
 
 Tone = Literal["plain", "bold", "dim", "green", "red", "yellow", "cyan"]
@@ -36,9 +37,8 @@ def moment(at: datetime) -> str:
 class Screen:
     def __init__(self, stream: TextIO, command_lines: CommandLines) -> None:
         self._stream, self._command_lines = stream, command_lines
-        terminal = stream.isatty()
-        self._colour = terminal and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
-        columns = os.get_terminal_size(stream.fileno()).columns if terminal else 0
+        self._colour = shows_colour(stream)
+        columns = os.get_terminal_size(stream.fileno()).columns if is_terminal(stream) else 0
         self.width = min(max(columns or 80, 50), _WIDEST)
 
     def diverted(self, stream: TextIO, *, plain: bool) -> "Screen":

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
 
+from eventsourcing.application import Application, LocalNotificationLog
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase, Surroundings
@@ -41,16 +42,32 @@ class LoadedExport(Struct, frozen=True):
 
 
 class Exporting(CommandBase):
+    @property
+    def application(self) -> Application[str]:
+        """The campaign as the eventsourcing library knows it, for its followers to read."""
+        return self._store
+
+    @property
+    def notification_log(self) -> LocalNotificationLog:
+        """Every entry, in the order of recording."""
+        return self._store.notification_log
+
     @operation
-    def export(self, format: ExportFormat, output: File, *, private: bool = False) -> Export:
-        """Write the campaign out. A path is written whole or not at all, never over a campaign."""
+    def export(
+        self, format: ExportFormat, output: File, *, private: bool = False, force: bool = False
+    ) -> Export:
+        """Write the campaign out. A path is written whole or not at all, never over a campaign.
+
+        Without `force`, it replaces only an empty file or an earlier export of the same kind.
+        """
         from xpledger.exporting.run import ExportRun
         from xpledger.store.output import output_file
 
         lines_of, store = _writer(format), self._store
         with ExitStack() as stack:
             if isinstance(output, str | os.PathLike):
-                output = stack.enter_context(output_file(os.fspath(output)))
+                file = output_file(os.fspath(output), private=private, force=force)
+                output = stack.enter_context(file)
             with store.db.atomic():
                 run = ExportRun(store, private, self._meter("Exporting", store.head().last))
                 lines = lines_of(run)
@@ -83,7 +100,9 @@ class Exporting(CommandBase):
         with (
             loader_of(export) as loader,
             suppress(DryRun),
-            Store.create(campaign, loader.heading.campaign) as store,
+            Store.create(
+                campaign, loader.heading.campaign, private=loader.heading.private_notes > 0
+            ) as store,
         ):
             meter = cls(store, **(surroundings or {}))._meter
             loader.load(store, meter("Checking", loader.entries))

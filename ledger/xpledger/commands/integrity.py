@@ -1,21 +1,25 @@
-"""Receipts, verification, rebuilding and backups."""
+"""Receipts, verification, rebuilding, backups and recovery."""
 
+import os
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from typing import Unpack
 
 from msgspec import Struct
 
-from xpledger.commands.base import CommandBase
+from xpledger.commands.base import CommandBase, Surroundings
 from xpledger.commands.operation import operation
 from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError
 from xpledger.store import verification
-from xpledger.store.backends import database_class, is_url
+from xpledger.store.backends import is_url
 from xpledger.store.backends.base import Location
 from xpledger.store.chain import Receipt
 from xpledger.store.parallel import Share, share_out
 from xpledger.store.store import Store
 from xpledger.store.verification import Inspection, Problem
+from xpledger.suggestions import Blank, Suggestion, suggest
+
+_GO_BACK = suggest("To go back to a backup", "recover", path=Blank.FILE)
 
 
 class Verification(Struct, frozen=True):
@@ -28,10 +32,19 @@ class Verification(Struct, frozen=True):
     absent_private_notes: int
 
 
+class Recovery(Struct, frozen=True):
+    entries: int
+    receipt: str
+    #: The file, or the schema, that now holds what was in the campaign's place, if anything was.
+    kept: str | None
+
+
 class Integrity(CommandBase):
+    @operation
     def receipt(self) -> str:
         """A short code that stands for everything recorded so far."""
-        return str(Receipt.of(self._store.campaign_id, self._store.head()))
+        with self._store.db.atomic():
+            return str(Receipt.of(self._store.campaign_id, self._store.head()))
 
     @operation
     def verify(self, receipts: Iterable[str] = ()) -> Verification:
@@ -48,27 +61,51 @@ class Integrity(CommandBase):
 
         It refuses a broken chain: caches made from changed events would spread the change.
         """
-        store = self._store
-        with store.writing():
-            store.db.hold_readers()
-            return self._prove(store, "Nothing was rebuilt. Go back to a backup.", "chain").entries
+        with self._store.writing():
+            return self._prove(self._store, ["Nothing was rebuilt.", _GO_BACK], "chain").entries
 
     @operation
     def backup(self, path: Location) -> Verification:
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
-        if is_url(path):
-            raise InputError("usage", "A backup is a file. To move to PostgreSQL, use `export`.")
+        _check_is_file(path)
         source = self._store
-        with source.db.atomic(), Store.create(path, source.campaign_id) as copy:
-            head = source.head()
-            advance = self._meter("Copying", head.last + head.originator_version)
-            for stream in sorted([*source.streams(), SEALS]):
-                for rows in source.stored(stream):
-                    copy.copy_in((stream, *row) for row in rows)
-                    advance(len(rows))
-            copy.keep_private(source.private_notes())
-            copy.copy_replies(source)
-            return self._prove(copy, "No backup was written.")
+        with source.db.atomic(), Store.create(path, source.campaign_id, private=True) as copy:
+            return self._copy(copy, "No backup was written.")
+
+    @classmethod
+    @operation
+    def recover(
+        cls, campaign: Location, path: Location, **surroundings: Unpack[Surroundings]
+    ) -> Recovery:
+        """Put a backup, if it verifies, in a campaign's place, and keep what was there.
+
+        The campaign may be damaged or gone. Any `Ledger` that has it open carries on with the new.
+        """
+        _check_is_file(path)
+        with cls.open(path, **surroundings) as backup, backup._store.db.atomic():
+            if (
+                not is_url(campaign)
+                and os.path.exists(campaign)
+                and os.path.samefile(campaign, path)
+            ):
+                raise InputError("usage", f"{path} is the campaign itself, and not a backup of it.")
+            campaign_id = backup._store.campaign_id
+            with Store.create(campaign, campaign_id, private=True, replacing=True) as copy:
+                found = backup._copy(copy, "That is the backup. Nothing was replaced.")
+            return Recovery(found.entries, backup.receipt(), copy.db.displaced)
+
+    def _copy(self, copy: Store, otherwise: str) -> Verification:
+        """Only what is recorded is read, so caches that are past reading do no harm."""
+        source = self._store
+        head = source.head()
+        advance = self._meter("Copying", head.last + head.originator_version)
+        for stream in sorted([*source.streams(), SEALS]):
+            for rows in source.stored(stream):
+                copy.copy_in((stream, *row) for row in rows)
+                advance(len(rows))
+        copy.keep_private(source.private_notes())
+        copy.copy_replies(source)
+        return self._prove(copy, [otherwise])
 
     def _verify(self, receipts: list[Receipt]) -> Verification:
         from concurrent.futures import ThreadPoolExecutor
@@ -79,14 +116,16 @@ class Integrity(CommandBase):
         inspections = share_out(store, _inspect, entries, advance)
         # The database checks its own pages on another core, while this one follows the chain.
         with ThreadPoolExecutor(1) as pool:
-            intact = pool.submit(_is_intact, store.db.location)
+            intact = pool.submit(store.db.is_intact)
             found = _verified(store, inspections, receipts)
             if not found.problems and not intact.result():
                 message = "The database's own indexes or pages do not agree with its tables."
                 found.problems.append(Problem("cache", None, message))
         return found
 
-    def _prove(self, store: Store, otherwise: str, only: str | None = None) -> Verification:
+    def _prove(
+        self, store: Store, otherwise: list[str | Suggestion], only: str | None = None
+    ) -> Verification:
         """Make a store's caches from its events, and refuse it unless it then verifies."""
         entries = verification.last_sealed(store) or 0
         store.rebuild(self._meter("Indexing", entries))
@@ -94,14 +133,18 @@ class Integrity(CommandBase):
         for problem in found.problems:
             if only in (None, problem.part):
                 raise StoreError(
-                    "damaged", f"The campaign is damaged. {problem.message}", otherwise
+                    "damaged", f"The campaign is damaged. {problem.message}", *otherwise
                 )
         return found
 
 
-def _is_intact(location: str) -> bool:
-    with closing(database_class(location).open(location)) as db:
-        return db.is_intact()
+def _check_is_file(path: Location) -> None:
+    if is_url(path):
+        raise InputError(
+            "usage",
+            "A backup is a file, and a server is only ever the campaign.",
+            suggest("To write one", "backup", path=Blank.FILE),
+        )
 
 
 def _inspect(store: Store, share: Share, advance: Callable[[int], None]) -> Inspection:

@@ -1,5 +1,6 @@
 """The pages that players read."""
 
+import os
 from typing import Unpack
 
 from xpledger.commands.base import CommandBase
@@ -15,13 +16,21 @@ class Reporting(CommandBase):
         *,
         from_: int = 0,
         private: bool = False,
+        output: str | os.PathLike[str] | None = None,
+        force: bool = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> str:
         """One self-contained HTML page: a character's, or with no name the campaign's chronicle.
 
-        It tells of game session `from_` and those after it.
+        It tells of game session `from_` and those after it. With `output` it is written there too.
+        Without `force`, that replaces only an empty file or an earlier page of the same kind.
         """
         from xpledger.html.page import page_of
+        from xpledger.store.output import output_file
 
         with self._view(viewpoint) as view:
-            return page_of(view, name, from_, private)
+            page = page_of(view, name, from_, private)
+        if output is not None:
+            with output_file(os.fspath(output), private=private, force=force) as file:
+                file.write(page.encode())
+        return page

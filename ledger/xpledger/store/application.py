@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from operator import attrgetter
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from eventsourcing.application import AggregateNotFoundError, Application
 from eventsourcing.persistence import ApplicationRecorder, EventStore, Recording
@@ -19,6 +19,7 @@ from xpledger.store.backends.base import Database
 from xpledger.store.chain import Link, event_digest
 from xpledger.store.indexes import Indexes, among
 from xpledger.store.mapper import ClosedMapper, Snapshot, decode, topics_of
+from xpledger.store.notifications import CampaignRecorder
 
 A = TypeVar("A", Character, Campaign)
 
@@ -46,6 +47,7 @@ class ChainedEvents(EventStore[str]):
 class CampaignApplication(Application[str]):
     #: A snapshot is taken after this many events of a stream, and after any correction.
     snapshot_interval = 20
+    log_section_size = 1000
 
     def __init__(self, db: Database) -> None:
         self.db = db
@@ -60,8 +62,7 @@ class CampaignApplication(Application[str]):
         return ClosedMapper()
 
     def construct_recorder(self) -> ApplicationRecorder:
-        """Entry numbers are our notification log, so the events can be stored stream by stream."""
-        return cast(ApplicationRecorder, self.db.recorder(EVENTS))
+        return CampaignRecorder(self.db, EVENTS)
 
     def construct_event_store(self) -> EventStore[str]:
         return ChainedEvents(self.mapper, self.recorder)

@@ -82,7 +82,7 @@ class CacheCheck:
         """Pages of the entries index, without some runs of streams."""
         db, bounds = self._store.db, [end for run in left_out for end in run]
         sql = "SELECT * FROM entries WHERE number >= ? AND number < ?"
-        sql += " AND stream NOT BETWEEN ? AND ?" * (len(bounds) // 2)
+        sql += f" AND stream {db.byte_order} NOT BETWEEN ? AND ?" * (len(bounds) // 2)
         ((low,),) = db.rows("SELECT min(number) FROM entries")
         while low is not None:
             yield db.rows(sql, low, low + _PAGE, *bounds)

@@ -1,60 +1,53 @@
-"""A campaign's file, and the side files that SQLite keeps beside it while it is open."""
+"""The one way in which a file is written: under another name, until it is whole."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from xpledger.errors import StoreError
-
+#: What SQLite may keep beside a database, by the end of its name.
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 @contextmanager
-def new_file(path: str) -> Iterator[str]:
-    """Another name to build under, so that a half-made campaign is never at the real one."""
-    if path.endswith(SIDE_FILES) or "\0" in path or not os.path.basename(path):
-        raise StoreError(
-            "cannot-write",
-            f'"{path}" cannot be the name of a campaign file.',
-            "Choose a name such as campaign.xpl.",
-        )
-    unfinished = os.path.join(os.path.dirname(path), f"xpledger-{os.urandom(4).hex()}.part")
+def whole_file(path: str, *, private: bool, put: Callable[[str, str], None]) -> Iterator[str]:
+    """Gives an empty file to fill. If the block succeeds, `put` moves that to the path.
+
+    A `private` file can be read by its owner alone, from its first byte.
+    """
+    folder = os.path.dirname(path)
+    unfinished = os.path.join(folder, f"xpledger-{os.urandom(4).hex()}.part")
+    os.close(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666))
     try:
-        # SQLite would replay another campaign's leftover -wal into the new file.
-        if taken := next(filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")), None):
-            raise FileExistsError(None, None, taken)
-        open(unfinished, "x").close()
         yield unfinished
-        open(path, "x").close()
-        os.replace(unfinished, path)
-        _sync_folder(path)
-    except FileExistsError as error:
-        raise StoreError(
-            "exists",
-            f"{error.filename} already exists, and a campaign is never written over a file.",
-            "Choose another file name.",
-        ) from None
-    except OSError as error:
-        raise StoreError("cannot-write", f"Cannot create {path}: {error.strerror}.") from error
+        _flush(unfinished, os.O_WRONLY)
+        put(unfinished, path)
+        # So that a power cut cannot take the new name away. Windows cannot open a folder.
+        with suppress(OSError):
+            _flush(folder or os.curdir, os.O_RDONLY)
     finally:
         for suffix in ("", *SIDE_FILES):
             with suppress(OSError):
                 os.remove(unfinished + suffix)
 
 
-def has_log(path: str) -> bool:
-    """Whether a -wal beside the file may hold batches that the file itself lacks."""
+def put_new(unfinished: str, path: str) -> None:
+    """Of several who want one name, all but the first get FileExistsError."""
+    open(path, "x").close()
+    os.replace(unfinished, path)
+
+
+def inherit_permissions(older: str, newer: str, most: int = 0o777) -> None:
+    # Some disks, such as a memory stick, have no permissions to set.
+    with suppress(PermissionError):
+        found = os.stat(older)
+        os.chmod(newer, found.st_mode & most)
+        if hasattr(os, "chown"):
+            os.chown(newer, found.st_uid if os.geteuid() == 0 else -1, found.st_gid)
+
+
+def _flush(path: str, flags: int) -> None:
+    descriptor = os.open(path, flags)
     try:
-        return os.path.getsize(f"{path}-wal") > 0
-    except OSError:
-        return False
-
-
-def _sync_folder(path: str) -> None:
-    """So that a power cut cannot take the new name away. Windows cannot open a folder."""
-    with suppress(OSError):
-        folder = os.open(os.path.dirname(path) or os.curdir, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

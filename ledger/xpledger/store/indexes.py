@@ -99,9 +99,9 @@ class Indexes:
     def _create_tables(self, tables: Iterable[str] = _TABLES) -> None:
         db = self._db
         for table in tables:
-            columns = _TABLES[table]
+            columns = _TABLES[table].format(blob=db.blob)
             db.rows(f"DROP TABLE IF EXISTS {table}")
-            db.rows(f"CREATE TABLE {table} ({columns.format(blob=db.blob)}) {db.clustered}")
+            db.rows(f"CREATE TABLE {table} ({columns}) {db.clustered}")
 
     def _create_orders(self) -> None:
         for name, order in _ORDERS.items():
@@ -177,6 +177,8 @@ class Indexes:
         self, order: Sequence[str], bounds: tuple[object, object], selection: Selection
     ) -> Iterator[list[Any]]:
         """Rows of (topic, payload, *order), in growing pages, so that a few cost only a few."""
+        # Seals hash streams in the order of their bytes, but in Danish "aa" comes after "z".
+        order = [f"{each} {self._db.byte_order}" if each == "stream" else each for each in order]
         columns, marks = ", ".join(order), ", ".join("?" * len(order))
         backwards = selection.get("backwards")
         onward, within, direction = ("<", ">=", " DESC") if backwards else (">", "<=", "")

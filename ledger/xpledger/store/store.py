@@ -15,13 +15,15 @@ from xpledger.domain.fold import refold
 from xpledger.domain.place import Place
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.domain.selection import Selection
+from xpledger.errors import StoreError
 from xpledger.names import key as name_key
 from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
-from xpledger.store.backends import database_class
-from xpledger.store.backends.base import FORMAT, Database, Location, damaged
+from xpledger.store.backends.base import FORMAT, Location, damaged
+from xpledger.store.backends.choice import database_class
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.indexes import packed
 from xpledger.store.mapper import decode, encode
+from xpledger.suggestions import suggest
 
 _STREAMS = f"""
     WITH RECURSIVE streams(id) AS (
@@ -40,27 +42,20 @@ _PAGE = 4096
 
 
 class Store(CampaignApplication):
-    def __init__(self, db: Database) -> None:
-        super().__init__(db)
-        rows = db.rows("SELECT id FROM campaign")
-        if len(rows) != 1 or not isinstance(rows[0][0], str):
-            raise damaged("its id is missing")
-        self.campaign_id: str = rows[0][0]
+    name = "xpledger"
 
     @classmethod
     def open(cls, location: Location) -> Self:
-        db = database_class(location).open(location)
-        try:
-            return cls(db)
-        except BaseException:
-            db.close()
-            raise
+        return cls(database_class(location).open(location))
 
     @classmethod
     @contextmanager
-    def create(cls, location: Location, campaign_id: str) -> Iterator[Self]:
+    def create(
+        cls, location: Location, campaign_id: str, *, private: bool = False, replacing: bool = False
+    ) -> Iterator[Self]:
         """A store with no entries, in a write transaction. It is kept if the block succeeds."""
-        with database_class(location).create(location) as db:
+        with database_class(location).create(location, private=private, replacing=replacing) as db:
+            db.campaign_id = campaign_id
             db.create_event_tables(EVENTS, SNAPSHOTS)
             db.rows("CREATE TABLE campaign (format integer NOT NULL, id text NOT NULL)")
             db.rows("INSERT INTO campaign VALUES (?, ?)", FORMAT, campaign_id)
@@ -74,11 +69,15 @@ class Store(CampaignApplication):
             yield store
 
     @property
+    def campaign_id(self) -> str:
+        with self.db.atomic():
+            return self.db.campaign_id
+
+    @property
     def format(self) -> int:
         """Asked afresh each time, because another program may upgrade an open campaign."""
-        ((found,),) = self.db.rows("SELECT format FROM campaign")
-        self.db.check_format(found)
-        return int(found)
+        with self.db.atomic():
+            return self.db.format
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -90,9 +89,15 @@ class Store(CampaignApplication):
 
     def _upgrade(self) -> None:
         """Only the caches change. Stored events keep their bytes, and are upcast when read."""
-        self.db.mark_format()
-        self.db.rows(_REPLIES.format(blob=self.db.blob))
-        self.indexes.upgrade()
+        refusal = StoreError(
+            "needs-upgrade",
+            "The campaign is from an older xpledger, and its owner must be the first to write.",
+            suggest("For the owner to upgrade it, with no new entry", "rebuild"),
+        )
+        with self.db.keeping_rights(refusal):
+            self.db.mark_format()
+            self.db.rows(_REPLIES.format(blob=self.db.blob))
+            self.indexes.upgrade()
         for stream in self.streams():
             self._cache_anew(stream, self.stream(stream))
 
@@ -200,13 +205,17 @@ class Store(CampaignApplication):
 
     def rebuild(self, advance: Callable[[int], None]) -> None:
         """Make every cache again, from the events alone."""
-        self.db.rows(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
-        self.db.create_event_tables(SNAPSHOTS)
-        with self.indexes.anew() as index:
-            for stream in self.streams():
-                index(events := self.stream(stream))
-                self._cache_anew(stream, events)
-                advance(len(events))
+        with self.db.keeping_rights(
+            StoreError("refused", "Only its owner can rebuild a campaign.")
+        ):
+            self.db.hold_readers()
+            self.db.rows(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
+            self.db.create_event_tables(SNAPSHOTS)
+            with self.indexes.anew() as index:
+                for stream in self.streams():
+                    index(events := self.stream(stream))
+                    self._cache_anew(stream, events)
+                    advance(len(events))
 
     def _cache_anew(self, stream: str, events: list[Entry]) -> None:
         self.update_caches(self.empty(stream), refold(self.empty(stream), events), refolded=True)

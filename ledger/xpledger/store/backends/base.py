@@ -4,23 +4,24 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from threading import RLock
+from threading import RLock, get_ident
 from typing import Any, ClassVar
 
 from eventsourcing.persistence import AggregateRecorder
 
 from xpledger.errors import StoreError
+from xpledger.suggestions import Blank, suggest
 
 #: What this version writes. It reads every earlier format too.
 FORMAT = 2
-#: How long a writer waits for its turn, in seconds.
+#: How long a command waits for its turn, in seconds.
 PATIENCE = 120.0
 
 Location = str | os.PathLike[str]
 
 
 class Database(ABC):
-    """One connection, and one transaction for a whole command.
+    """One transaction for a whole command, and one command at a time, from whichever thread.
 
     The library's own datastores begin a transaction for each call. Ours lets its recorders join
     the command's, so that events, seal and caches are saved together, and a reader never sees
@@ -32,12 +33,18 @@ class Database(ABC):
     #: What follows a column of text to sort it as Python does.
     byte_order: ClassVar[str]
 
-    def __init__(self, location: str, label: str) -> None:
+    def __init__(self, location: str, label: str, *, new: bool = False) -> None:
         #: Opens the same campaign from any folder. It may hold a password, and is never shown.
         self.location = location
         self.label = label
+        #: As the latest transaction found it: another campaign may be put in this one's place.
+        self.campaign_id, self.format = "", FORMAT
+        #: Where `create` has put the campaign that this one replaces.
+        self.displaced: str | None = None
+        self._new = new
         self._turn = RLock()
-        self._inside = self._writing = False
+        self._thread: int | None = None
+        self._writing = self._closed = False
 
     @classmethod
     @abstractmethod
@@ -46,8 +53,13 @@ class Database(ABC):
 
     @classmethod
     @abstractmethod
-    def create(cls, location: Location) -> AbstractContextManager["Database"]:
-        """An empty database, in a write transaction. It exists only if the block succeeds."""
+    def create(
+        cls, location: Location, *, private: bool, replacing: bool
+    ) -> AbstractContextManager["Database"]:
+        """An empty database, in a write transaction. It exists only if the block succeeds.
+
+        A `private` file is for its owner's eyes. With `replacing`, what was there is renamed.
+        """
 
     @abstractmethod
     def recorder(self, table: str) -> AggregateRecorder: ...
@@ -63,32 +75,45 @@ class Database(ABC):
         """Before tables are replaced: no reader may see the new ones from an older moment."""
 
     @abstractmethod
-    def is_intact(self) -> bool:
-        """Whether the database's own pages and indexes are sound, as far as it can tell."""
+    def keeping_rights(self, not_owner: StoreError) -> AbstractContextManager[None]:
+        """Tables that are made in the block can be used by whoever could use the old ones.
+
+        Only the campaign's owner may make tables, and anyone else gets `not_owner`.
+        """
 
     @abstractmethod
-    def close(self) -> None: ...
+    def is_intact(self) -> bool:
+        """Whether the database's own pages and indexes are sound. It takes no turn, so that
+        another thread can ask in the middle of a command."""
+
+    def close(self) -> None:
+        with self._turn:
+            self._closed = True
 
     @contextmanager
     def atomic(self, *, write: bool = False) -> Iterator[None]:
         """A writer holds the campaign's lock from its first read. Inner blocks join the outer."""
         with self._turn:
-            if self._inside:
+            if self._thread is not None:
                 if write and not self._writing:
                     # It would hold no lock, and be lost if the reader then stopped early.
                     raise StoreError("busy", "Finish reading the campaign before you write to it.")
                 yield
                 return
-            with self._transaction(write):
-                self._inside, self._writing = True, write
-                try:
+            if self._closed:
+                raise StoreError("closed", f"{self.label} cannot be used: it has been closed.")
+            try:
+                self._thread, self._writing = get_ident(), write
+                with self._transaction(write):
+                    if not self._new:
+                        self._identify()
                     yield
-                finally:
-                    self._inside = False
+            finally:
+                self._thread = None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, with `?` for each value."""
-        if self._inside:
+        if self._thread == get_ident():
             return self._rows(sql, values)
         with self.atomic():
             return self._rows(sql, values)
@@ -116,37 +141,68 @@ class Database(ABC):
     def mark_format(self) -> None:
         """From this transaction on, a version that reads only older formats refuses it by name."""
         self.rows("UPDATE campaign SET format = ?", FORMAT)
+        self.format = FORMAT
 
-    def check_columns(self) -> None:
+    def _identify(self) -> None:
         """A format that we cannot read is named first, since its tables may differ."""
-        for (found,) in self.rows("SELECT format FROM campaign"):
-            self.check_format(found)
-        self.rows(
-            "SELECT originator_id, originator_version, topic, state FROM stored_events LIMIT 0"
-        )
+        rows = self.rows("SELECT * FROM campaign")
+        for row in rows:
+            self.check_format(row[0])
+        if len(rows) != 1 or len(rows[0]) != 2 or not isinstance(rows[0][1], str):
+            raise damaged("its id is missing")
+        self.format, self.campaign_id = rows[0]
 
-    def refuse_extras(self, extras: Sequence[str]) -> None:
-        """A planted trigger or view could swallow or forge entries."""
-        if extras:
-            listing = ", ".join(str(extra)[:80] for extra in extras[:5])
+    def _check_tables(self, extras: str) -> None:
+        """`extras` lists any planted trigger or view, which could swallow or forge entries."""
+        if found := self.rows(extras):
+            listing = ", ".join(str(extra)[:80] for (extra,) in found[:5])
             raise StoreError(
                 "altered-schema",
                 f"{self.label} has been altered by another program: it holds {listing}.",
                 "Drop that with the program that added it, or go back to a backup.",
             )
+        self.rows(
+            "SELECT originator_id, originator_version, topic, state FROM stored_events LIMIT 0"
+        )
 
 
 def damaged(cause: str) -> StoreError:
     return StoreError(
         "damaged",
         f"The campaign is damaged: {cause}.",
-        "`xpledger verify` says where, and `xpledger rebuild` mends anything but the entries.",
+        suggest("To find where", "verify"),
+        suggest("To mend anything but the entries", "rebuild"),
     )
 
 
 def busy() -> StoreError:
     return StoreError(
         "busy",
-        f"Someone else has been writing to the campaign for {PATIENCE:.0f} seconds.",
+        f"Someone else, or another program, has held the campaign for {PATIENCE:.0f} seconds.",
         "Nothing was recorded. Try again when they have finished.",
+    )
+
+
+def unconfirmed(message: str) -> StoreError:
+    return StoreError(
+        "unconfirmed",
+        message,
+        "The batch was saved whole or not at all.",
+        suggest("To look for it before you type it again", "log", all=True, limit=5),
+    )
+
+
+def no_campaign(message: str, hint: str) -> StoreError:
+    return StoreError(
+        "no-campaign", message, hint, suggest("To start one", "init", name=Blank.NAME)
+    )
+
+
+def bad_url() -> StoreError:
+    """It never quotes the address, for its password's sake."""
+    return StoreError(
+        "bad-url",
+        "The PostgreSQL URL cannot be read.",
+        "Percent-encode any @ : / ? or % in a password, and write it like "
+        "postgresql://referee@localhost:5432/club?schema=volturnus",
     )

@@ -1,45 +1,42 @@
 """A campaign in one schema of a PostgreSQL database."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from itertools import count
 from typing import Any
-from urllib.parse import unquote
 
 import psycopg
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
-from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import DictRow, dict_row, tuple_row
+from psycopg.errors import LockNotAvailable
+from psycopg.rows import DictRow, tuple_row
+from psycopg.sql import Identifier
+from psycopg.types.composite import CompositeInfo, register_composite
 
 from xpledger.errors import StoreError
-from xpledger.store.backends import base
+from xpledger.store.backends import base, postgres_connection
 from xpledger.store.backends.base import Database, Location
+from xpledger.store.backends.postgres_rights import handing_on, tables_of
 
-DEFAULT_SCHEMA = "xpledger"
-_EXTRAS = """
+_HERE = "relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
+_EXTRAS = f"""
     SELECT 'trigger ' || tgname FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid
-    WHERE relnamespace = current_schema()::regnamespace AND NOT tgisinternal
+    WHERE {_HERE} AND NOT tgisinternal
     UNION ALL
     SELECT 'rule on ' || relname FROM pg_rewrite JOIN pg_class ON pg_class.oid = ev_class
-    WHERE relnamespace = current_schema()::regnamespace
+    WHERE {_HERE}
     UNION ALL
-    SELECT 'row security on ' || relname FROM pg_class
-    WHERE relnamespace = current_schema()::regnamespace AND relrowsecurity
+    SELECT 'row security on ' || relname FROM pg_class WHERE {_HERE} AND relrowsecurity
 """
-# Each end notices within about half a minute that the other has gone, as when a laptop's lid is
-# shut: we stop waiting, and the server gives the campaign's lock to the next writer.
-_DEFAULTS = {
-    "connect_timeout": 5,
-    "keepalives_idle": 10,
-    "keepalives_interval": 5,
-    "keepalives_count": 4,
-    "tcp_user_timeout": 30_000,
-    "fallback_application_name": "xpledger",
+# For one transaction each, because a pooler may lend the connection to others between them. The
+# keepalives give the campaign's lock to the next writer when a laptop's lid is shut.
+_SETTINGS = {
+    "tcp_keepalives_idle": 10,
+    "tcp_keepalives_interval": 5,
+    "tcp_keepalives_count": 4,
+    "synchronous_commit": "on",
+    "jit": "off",
 }
-_SESSION = """
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
-    SET synchronous_commit = on; SET jit = off
-"""
 _DAMAGE = (
     psycopg.IntegrityError,
     psycopg.errors.UndefinedTable,
@@ -62,74 +59,77 @@ class PostgresDatabase(Database, PostgresDatastore):
     originator_id_type = "text"
 
     def __init__(self, url: str) -> None:
-        self._settings, self.schema = _parse(url)
+        self._settings, self.schema = postgres_connection.parse(url)
         host, port = self._settings.get("host", "this computer"), self._settings.get("port")
         self._server = f"{host}:{port}" if port else host
-        Database.__init__(self, url, f'schema "{self.schema}" on {self._server}')
-        self._reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        Database.__init__(self, url, f'schema "{self.schema}" on {self._server}', new=True)
         self.db_type_names = set()
         self._connect()
 
     def _connect(self) -> None:
         try:
-            self._connection = psycopg.connect(
-                **{**_DEFAULTS, **self._settings},
-                autocommit=True,
-                client_encoding="utf8",
-                row_factory=dict_row,
-            )
-            self._connection.execute(
-                f'{_SESSION}; SET search_path = "{self.schema}"; '
-                f"SET lock_timeout = {base.PATIENCE * 1000:.0f}".encode()
-            )
+            self._connection = postgres_connection.connect(self._settings)
         except (psycopg.Error, UnicodeError) as error:
             raise StoreError(
                 "unreachable",
                 f"Cannot connect to PostgreSQL at {self._server}: {self._cause(error)}.",
                 "Nothing was recorded.",
             ) from None
-        self.psycopg_type_adapters = {}
         self.psycopg_python_types = {}
-        self.register_type_adapters()
 
     @classmethod
     def open(cls, location: Location) -> "PostgresDatabase":
         self = cls(str(location))
         try:
+            if not self.has_table("campaign"):
+                message = f"There is no campaign in {self.label} that this user may read."
+                raise base.no_campaign(message, "If you have one, name it with ?schema=.")
+            self._new = False
             with self.atomic():
-                if not self.has_table("campaign"):
-                    raise StoreError(
-                        "no-campaign",
-                        f"There is no campaign in {self.label} that this user may read.",
-                        "Start one with `xpledger init NAME`, or name another ?schema=.",
-                    )
-                self.refuse_extras([row[0] for row in self.rows(_EXTRAS)])
-                self.check_columns()
+                self._check_tables(_EXTRAS)
         except BaseException:
             self.close()
             raise
-        # LOCK comes before a transaction's snapshot is taken: see `hold_readers`.
-        self._reading += "; LOCK campaign IN ACCESS SHARE MODE"
         return self
 
     @classmethod
     @contextmanager
-    def create(cls, location: Location) -> Iterator["PostgresDatabase"]:
-        self = cls(str(location))
-        try:
-            with self.atomic(write=True):
-                if not self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", self.schema):
-                    self.rows(f'CREATE SCHEMA "{self.schema}"')
-                held = "SELECT 1 FROM pg_class WHERE relnamespace = ?::regnamespace LIMIT 1"
-                if self.rows(held, self.schema):
-                    raise StoreError(
-                        "exists",
-                        f"The {self.label} is in use, and a campaign is never written over one.",
-                        "Name another with ?schema=NAME.",
-                    )
+    def create(
+        cls, location: Location, *, private: bool, replacing: bool
+    ) -> Iterator["PostgresDatabase"]:
+        with closing(cls(str(location))) as self, self.atomic(write=True):
+            if not self._has_schema(self.schema):
+                self.rows(f'CREATE SCHEMA "{self.schema}"')
+            taken = replacing and any(map(self.has_table, ("campaign", "stored_events")))
+            if not taken and self.rows(f"SELECT 1 FROM pg_class WHERE {_HERE} LIMIT 1"):
+                raise StoreError(
+                    "exists",
+                    f"The {self.label} is in use, and a campaign is never written over one.",
+                    "Name another with ?schema=NAME.",
+                )
+            with self._displacing() if taken else nullcontext():
                 yield self
-        finally:
-            self.close()
+
+    @contextmanager
+    def _displacing(self) -> Iterator[None]:
+        """The tables move and the schema stays, so its grants and open connections still work."""
+        endings = (f"_before_recovery{f'_{n}' * (n > 1)}" for n in count(1))
+        names = (self.schema[: 63 - len(ending)] + ending for ending in endings)
+        kept = next(name for name in names if not self._has_schema(name))
+        refusal = StoreError("refused", "Only the campaign's owner can put a backup in its place.")
+        with self.keeping_rights(refusal):
+            self.hold_readers()
+            self.rows(f'CREATE SCHEMA "{kept}"')
+            tables = f"SELECT oid::regclass::text FROM pg_class WHERE {_HERE} AND relkind IN "
+            for (table,) in self.rows(f"{tables} ('r', 'v', 'm')"):
+                self._run(f'ALTER TABLE {table} SET SCHEMA "{kept}"')
+            # The library's recorder writes through a type of its own, in the campaign's schema.
+            self.rows(
+                f'CREATE TYPE "{kept}".stored_event_text AS '
+                "(originator_id text, originator_version bigint, topic text, state bytea)"
+            )
+            self.displaced = kept
+            yield
 
     def recorder(self, table: str) -> PostgresAggregateRecorder:
         return PostgresAggregateRecorder(self, events_table_name=table)
@@ -138,11 +138,23 @@ class PostgresDatabase(Database, PostgresDatastore):
         for table in tables:
             self.recorder(table).create_table()
 
+    def register_type_adapters(self) -> None:
+        """Left to `get_connection`: only a writer needs them, and the library quotes no name."""
+
     @contextmanager
     def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
         """What the library's recorder calls."""
         with self.atomic():
+            for name in self.db_type_names - self.psycopg_python_types.keys():
+                if self._writing:
+                    self._register(name)
             yield self._connection
+
+    def _register(self, name: str) -> None:
+        if not (info := CompositeInfo.fetch(self._connection, Identifier(self.schema, name))):
+            raise base.damaged(f"its type {name} is missing")
+        register_composite(info, self._connection)
+        self.psycopg_python_types[name] = info.python_type
 
     @contextmanager
     def transaction(self, *, commit: bool = False) -> Iterator[psycopg.Cursor[DictRow]]:
@@ -160,16 +172,44 @@ class PostgresDatabase(Database, PostgresDatastore):
     def has_table(self, table: str) -> bool:
         return self.rows("SELECT to_regclass(?) IS NULL", table) == [(False,)]
 
+    def _has_schema(self, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", name))
+
     def hold_readers(self) -> None:
-        """To an older snapshot, a table that was made again would look empty."""
-        self.rows("LOCK campaign IN ACCESS EXCLUSIVE MODE")
+        """To an older snapshot, a table that was made again would look empty.
+
+        New readers queue behind a request for this lock, and the reader that we wait for may be
+        waiting for one of them. So we keep stepping out of the queue.
+        """
+
+        def lock() -> None:
+            with self._connection.transaction():
+                self._run("SET LOCAL lock_timeout = 100; LOCK campaign IN ACCESS EXCLUSIVE MODE")
+                self._run(f"SET LOCAL lock_timeout = {_longest_wait()}")
+
+        if self.has_table("campaign"):
+            _patiently(lock, pause=0.1)
+        # What follows sorts and indexes whole tables, each in one statement.
+        self._connection.allowance = 30
+
+    @contextmanager
+    def keeping_rights(self, not_owner: StoreError) -> Iterator[None]:
+        before = tables_of(self)
+        if "campaign" in before and not before["campaign"].ours:
+            message = f"PostgreSQL refused. {not_owner.message}"
+            owner = f"The owner is the role {before['campaign'].owner}. Nothing was recorded."
+            raise StoreError(not_owner.code, message, owner, *not_owner.suggestions)
+        yield
+        for statement in handing_on(before, tables_of(self)):
+            self._run(statement)
 
     def is_intact(self) -> bool:
         """The server's pages are its administrator's to check: we have no right to read them."""
         return True
 
     def close(self) -> None:
-        with suppress(AttributeError):
+        with suppress(AttributeError):  # The library closes even what was never connected.
+            Database.close(self)
             self._connection.close()
 
     def _rows(self, sql: str, values: Sequence[object]) -> list[Any]:
@@ -177,16 +217,15 @@ class PostgresDatabase(Database, PostgresDatastore):
         cursor.execute(sql.replace("?", "%s").encode(), values or None)
         return cursor.fetchall() if cursor.description else []
 
+    def _run(self, statements: str) -> None:
+        self._connection.execute(statements.encode(), prepare=False)
+
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
         committing = False
         try:
             try:
-                # Each of a writer's statements sees all that the writer before it saved.
-                self._begin("BEGIN ISOLATION LEVEL READ COMMITTED" if write else self._reading)
-                if write:
-                    lock = "SELECT pg_advisory_xact_lock(hashtext('xpledger'), hashtext(?))"
-                    self._rows(lock, [self.schema])
+                _patiently(lambda: self._begin(write))
                 yield
                 committing = write
                 self._connection.commit()
@@ -195,33 +234,49 @@ class PostgresDatabase(Database, PostgresDatastore):
                     self._connection.rollback()
                 raise
         except psycopg.Error as error:
+            # The schema may have been made again, and its type with it.
+            self.psycopg_python_types = {}
             raise self._explanation(error, committing) from None
 
-    def _begin(self, statement: str) -> None:
+    def _begin(self, write: bool) -> None:
         """The one thing that is ever tried again: a connection may have died while it was idle."""
+        self._connection.allowance = 1
         try:
-            self._connection.execute(statement.encode(), prepare=False)
-        except psycopg.OperationalError:
-            if not self._connection.broken:
-                raise
-            self._connect()
-            self._connection.execute(statement.encode(), prepare=False)
+            try:
+                self._run(self._beginning(write))
+            except psycopg.OperationalError:
+                if not self._connection.broken:
+                    raise
+                self._connect()
+                self._run(self._beginning(write))
+        except LockNotAvailable:
+            self._connection.rollback()
+            raise
+
+    def _beginning(self, write: bool) -> str:
+        settings = _SETTINGS | {"search_path": f'"{self.schema}"', "lock_timeout": _longest_wait()}
+        # Each of a writer's statements sees all that the writer before it saved.
+        level = "READ COMMITTED" if write else "REPEATABLE READ READ ONLY"
+        statements = [f"BEGIN ISOLATION LEVEL {level}"]
+        statements += (f"SET LOCAL {name} = {value}" for name, value in settings.items())
+        if write:
+            key = f"hashtext('xpledger'), hashtext('{self.schema}')"
+            statements.append(f"SELECT pg_advisory_xact_lock({key})")
+        elif not self._new:
+            # LOCK comes before a transaction's snapshot is taken: see `hold_readers`.
+            statements.append("LOCK campaign IN ACCESS SHARE MODE")
+        return "; ".join(statements)
 
     def _explanation(self, error: psycopg.Error, committing: bool) -> StoreError:
         cause = self._cause(error)
-        if isinstance(error, psycopg.errors.LockNotAvailable):
+        if isinstance(error, LockNotAvailable):
             return base.busy()
         if isinstance(error, _DAMAGE):
             return base.damaged(cause)
         if not self._connection.closed:
             return StoreError("refused", f"PostgreSQL refused: {cause}.", "Nothing was recorded.")
         if committing:
-            return StoreError(
-                "unconfirmed",
-                f"PostgreSQL stopped answering as the batch was being saved: {cause}.",
-                "It was saved whole or not at all. Before you type it again, look for it with: "
-                "xpledger log --all --limit 5",
-            )
+            return base.unconfirmed(f"PostgreSQL stopped answering during the commit: {cause}.")
         return StoreError(
             "unreachable", f"PostgreSQL stopped answering: {cause}.", "Nothing was recorded."
         )
@@ -234,31 +289,17 @@ class PostgresDatabase(Database, PostgresDatastore):
         return cause.replace(password, "***") if password else cause
 
 
-def _parse(url: str) -> tuple[dict[str, Any], str]:
-    """libpq's settings and our schema. An error never quotes the URL, for its password's sake."""
-    address, _, query = url.partition("?")
-    options = [option for option in query.split("&") if option]
-    schemas = [unquote(o.partition("=")[2]) for o in options if o.startswith("schema=")]
-    others = "&".join(option for option in options if not option.startswith("schema="))
-    try:
-        settings: dict[str, Any] = dict(conninfo_to_dict(f"{address}?{others}".rstrip("?")))
-    except (psycopg.Error, UnicodeError):
-        settings = {}
-    # An unescaped @, / or ? in a password spills part of it into the host, port or database.
-    spilled = "@" in f"{settings.get('host')}{settings.get('dbname')}"
-    if not settings or spilled or not re.fullmatch(r"[0-9,]*", settings.get("port", "")):
-        raise StoreError(
-            "bad-url",
-            "The PostgreSQL URL cannot be read.",
-            "Percent-encode any @ : / ? or % in a password, and write it like "
-            "postgresql://referee@localhost:5432/club?schema=volturnus",
-        )
-    settings.pop("client_encoding", None)
-    schema = schemas[-1] if schemas else DEFAULT_SCHEMA
-    if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", schema):
-        raise StoreError(
-            "bad-url",
-            "A schema's name is up to 63 small letters, digits and underscores, "
-            "and does not start with a digit.",
-        )
-    return settings, schema
+def _longest_wait() -> int:
+    """For a lock, in milliseconds. A longer one is several, so that a live server is heard from."""
+    return round(min(base.PATIENCE, postgres_connection.SILENCE / 2) * 1000)
+
+
+def _patiently(lock: Callable[[], None], pause: float = 0) -> None:
+    deadline = time.monotonic() + base.PATIENCE
+    while True:
+        try:
+            return lock()
+        except LockNotAvailable:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(pause)

@@ -4,12 +4,18 @@ import sqlite3
 
 from xpledger.errors import StoreError
 from xpledger.store.backends import base
+from xpledger.suggestions import Blank, suggest
 
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL)
+_FULL = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 def is_busy(error: sqlite3.Error) -> bool:
     return _code(error) in _BUSY
+
+
+def is_unwritable(error: sqlite3.Error) -> bool:
+    return _code(error) in (*_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 def explanation(error: sqlite3.Error, path: str) -> StoreError:
@@ -22,11 +28,19 @@ def explanation(error: sqlite3.Error, path: str) -> StoreError:
             return StoreError(
                 "damaged",
                 f"The campaign is damaged: parts of {path} cannot be read.",
-                "If the entries survive, this writes a sound copy: xpledger backup NEW.xpl",
+                suggest("To write a sound copy, if the entries survive", "backup", path=Blank.FILE),
+                suggest("To go back to a backup", "recover", path=Blank.FILE),
+            )
+        case _ if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_ROLLBACK:
+            return StoreError(
+                "read-only",
+                f"A write to {path} was interrupted, and cannot be taken back while it is "
+                "read-only.",
+                f"Copy it and {path}-journal to a folder that you can write to.",
             )
         case sqlite3.SQLITE_READONLY:
             return read_only(path)
-        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+        case code if code in _FULL:
             return StoreError(
                 "disk",
                 f"The disk that holds {path} is full or failing ({error}).",
@@ -34,8 +48,6 @@ def explanation(error: sqlite3.Error, path: str) -> StoreError:
             )
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
             return cannot_open(path)
-    if isinstance(error, sqlite3.ProgrammingError):
-        return StoreError("closed", f"{path} cannot be used: {error}")
     return base.damaged(str(error))
 
 
