@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test test-windows lint docs bench
 
 demo: $(BIN)/.installed
 	rm -rf build/demo && mkdir -p build/demo
@@ -9,6 +9,10 @@ demo: $(BIN)/.installed
 
 test: $(BIN)/.installed-dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
+
+# Needs Debian's wine, and micromamba to fetch conda-forge's Windows Python.
+test-windows: $(BIN)/.installed-dev
+	.ci/windows -n auto $(PYTEST_FLAGS)
 
 lint: $(BIN)/.installed-dev
 	$(BIN)/ruff check .

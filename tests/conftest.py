@@ -1,4 +1,5 @@
 import random
+import sys
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -14,6 +15,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+if sys.platform == "win32":
+    time.tzset = lambda: None  # Windows reads TZ only as a program starts.
+    # These drive Unix terminals, shells and limits, a browser, or a server.
+    collect_ignore = ["cli/test_interruptions.py", "cli/test_terminal.py", "store/test_postgres.py"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
@@ -21,6 +27,11 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: needs links, pipes, signals or permission bits")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("not for Windows")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -38,8 +49,7 @@ def surroundings(tmp_path, monkeypatch):
     monkeypatch.delenv("XPLEDGER_CAMPAIGN", raising=False)
     monkeypatch.setenv("XPLEDGER_USER", "referee")
     monkeypatch.setenv("TZ", "UTC")
-    if hasattr(time, "tzset"):
-        time.tzset()
+    time.tzset()
     return {"now": table.WallClock(), "dice": partial(random.Random(1).randint, 1)}
 
 

@@ -6,6 +6,7 @@ The tests run a little of the same. Every writer is a process that runs real com
 """
 
 import multiprocessing
+import os
 import random
 import tempfile
 import time
@@ -23,8 +24,8 @@ PARTY = ("Ana", "Bo", "Cy")
 IMPORTED_ROWS = 6_000
 
 # Forks of a server that has imported the program, and never opened a campaign.
-_PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(
+_PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+multiprocessing.set_forkserver_preload(
     [
         "xpledger_cli.main",
         "xpledger_cli.commands.recording",
@@ -94,7 +95,7 @@ def _write_until_killed(line, dice):
     assert writer.is_alive()
     writer.kill()
     writer.join()
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError):
         while True:
             acknowledged = pipe.recv()
     return acknowledged

@@ -135,6 +135,7 @@ def test_a_write_from_inside_a_read_is_refused_and_not_lost(location, ledger):
         reader.verify()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("line", ["status", "verify", "award 1 Ana"])
 def test_ctrl_c_stops_a_command_that_waits_for_a_lock(location, played, xp, line):
     with closing(Store.open(location)) as holder:

@@ -13,6 +13,8 @@ PASSWORD = "s3cret-Xp"
 
 
 def binaries():
+    if os.name == "nt":
+        return None  # Wine would find the Linux programs, and be unable to run them.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     initdb = debian[-1] if debian else shutil.which("initdb")
     return Path(initdb).resolve().parent if initdb else None

@@ -170,8 +170,9 @@ def damaged(cause: str) -> StoreError:
     return StoreError(
         "damaged",
         f"The campaign is damaged: {cause}.",
-        suggest("To find where", "verify"),
-        suggest("To mend anything but the entries", "rebuild"),
+        "A rebuild of its caches mends anything but the entries.",
+        suggest("To find where the damage is", "verify"),
+        suggest("To rebuild the caches", "rebuild"),
     )
 
 
