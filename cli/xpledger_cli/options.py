@@ -61,8 +61,17 @@ WRITING = (
     click.Option(["--expect"], metavar="RECEIPT", help="Refuse if the campaign has moved on."),
 )
 CORRECTING = (
-    click.Option(["--reprice"], is_flag=True, help="Charge later entries the price now due."),
+    click.Option(
+        ["--reprice"], is_flag=True, help="Work out later levels, prices and chances again."
+    ),
     click.Option(["--cascade"], is_flag=True, help="Void the later entries that would fail."),
+    click.Option(
+        ["--check-roll", "check_rolls"],
+        type=int,
+        metavar="D100",
+        multiple=True,
+        help="Your own roll for a new patch check.",
+    ),
     *WRITING,
 )
 PLACING = (
@@ -81,6 +90,8 @@ VIEWPOINT = (
     click.Option(["--as-then"], is_flag=True, help="With --session: as it was recorded then."),
 )
 PRIVATE = click.Option(["--private"], is_flag=True, help="Include private notes.")
+OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N", help="Pass over N of them.")
+PAGE = (click.Option(["--limit"], type=int, default=0, metavar="N", help="List only N."), OFFSET)
 PARTY = (
     click.Option(["--party"], is_flag=True, help="Everyone who has not retired."),
     click.Option(
@@ -144,3 +155,7 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
         if found.setdefault(key, value) != value:
             raise click.UsageError(f"{option} gives {key} twice.")
     return found
+
+
+def figures(texts: Iterable[str], option: str) -> dict[str, int]:
+    return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}

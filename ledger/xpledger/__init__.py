@@ -5,8 +5,6 @@ from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
 from xpledger.commands.integrity import Verification
 from xpledger.commands.setup import DEFAULT_RULES
 from xpledger.errors import InputError, StoreError, XpledgerError
-from xpledger.history.consequences import Remedies
-from xpledger.history.shifting import shift_note
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.importing.outcome import ImportOutcome
 from xpledger.ledger import Ledger
@@ -15,13 +13,23 @@ from xpledger.names import nearest, starts_a_word
 from xpledger.projections.audit import Audit, Finding
 from xpledger.projections.entries import EntryView
 from xpledger.projections.log import Dispute, EntryDetail, Log
+from xpledger.projections.presentation import (
+    Detail,
+    Look,
+    change_lines,
+    look_of,
+    moment,
+    news_of,
+    signature_of,
+)
 from xpledger.projections.quote import ChanceView, Offers, Quote, Way
 from xpledger.projections.recap import Passage, in_words, passages_of
 from xpledger.projections.replay import Chapter, Replay
-from xpledger.projections.sheet import Change, Difference, ItemView, Sheet, SubskillChance
+from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance
 from xpledger.projections.statement import Line, Statement
 from xpledger.projections.status import GameSession, Status
 from xpledger.rules.chances import subskill_names
+from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Method, Ruleset, Severity
 from xpledger.rules.prices import level_price
 from xpledger.store.backends import is_url, without_password
@@ -33,6 +41,7 @@ from xpledger.writing.outcome import Happening, Outcome, Refusal
 
 __all__ = [
     "DEFAULT_RULES",
+    "Amount",
     "Audit",
     "BackdateOptions",
     "Blank",
@@ -40,7 +49,7 @@ __all__ = [
     "Change",
     "Chapter",
     "CorrectionOptions",
-    "Difference",
+    "Detail",
     "Dispute",
     "EntryDetail",
     "EntryView",
@@ -56,6 +65,7 @@ __all__ = [
     "Line",
     "LoadedExport",
     "Log",
+    "Look",
     "Method",
     "Offers",
     "Outcome",
@@ -78,16 +88,20 @@ __all__ = [
     "Way",
     "WriteOptions",
     "XpledgerError",
+    "change_lines",
     "counted",
     "in_words",
     "is_url",
     "level_price",
     "listed",
+    "look_of",
+    "moment",
     "name_key",
     "nearest",
+    "news_of",
     "output_file",
     "passages_of",
-    "shift_note",
+    "signature_of",
     "span",
     "starts_a_word",
     "subskill_names",

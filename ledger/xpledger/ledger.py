@@ -1,5 +1,6 @@
 """The one object that opens a campaign and offers each command."""
 
+from xpledger.commands.amending import Amending
 from xpledger.commands.corrections import Correcting
 from xpledger.commands.downtime import Downtime
 from xpledger.commands.exporting import Exporting
@@ -20,6 +21,7 @@ class Ledger(
     Recording,
     Downtime,
     Correcting,
+    Amending,
     Undo,
     Rulings,
     Queries,

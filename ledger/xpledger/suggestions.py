@@ -18,6 +18,9 @@ class Blank(StrEnum):
     TEXT = "<your text>"
 
 
+REWORDED = "*"
+
+
 class Suggestion(Struct, frozen=True):
     """`words` say what it does. `operation` is a method of `Ledger`, to call with `arguments`."""
 
@@ -31,6 +34,11 @@ class Suggestion(Struct, frozen=True):
 
 def suggest(words: str, operation: str, /, **arguments: Any) -> Suggestion:
     return Suggestion(words, operation, arguments)
+
+
+def rewording(words: str, old: str, new: str) -> Suggestion:
+    """The call that is being made, with `new` for the character that it calls `old`."""
+    return Suggestion(words, "", {REWORDED: (old, new)})
 
 
 def retry(words: str, /, **changes: Any) -> Suggestion:

@@ -7,7 +7,7 @@ import pytest
 from tests.support.downtime import broken, item, kinds, patched, technician, timetable
 from tests.support.refusals import error, refusal
 from tests.support.table import soldier
-from xpledger.domain.events.equipment import Roll
+from xpledger.domain.dice import Roll
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import pytest
 
 from tests.docs.transcripts import BLOCK, ROOT
 from tests.support.saga import exported, play_saga
-from xpledger.domain.events import KINDS
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
+from xpledger.domain.kinds import KINDS
 from xpledger.domain.seal import Seal
 
 PAGE = (ROOT / "docs" / "format.md").read_text("utf-8")

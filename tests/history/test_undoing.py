@@ -3,7 +3,7 @@ import pytest
 from tests.support.downtime import broken, hypno, patched, technician
 from tests.support.refusals import error
 from tests.support.table import number, soldier
-from xpledger.domain.events import KINDS
+from xpledger.domain.kinds import KINDS
 
 #: Each is done to the campaign of `under_way`, with the kind of entry that it must record.
 COMMANDS = {

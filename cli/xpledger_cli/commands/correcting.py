@@ -6,7 +6,18 @@ import click
 
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import BACKDATING, CORRECTING, PRIVATE, VIEWPOINT, WRITING, command, group
+from xpledger_cli.options import (
+    BACKDATING,
+    CORRECTING,
+    PAGE,
+    PRIVATE,
+    VIEWPOINT,
+    WRITING,
+    command,
+    figures,
+    group,
+    pairs,
+)
 from xpledger_cli.render.history import show_disputes
 
 _force = click.option("--force", is_flag=True, help="Even if it was another author's.")
@@ -17,10 +28,14 @@ _text = click.option("-m", "--note", "text", metavar="TEXT", required=True, help
 _WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
 
 
-@command("undo", "undo", shared=WRITING)
+@command("undo", "undo", "undo 12", shared=CORRECTING)
+@click.argument("entry", type=int, metavar="[N]", required=False)
 @_force
 def undo(app: App, **options: Any) -> None:
-    """Take back the last command. Again goes further back."""
+    """Take back the last command, or the one that recorded entry N.
+
+    Again goes further back.
+    """
     app.done(app.ledger.undo(**options))
 
 
@@ -33,6 +48,7 @@ def redo(app: App, **options: Any) -> None:
 
 @command("void", 'void 12 -m "Never happened"', "void 12-15 --cascade", shared=CORRECTING)
 @_entries
+@click.option("--batch", is_flag=True, help="Void the like entries of N's batch too.")
 def void(app: App, entries: list[str], **options: Any) -> None:
     """Take entries of any age out of the story."""
     app.done(app.ledger.void(*entries, **options))
@@ -52,24 +68,59 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
     shared=BACKDATING,
 )
 @_entry
-@click.option("--xp", type=int, metavar="N", help="The XP awarded or spent.")
-@click.option("--credits", type=int, metavar="N", help="The credits, or the fee.")
 @click.option(
     "--character", metavar="NAME", shell_complete=completion.characters, help="Whose it is."
 )
-@click.option(
-    "--skill", shell_complete=completion.skills, help="The skill; OLD=NEW for a starting skill."
-)
-@click.option("--psa", metavar="AREA", shell_complete=completion.areas, help="The character's PSA.")
-@click.option("--field/--shop", default=None, help="Where a repair was made.")
-@click.option("--takes", metavar="DURATION", help="The length of an advance.")
-@click.option("--paid", type=int, metavar="XP", help="The price paid.")
-@click.option("--title", metavar="TEXT", help="The title of a game session.")
 @click.option("--new-note", metavar="TEXT", help="The entry's own note.")
 @click.option("--batch", is_flag=True, help="Amend the like entries of N's batch too.")
-def amend(app: App, **options: Any) -> None:
-    """Replace an entry in its place. Give your reason with -m."""
-    app.done(app.ledger.amend(**options))
+@click.option("--xp", type=int, metavar="N", help="The XP awarded or spent.")
+@click.option("--credits", type=int, metavar="N", help="The money added or spent.")
+@click.option("--party", is_flag=True, help="It was for everyone who was there.")
+@click.option("--except", "except_", metavar="NAME", multiple=True, help="It was not for this one.")
+@click.option(
+    "--skill",
+    multiple=True,
+    shell_complete=completion.skills,
+    help="The skill. For a starting skill, OLD=NEW or SKILL=LEVEL.",
+)
+@click.option("--to", type=int, metavar="N", help="The level or the score.")
+@click.option("--points", type=int, metavar="N", help="The points of an ability.")
+@click.option("--paid", type=int, metavar="XP", help="The price paid.")
+@click.option("--name", help="The name of the character, or of the campaign.")
+@click.option("--psa", metavar="AREA", shell_complete=completion.areas, help="The character's PSA.")
+@click.option("--race", help="The character's race.")
+@click.option("--player", help="Who plays the character.")
+@click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="A starting score.")
+@click.option("--opening", is_flag=True, help="The character was there from the start.")
+@click.option("--experienced", is_flag=True, help="The character joined with a past.")
+@click.option("--method", shell_complete=completion.methods, help="The method of training.")
+@click.option("--teacher", metavar="NAME", shell_complete=completion.characters, help="Who taught.")
+@click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger.")
+@click.option("--takes", metavar="DURATION", help="The length of an advance, course or repair.")
+@click.option("--fee", type=int, metavar="N", help="The fee for a course or a repair.")
+@click.option("--stop-at-breakdown", is_flag=True, help="End an advance where something broke.")
+@click.option("--item", metavar="NAME", help="The item, or a new item's name.")
+@click.option("--kind", help="The kind of item.")
+@click.option("--level", type=int, metavar="N", help="A robot's level.")
+@click.option("--for", "for_", metavar="SKILL", help="The skill that an item serves.")
+@click.option("--receiver", metavar="NAME", help="To whom it was handed.")
+@click.option("--severity", metavar="HOW", help="minor, major or total.")
+@click.option("--field/--shop", default=None, help="Where a repair was made.")
+@click.option("--mechanic", metavar="NAME", help="Who made the repair.")
+@click.option("--roll", type=int, metavar="D100", help="The roll of a repair or a patch check.")
+@click.option("--time-roll", type=int, metavar="D10", help="The roll for a repair's time.")
+@click.option("--title", metavar="TEXT", help="The title of a game session.")
+@click.option("--date", metavar="YYYY-MM-DD", help="Its day of play.")
+@click.option("--number", type=int, metavar="S", help="Its number. Later ones move with it.")
+@click.option("--rules", metavar="NAME|FILE", help="The ruleset that was adopted.")
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="The rules changed.")
+def amend(app: App, abilities: list[str], settings: list[str], **options: Any) -> None:
+    """Replace an entry in its place. Give your reason with -m.
+
+    It takes the options of the entry's own command, under the same names.
+    """
+    scores, changes = figures(abilities, "--ability"), pairs(settings, "--set")
+    app.done(app.ledger.amend(abilities=scores, settings=changes, **options))
 
 
 @command("allow", 'allow 12 -m "Agreed at the table"', shared=_WITHOUT_NOTE)
@@ -99,7 +150,7 @@ def settle(app: App, **options: Any) -> None:
     app.done(app.ledger.dispute_settle(**options))
 
 
-@command("list", "dispute list", shared=(*VIEWPOINT, PRIVATE), group=dispute)
+@command("list", "dispute list", shared=(*PAGE, *VIEWPOINT, PRIVATE), group=dispute)
 def list_disputes(app: App, **options: Any) -> None:
     """List the disputes, open and settled."""
     disputes = app.ledger.dispute_list(**options)

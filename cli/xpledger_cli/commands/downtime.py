@@ -7,7 +7,13 @@ import click
 from xpledger import Severity, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import WRITING, character_argument, command, group, skill_argument
+from xpledger_cli.options import (
+    BACKDATING,
+    character_argument,
+    command,
+    group,
+    skill_argument,
+)
 
 _SEVERITY = click.Choice(get_args(Severity), case_sensitive=False)
 _item_argument = click.argument("item", shell_complete=completion.items)
@@ -17,7 +23,7 @@ _course_option = click.option(
 
 
 @command(
-    "advance", "advance 5d", "advance 3d --roll 42 --roll 17 --stop-at-breakdown", shared=WRITING
+    "advance", "advance 5d", "advance 3d --roll 42 --roll 17 --stop-at-breakdown", shared=BACKDATING
 )
 @click.argument("duration", nargs=-1, required=True)
 @click.option(
@@ -39,7 +45,7 @@ train = group("train", "Start, finish and cancel training.")
     "start",
     "train start zoe beam --method hypno",
     "train start zoe computer --method teacher --teacher klik",
-    shared=WRITING,
+    shared=BACKDATING,
     group=train,
 )
 @character_argument()
@@ -47,7 +53,7 @@ train = group("train", "Start, finish and cancel training.")
 @click.option(
     "--method",
     shell_complete=completion.methods,
-    help="Required. One of the rules' methods: see `xpledger quote`.",
+    help="Required. One of the rules' methods, which a quote lists.",
 )
 @click.option("--to", type=int, metavar="LEVEL", help="The level to reach. Default: the next.")
 @click.option(
@@ -65,18 +71,18 @@ def start(app: App, **options: Any) -> None:
     app.done(app.ledger.train_start(**options))
 
 
-@command("finish", 'train finish zoe --ruling "A gifted pupil"', shared=WRITING, group=train)
+@command("finish", 'train finish zoe --ruling "A gifted pupil"', shared=BACKDATING, group=train)
 @character_argument()
 @_course_option
 def finish(app: App, **options: Any) -> None:
     """Finish a course early, by a ruling.
 
-    `xpledger advance` finishes a course by itself when its time is up.
+    The advance command finishes a course by itself when its time is up.
     """
     app.done(app.ledger.train_finish(**options))
 
 
-@command("cancel", "train cancel zoe", shared=WRITING, group=train)
+@command("cancel", "train cancel zoe", shared=BACKDATING, group=train)
 @character_argument()
 @_course_option
 def cancel(app: App, **options: Any) -> None:
@@ -87,10 +93,12 @@ def cancel(app: App, **options: Any) -> None:
 item = group("item", "Add, hand over and remove equipment.")
 
 
-@command("add", 'item add klik "Ground car" --kind machine', shared=WRITING, group=item)
+@command("add", 'item add klik "Ground car" --kind machine', shared=BACKDATING, group=item)
 @character_argument("owner")
 @click.argument("item")
-@click.option("--kind", default="gear", help="computer, robot, machine, weapon or gear (default).")
+@click.option(
+    "--kind", default="gear", help="computer, robot, machine, vehicle, weapon or gear (default)."
+)
 @click.option("--level", type=int, metavar="N", help="A robot's level.")
 @click.option(
     "--for", "for_", metavar="SKILL", shell_complete=completion.skills, help="The skill it serves."
@@ -100,7 +108,7 @@ def add(app: App, **options: Any) -> None:
     app.done(app.ledger.item_add(**options))
 
 
-@command("give", "item give klik car zoe", shared=WRITING, group=item)
+@command("give", "item give klik car zoe", shared=BACKDATING, group=item)
 @character_argument("owner")
 @_item_argument
 @character_argument("receiver")
@@ -109,7 +117,7 @@ def give(app: App, **options: Any) -> None:
     app.done(app.ledger.item_give(**options))
 
 
-@command("remove", 'item remove klik car -m "Sold"', shared=WRITING, group=item)
+@command("remove", 'item remove klik car -m "Sold"', shared=BACKDATING, group=item)
 @character_argument("owner")
 @_item_argument
 def remove(app: App, **options: Any) -> None:
@@ -117,7 +125,7 @@ def remove(app: App, **options: Any) -> None:
     app.done(app.ledger.item_remove(**options))
 
 
-@command("breakdown", "breakdown klik car --severity major", shared=WRITING)
+@command("breakdown", "breakdown klik car --severity major", shared=BACKDATING)
 @character_argument("owner")
 @_item_argument
 @click.option("--severity", type=_SEVERITY, required=True, help="How bad it is.")
@@ -130,7 +138,7 @@ def breakdown(app: App, **options: Any) -> None:
     "repair",
     "repair klik car --field --roll 42 --time-roll 3",
     "repair klik car --shop --fee 200",
-    shared=WRITING,
+    shared=BACKDATING,
 )
 @character_argument("owner")
 @_item_argument

@@ -7,18 +7,30 @@ from typing import Any
 import click
 
 from xpledger_cli.app import App
-from xpledger_cli.options import AS_RECORDED, PRIVATE, VIEWPOINT, character_argument, command
+from xpledger_cli.options import (
+    AS_RECORDED,
+    OFFSET,
+    PAGE,
+    PRIVATE,
+    VIEWPOINT,
+    character_argument,
+    command,
+)
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
 from xpledger_cli.render.markdown import show_recap
 from xpledger_cli.render.statement import show_statement
 
 
-@command("log", "log zoe", "log --all --kind xp-awarded --limit 0", shared=(*VIEWPOINT, PRIVATE))
+@command(
+    "log", "log zoe", "log --all --kind xp-awarded --limit 0", shared=(OFFSET, *VIEWPOINT, PRIVATE)
+)
 @character_argument(required=False)
 @click.option("--all", is_flag=True, help="Everything in recorded order, corrections included.")
 @click.option("--kind", metavar="K", multiple=True, help="Only this kind, such as xp-awarded.")
 @click.option("--by", metavar="AUTHOR", help="Only this author's entries.")
+@click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
+@click.option("--to", type=int, metavar="S", help="The last game session.")
 @click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
 def log(app: App, **options: Any) -> None:
     """List the entries of the story."""
@@ -78,7 +90,7 @@ def _go_on() -> None:
     pass
 
 
-@command("statement", "statement zoe --claim 14", shared=(*VIEWPOINT, PRIVATE))
+@command("statement", "statement zoe --claim 14", shared=(*PAGE, *VIEWPOINT, PRIVATE))
 @character_argument()
 @click.option("--claim", type=int, metavar="XP", help="The player's own figure, to be explained.")
 def statement(app: App, **options: Any) -> None:

@@ -7,7 +7,7 @@ import click
 from xpledger import Ledger, Ruleset
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import VIEWPOINT, WRITING, command, group, pairs
+from xpledger_cli.options import BACKDATING, VIEWPOINT, command, group, pairs
 from xpledger_cli.render.rules import show_rules
 from xpledger_cli.render.screen import Screen
 
@@ -37,7 +37,7 @@ def check(app: App, file: str) -> None:
     "adopt",
     "rules adopt knight-hawks",
     "rules adopt --set calendar.days_per_month=30",
-    shared=WRITING,
+    shared=BACKDATING,
     group=rules,
 )
 @click.argument("rules", metavar="[NAME|FILE]", required=False, shell_complete=completion.files)

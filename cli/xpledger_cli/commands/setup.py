@@ -10,11 +10,14 @@ from xpledger import DEFAULT_RULES, Ledger, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
+    BACKDATING,
     CORRECTING,
+    PAGE,
     VIEWPOINT,
     WRITING,
     character_argument,
     command,
+    figures,
     group,
     pairs,
 )
@@ -96,7 +99,7 @@ character = group("character", "Add, rename, retire and list characters.")
     "add",
     'character add "Zoë Dara" --psa military --skill beam --skill medical',
     "character add Vex --opening --psa biosocial --skill medical=4",
-    shared=WRITING,
+    shared=BACKDATING,
     group=character,
 )
 @click.argument("name")
@@ -107,28 +110,25 @@ character = group("character", "Add, rename, retire and list characters.")
     metavar="SKILL[=LEVEL]",
     multiple=True,
     shell_complete=completion.skills,
-    help="A starting skill. A level needs --opening.",
+    help="A starting skill. A level needs --opening or --experienced.",
 )
 @click.option("--race", help="A race may bring an ability.")
 @click.option("--player", help="Who plays the character.")
 @click.option("--credits", type=int, default=0, metavar="N", help="Starting credits.")
 @click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="An ability score.")
-@click.option("--opening", is_flag=True, help="Already in play: no creation rules, session 0.")
+@click.option("--opening", is_flag=True, help="Was there from the start: no creation rules.")
+@click.option("--experienced", is_flag=True, help="Joins now, with levels: no creation rules.")
 def add(app: App, skills: list[str], abilities: list[str], **options: Any) -> None:
     """Add a character."""
     levels = {
         **dict.fromkeys(skill for skill in skills if "=" not in skill),
-        **_figures([skill for skill in skills if "=" in skill], "--skill"),
+        **figures([skill for skill in skills if "=" in skill], "--skill"),
     }
-    scores = _figures(abilities, "--ability")
+    scores = figures(abilities, "--ability")
     app.done(app.ledger.character_add(skills=levels, abilities=scores, **options))
 
 
-def _figures(texts: list[str], option: str) -> dict[str, int]:
-    return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}
-
-
-@command("rename", 'character rename zoe "Captain Dara"', shared=WRITING, group=character)
+@command("rename", 'character rename zoe "Captain Dara"', shared=BACKDATING, group=character)
 @character_argument()
 @click.argument("new")
 def rename(app: App, **options: Any) -> None:
@@ -136,14 +136,14 @@ def rename(app: App, **options: Any) -> None:
     app.done(app.ledger.character_rename(**options))
 
 
-@command("retire", "character retire zoe", shared=WRITING, group=character)
+@command("retire", "character retire zoe", shared=BACKDATING, group=character)
 @character_argument()
 def retire(app: App, **options: Any) -> None:
-    """Leave a character out of --party. Their history stays."""
+    """Take a character out of play. Their history stays."""
     app.done(app.ledger.character_retire(**options))
 
 
-@command("list", "character list", shared=VIEWPOINT, group=character)
+@command("list", "character list", shared=(*PAGE, *VIEWPOINT), group=character)
 def list_characters(app: App, **viewpoint: Any) -> None:
     """List everyone, the retired included."""
     sheets = app.ledger.character_list(**viewpoint)
@@ -161,6 +161,7 @@ session = group("session", "Start, merge and list game sessions.")
     group=session,
 )
 @click.argument("title", required=False)
+@click.option("--date", metavar="YYYY-MM-DD", help="The day of play. Default: today.")
 @click.option("--number", type=int, metavar="S", help="Skip ahead, in a campaign under way.")
 @click.option("--before", type=int, metavar="N", help="A forgotten start: just before entry N.")
 def start(app: App, **options: Any) -> None:
@@ -175,7 +176,7 @@ def merge(app: App, **options: Any) -> None:
     app.done(app.ledger.session_merge(**options))
 
 
-@command("list", "session list", shared=VIEWPOINT, group=session)
+@command("list", "session list", shared=(*PAGE, *VIEWPOINT), group=session)
 def list_sessions(app: App, **viewpoint: Any) -> None:
     """List the game sessions."""
     sessions = app.ledger.session_list(**viewpoint)

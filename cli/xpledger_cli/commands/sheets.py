@@ -6,11 +6,11 @@ import click
 
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import VIEWPOINT, character_argument, command, skill_argument
+from xpledger_cli.options import PAGE, VIEWPOINT, character_argument, command, skill_argument
 from xpledger_cli.render import sheets
 
 
-@command("status", "status", shared=VIEWPOINT)
+@command("status", "status", shared=(*PAGE, *VIEWPOINT))
 def status(app: App, **viewpoint: Any) -> None:
     """The page before play: clock, balances, training, disputes."""
     app.show(app.ledger.status(**viewpoint), sheets.show_status)

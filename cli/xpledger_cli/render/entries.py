@@ -2,50 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 
-from xpledger import EntryView, Finding
-from xpledger_cli.render.screen import Screen, Tone, Toned, inert, moment
+from xpledger import EntryView, Finding, Look, look_of, signature_of
+from xpledger_cli.render.screen import Screen, Tone, Toned, inert
 from xpledger_cli.render.wrapping import width_of
 
 _NUMBER = 5
 #: A longer name runs into its entry's text, and so leaves the others room.
 _LONGEST_NAME = 18
+_TONES: dict[str, Tone] = {"working": "dim", "amendment": "yellow", "private": "yellow"}
 
 
-def stated(entry: EntryView) -> str:
-    return entry.summary if entry.status == "standing" else f"{entry.summary} [{entry.status}]"
+def stated(look: Look) -> str:
+    return f"{look.summary} [{look.tag}]" if look.tag else look.summary
 
 
-def remark(entry: EntryView) -> str:
-    """The note that first came with the entry. A ruling's reason is already in its summary."""
-    note = entry.original_note if entry.amends else entry.note
-    return f'"{note}"' if note and not entry.summary.endswith(f": {note}") else ""
-
-
-def told(entry: EntryView) -> str:
-    note = remark(entry)
-    return f"{stated(entry)}  {note}" if note else stated(entry)
+def told(look: Look) -> str:
+    return f'{stated(look)}  "{look.note}"' if look.note else stated(look)
 
 
 def headline(entry: EntryView) -> str:
-    return f"{entry.character}: {told(entry)}" if entry.character else told(entry)
+    text = told(look_of(entry))
+    return f"{entry.character}: {text}" if entry.character else text
 
 
-def particulars(entry: EntryView) -> list[Toned]:
-    """The lines that go under an entry: its working, what it amends, and its private note."""
-    lines: list[Toned] = []
-    if entry.working:
-        label = "Chance: " if entry.kind == "equipment-repaired" else ""
-        lines.append((label + entry.working, "dim"))
-    if entry.amends:
-        reason = f': "{entry.note}"' if entry.note else ""
-        lines.append((f"Amends entry {entry.amends}{reason}", "yellow"))
-    if entry.private_note:
-        lines.append((f'Private: "{entry.private_note}"', "yellow"))
-    return lines
-
-
-def signature(entry: EntryView) -> str:
-    return f"{entry.by}, {moment(entry.recorded_at)}"
+def particulars(look: Look) -> list[Toned]:
+    return [(str(detail), _TONES[detail.role]) for detail in look.details]
 
 
 class Listing:
@@ -61,12 +42,13 @@ class Listing:
         self._names = {name: screen.cell(name, self._widest, tone="bold") for name in fitting}
 
     def show(self, entry: EntryView, signed: bool = False) -> None:
-        tone: Tone = "plain" if entry.status == "standing" else "dim"
-        text, aside = (stated(entry), signature(entry)) if signed else (told(entry), "")
+        look = look_of(entry)
+        tone: Tone = "dim" if look.tag else "plain"
+        text, aside = (stated(look), signature_of(entry)) if signed else (told(look), "")
         indent = self.line(str(entry.number), entry.character, text, tone, aside)
-        if signed and (note := remark(entry)):
-            self._screen.text(note, tone, indent)
-        for text, tone in particulars(entry):
+        if signed and look.note:
+            self._screen.text(f'"{look.note}"', tone, indent)
+        for text, tone in particulars(look):
             self._screen.text(text, tone, indent)
 
     def line(

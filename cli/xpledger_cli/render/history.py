@@ -3,7 +3,19 @@
 from collections.abc import Callable
 from itertools import islice
 
-from xpledger import Blank, Dispute, EntryDetail, EntryView, Log, Replay, span, suggest
+from xpledger import (
+    Blank,
+    Dispute,
+    EntryDetail,
+    EntryView,
+    Log,
+    Replay,
+    look_of,
+    moment,
+    signature_of,
+    span,
+    suggest,
+)
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import (
     Listing,
@@ -11,9 +23,8 @@ from xpledger_cli.render.entries import (
     particulars,
     show_entries,
     show_numbered,
-    signature,
 )
-from xpledger_cli.render.screen import Cell, Screen, Tone, Toned, moment
+from xpledger_cli.render.screen import Cell, Screen, Tone, Toned
 
 #: A log may never fit in memory, so its columns are fitted to this many entries at a time.
 _PAGE = 500
@@ -29,7 +40,7 @@ def show_log(screen: Screen, log: Log, everything: bool) -> None:
             group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
             if group != last:
                 last = group
-                title = signature(entry) if everything else f"Game session {entry.session}"
+                title = signature_of(entry) if everything else _session(entry, log.played)
                 screen.text(title, "dim" if everything else "bold")
             listing.show(entry)
     if log.more:
@@ -38,10 +49,15 @@ def show_log(screen: Screen, log: Log, everything: bool) -> None:
         screen.text("No entries.")
 
 
+def _session(entry: EntryView, played: dict[int, str]) -> str:
+    day = played.get(entry.session)
+    return f"Game session {entry.session}" + (f", played {day}" if day else "")
+
+
 def show_detail(screen: Screen, entry: EntryDetail) -> None:
     screen.heading(f"Entry {entry.number}")
     screen.text(headline(entry))
-    for line, tone in particulars(entry):
+    for line, tone in particulars(look_of(entry)):
         screen.text(line, tone)
     screen.blank()
     rows: list[list[Cell]] = [
@@ -71,7 +87,7 @@ def show_replay(screen: Screen, replay: Replay, pause: Callable[[], None]) -> No
                 pause()
             screen.blank()
             title = f": {chapter.title}" if chapter.title else ""
-            screen.heading(f"Game session {chapter.session}{title}")
+            screen.heading(f"Game session {chapter.session}{title}", chapter.played or "")
         told = [each for each in chapter.entries if each.kind != "session-started" or each.note]
         show_entries(screen, told)
         if chapter.changes:
@@ -96,4 +112,4 @@ def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:
 
 
 def _said(verb: str, entry: EntryView, tone: Tone) -> list[Toned]:
-    return [(f'{verb}: "{entry.note}" ({signature(entry)})', tone), *particulars(entry)]
+    return [(f'{verb}: "{entry.note}" ({signature_of(entry)})', tone), *particulars(look_of(entry))]

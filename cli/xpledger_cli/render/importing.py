@@ -21,7 +21,11 @@ def show_import(screen: Screen, outcome: ImportOutcome) -> None:
     if outcome.xp:
         screen.blank()
         rows: list[list[Cell]] = [
-            [(each.character, "bold"), "new" if each.before is None else each.before, each.after]
+            [
+                (each.character, "bold"),
+                "new" if each.before is None else str(each.before),
+                str(each.after),
+            ]
             for each in outcome.xp
         ]
         screen.table(rows, "<>>", ["Character", "XP before", "XP after"])

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
-from xpledger import Change, Passage, Replay, in_words, passages_of
-from xpledger_cli.render.entries import particulars, remark
+from xpledger import Change, Passage, Replay, in_words, look_of, passages_of
+from xpledger_cli.render.entries import particulars
 from xpledger_cli.render.screen import Screen, inert
 
 _MARKUP = r"[\\`*_~|\[\]<>#&$]"
@@ -39,9 +39,10 @@ def _show_passage(screen: Screen, passage: Passage) -> None:
     entry = passage.entry
     numbers = f"{entry.number}-{passage.last}" if passage.last > entry.number else entry.number
     who = f"**{_text(passage.who)}**: " if passage.who else ""
-    note = f" *{_text(note)}*" if (note := remark(entry)) else ""
-    screen.line(f"- `{numbers}` {who}{_text(entry.summary)}{note}")
-    for line, _ in particulars(entry):
+    look = look_of(entry)
+    note = " *" + _text(f'"{look.note}"') + "*" if look.note else ""
+    screen.line(f"- `{numbers}` {who}{_text(look.summary)}{note}")
+    for line, _ in particulars(look):
         screen.line(f"  - *{_text(line)}*")
 
 

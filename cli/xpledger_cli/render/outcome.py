@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from xpledger import EntryView, Happening, Outcome, counted, shift_note, suggest
+from xpledger import EntryView, Happening, Outcome, counted, news_of, suggest
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.entries import Listing, show_entries, show_finding
 from xpledger_cli.render.screen import Screen
@@ -18,13 +18,16 @@ def show_outcome(screen: Screen, outcome: Outcome) -> None:
         count += f" in game session {sessions.pop()}"
     screen.text(f"{verb} {count}:", "yellow" if outcome.dry_run else "green")
     first = outcome.entries[0]
+    news, bookkeeping = news_of(outcome.entries, outcome.renumbered)
     if first.kind == "clock-advanced" and not first.amends:
-        _show_advance(screen, outcome)
-    elif any(each.note == shift_note(first.number) for each in outcome.entries[1:2]):
-        _show_shift(screen, outcome)
+        _show_advance(screen, news, outcome.happenings)
     else:
-        show_entries(screen, outcome.entries[:_MOST_SHOWN])
-        _show_rest(screen, outcome.count - _MOST_SHOWN, "entries")
+        show_entries(screen, news[:_MOST_SHOWN])
+        _show_rest(screen, len(news) - _MOST_SHOWN, "entries")
+    if bookkeeping:
+        screen.text(bookkeeping)
+    elif outcome.count > len(outcome.entries):
+        screen.text(f"That counts only the first {len(outcome.entries):,}.", "dim")
     for verb, void in (("Taken back:", True), ("Brought back:", False)):
         if entries := [each for each in outcome.reversed if (each.status == "void") == void]:
             screen.text(verb)
@@ -50,12 +53,12 @@ def show_waived(screen: Screen, outcome: Outcome) -> None:
             show_finding(screen, finding)
 
 
-def _show_advance(screen: Screen, outcome: Outcome) -> None:
+def _show_advance(screen: Screen, entries: list[EntryView], happenings: list[Happening]) -> None:
     """All that the time brought, in order, under the clock's readings."""
-    advance, *rest = outcome.entries
-    listing = Listing(screen, outcome.entries, *(each.character for each in outcome.happenings))
+    advance, *rest = entries
+    listing = Listing(screen, entries, *(each.character for each in happenings))
     listing.show(advance)
-    passed: list[EntryView | Happening] = [*outcome.happenings, *rest]
+    passed: list[EntryView | Happening] = [*happenings, *rest]
     passed.sort(key=lambda each: each.clock.minutes)
     for reading, together in groupby(passed, lambda each: each.clock.reading):
         screen.text(reading.capitalize(), "bold")
@@ -64,17 +67,6 @@ def _show_advance(screen: Screen, outcome: Outcome) -> None:
                 listing.show(each)
             else:
                 listing.line("", each.character, each.summary)
-    _show_rest(screen, outcome.count - len(outcome.entries), "entries")
-
-
-def _show_shift(screen: Screen, outcome: Outcome) -> None:
-    """The entries that only changed their game session are counted, and not listed."""
-    first = outcome.entries[0]
-    own = [each for each in outcome.entries if each.note != shift_note(first.number)]
-    show_entries(screen, own[:_MOST_SHOWN])
-    way = "up" if first.kind == "session-started" else "down"
-    moves = counted(outcome.count - len(own), "more entry moves", "more entries move")
-    screen.text(f"{moves} the rest of the story {way} by one game session.")
 
 
 def _show_rest(screen: Screen, count: int, what: str) -> None:

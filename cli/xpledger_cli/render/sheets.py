@@ -15,10 +15,11 @@ from xpledger import (
     SubskillChance,
     Way,
     listed,
+    moment,
     suggest,
 )
 from xpledger_cli.render.history import show_disputes
-from xpledger_cli.render.screen import Cell, Screen, moment
+from xpledger_cli.render.screen import Cell, Screen
 
 
 def show_sheet(screen: Screen, sheet: Sheet) -> None:
@@ -73,6 +74,8 @@ def show_status(screen: Screen, status: Status) -> None:
     )
     screen.blank()
     _show_balances(screen, status.characters)
+    if len(status.characters) < status.party_size:
+        screen.text(f"That is {len(status.characters):,} of {status.party_size:,}.", "dim")
     training = [[each.name, course] for each in status.characters for course in _courses(each)]
     items = [
         [each.name, f"{name}: {item.condition}"]
@@ -108,8 +111,8 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
             each.name + (" (retired)" if each.retired else ""),
             each.psa or "",
             (str(each.xp.available), "red" if each.xp.available < 0 else "bold"),
-            each.xp.held or "",
-            each.xp.earned,
+            f"{each.xp.held:,}" if each.xp.held else "",
+            f"{each.xp.earned:,}",
             f"{each.credits:,}",
         ]
         for each in sheets
@@ -139,17 +142,19 @@ def show_quote(screen: Screen, quote: Quote) -> None:
         screen.blank()
         screen.table(map(_way, quote.ways), "<<<<", ["Training", "Takes", "Fee", "Teacher"])
     for way in quote.ways:
-        if way.usual_fee:
-            screen.text(f"Fee for {way.method}: {way.usual_fee}", "dim", indent=2)
+        for remark in way.remarks:
+            screen.text(remark, "dim", indent=2)
 
 
 def show_offers(screen: Screen, offers: Offers) -> None:
     screen.heading(f"{offers.character} has {offers.available} XP available", offers.viewpoint)
     skills: list[Sequence[Cell]] = []
     for each in offers.skills:
-        skills.append(each.working.partition(": ")[::2])
+        skills.append([f"{each.skill} {each.level}", each.reckoning])
         skills += [["", (obstacle, "yellow")] for obstacle in each.obstacles]
-    abilities = [f"up to {each.working}".partition(": ")[::2] for each in offers.abilities]
+    abilities = [
+        [f"up to {each.ability} +{each.points}", each.reckoning] for each in offers.abilities
+    ]
     for heading, rows in (("Skills", skills), ("Abilities", abilities)):
         if rows:
             screen.text(heading, "dim")
@@ -180,7 +185,13 @@ def _chance(each: SubskillChance) -> str:
 
 
 def _way(way: Way) -> list[Cell]:
-    fee = f"{way.fee:,} Cr" if way.fee else "none" if way.fee == 0 else "you say"
+    fee = (
+        f"{way.fee:,} Cr"
+        if way.fee
+        else "none"
+        if way.fee == 0 and not way.teacher_level
+        else "you say"
+    )
     who = listed(way.teachers, "or") if way.teachers else "nobody in the party"
     teacher = f"level {way.teacher_level} or more: {who}" if way.teacher_level else ""
     return [way.method, way.takes or "you say", fee, teacher]

@@ -1,7 +1,7 @@
 """The page that ends an argument."""
 
-from xpledger import EntryView, Line, Statement
-from xpledger_cli.render.entries import particulars, remark, signature, stated
+from xpledger import EntryView, Line, Statement, counted, look_of, signature_of
+from xpledger_cli.render.entries import particulars, stated
 from xpledger_cli.render.screen import Screen, Tone, Toned
 
 _TITLES = ("Entry", "XP", "Left")
@@ -11,8 +11,10 @@ def show_statement(screen: Screen, statement: Statement) -> None:
     screen.heading(f"XP statement of {statement.character}", statement.viewpoint)
     lines = statement.lines()
     rules = {line.rules for line in lines if line.rules}
+    if statement.earlier:
+        screen.text(f"Not shown: {counted(statement.earlier, 'earlier line')}.", "dim")
     if lines:
-        _show_lines(screen, lines, statement.titles, name_rules=len(rules) > 1)
+        _show_lines(screen, lines, statement, name_rules=len(rules) > 1)
     screen.blank()
     xp = statement.xp
     held = f" - {xp.held} held" if xp.held else ""
@@ -27,9 +29,7 @@ def show_statement(screen: Screen, statement: Statement) -> None:
             screen.text(explanation.message, indent=4, margin="  - ")
 
 
-def _show_lines(
-    screen: Screen, lines: list[Line], called: dict[int, str], name_rules: bool
-) -> None:
+def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_rules: bool) -> None:
     figures = [_figures(line) for line in lines]
     widths = [
         max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(_TITLES)
@@ -47,24 +47,20 @@ def _show_lines(
             lead = titles if session is None else ""
             session = entry.session
             screen.blank()
-            title = f": {called[session]}" if session in called else ""
+            title = f": {statement.titles[session]}" if session in statement.titles else ""
+            title += f" ({statement.played[session]})" if session in statement.played else ""
             screen.text(f"Game session {session}{title}", "bold", indent, margin=lead)
-        tone: Tone = "plain" if entry.status == "standing" else "dim"
-        screen.text(stated(entry), tone, indent, margin=margin(cells), aside=_stamp(entry))
-        if note := remark(entry):
-            screen.text(note, tone, indent)
-        for text, tone in particulars(entry):
+        look = look_of(entry)
+        tone: Tone = "dim" if look.tag else "plain"
+        screen.text(stated(look), tone, indent, margin=margin(cells), aside=signature_of(entry))
+        if look.note:
+            screen.text(f'"{look.note}"', tone, indent)
+        for text, tone in particulars(look):
             screen.text(text, tone, indent)
         if name_rules and line.rules:
             screen.text(f"Priced by the {line.rules}", "dim", indent)
         for other in line.history:
             _show_in_place(screen, other, entry, indent)
-
-
-def _stamp(entry: EntryView) -> str:
-    """An imported entry was recorded long after the evening that a player remembers."""
-    played = entry.source and entry.source.played
-    return f"played {played}; {signature(entry)}" if played else signature(entry)
 
 
 def _figures(line: Line) -> list[Toned]:
@@ -78,11 +74,7 @@ def _figures(line: Line) -> list[Toned]:
 
 def _show_in_place(screen: Screen, other: EntryView, entry: EntryView, indent: int) -> None:
     """A correction, ruling or dispute, or another version of the entry and how it differs."""
-    text, note = f"{other.number}: {stated(other)}", remark(other)
-    if other.kind == entry.kind:
-        text += f", for {other.character}" if other.character != entry.character else ""
-        text += f", in game session {other.session}" if other.session != entry.session else ""
-        note = f'"{other.note}"' if other.amends and other.note else ""
-    screen.text(text, "yellow", indent, aside=signature(other))
-    for line in filter(None, (note, other.private_note and f'Private: "{other.private_note}"')):
-        screen.text(str(line), "yellow", indent + 2)
+    look = look_of(other, beside=entry)
+    screen.text(f"{other.number}: {stated(look)}", "yellow", indent, aside=signature_of(other))
+    for line in (*[f'"{look.note}"'] * bool(look.note), *map(str, look.details)):
+        screen.text(line, "yellow", indent + 2)

@@ -1,21 +1,23 @@
 """What every group of commands stands on: the open store, the author, the clock and the dice."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from random import SystemRandom
 from typing import Self, TypedDict, Unpack, cast
 
-from xpledger import limits
-from xpledger.domain.decisions.dice import Roller
+from xpledger import limits, names
+from xpledger.domain.dice import Roller
 from xpledger.domain.seal import Seal
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint, reject_unknown, resolve
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
+from xpledger.suggestions import Suggestion, rewording
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
+from xpledger.writing.outcome import Refusal
+from xpledger.writing.throws import Throws
 
 #: Called now and then during long work, with what it is, how much is done, and of how much.
 Progress = Callable[[str, int, int], None]
@@ -34,7 +36,7 @@ class CommandBase:
         self._store = store
         self._by = surroundings.get("by")
         self._now = surroundings.get("now", lambda: datetime.now(UTC))
-        self._roller = surroundings.get("dice", lambda sides: SystemRandom().randint(1, sides))
+        self._throws = Throws(surroundings.get("dice"))
         self._progress = surroundings.get("progress")
 
     @classmethod
@@ -65,9 +67,14 @@ class CommandBase:
         reject_unknown(options, known)
         by, at = self._author(options.get("by")), self._now().astimezone(UTC)
         given = cast(CorrectionOptions, options)
-        batch = Batch(self._store, head or self._store.head(), given, by, at, self._roller, as_is)
+        head = head or self._store.head()
+        batch = Batch(self._store, head, given, by, at, self._throws.after(head), as_is)
         yield batch
-        batch.finish()
+        try:
+            batch.finish()
+        except Refusal as refusal:
+            refusal.suggestions[:0] = _namesakes(batch, refusal.retired)
+            raise
 
     @contextmanager
     def _backdated_batch(self, options: BackdateOptions) -> Iterator[Batch]:
@@ -95,6 +102,15 @@ class CommandBase:
     def _author(self, by: str | None) -> str:
         author = by or self._by or os.environ.get("XPLEDGER_USER", "").strip() or _login_name()
         return limits.name(author, "An author's name")
+
+
+def _namesakes(batch: Batch, retired: Iterable[str]) -> Iterator[Suggestion]:
+    """The same command, for an active character whose name is like a retired one's."""
+    for stream in dict.fromkeys(retired):
+        active = [row.name for row in batch.store.names() if row.status == "active"]
+        for name in names.nearest(batch.present(stream).name, active):
+            for typed in batch.typed_for(stream):
+                yield rewording(f"If you meant {name}", typed, name)
 
 
 def _login_name() -> str:

@@ -1,28 +1,23 @@
-"""Game time: the clock, training, items, breakdowns and repairs."""
+"""Game time: the clock, training, items, breakdowns and repairs. Each can be backdated."""
 
 from collections.abc import Iterable
 from typing import Unpack
 
-from xpledger import limits
+from msgspec.structs import replace
+
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.character import Character
-from xpledger.domain.decisions import equipment, learning
-from xpledger.domain.decisions.dice import Dice
-from xpledger.domain.decisions.time import pass_time
-from xpledger.domain.events.base import Person
-from xpledger.domain.events.campaign import ClockAdvanced
-from xpledger.domain.events.equipment import ItemGiven, ItemRemoved
-from xpledger.domain.events.training import TrainingCancelled, TrainingFinished
-from xpledger.domain.place import during
-from xpledger.errors import InputError
-from xpledger.projections.entries import Clock
+from xpledger.domain.amendment import given
+from xpledger.domain.features import repairs
+from xpledger.domain.features.breakdowns import break_down
+from xpledger.domain.features.items import ItemRemoved, add_item, give
+from xpledger.domain.features.training import cancellation, course_of, finish, start_course
+from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Severity
-from xpledger.text import listed
-from xpledger.writing.batch import Batch
-from xpledger.writing.options import WriteOptions
-from xpledger.writing.outcome import Happening, Outcome
+from xpledger.writing.advancing import advance_clock
+from xpledger.writing.options import BackdateOptions
+from xpledger.writing.outcome import Outcome
 
 
 class Downtime(CommandBase):
@@ -33,27 +28,11 @@ class Downtime(CommandBase):
         *,
         rolls: Iterable[int] = (),
         stop_at_breakdown: bool = False,
-        **options: Unpack[WriteOptions],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Move the clock. Given `rolls` go to the breakdown checks in time order."""
-        with self._batch(options) as batch:
-            start, d100 = batch.campaign.clock, Dice(100, batch.roller, rolls)
-            until = start + batch.rules.calendar.minutes(duration)
-            limits.whole(until, "The clock, in minutes,", limits.MINUTES)
-            due = [batch.present(stream) for stream in batch.store.indexes.due(start, until)]
-            passage = pass_time(due, until, d100, stop_at_breakdown=stop_at_breakdown)
-            batch.outcome.happenings = _repairs_ending(batch, due, start, passage.end)
-            moved = ClockAdvanced(clock=start, minutes=passage.end - start)
-            advance = batch.record(moved, batch.campaign)
-            for stream, event in passage.consequences:
-                batch.campaign.clock = event.clock
-                place = during(advance.place, event.clock - start, batch.draft.next)
-                batch.record(event, batch.present(stream), place=place, note="")
-            batch.campaign.clock = passage.end
-            if passage.end < until:
-                left = batch.rules.calendar.duration(until - passage.end)
-                batch.outcome.notices.append(f"Stopped at a breakdown, with {left} to go.")
-            _report_unused(batch, d100)
+        with self._backdated_batch(options) as batch:
+            advance_clock(batch, batch.rules.calendar.minutes(duration), rolls, stop_at_breakdown)
         return batch.outcome
 
     @write
@@ -67,55 +46,38 @@ class Downtime(CommandBase):
         teacher: str | None = None,
         teacher_level: int | None = None,
         takes: str | None = None,
-        fee: int | None = None,
-        **options: Unpack[WriteOptions],
+        fee: Amount | None = None,
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        with self._batch(options) as batch:
-            pupil = batch.character(name)
-            started = learning.start_course(
-                pupil,
-                batch.rules,
-                batch.campaign.clock,
-                skill=skill,
-                method=method,
-                to=to,
-                teacher=batch.character(teacher) if teacher else None,
-                teacher_level=teacher_level,
-                takes=takes,
-                fee=fee,
+        """Begin a course. Its XP is held until it ends."""
+        with self._backdated_batch(options) as batch:
+            pupil, who = batch.character(name), batch.person(teacher) if teacher else None
+            terms = given(
+                method=method, to=to, teacher=who, teacher_level=teacher_level, takes=takes, fee=fee
             )
-            batch.record(started, pupil)
+            batch.record(start_course(batch.situation(pupil), skill, terms), pupil)
         return batch.outcome
 
     @write
     def train_finish(
-        self, name: str, *, skill: str | None = None, **options: Unpack[WriteOptions]
+        self, name: str, *, skill: str | None = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
         """`advance` finishes a course by itself. Before its time is up, this needs a ruling."""
-        with self._batch(options) as batch:
+        with self._backdated_batch(options) as batch:
             pupil = batch.character(name)
-            course, clock = learning.course_of(pupil, skill), batch.campaign.clock
-            finished = TrainingFinished(
-                clock=clock, course=course.start, skill=course.skill, level=course.level
-            )
-            batch.record(finished, pupil)
+            finished = finish(course_of(pupil, skill), batch.clock)
+            batch.record(replace(finished, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 
     @write
     def train_cancel(
-        self, name: str, *, skill: str | None = None, **options: Unpack[WriteOptions]
+        self, name: str, *, skill: str | None = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        with self._batch(options) as batch:
+        """Give up a course, and release its XP."""
+        with self._backdated_batch(options) as batch:
             pupil = batch.character(name)
-            course = learning.course_of(pupil, skill)
-            cancelled = TrainingCancelled(
-                clock=batch.campaign.clock,
-                course=course.start,
-                skill=course.skill,
-                level=course.level,
-                fee_returned=batch.rules.training.refund_fee,
-            )
-            batch.record(cancelled, pupil)
+            cancelled = cancellation(course_of(pupil, skill), batch.rules, batch.clock)
+            batch.record(replace(cancelled, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 
     @write
@@ -127,33 +89,32 @@ class Downtime(CommandBase):
         kind: str = "gear",
         level: int | None = None,
         for_: str | None = None,
-        **options: Unpack[WriteOptions],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        with self._batch(options) as batch:
-            added = equipment.add_item(batch.rules, new_id(), item, kind, level, for_)
-            batch.record(added, batch.character(owner))
+        """Give a character a new item. `for_` is the skill that it serves."""
+        with self._backdated_batch(options) as batch:
+            character, terms = (
+                batch.character(owner),
+                given(item=item, kind=kind, level=level, for_=for_),
+            )
+            batch.record(add_item(batch.situation(character), new_id(), terms), character)
         return batch.outcome
 
     @write
     def item_give(
-        self, owner: str, item: str, receiver: str, **options: Unpack[WriteOptions]
+        self, owner: str, item: str, receiver: str, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        with self._batch(options) as batch:
-            giver, taker = batch.character(owner), batch.character(receiver)
-            thing = giver.item_named(item)
-            if giver is taker:
-                raise InputError("nothing-to-do", f"{giver.name} already has {thing.name}.")
-            given = ItemGiven(
-                item=thing,
-                giver=Person(giver.id, giver.name),
-                receiver=Person(taker.id, taker.name),
-            )
-            batch.record(given, giver, taker)
+        """Hand an item to another character, patch and all."""
+        with self._backdated_batch(options) as batch:
+            giver = batch.character(owner)
+            handover = give(giver, giver.item_named(item), batch.person(receiver))
+            batch.record(handover, giver, batch.character(receiver))
         return batch.outcome
 
     @write
-    def item_remove(self, owner: str, item: str, **options: Unpack[WriteOptions]) -> Outcome:
-        with self._batch(options) as batch:
+    def item_remove(self, owner: str, item: str, **options: Unpack[BackdateOptions]) -> Outcome:
+        """Record that an item was sold, lost or destroyed."""
+        with self._backdated_batch(options) as batch:
             character = batch.character(owner)
             thing = character.item_named(item)
             batch.record(ItemRemoved(item_id=thing.id, item_name=thing.name), character)
@@ -161,13 +122,12 @@ class Downtime(CommandBase):
 
     @write
     def breakdown(
-        self, owner: str, item: str, *, severity: Severity, **options: Unpack[WriteOptions]
+        self, owner: str, item: str, *, severity: Severity, **options: Unpack[BackdateOptions]
     ) -> Outcome:
         """Break an item, or rule on the severity of one that broke by itself."""
-        with self._batch(options) as batch:
+        with self._backdated_batch(options) as batch:
             character = batch.character(owner)
-            thing = character.item_named(item)
-            batch.record(equipment.break_down(thing, batch.campaign.clock, severity), character)
+            batch.record(break_down(character.item_named(item), batch.clock, severity), character)
         return batch.outcome
 
     @write
@@ -182,45 +142,15 @@ class Downtime(CommandBase):
         roll: int | None = None,
         time_roll: int | None = None,
         takes: str | None = None,
-        fee: int = 0,
-        **options: Unpack[WriteOptions],
+        fee: Amount = 0,
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """In the field, or with `field=False` in a shop. A failed roll is recorded too."""
-        with self._batch(options) as batch:
-            character = batch.character(owner)
-            d100 = Dice(100, batch.roller, [roll])
-            time_die = Dice(batch.rules.repair.time_die, batch.roller, [time_roll])
-            attempt = equipment.repair(
-                character.item_named(item),
-                batch.rules,
-                batch.campaign.clock,
-                field=field,
-                mechanic=batch.character(mechanic) if mechanic else character if field else None,
-                severity=severity,
-                takes=takes,
-                fee=fee,
-                d100=d100,
-                time_die=time_die,
-            )
-            batch.record(attempt, character)
-            _report_unused(batch, d100, time_die)
+        with self._backdated_batch(options) as batch:
+            character, who = batch.character(owner), batch.person(mechanic) if mechanic else None
+            terms = given(item=item, field=field, mechanic=who, severity=severity, takes=takes)
+            terms.update(given(roll=roll, time_roll=time_roll, fee=fee))
+            attempt = batch.record(repairs.repair(batch.situation(character), terms), character)
+            offered = ((roll, attempt.roll), (time_roll, attempt.time_roll))
+            batch.unused_rolls += (value for value, used in offered if value and not used)
         return batch.outcome
-
-
-def _repairs_ending(batch: Batch, due: list[Character], start: int, end: int) -> list[Happening]:
-    happenings = [
-        Happening(
-            Clock.at(item.repair_ends, batch.rules.calendar),
-            character.name,
-            f"The repair of {item.name} ended: it is {item.state(item.repair_ends)}",
-        )
-        for character in due
-        for item in character.items.values()
-        if start < item.repair_ends <= end
-    ]
-    return sorted(happenings, key=lambda each: (each.clock.minutes, each.character, each.summary))
-
-
-def _report_unused(batch: Batch, *dice: Dice) -> None:
-    if unused := [str(roll) for each in dice for roll in each.unused]:
-        batch.outcome.notices.append(f"Unused rolls, which were not needed: {listed(unused)}.")

@@ -16,7 +16,7 @@ from xpledger.errors import InputError, XpledgerError
 from xpledger.lazy import lazy
 from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
-from xpledger.suggestions import Blank, Suggestion, retry, suggest
+from xpledger.suggestions import REWORDED, Blank, Suggestion, retry, suggest
 from xpledger.writing.outcome import Outcome
 
 P = ParamSpec("P")
@@ -28,6 +28,9 @@ _BLANKS = frozenset(Blank)
 _SETTING = ("self", "cls", "campaign", "surroundings", "now", "dice", "progress")
 #: These say how a call is sent, and not what it asks for.
 _SENDING = ("key", "expect", "dry_run", "by", "private_note")
+
+
+_CHARACTERS = ("name", "names", "character", "owner", "teacher", "mechanic")
 
 
 class DryRun(Exception):
@@ -116,14 +119,19 @@ class Call:
         return [
             each if each.operation else self._retry(each)
             for each in suggestions
-            if each.operation or each.arguments.keys() <= parameters_of(self._method)
+            if each.operation or each.arguments.keys() <= {*parameters_of(self._method), REWORDED}
         ]
 
     def _retry(self, suggestion: Suggestion) -> Suggestion:
         # A blank asks only for what the user has not said already.
         said = {n for n, v in suggestion.arguments.items() if v is Blank.REASON} & {*self.arguments}
         changed = self.arguments | {n: v for n, v in suggestion.arguments.items() if n not in said}
-        arguments = {name: value for name, value in changed.items() if value is not None}
+        old, new = changed.pop(REWORDED, (None, None))
+        arguments = {
+            name: _reworded(value, old, new) if name in _CHARACTERS else value
+            for name, value in changed.items()
+            if value is not None
+        }
         withheld = ("private_note",) if arguments.pop("private_note", None) else ()
         return Suggestion(suggestion.words, self._method.__name__, arguments, withheld)
 
@@ -167,6 +175,12 @@ def _refuse_blanks(values: Iterable[object]) -> None:
             _refuse_blanks([*value, *value.values()])
         elif isinstance(value, list | tuple):
             _refuse_blanks(value)
+
+
+def _reworded(value: object, old: object, new: object) -> object:
+    if isinstance(value, list | tuple):
+        return [new if each == old else each for each in value]
+    return new if value == old else value
 
 
 def _repeatable(value: object) -> object:

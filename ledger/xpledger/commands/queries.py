@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
-from typing import Unpack
+from typing import TypeVar, Unpack
 
 from xpledger import limits, names
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import operation
-from xpledger.domain.events import KINDS
+from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
 from xpledger.errors import InputError
 from xpledger.history.story import Story
@@ -21,35 +21,48 @@ from xpledger.projections.replay import Replay
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement, statement_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
+from xpledger.rules.currencies import XP, Amount
 from xpledger.rules.model import Ruleset
 from xpledger.store.parallel import Share, share_out
 from xpledger.store.store import Store
 
+T = TypeVar("T")
+
 
 class Queries(CommandBase):
     @operation
-    def status(self, **viewpoint: Unpack[Viewpoint]) -> Status:
+    def status(self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]) -> Status:
+        """The clock, the open disputes, and the party or a page of it: `limit` after `offset`."""
         with self._view(viewpoint) as view:
-            return status_of(view)
+            return status_of(view, *_page(limit, offset))
 
     @operation
     def sheet(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Sheet:
+        """A character sheet. Here and everywhere, an id can take the place of a name."""
         with self._view(viewpoint) as view:
             return sheet_of(view.existing(name), view.campaign, view.label)
 
     @operation
-    def character_list(self, **viewpoint: Unpack[Viewpoint]) -> list[Sheet]:
+    def character_list(
+        self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]
+    ) -> list[Sheet]:
         """Everyone, the retired included."""
         with self._view(viewpoint) as view:
-            return [sheet_of(each, view.campaign, view.label) for each in view.characters()]
+            limit, offset = _page(limit, offset)
+            page, _ = view.characters(limit=limit, offset=offset)
+            return [sheet_of(each, view.campaign, view.label) for each in page]
 
     @operation
-    def session_list(self, **viewpoint: Unpack[Viewpoint]) -> list[GameSession]:
+    def session_list(
+        self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]
+    ) -> list[GameSession]:
+        """The game sessions, from the first."""
         with self._view(viewpoint) as view:
-            return sessions_of(view)
+            return _cut(sessions_of(view), limit, offset)
 
     @operation
     def rules_show(self, **viewpoint: Unpack[Viewpoint]) -> Ruleset:
+        """The rules in force."""
         with self._view(viewpoint) as view:
             return view.campaign.rules
 
@@ -76,6 +89,7 @@ class Queries(CommandBase):
         against: int | None = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> ChanceView:
+        """A subskill's chance of success, with its working."""
         with self._view(viewpoint) as view:
             return chance_of(view, view.existing(name), subskill, against)
 
@@ -87,11 +101,22 @@ class Queries(CommandBase):
         all: bool = False,
         kind: str | Iterable[str] = (),
         by: str | None = None,
+        from_: int = 0,
+        to: int | None = None,
         limit: int = 50,
+        offset: int = 0,
         private: bool = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> Log:
-        """The last `limit` entries (0 for no limit) of the story or, with `all`, of everything."""
+        """The last `limit` entries (0 for no limit) of the story or, with `all`, of everything.
+
+        `offset` passes over the very last. `from_` and `to` are game sessions.
+        """
+        if to is not None:
+            if viewpoint.get("session") is not None:
+                raise InputError("usage", "Give the last game session only once.")
+            viewpoint["session"] = to
+        limit, offset = _page(limit, offset)
         typed = [kind] if isinstance(kind, str) else kind
         with self._view(viewpoint) as view:
             return log_of(
@@ -100,12 +125,15 @@ class Queries(CommandBase):
                 everything=all,
                 kinds=[names.pick(each, "kind of entry", KINDS) for each in typed],
                 authors=[limits.name(by, "An author's name")] if by else [],
-                limit=limits.whole(limit, "The limit", limits.ENTRY, least=0),
+                first=self._first_session(view, from_),
+                limit=limit,
+                offset=offset,
                 private=private,
             )
 
     @operation
     def show(self, entry: int, *, private: bool = False) -> EntryDetail:
+        """One entry in full, with all that was recorded about it."""
         with self._view({}) as view:
             return detail_of(view, entry, private)
 
@@ -121,8 +149,7 @@ class Queries(CommandBase):
     ) -> Replay:
         """Game sessions `from_` to `to`, one chapter each."""
         with self._view({"session": to, "as_recorded": as_recorded}) as view:
-            if check_session(from_, self._store.campaign().session) > view.until[0]:
-                raise InputError("usage", "--from cannot be later than --to.")
+            self._first_session(view, from_)
             return Replay(view, None if name is None else view.find(name), from_, private)
 
     @operation
@@ -130,15 +157,18 @@ class Queries(CommandBase):
         self,
         name: str,
         *,
-        claim: int | None = None,
+        claim: Amount | None = None,
+        limit: int = 0,
+        offset: int = 0,
         private: bool = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> Statement:
         """Every XP movement. With `claim`, what would explain a player's own figure."""
-        if claim is not None:
-            limits.whole(claim, "A claim", least=-limits.AMOUNT)
         with self._view(viewpoint) as view:
-            return statement_of(view, view.existing(name).id, claim, private)
+            if claim is not None:
+                claim = view.campaign.rules.currency(XP).amount(claim, "A claim", -limits.AMOUNT)
+            stream = view.existing(name).id
+            return statement_of(view, stream, XP, claim, private, *_page(limit, offset))
 
     @operation
     def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
@@ -153,14 +183,35 @@ class Queries(CommandBase):
 
     @operation
     def dispute_list(
-        self, *, private: bool = False, **viewpoint: Unpack[Viewpoint]
+        self,
+        *,
+        private: bool = False,
+        limit: int = 0,
+        offset: int = 0,
+        **viewpoint: Unpack[Viewpoint],
     ) -> list[Dispute]:
+        """The disputes, open and settled, from the first."""
         with self._view(viewpoint) as view:
-            return disputes_of(view, private=private)
+            return _cut(disputes_of(view, private=private), limit, offset)
 
     def character_names(self) -> list[str]:
         """Just the names, from the index: quick enough for shell completion."""
         return sorted(row.name for row in self._store.names() if row.is_current)
+
+    def _first_session(self, view: View, session: int) -> int:
+        if session and check_session(session, self._store.campaign().session) > view.until[0]:
+            raise InputError("usage", "The first game session cannot be later than the last.")
+        return session
+
+
+def _page(limit: int, offset: int) -> tuple[int, int]:
+    most = limits.ENTRY
+    return limits.whole(limit, "The limit", most, 0), limits.whole(offset, "The offset", most, 0)
+
+
+def _cut(items: list[T], limit: int, offset: int) -> list[T]:
+    limit, offset = _page(limit, offset)
+    return items[offset : offset + limit if limit else None]
 
 
 def _audit_share(

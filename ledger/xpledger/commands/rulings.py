@@ -5,15 +5,18 @@ from typing import Unpack
 from xpledger import limits
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, RulingMade
+from xpledger.domain.entry import Entry
+from xpledger.domain.faults import uncovered
+from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
+from xpledger.domain.features.rulings import RulingMade
 from xpledger.errors import InputError
-from xpledger.history.consequences import uncovered
+from xpledger.history.asked import rulings_in
 from xpledger.history.ranges import trail_named
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.audit import finding_of
 from xpledger.projections.log import dispute_events
+from xpledger.suggestions import suggest
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
 from xpledger.writing.outcome import Outcome
@@ -27,27 +30,30 @@ class Rulings(CommandBase):
         with self._batch(options) as batch:
             trail = trail_named(batch.story, entry)
             if not trail.stands:
-                hint = f"To bring it back with a ruling: xpledger restore {entry} --ruling REASON"
-                raise InputError("not-standing", f"Entry {entry} is void.", hint)
+                back = suggest(
+                    "To bring it back with this ruling", "restore", entries=[entry], ruling=reason
+                )
+                raise InputError("not-standing", f"Entry {entry} is void.", back)
             subject = trail.latest
             stream = subject.originator_id
             story = batch.story.of(stream)
-            rulings = [e for e in story if isinstance(e, RulingMade) and e.target == subject.origin]
             failing = batch.story.faults(stream, story, subject.place)
             found = next((faults for e, faults in failing if e.number == subject.number), ())
-            faults = uncovered(found, tuple(fault for each in rulings for fault in each.faults))
+            faults = uncovered(found, rulings_in(story).get(subject.origin, ()))
             if not faults:
                 raise InputError("nothing-to-do", f"Entry {entry} has no unruled finding.")
             if faults[0].code == "orphaned":
-                hint = f"No ruling covers that. Take it out with: xpledger void {entry}"
-                raise InputError("orphaned", faults[0].message, hint)
-            ruling = RulingMade(target=subject.origin, faults=faults, reason=reason)
+                void = suggest("No ruling covers that. To take it out", "void", entries=[entry])
+                raise InputError("orphaned", faults[0].message, void)
+            ruling = RulingMade(
+                target=subject.origin, faults=tuple(f.id for f in faults), reason=reason
+            )
             ruling = batch.record(
                 ruling, batch.aggregate(stream), **{**batch.notes, "note": reason}
             )
-        name, calendar = batch.outcome.entries[0].character, batch.rules.calendar
+        name = batch.outcome.entries[0].character
         batch.outcome.waived = [
-            finding_of(subject, f, name, calendar, ruling=ruling) for f in faults
+            finding_of(subject, f, name, batch.campaign, ruling=ruling) for f in faults
         ]
         return batch.outcome
 
@@ -69,7 +75,7 @@ class Rulings(CommandBase):
                     _remark(batch, DisputeSettled(target=opened.target), opened.originator_id, text)
                     break
             else:
-                hint = "See them with: xpledger dispute list"
+                hint = suggest("To see the disputes", "dispute_list")
                 raise InputError("nothing-to-do", f"Entry {entry} has no open dispute.", hint)
         return batch.outcome
 

@@ -1,6 +1,5 @@
 """Setting up: the campaign, its characters and its rules."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Self, Unpack
@@ -9,21 +8,23 @@ from xpledger import limits
 from xpledger.commands.base import CommandBase, Surroundings
 from xpledger.commands.operation import DryRun, operation, write
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.decisions import characters
-from xpledger.domain.events.campaign import CampaignCreated, RulesAdopted
-from xpledger.domain.events.character import CharacterRenamed, CharacterRetired
+from xpledger.domain.amendment import Changes, given
+from xpledger.domain.features import characters
+from xpledger.domain.features.characters import CharacterRenamed, CharacterRetired
+from xpledger.domain.features.rulesets import CampaignCreated, adopt
 from xpledger.domain.seal import Seal
-from xpledger.errors import InputError, quoted
+from xpledger.errors import InputError
 from xpledger.names import nearest
-from xpledger.rules.model import Ruleset
+from xpledger.rules.currencies import Amount
+from xpledger.rules.model import Ruleset, RulesSource
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
+from xpledger.suggestions import Blank, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
-from xpledger.writing.options import WriteOptions
+from xpledger.writing.options import BackdateOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
 
-RulesSource = str | os.PathLike[str] | Ruleset
 DEFAULT_RULES = "alpha-dawn"
 
 
@@ -58,8 +59,9 @@ class Setup(CommandBase):
         """Like `init`, but it takes a write's options and gives its outcome."""
         if options.get("key") is not None or options.get("expect") is not None:
             raise InputError("usage", "A new campaign takes no key and expects no receipt.")
+        adopted = adopt(Ruleset(), Changes(rules=rules, settings=settings or {}))
         created = CampaignCreated(
-            name=limits.name(name), settings=_told(settings), rules=cls.rules_check(rules, settings)
+            name=limits.name(name), rules=adopted.rules, settings=adopted.settings
         )
         with suppress(DryRun), Store.create(campaign, new_id()) as store:
             commands = cls(store, **(surroundings or {}))
@@ -83,21 +85,23 @@ class Setup(CommandBase):
         self,
         rules: RulesSource | None = None,
         settings: Mapping[str, object] | None = None,
-        **options: Unpack[WriteOptions],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """New rules from here on. With only `settings`, the present rules are changed."""
         if rules is None and not settings:
-            raise InputError("usage", "Name a ruleset or a file, or give --set KEY=VALUE.")
-        with self._batch(options) as batch:
-            old, told = batch.campaign.rules, _told(settings)
-            new = self.rules_check(old if rules is None else rules, settings)
-            batch.record(RulesAdopted(rules=new, settings=told), batch.campaign)
+            raise InputError("usage", "Name a ruleset or a file, or give a setting.")
+        with self._backdated_batch(options) as batch:
+            old = batch.rules
+            adopted = adopt(old, given(rules=rules, settings=settings))
+            new, outcome = adopted.rules, batch.outcome
+            outcome.notices += _left_behind(batch, old, new)
             if new == old:
-                batch.outcome.notices.append("These are the rules that were already in force.")
-            batch.outcome.notices += _left_behind(batch, old, new)
-            if batch.campaign.clock and new.calendar.day != old.calendar.day:
-                reading = new.calendar.reading(batch.campaign.clock)
-                batch.outcome.notices.append(f"With the new length of day, it is now {reading}.")
+                outcome.notify("These are the rules that were already in force.")
+            if batch.clock and new.calendar.day != old.calendar.day:
+                outcome.notify(
+                    "The days that have begun keep their length. The rest take the new one."
+                )
+            batch.record(adopted, batch.campaign)
         return batch.outcome
 
     @write
@@ -109,13 +113,17 @@ class Setup(CommandBase):
         skills: Iterable[str] | Mapping[str, int | None] = (),
         race: str | None = None,
         player: str | None = None,
-        credits: int = 0,
+        credits: Amount = 0,
         abilities: Mapping[str, int] | None = None,
         opening: bool = False,
-        **options: Unpack[WriteOptions],
+        experienced: bool = False,
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """With `opening`, the character is already in play: any skills, from game session 0."""
-        with self._batch(options) as batch:
+        """Add a character. The rules for making one apply, unless they have a past.
+
+        With `opening` they were there from the start, and with `experienced` they join now.
+        """
+        with self._backdated_batch(options) as batch:
             created = characters.create(
                 batch.rules,
                 name,
@@ -126,20 +134,23 @@ class Setup(CommandBase):
                 credits=credits,
                 abilities=abilities or {},
                 opening=opening,
+                experienced=experienced,
             )
-            if opening and batch.rules.areas and not psa:
-                batch.outcome.notices.append(
-                    f"{created.name} has no PSA, so every skill is priced as outside it. "
-                    f"Set one with: xpledger amend {batch.draft.next} --psa AREA"
+            if not created.is_new and batch.rules.areas and not psa:
+                batch.outcome.notify(
+                    f"{created.name} has no PSA, so every skill is priced as outside it.",
+                    suggest("To set one", "amend", entry=batch.draft.next, psa=Blank.NAME),
                 )
             batch.outcome.notices += _misspelt_race(batch.rules, created.race)
-            batch.backdate(0 if opening else None)
+            if opening and not batch.is_backdated:
+                batch.backdate(0)
             batch.record(created, batch.state(new_id()))
         return batch.outcome
 
     @write
-    def character_rename(self, name: str, new: str, **options: Unpack[WriteOptions]) -> Outcome:
-        with self._batch(options) as batch:
+    def character_rename(self, name: str, new: str, **options: Unpack[BackdateOptions]) -> Outcome:
+        """Give a character another name. The former one still finds them."""
+        with self._backdated_batch(options) as batch:
             character, new = batch.character(name), limits.name(new)
             if new == character.name:
                 raise InputError("nothing-to-do", f"That is already the name of {new}.")
@@ -147,16 +158,16 @@ class Setup(CommandBase):
         return batch.outcome
 
     @write
-    def character_retire(self, name: str, **options: Unpack[WriteOptions]) -> Outcome:
-        with self._batch(options) as batch:
+    def character_retire(self, name: str, **options: Unpack[BackdateOptions]) -> Outcome:
+        """Take a character out of play, and cancel their courses. Their history stays."""
+        with self._backdated_batch(options) as batch:
             character = batch.character(name)
             if character.retired:
-                raise InputError(
-                    "nothing-to-do",
-                    f"{character.name} has already retired.",
-                    f"To reverse that, void the entry in: xpledger log {quoted(character.name)} "
-                    "--kind character-retired",
-                )
+                retirements = [
+                    entry.shown for entry in batch.story.of(character.id, CharacterRetired)
+                ]
+                back = suggest("To reverse that", "void", entries=retirements)
+                raise InputError("nothing-to-do", f"{character.name} has already retired.", back)
             batch.record(CharacterRetired(), character)
         return batch.outcome
 
@@ -178,9 +189,3 @@ def _left_behind(batch: Batch, old: Ruleset, new: Ruleset) -> Iterator[str]:
         yield f"The new rules lack the PSA of {listed(strays)}, who will pay the outside prices."
     if lost := sorted(skills & {skill for each in party for skill in each.skills}):
         yield f"The new rules have no {listed(lost, 'or')}. Levels gained stay on the sheet."
-
-
-def _told(settings: Mapping[str, object] | None) -> tuple[str, ...]:
-    return tuple(
-        limits.note(f"{key}={value}", "A setting") for key, value in (settings or {}).items()
-    )

@@ -1,4 +1,4 @@
-"""Undo and redo: an editor's stack over batches. They return to a state that existed."""
+"""Undo and redo: an editor's stack over batches."""
 
 from itertools import islice
 from typing import Unpack
@@ -6,29 +6,46 @@ from typing import Unpack
 from xpledger import names
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
-from xpledger.domain.events.corrections import BatchCorrection, BatchRedone, BatchUndone
+from xpledger.domain.features.corrections import BatchCorrection, BatchRedone, BatchUndone
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
+from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View
+from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import Narrator
+from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import span
 from xpledger.writing.batch import Batch
-from xpledger.writing.options import WriteOptions
+from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import MOST_REVERSED, Outcome
+from xpledger.writing.taking_back import take_back
+
+_MOST_SEARCHED = 1_000
 
 
 class Undo(CommandBase):
     @write
-    def undo(self, *, force: bool = False, **options: Unpack[WriteOptions]) -> Outcome:
-        """Take back the last batch. Another author's needs `force`."""
-        with self._batch(options) as batch:
-            head, seal = batch.head, batch.store.seal
-            if not head.undo:
+    def undo(
+        self, entry: int | None = None, *, force: bool = False, **options: Unpack[CorrectionOptions]
+    ) -> Outcome:
+        """Take back the last batch, or the batch of an entry. Another author's needs `force`.
+
+        Any batch but the last is checked as a correction is.
+        """
+        with self._batch(options, CorrectionOptions) as batch:
+            head, store = batch.head, batch.store
+            if entry is not None:
+                target = seal_of(store, entry_numbered(batch.story, entry).number)
+            elif head.undo:
+                target = store.seal(head.undo)
+            else:
                 raise InputError("nothing-to-undo", "There is nothing left to undo.")
-            target = seal(head.undo)
-            _check_author(batch, target, "undo", force)
-            batch.stacks = (seal(head.undo - 1).undo, head.originator_version + 1)
-            _reverse(batch, BatchUndone, target)
+            _check_author(batch, target, force, offer_own=entry is None)
+            if target.originator_version == head.undo:
+                _step_back(batch, target)
+            else:
+                take_back(batch, target)
+                batch.stacks = (head.originator_version + 1,) * 2
         return batch.outcome
 
     @write
@@ -40,28 +57,72 @@ class Undo(CommandBase):
                 raise InputError(
                     "nothing-to-redo",
                     "There is nothing to redo: redo works only straight after an undo.",
-                    "An undone entry can still come back with: xpledger restore N",
+                    suggest("To bring back an undone entry", "restore", entries=[Blank.NUMBER]),
                 )
-            _check_author(batch, seal(head.redo), "redo", force)
-            before_the_undo = seal(head.redo - 1)
-            batch.stacks = (before_the_undo.undo, before_the_undo.redo)
-            _reverse(batch, BatchRedone, seal(before_the_undo.undo))
+            _check_author(batch, seal(head.redo), force, offer_own=False)
+            if head.redo == head.undo:  # It took back an older batch, as a correction.
+                _step_back(batch, seal(head.undo))
+            else:
+                before_the_undo = seal(head.redo - 1)
+                batch.stacks = (before_the_undo.undo, before_the_undo.redo)
+                _reverse(batch, BatchRedone, seal(before_the_undo.undo))
         return batch.outcome
 
 
-def _check_author(batch: Batch, seal: Seal, command: str, force: bool) -> None:
-    if not force and names.key(seal.by) != names.key(batch.draft.by):
-        raise InputError(
-            "other-author",
-            f"{seal.by} recorded {span(seal.first, seal.last)}, and you are {batch.draft.by}.",
-            f"To go ahead all the same: xpledger {command} --force",
-        )
+def _check_author(batch: Batch, seal: Seal, force: bool, *, offer_own: bool) -> None:
+    if force or _is_own(batch, seal):
+        return
+    own = _own_last(batch) if offer_own else None
+    raise InputError(
+        "other-author",
+        f"{seal.by} recorded {span(seal.first, seal.last)}, and you are {batch.draft.by}.",
+        *(
+            [
+                retry(
+                    f"To take back your own last command, {span(own.first, own.last)}",
+                    entry=own.first,
+                )
+            ]
+            if own
+            else []
+        ),
+        retry(f"To reverse what {seal.by} did all the same", force=True),
+    )
+
+
+def _is_own(batch: Batch, seal: Seal) -> bool:
+    return names.key(seal.by) == names.key(batch.draft.by)
+
+
+def _own_last(batch: Batch) -> Seal | None:
+    version = batch.head.undo
+    for _ in range(_MOST_SEARCHED):
+        if not version:
+            break
+        seal = batch.store.seal(version)
+        if _is_own(batch, seal) and seal.redo != version:
+            first = entry_numbered(batch.story, seal.first)
+            if first.corrects or trail_of(batch.story, first).stands:
+                return seal
+        version = batch.store.seal(version - 1).undo
+    return None
+
+
+def _step_back(batch: Batch, target: Seal) -> None:
+    """It returns to a state that existed, so nothing needs deciding again."""
+    before = batch.store.seal(target.originator_version - 1)
+    batch.stacks = (before.undo, batch.head.originator_version + 1)
+    _reverse(batch, BatchUndone, target)
 
 
 def _reverse(batch: Batch, event: type[BatchCorrection], target: Seal) -> None:
     store, undoing = batch.store, event is BatchUndone
     narrate = Narrator.of(View(batch.story))
-    entries = (each for each in store.recorded(target.first, target.last) if not each.is_copy)
+    entries = (
+        each
+        for each in store.recorded(target.first, target.last)
+        if not (each.is_copy or each.stands_for)
+    )
     batch.outcome.reversed = [
         narrate(entry, "void" if undoing else "standing")
         for entry in islice(entries, MOST_REVERSED)

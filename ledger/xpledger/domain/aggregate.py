@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from xpledger.domain.place import START, Place
 
+ID = r"\A[0-9a-f]{16}\Z"
+
 
 class Aggregate(Struct, kw_only=True):
     """The state of one stream. `place` is how far along the story it has been folded."""

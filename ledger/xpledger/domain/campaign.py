@@ -1,6 +1,7 @@
 """The Campaign aggregate: the rules, the game session and the clock."""
 
 from xpledger.domain.aggregate import Aggregate
+from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 
@@ -10,3 +11,4 @@ class Campaign(Aggregate, kw_only=True, tag="campaign"):
     session: int = 0
     title: str = ""
     clock: int = 0
+    days: Days = Days.each_of(Ruleset().calendar.day)

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from xpledger import names
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.item import Item
+from xpledger.rules.currencies import XP, Amount
 
 #: The fact of a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
@@ -16,6 +17,19 @@ def level_in(skill: str) -> str:
     return f"level in {skill}"
 
 
+class Balance(Struct, gc=False):
+    """One currency. `transferred` is what exchanges and hand-overs brought or took."""
+
+    earned: Amount = 0
+    transferred: Amount = 0
+    spent: Amount = 0
+    held: Amount = 0
+
+    @property
+    def available(self) -> Amount:
+        return self.earned + self.transferred - self.spent - self.held
+
+
 class Course(Struct, frozen=True, gc=False):
     """Training under way. `start` is the number of the entry that began it."""
 
@@ -23,8 +37,8 @@ class Course(Struct, frozen=True, gc=False):
     skill: str
     level: int
     method: str
-    xp: int
-    fee: int
+    xp: Amount
+    fee: Amount
     ends: int
 
 
@@ -39,21 +53,22 @@ class Character(Aggregate, kw_only=True, tag="character"):
     psa: str | None = None
     race: str | None = None
     player: str | None = None
-    earned: int = 0
-    spent: int = 0
-    held: int = 0
-    credits: int = 0
+    #: By currency, for those that an entry has touched.
+    balances: dict[str, Balance] = {}
     skills: dict[str, int] = {}
     abilities: dict[str, int] = {}
     courses: dict[int, Course] = {}
     items: dict[str, Item] = {}
-    #: The awards of game session `award_session`, as XP and entry, to notice one typed twice.
-    awards: dict[int, int] = {}
+    #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
+    awards: dict[str, int] = {}
     award_session: int = 0
 
-    @property
-    def available(self) -> int:
-        return self.earned - self.spent - self.held
+    def balance(self, currency: str = XP) -> Balance:
+        """To read. An entry changes a balance through `account`."""
+        return self.balances.get(currency) or Balance()
+
+    def account(self, currency: str) -> Balance:
+        return self.balances.get(currency) or self.balances.setdefault(currency, Balance())
 
     def level(self, skill: str) -> int:
         return self.skills.get(skill, 0)
@@ -81,4 +96,6 @@ class Character(Aggregate, kw_only=True, tag="character"):
 
     def copy(self) -> Self:
         fields = structs.asdict(self).items()
-        return structs.replace(self, **{k: dict(v) for k, v in fields if isinstance(v, dict)})
+        copied = structs.replace(self, **{k: dict(v) for k, v in fields if isinstance(v, dict)})
+        copied.balances = {key: structs.replace(each) for key, each in self.balances.items()}
+        return copied

@@ -6,10 +6,10 @@ from operator import attrgetter
 from typing import TypeVar
 
 from xpledger.domain.aggregate import Aggregate
-from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.character import CharacterCreated, CharacterRenamed
-from xpledger.domain.events.corrections import (
+from xpledger.domain.character import Balance, Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.characters import CharacterCreated, CharacterRenamed
+from xpledger.domain.features.corrections import (
     BatchCorrection,
     BatchUndone,
     EntryCorrection,
@@ -65,6 +65,9 @@ class Corrections:
             else:
                 self.void.discard(event.target)
 
+    def is_undone(self, event: Entry) -> bool:
+        return event.batch in self.undone
+
     def about(self, subject: int | str) -> list[Entry]:
         """The corrections of one original entry, or of one batch."""
         return self._by_subject.get(subject, [])
@@ -106,6 +109,13 @@ def fold(aggregate: A, story: Iterable[Entry], until: Place = END) -> A:
         entry.apply(aggregate)
         aggregate.place = entry.place
     return aggregate
+
+
+def effects_of(entry: Entry) -> dict[str, Balance]:
+    """The balances that a character's entry touches, and what it does to an empty sheet's."""
+    nobody = Character(id=entry.originator_id)
+    entry.apply(nobody)
+    return nobody.balances
 
 
 def refold(aggregate: A, events: Sequence[Entry]) -> A:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from xpledger.domain.dice import Question
 from xpledger.rules.model import Severity
 
 ItemState = Literal["working", "patched", "broken", "under-repair"]
@@ -22,6 +23,11 @@ class Patch(Struct, frozen=True, gc=False):
     terms: PatchTerms
     since: int
     checks: int = 0
+
+    @property
+    def question(self) -> Question:
+        """That of its next check."""
+        return ("check", self.repair, self.checks + 1)
 
     @property
     def due(self) -> int:

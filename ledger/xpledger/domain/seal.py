@@ -1,7 +1,6 @@
 """The seal that ends each batch. The newest seal is the head of the whole campaign."""
 
 from datetime import UTC, datetime
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -16,8 +15,6 @@ class Seal(Struct, frozen=True, kw_only=True, gc=False):
     would reverse. The stacks as they were before a batch are in the seal before it.
     """
 
-    kind: ClassVar[str] = "batch-sealed"
-
     originator_id: str = SEALS
     originator_version: int
     batch: str
@@ -27,6 +24,8 @@ class Seal(Struct, frozen=True, kw_only=True, gc=False):
     at: datetime
     undo: int
     redo: int
+    #: The last entry that format 1 recorded, or 0. Each seal carries it forward.
+    format_1: int = 0
     #: Covers every byte before it, so it must stay the last field.
     hash: str = ""
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from datetime import date
 
 from xpledger import names
-from xpledger.exporting.movements import Movement, movements
+from xpledger.domain.kinds import summary
+from xpledger.exporting.movements import MovedEntry, movements
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
-from xpledger.projections.summaries import summary
+from xpledger.rules.currencies import XP
+from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
 #: ledger-cli refuses a line of 4,096 bytes, and a character can take four.
@@ -17,23 +19,27 @@ _LONGEST = 1_000
 
 def journal(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
-    accounts, calendar = _Accounts(view), view.campaign.rules.calendar
+    accounts, campaign = _Accounts(view), view.campaign
+    starts = view.story.timeline.sessions
+    played = {start.session: date.fromisoformat(start.played) for start in starts if start.played}
     latest = run.head.at.date()
     yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}\n".encode()
     for moved in movements(run, view):
-        if not (moved.earned or moved.spent or moved.held or moved.credits):
+        if not moved.moved:
             continue
         entry = moved.entry
-        day, text = entry.at.date(), summary(entry, calendar)
+        day, text = played.get(entry.place[0]) or entry.at.date(), summary(entry, campaign)
+        if entry.source and entry.source.played:
+            day = date.fromisoformat(entry.source.played)
         if day > latest:
             latest = day
         if note := entry.original_note or entry.note:
             text += f" | {note}"
-        if private := run.private_text(entry):
+        if private := run.private_text(view.story, entry):
             text += f" | Private: {private}"
         run.entries += 1
-        postings = _postings(moved, accounts[entry.originator_id])
-        yield _transaction(day, entry.number, text, postings).encode()
+        postings = _postings(moved, accounts[entry.originator_id], campaign.rules)
+        yield _transaction(day, entry.shown, text, postings).encode()
     yield from map(str.encode, _assertions(view, accounts, latest))
 
 
@@ -47,27 +53,32 @@ def _transaction(day: date, number: int, text: str, postings: str) -> str:
     return transaction
 
 
-def _postings(moved: Movement, account: str) -> str:
-    postings = f"    {account}  {xp} XP\n" if (xp := moved.available) else ""
-    if moved.earned:
-        postings += f"    Game:Awarded  {-moved.earned} XP\n"
-    if moved.spent:
-        postings += f"    Game:Spent  {moved.spent} XP\n"
-    if moved.held:
-        postings += f"    Game:Held  {moved.held} XP\n"
-    if moved.credits:
-        postings += f"    {account}  {moved.credits} Cr\n    Game:Credits  {-moved.credits} Cr\n"
+def _postings(moved: MovedEntry, account: str, rules: Ruleset) -> str:
+    postings = ""
+    for key, change in moved.moved.items():
+        currency, available = rules.currency(key), change.available
+        unit = currency.unit
+        if available:
+            postings += f"    {account}  {available} {unit}\n"
+        if key != XP:
+            postings += f"    Game:{currency.title}  {-available} {unit}\n"
+            continue
+        others = (-change.earned, -change.transferred, change.spent, change.held)
+        for other, amount in zip(("Awarded", "Transferred", "Spent", "Held"), others, strict=True):
+            if amount:
+                postings += f"    Game:{other}  {amount} {unit}\n"
     return postings
 
 
 def _assertions(view: View, accounts: "_Accounts", day: date) -> Iterator[str]:
     """The figures on the sheets, so that either tool fails if its own sums differ."""
-    for index, character in enumerate(view.characters()):
+    for index, character in enumerate(view.characters()[0]):
         if not index:
             yield f"\n{day.isoformat()} The balances on the sheets\n"
         account = accounts[character.id]
-        yield f"    {account}  0 XP = {character.available} XP\n"
-        yield f"    {account}  0 Cr = {character.credits} Cr\n"
+        for key, currency in view.campaign.rules.all_currencies.items():
+            unit = currency.unit
+            yield f"    {account}  0 {unit} = {character.balance(key).available} {unit}\n"
 
 
 class _Accounts(dict[str, str]):

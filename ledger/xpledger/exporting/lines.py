@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Raw, Struct
 
-ID = r"\A[0-9a-f]{16}\Z"
+from xpledger.domain.aggregate import ID
 
 
 class ExportLine(Struct, tag_field="line", forbid_unknown_fields=True, gc=False):

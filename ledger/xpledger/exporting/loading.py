@@ -9,14 +9,16 @@ from typing import BinaryIO
 
 import msgspec
 
-from xpledger.domain.events import KINDS
-from xpledger.domain.events import campaign as campaign_events
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import Correction, Remark
+from xpledger.domain.aggregate import ID
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.rulesets import CampaignCreated
+from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import LAST
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import InputError, StoreError
-from xpledger.exporting.lines import ID, EventLine, Heading, NoteLine, check_of
+from xpledger.exporting.lines import EventLine, Heading, NoteLine, check_of
 from xpledger.store.backends.base import FORMAT
 from xpledger.store.chain import Link, PrivateNote, Receipt, event_digest
 from xpledger.store.mapper import decode
@@ -28,7 +30,6 @@ LONGEST_LINE = 8 * 1024 * 1024
 _PAGE_BYTES = 1024 * 1024
 
 _decode_line = msgspec.json.Decoder(EventLine | NoteLine).decode
-_CAMPAIGN_KINDS = {k for k, cls in KINDS.items() if cls.__module__ == campaign_events.__name__}
 
 
 class _Stamp(msgspec.Struct):
@@ -101,8 +102,7 @@ class Loader:
             raise InputError(
                 "not-an-export",
                 f"This is not a jsonl export in UTF-8, to judge by line 1 of {self._name}.",
-                "A spreadsheet comes in with `xpledger import`, and a backup opens as it is. "
-                "An export is made with: xpledger export --format jsonl -o FILE",
+                "A spreadsheet is imported into a campaign, and a backup opens as it is.",
             ) from error
         if heading.format < 1:
             raise self._damage(f"it claims format {heading.format}")
@@ -154,10 +154,10 @@ class Loader:
         """Anyone can compute a chain, and a fold must not fail on what they put in it."""
         if min(entry.place) < 0 or max(entry.place) > LAST:
             return False
-        if (entry.number == 1) != isinstance(entry, campaign_events.CampaignCreated):
+        if (entry.origin == 1) != isinstance(entry, CampaignCreated):
             return False
-        own = (entry.kind in _CAMPAIGN_KINDS) == (stream == self.heading.campaign)
-        return own or isinstance(entry, Correction | Remark)
+        own = Campaign if stream == self.heading.campaign else Character
+        return issubclass(own, DECLARED[type(entry)].stream)
 
     def _take_seal(self, seal: Seal, payload: bytes) -> None:
         first, last = self._seal.last + 1, self._position[0]

@@ -1,55 +1,54 @@
 """The story, with what each entry moves. The figures come from the one fold."""
 
 from collections.abc import Iterator
+from operator import sub
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
+from xpledger.domain.character import Balance, Character
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import is_correction
 from xpledger.domain.place import END, START
 from xpledger.exporting.run import ExportRun, stale_index
 from xpledger.history.view import View
+from xpledger.rules.currencies import Amount
 from xpledger.store.backends.base import damaged
 
 _STRIDE = 4096
+_NOTHING = astuple(Balance())
 
 
-class Movement(Struct, gc=False):
+class MovedEntry(Struct, gc=False):
     """`after` is the character just after the entry, until the next movement is taken."""
 
     entry: Entry
     after: Character | None = None
-    earned: int = 0
-    spent: int = 0
-    held: int = 0
-    credits: int = 0
+    #: By currency, for those that it changes.
+    moved: dict[str, Balance] = {}
 
-    @property
-    def available(self) -> int:
-        return self.earned - self.spent - self.held
+    def available(self, currency: str) -> Amount:
+        return self.moved[currency].available if currency in self.moved else 0
 
 
-def movements(run: ExportRun, view: View) -> Iterator[Movement]:
+def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
     characters: dict[str, Character] = {}
     campaign = run.store.campaign_id
     for entry in filter(view.story.stands, _every_event(run, view)):
         stream = entry.originator_id
         if stream == campaign:
-            yield Movement(entry)
+            yield MovedEntry(entry)
             continue
         who = characters.get(stream) or characters.setdefault(stream, Character(id=stream))
-        earned, spent, held, credits = who.earned, who.spent, who.held, who.credits
+        before = {currency: astuple(balance) for currency, balance in who.balances.items()}
         entry.apply(who)
-        if not entry.is_copy:
-            yield Movement(
-                entry,
-                who,
-                who.earned - earned,
-                who.spent - spent,
-                who.held - held,
-                who.credits - credits,
-            )
+        moved = {
+            currency: Balance(*map(sub, after, old))
+            for currency, balance in who.balances.items()
+            if (after := astuple(balance)) != (old := before.get(currency, _NOTHING))
+        }
+        if moved or not entry.is_copy:
+            yield MovedEntry(entry, who, moved)
 
 
 def _every_event(run: ExportRun, view: View) -> Iterator[Entry]:

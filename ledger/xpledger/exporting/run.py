@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.errors import StoreError
+from xpledger.history.story import Story
+from xpledger.projections.entries import private_text
 from xpledger.store.application import EVENTS
 from xpledger.store.backends.base import damaged
 from xpledger.store.chain import PrivateNote, Receipt
@@ -43,15 +45,12 @@ class ExportRun:
             self._told.add(digest)
         return note
 
-    def private_text(self, entry: Entry) -> str:
-        """An amendment stands for its original in the story, so it tells that one's note too."""
+    def private_text(self, story: Story, entry: Entry) -> str:
         if not (self.private and self._notes):
             return ""
-        original = (
-            next(self.store.recorded(entry.amends, entry.amends), None) if entry.amends else None
+        return private_text(
+            story, lambda digest: (note := self.private_note(digest)) and note.text, entry
         )
-        digests = dict.fromkeys(each.private for each in (original, entry) if each)
-        return "\n".join(note.text for note in map(self.private_note, digests) if note)
 
     def expect_events(self, read: int) -> None:
         """Entries are found through an index, and one that it lacks would pass unnoticed."""

@@ -11,12 +11,13 @@ from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
+from xpledger.rules.currencies import CREDITS, XP
 from xpledger.text import without_controls
 
 _COLUMNS = (
     *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),
     *("XP", "Available XP", "Credits", "Credit balance", "Working", "Note"),
-    *("By", "Recorded (UTC)", "Amends", "Reason amended"),
+    *("By", "Recorded (UTC)", "Amends", "Reason amended", "Played"),
 )
 # Where Excel splits on semicolons it also ignores our quotes, so a cell can start in mid-text.
 _FORMULA = re.compile(r'(?:^|[;\t\n])[\s"]*(?=[-=+@＝＋－＠])')
@@ -31,6 +32,7 @@ class _Line:
 def story_csv(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
     narrate, line = Narrator.of(view), csv.writer(_Line).writerow
+    played = {start.session: start.played for start in view.story.timeline.sessions}
     # Without the mark, Excel reads the file in the computer's old code page.
     yield BOM_UTF8 + line([*_COLUMNS, "Private note"] if run.private else _COLUMNS)
     for moved in movements(run, view):
@@ -43,19 +45,20 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             _text(told.character),
             told.kind,
             _text(told.summary),
-            moved.available or None,
-            after.available if after else None,
-            moved.credits or None,
-            after.credits if after else None,
+            moved.available(XP) or None,
+            after.balance(XP).available if after else None,
+            moved.available(CREDITS) or None,
+            after.balance(CREDITS).available if after else None,
             _text(told.working),
             _text(note),
             _text(told.by),
             told.recorded_at.isoformat(" ")[:19],
             told.amends,
             _text(reason),
+            told.played or played.get(told.session),
         ]
         if run.private:
-            row.append(_text(run.private_text(moved.entry)))
+            row.append(_text(run.private_text(view.story, moved.entry)))
         run.entries += 1
         yield line(row)
 

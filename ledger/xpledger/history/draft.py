@@ -1,22 +1,19 @@
 """The events of a batch while it is being made: numbered, placed and stamped."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import Correction, EntryMoved, EntryRestored, EntryVoided
+from xpledger.domain.entry import E, Entry, recast
+from xpledger.domain.features.corrections import Correction, EntryMoved, EntryRestored, EntryVoided
+from xpledger.domain.fold import by_number
 from xpledger.domain.place import Place
 
-E = TypeVar("E", bound=Entry)
-
-
-def own_note(entry: Entry) -> str:
-    """What an entry says of itself. An amendment's `note` is only the reason for amending."""
-    return entry.original_note if entry.amends else entry.note
+_LOOK = ("by", "at", "note", "original_note", "private")
 
 
 class Draft:
@@ -55,19 +52,37 @@ class Draft:
             self.stamp(event, stream, place, fields)
 
     def void(self, entry: Entry, **fields: Any) -> None:
-        self.add(EntryVoided(target=entry.origin, version=entry.number), entry.streams, **fields)
+        self.add(EntryVoided(**_naming(entry)), entry.streams, **fields)
 
     def restore(self, entry: Entry, **fields: Any) -> None:
-        self.add(EntryRestored(target=entry.origin, version=entry.number), entry.streams, **fields)
+        self.add(EntryRestored(**_naming(entry)), entry.streams, **fields)
 
     def amend(self, old: Entry, new: Entry, **fields: Any) -> None:
-        """Record `new`, with its own stream and place, as the next version of `old`."""
-        fields = {"note": "", "private": "", "original_note": own_note(old), **fields}
+        """Record `new`, with its own streams and place, as the next version of `old`."""
+        blank = {"note": "", "private": "", "follows": 0, "stands_for": 0}
+        fields = {**blank, "original_note": old.own_note, **fields}
         self.add(new, new.streams, new.place, amends=old.origin, **fields)
-        if old.originator_id not in new.streams:
-            to = new.originator_id
-            moved = EntryMoved(target=old.origin, version=old.number, to=to, copy=True)
-            self.stamp(moved, old.originator_id, new.place, {})
+        for stream in old.streams:
+            if stream not in new.streams:
+                to = next((s for s in new.streams if s not in old.streams), new.originator_id)
+                self.stamp(EntryMoved(**_naming(old), to=to, copy=True), stream, new.place, {})
+
+    def keep_books(self, old: Entry, new: Entry) -> None:
+        """Amend an entry that says nothing new. It keeps its number, its author and its notes."""
+        look = {field: getattr(old, field) for field in _LOOK}
+        self.amend(old, new, **look, stands_for=old.shown, follows=self.first)
+
+    def revise(self, entry: Entry) -> None:
+        """Change what a pending entry says."""
+        for index in range(
+            bisect_left(self.pending, entry.number, key=by_number), len(self.pending)
+        ):
+            if (event := self.pending[index]).number > entry.number:
+                break
+            if not event.corrects:
+                self.pending[index] = replace(
+                    recast(event, entry), place=entry.place, broke=entry.broke
+                )
 
     def stamp(self, event: E, stream: str, place: Place | None, fields: dict[str, Any]) -> E:
         """Add an event to the entry numbered `last`."""
@@ -87,3 +102,7 @@ class Draft:
             event = replace(event, **fields)
         self.pending.append(event)
         return event
+
+
+def _naming(entry: Entry) -> dict[str, Any]:
+    return {"target": entry.origin, "version": entry.number, "known_as": entry.stands_for}

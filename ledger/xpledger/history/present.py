@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.checks.world import KnowHow
 from xpledger.domain.place import Place
+from xpledger.domain.world import KnowHow
+from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 
@@ -16,6 +17,13 @@ class Present:
     @property
     def last_session(self) -> int:
         return self._campaign.session
+
+    @property
+    def format_1(self) -> int:
+        return 0  # Every entry that it judges is new.
+
+    def days_at(self, place: Place) -> Days:
+        return self._campaign.days
 
     def rules_at(self, place: Place) -> Ruleset:
         return self._campaign.rules

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from xpledger.domain.events.corrections import Remark
+from xpledger.domain.features.corrections import Remark
 from xpledger.domain.fold import is_correction
 from xpledger.errors import InputError
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail, entry_numbered
+from xpledger.history.trail import Trail, entry_numbered, trail_of
+from xpledger.suggestions import suggest
 
 Numbers = int | range | str
 
@@ -28,9 +29,9 @@ def trail_named(story: Story, number: int) -> Trail:
         raise InputError(
             "is-correction",
             f"Entry {number} is itself a correction ({entry.kind}).",
-            "Take it back with `xpledger undo`, or `void` or `restore` the entry that it names.",
+            suggest("To take it back", "undo", entry=number),
         )
-    return Trail(story, entry)
+    return trail_of(story, entry)
 
 
 def chosen(story: Story, numbers: Iterable[Numbers]) -> Iterator[tuple[Trail, bool]]:

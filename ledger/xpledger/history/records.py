@@ -7,7 +7,7 @@ from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.character_names import Name
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.place import Place
 from xpledger.domain.seal import Seal
 from xpledger.domain.selection import Selection

@@ -4,17 +4,12 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.campaign import SessionStarted
-from xpledger.domain.place import END, Place
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.place import END, START, Place, session_end
 from xpledger.history.draft import Draft
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail, entry_numbered
-
-
-def shift_note(cause: int) -> str:
-    """The reason on each amendment of a shift. Entry `cause` says who made it, and when."""
-    return f"Moved after entry {cause}"
+from xpledger.history.trail import entry_numbered, trail_of
 
 
 def shift(story: Story, draft: Draft, start: Place, new_place: Callable[[Place], Place]) -> None:
@@ -22,13 +17,19 @@ def shift(story: Story, draft: Draft, start: Place, new_place: Callable[[Place],
 
     Void entries move too, and stay void, so that a restore finds them among their neighbours.
     """
-    note = shift_note(draft.first)
     for old in _latest_versions(story, start):
         new = replace(old, place=new_place(old.place))
-        draft.amend(old, new, note=note, private=old.private, by=old.by, at=old.at)
+        draft.keep_books(old, new)
         # An undo holds out only the versions of its own batch, and this one is new.
         if not story.stands(old) and old.origin not in story.corrections(old.originator_id).void:
-            draft.void(replace(new, number=draft.last, amends=old.origin), note=note)
+            moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown)
+            draft.void(moved, follows=draft.first, stands_for=old.shown)
+
+
+def session_before(story: Story, session: int) -> int:
+    """The latest earlier game session that has a start, or any other entry, that stands."""
+    earlier = story.records.placed(START, session_end(session - 1), backwards=True)
+    return next(filter(story.stands, earlier)).session
 
 
 def recorded_by_end_of(story: Story, session: int) -> int:
@@ -48,6 +49,6 @@ def _latest_versions(story: Story, start: Place) -> Iterator[Entry]:
             continue
         if story.stands(event) or (
             not isinstance(event, SessionStarted)
-            and Trail(story, event).latest.number == event.number
+            and trail_of(story, event).latest.number == event.number
         ):
             yield event

@@ -4,31 +4,25 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
+from typing import Any
 
 from xpledger.domain.character import Character
-from xpledger.domain.checks import check
-from xpledger.domain.checks.world import KnowHow
-from xpledger.domain.events import character as life
-from xpledger.domain.events import kinds_of
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import BatchUndone, Correction, EntryRestored
-from xpledger.domain.events.equipment import ItemAdded, ItemGiven, ItemRemoved
-from xpledger.domain.events.training import TrainingFinished
+from xpledger.domain.check import check
+from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
-from xpledger.domain.fold import Corrections, recorded_by, story_of
+from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored
+from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
+from xpledger.domain.kinds import KINDS, Reach, kinds_of
 from xpledger.domain.place import END, START, Place
+from xpledger.domain.world import KnowHow
 from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
+from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 #: Below this many entries, an undone batch is quicker to read than to leave out.
 LARGE_BATCH = 1_000
-#: The entries that can change what a character brings as a teacher or a mechanic.
-KNOW_HOW = (
-    *(life.CharacterCreated, life.SkillPurchased, life.SkillGranted, TrainingFinished),
-    *(ItemAdded, ItemGiven, ItemRemoved),
-)
 
 
 class Story:
@@ -41,6 +35,8 @@ class Story:
         self.pending: dict[str, list[Entry]] = {}
         for event in pending:
             self.pending.setdefault(event.originator_id, []).append(event)
+        #: What `trail.trail_of` has found, by original entry.
+        self.trails: dict[int, Any] = {}
         self._corrections: dict[str, Corrections] = {}
         self._know_how: dict[tuple[str, str], list[tuple[Place, KnowHow]]] = {}
 
@@ -50,7 +46,12 @@ class Story:
         return self._known(stream, self.records.stream(stream, kinds))
 
     def of(self, stream: str, *only: type[Entry]) -> list[Entry]:
-        return story_of(self.events(stream, *only))
+        if not only:
+            return story_of(self.events(stream))
+        # An amendment may be of another kind than its original, so ask all the corrections.
+        return sorted(
+            filter(self.corrections(stream).stands, self.events(stream, *only)), key=by_place
+        )
 
     def corrections(self, stream: str) -> Corrections:
         if stream not in self._corrections:
@@ -95,8 +96,15 @@ class Story:
     def last_session(self) -> int:
         return self.timeline.last_session
 
+    @lazy
+    def format_1(self) -> int:
+        return self.records.head().format_1
+
+    def days_at(self, place: Place) -> Days:
+        return self.timeline.days_at(place)
+
     def rules_at(self, place: Place) -> Ruleset:
-        return self.timeline.adoption_at(place).rules
+        return self.timeline.rules_at(place)
 
     def clock_at(self, place: Place) -> int:
         return self.timeline.clock_at(place)
@@ -106,7 +114,8 @@ class Story:
         if steps is None:
             steps = self._know_how[stream, skill] = [(START, KnowHow())]
             character = Character(id=stream)
-            for entry in self.of(stream, *KNOW_HOW):
+            helping = (kind.event for kind in KINDS.values() if kind.reach is Reach.HELPED)
+            for entry in self.of(stream, *helping):
                 if getattr(entry, "skill", skill) != skill:
                     continue
                 entry.apply(character)

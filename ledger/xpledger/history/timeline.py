@@ -4,9 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.campaign import ClockAdvanced, RulesAdopted, SessionStarted
+from msgspec.structs import replace
+
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.clock import ClockAdvanced
+from xpledger.domain.features.rulesets import RulesAdopted
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.place import Place, during, minutes_into
+from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 
@@ -17,10 +23,17 @@ class Timeline:
         self.adoptions = [entry for entry in story if isinstance(entry, RulesAdopted)]
         self.advances = [entry for entry in story if isinstance(entry, ClockAdvanced)]
         self.last_session = self.sessions[-1].session if self.sessions else 0
+        self._started = [entry.place for entry in self.sessions]
         self._adopted = [entry.place for entry in self.adoptions]
         self._advanced = [entry.place for entry in self.advances]
         # Summed afresh: just after a correction, the readings in the entries are out of date.
         self._readings = [0, *accumulate(entry.minutes for entry in self.advances)]
+        self._campaigns = []
+        campaign = Campaign(id=story[0].originator_id if story else "")
+        for adoption in self.adoptions:
+            campaign = replace(campaign, clock=self.clock_at(adoption.place))
+            adoption.apply(campaign)
+            self._campaigns.append(campaign)
 
     @property
     def clock(self) -> int:
@@ -30,7 +43,25 @@ class Timeline:
         return self.adoptions[bisect_right(self._adopted, place, 1) - 1]
 
     def rules_at(self, place: Place) -> Ruleset:
-        return self.adoption_at(place).rules
+        return self.adoptions[bisect_right(self._adopted, place, 1) - 1].rules
+
+    def days_at(self, place: Place) -> Days:
+        return self._campaigns[bisect_right(self._adopted, place, 1) - 1].days
+
+    def campaign_at(self, place: Place) -> Campaign:
+        """As it stands just after a place."""
+        campaign = self._campaigns[bisect_right(self._adopted, place, 1) - 1]
+        campaign = replace(campaign, clock=self.clock_at((*place, 1)))
+        if begun := bisect_right(self._started, place):
+            self.sessions[begun - 1].apply(campaign)
+        if campaign.session < place[0] <= self.last_session:
+            campaign.session, campaign.title = place[0], ""
+        return campaign
+
+    def advance_around(self, place: Place) -> ClockAdvanced | None:
+        passed = bisect_left(self._advanced, place)
+        inside = passed and minutes_into(self._advanced[passed - 1], place) is not None
+        return self.advances[passed - 1] if inside else None
 
     def clock_at(self, place: Place) -> int:
         """The reading as the entry at a place happens. An advance happens at its start."""

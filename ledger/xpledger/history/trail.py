@@ -4,11 +4,13 @@ from itertools import product
 from typing import Literal
 
 from xpledger import limits
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import EntryMoved, Remark
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.corrections import EntryMoved, Remark
 from xpledger.domain.fold import Corrections, by_number
 from xpledger.errors import InputError
 from xpledger.history.story import Story
+from xpledger.lazy import lazy
+from xpledger.suggestions import suggest
 
 EntryStatus = Literal["standing", "void", "amended"]
 
@@ -19,7 +21,7 @@ def entry_numbered(story: Story, number: int) -> Entry:
         raise InputError(
             "unknown-entry",
             f"There is no entry {number}: the last is {story.recorded}.",
-            "See the numbers with: xpledger log --all",
+            suggest("To see the numbers", "log", all=True),
         )
     return next(event for event in story.records.recorded(number, number) if not event.is_copy)
 
@@ -27,7 +29,8 @@ def entry_numbered(story: Story, number: int) -> Entry:
 class Trail:
     def __init__(self, story: Story, entry: Entry) -> None:
         self._story = story
-        original = entry_numbered(story, entry.amends) if entry.amends else entry
+        is_original = not (entry.amends or (entry.is_copy and not entry.corrects))
+        original = entry if is_original else entry_numbered(story, entry.origin)
         self.origin = original.number
         self.streams = [original.originator_id]
         self._own = [original]
@@ -42,7 +45,7 @@ class Trail:
         self._corrections = Corrections(events)
         self.versions = [original, *(event for event in events if event.amends)]
 
-    @property
+    @lazy
     def latest(self) -> Entry:
         number = self._corrections.latest.get(self.origin, self.origin)
         return next(version for version in self.versions if version.number == number)
@@ -51,14 +54,17 @@ class Trail:
     def stands(self) -> bool:
         return self._corrections.stands(self.latest)
 
+    def is_undone(self, event: Entry) -> bool:
+        return event.batch in self._corrections.undone
+
     def status(self, event: Entry) -> EntryStatus:
         if event.corrects:
-            return "void" if event.batch in self._corrections.undone else "standing"
+            return "void" if self.is_undone(event) else "standing"
         if not self.stands:
             return "void"
         if event.number == self.latest.number:
             return "standing"
-        return "void" if event.amends and event.batch in self._corrections.undone else "amended"
+        return "void" if event.amends and self.is_undone(event) else "amended"
 
     def events(self, remarks: list[Entry] | None = None) -> list[Entry]:
         """Its versions, voids, restores, rulings and disputes, with each undo or redo of those."""
@@ -73,15 +79,27 @@ class Trail:
         return latest.get(remark.origin, remark.origin) == remark.number
 
     def _with_undos(self, events: list[Entry]) -> list[Entry]:
-        found = {event.number: event for event in events}
+        found = {event.number: event for event in sorted(events, key=_copies_first)}
         for stream, batch in product(self.streams, {event.batch for event in events}):
             undos = self._story.corrections(stream).about(batch)
             found.update((undo.number, undo) for undo in undos)
         return sorted(found.values(), key=by_number)
 
 
+def trail_of(story: Story, entry: Entry) -> Trail:
+    """Found once, because a report may ask about each of a thousand versions."""
+    if entry.origin not in story.trails:
+        story.trails[entry.origin] = Trail(story, entry)
+    trail: Trail = story.trails[entry.origin]
+    return trail
+
+
 def status_of(story: Story, event: Entry) -> EntryStatus:
     corrections = story.corrections(event.originator_id)
     if event.amends or event.number in corrections.latest:
-        return Trail(story, event).status(event)
+        return trail_of(story, event).status(event)
     return "void" if event.batch in corrections.undone else "standing"
+
+
+def _copies_first(event: Entry) -> bool:
+    return not event.is_copy

@@ -1,21 +1,28 @@
 """The campaign as one viewpoint sees it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Unpack
+
+from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.domain import character_names
+from xpledger.domain.aggregate import ID
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.character import CharacterRetired
-from xpledger.domain.fold import NAMINGS, by_place, fold
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.characters import CharacterRetired
+from xpledger.domain.fold import NAMINGS, fold
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.lazy import lazy
+
+_FEW_NAMES = 100
 
 
 class View:
@@ -39,28 +46,44 @@ class View:
     def campaign(self) -> Campaign:
         if self.is_present:
             return self.records.campaign()
-        timeline = self.story.timeline
-        entries = sorted([*timeline.adoptions, *timeline.sessions], key=by_place)
-        campaign = fold(Campaign(id=self.records.campaign_id), entries, self.until)
-        if campaign.session < self.until[0] <= timeline.last_session:
-            campaign.session, campaign.title = self.until[0], ""
-        just_after = (*self.until, 1)
-        campaign.clock = timeline.clock_at(just_after) if self._clock is None else self._clock
-        return campaign
+        campaign = self.story.timeline.campaign_at(self.until)
+        return campaign if self._clock is None else replace(campaign, clock=self._clock)
 
     def character(self, stream: str) -> Character:
         if self.is_present:
             return self.records.character(stream)
         return fold(Character(id=stream), self.story.of(stream), self.until)
 
-    def characters(self, *, retired: bool = True) -> Iterator[Character]:
-        """Everyone who exists, in the order of their names."""
-        everyone = (self.character(s) for s in {row.stream for row in self.records.names()})
+    def characters(
+        self, *, retired: bool = True, limit: int = 0, offset: int = 0
+    ) -> tuple[list[Character], int]:
+        """A page of those who exist, in the order of their names, and how many there are."""
+        if self.is_present:
+            streams, count = self.records.roll_call(retired=retired, limit=limit, offset=offset)
+            return list(map(self.character, streams)), count
+        # For one page, it is enough to fold the others' names.
+        fold_up = partial(self._named, until=self.until) if limit else self.character
+        everyone = map(fold_up, {row.stream for row in self.records.names()})
         present = [each for each in everyone if each.exists and (retired or not each.retired)]
-        return iter(sorted(present, key=lambda each: names.key(each.name)))
+        present.sort(key=lambda each: (names.key(each.name), each.id))
+        page = present[offset : offset + limit if limit else None]
+        return [self.character(each.id) for each in page] if limit else page, len(present)
+
+    def having(self, fact: str, least: int = 0) -> list[Character]:
+        """Those who have one of `Character.facts` with at least some figure."""
+        if self.is_present:
+            candidates = list(map(self.character, self.records.having(fact, least)))
+        else:
+            candidates = self.characters()[0]
+        found = (c for c in candidates if any(f == fact and n >= least for f, n in c.facts()))
+        return sorted((each for each in found if each.exists), key=lambda c: names.key(c.name))
 
     def find(self, typed: str) -> str:
-        """The stream of the character whom a name means, be it their name then or now."""
+        """The stream of the character whom an id or a name means, be it their name then or now."""
+        if re.fullmatch(ID, typed) and self.records.names_of(typed):
+            return typed
+        if not self.as_recorded and typed.isprintable() and (exact := self.records.holders(typed)):
+            return exact[0].stream
         rows = self.records.names(names.key(typed))
         attempts = [rows]
         if self.as_recorded:
@@ -92,8 +115,11 @@ class View:
         """What to call a stream's character, even one whose creation does not stand."""
         if stream == self.records.campaign_id:
             return None
-        if not self._names and self.is_present:
-            self._names = {row.stream: row.name for row in self.records.names() if row.is_current}
+        if stream not in self._names and self.is_present:
+            # One at a time for a short report, and all at once when it proves to be long.
+            long = len(self._names) == _FEW_NAMES
+            rows = self.records.names() if long else self.records.names_of(stream)
+            self._names.update({row.stream: row.name for row in rows if row.is_current})
         if stream not in self._names:
             borne = (e.name for e in self.story.events(stream, *NAMINGS) if isinstance(e, NAMINGS))
             self._names[stream] = self._named(stream, self.until).name or next(borne, "")

@@ -31,9 +31,11 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
     session, day, entry = viewpoint.get("session"), viewpoint.get("day"), viewpoint.get("entry")
     as_recorded, as_then = viewpoint.get("as_recorded"), viewpoint.get("as_then")
     if [session, day, entry].count(None) < 2:
-        raise InputError("usage", "Give only one of --session, --day and --entry.")
+        raise InputError("usage", "A viewpoint has only one of a game session, a day and an entry.")
     if as_then and (session is None or as_recorded is not None):
-        raise InputError("usage", "--as-then goes with --session, and not with --as-recorded.")
+        raise InputError(
+            "usage", "A view as it was then needs a game session, and no other moment of recording."
+        )
     story = Story(records, records.head().last)
     if as_recorded is not None:
         story = Story(records, _recorded_by(story, as_recorded).last)
@@ -84,13 +86,14 @@ def seal_of(records: Records, number: int) -> Seal:
 
 def _end_of_day(story: Story, day: int, axis: str, past: bool) -> View:
     timeline = story.timeline
-    length = timeline.rules_at(END).calendar.day
-    today, label = timeline.clock // length + 1, f"End of day {day}, {axis}"
+    days = timeline.days_at(END)
+    today, label = days.split(timeline.clock)[0], f"End of day {day}, {axis}"
     if limits.whole(day, "A day") > today:
         raise InputError("unknown-day", f"Day {day} has not come: the clock is at day {today}.")
     if day == today:
         return View(story, END, label, past)
-    return View(story, timeline.place_at(day * length, 0), label, past, clock=day * length - 1)
+    end = days.start_of(day + 1)
+    return View(story, timeline.place_at(end, 0), label, past, clock=end - 1)
 
 
 def _recorded_by(story: Story, moment: int | date | str) -> Seal:

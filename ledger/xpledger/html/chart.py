@@ -1,9 +1,11 @@
 """The geometry of the XP chart, in percentages, so that its text keeps its size at any width."""
 
 from itertools import count
+from math import ceil, floor
 from typing import NamedTuple
 
 from xpledger.projections.sheet import Xp
+from xpledger.rules.currencies import Amount
 
 _SERIES = ("earned", "spent", "available")
 _MOST_LEVELS = 5
@@ -20,15 +22,15 @@ class Chart(NamedTuple):
 
 def chart_of(xp: dict[int, Xp]) -> Chart:
     figures = [0, 1, *(getattr(each, series) for each in xp.values() for series in _SERIES)]
-    stride = _round_stride(max(figures) - min(figures), _MOST_LEVELS)
-    low, high = min(figures) // stride * stride, -(-max(figures) // stride) * stride
+    stride = _round_stride(ceil(max(figures) - min(figures)), _MOST_LEVELS)
+    low, high = floor(min(figures)) // stride * stride, -(-ceil(max(figures)) // stride) * stride
     first, last = min(xp), max(xp)
 
     def x(session: int) -> float:
         return round(100 * (session - first) / (last - first), 2) if last > first else 50
 
-    def y(figure: int) -> float:
-        return round(100 * (high - figure) / (high - low), 2)
+    def y(figure: Amount) -> float:
+        return round(100 * (high - float(figure)) / (high - low), 2)
 
     every = _round_stride(last - first, _MOST_SESSIONS)
     return Chart(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from xpledger.projections.chronicle import Chronicle, Member
 from xpledger.projections.sheet import Sheet
+from xpledger.rules.currencies import Amount
 
 
 class Shown(NamedTuple):
@@ -87,5 +88,5 @@ class Frames:
         ]
 
 
-def _available_if_other(sheet: Sheet, other: Sheet | None) -> int | None:
+def _available_if_other(sheet: Sheet, other: Sheet | None) -> Amount | None:
     return other.xp.available if other and other.xp.available != sheet.xp.available else None

@@ -29,11 +29,11 @@ def page_of(view: View, name: str | None, first: int, private: bool) -> str:
     campaign = view.campaign
     if limits.whole(first, "A game session", limits.SESSION, least=0) > campaign.session:
         raise InputError(
-            "usage", f"--from cannot be later than game session {campaign.session}, the last here."
+            "usage", f"The page cannot begin after game session {campaign.session}, the last here."
         )
     shared = {
         "campaign": campaign,
-        "clock": Clock.at(campaign.clock, campaign.rules.calendar),
+        "clock": Clock.at(campaign.clock, campaign.days),
         "viewpoint": view.label,
         "first": first,
         "private": private,

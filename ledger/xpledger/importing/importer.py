@@ -19,6 +19,7 @@ from xpledger.importing.recorder import Recorder
 from xpledger.importing.roster_layout import Roster
 from xpledger.importing.spool import Spool
 from xpledger.importing.vocabulary import Vocabulary
+from xpledger.rules.currencies import Amount
 from xpledger.text import counted
 from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import Refusal
@@ -50,7 +51,7 @@ class Importer:
         # Only the file's own name is stored: its folder may say more than the players should see.
         name = os.path.basename(os.path.normpath(path))
         self._file = name.encode(errors="replace").decode()
-        self._before: dict[str, int] = {}
+        self._before: dict[str, Amount] = {}
         self._xp: list[XpChange] = []
 
     def run(self) -> None:
@@ -122,9 +123,13 @@ class Importer:
         return streams
 
     def _note_xp(self, streams: Iterable[str]) -> None:
-        self._before = {stream: self._batch.present(stream).available for stream in streams}
+        self._before = {
+            stream: self._batch.present(stream).balance().available for stream in streams
+        }
 
     def _changes(self, streams: Iterable[str]) -> Iterator[XpChange]:
         for character in map(self._batch.present, streams):
             if character.exists:
-                yield XpChange(character.name, self._before.get(character.id), character.available)
+                yield XpChange(
+                    character.name, self._before.get(character.id), character.balance().available
+                )

@@ -8,7 +8,7 @@ from string import digits
 
 from msgspec import Struct
 
-from xpledger.domain.events.base import Entry, Source
+from xpledger.domain.entry import Entry, Source
 from xpledger.domain.fold import Corrections
 from xpledger.errors import InputError
 from xpledger.importing.spool import AWARD, PURCHASE
@@ -33,7 +33,7 @@ class Imported(Struct, gc=False):
             return True
         if not (self.latest and self.latest.amends):
             return False
-        xp = getattr(self.latest, "xp", 0)
+        xp = getattr(self.latest, "xp", getattr(self.latest, "amount", 0))
         bought = getattr(self.latest, "skill", getattr(self.latest, "ability", ""))
         return value in (value_of(xp, bought, n) for n in (0, getattr(self.latest, "level", 0)))
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from xpledger.rules.currencies import Amount
 from xpledger.writing.outcome import Outcome
 
 Layout = Literal["roster", "long log", "wide grid"]
@@ -21,8 +22,8 @@ class XpChange(Struct, frozen=True):
     """Available XP. `before` is None for a character whom the import makes."""
 
     character: str
-    before: int | None
-    after: int
+    before: Amount | None
+    after: Amount
 
 
 class ImportOutcome(Outcome, kw_only=True):

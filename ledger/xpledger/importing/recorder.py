@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import takewhile
 
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Source
-from xpledger.domain.events.campaign import SessionStarted
-from xpledger.domain.events.character import XpAwarded, XpSpent
+from xpledger.domain.entry import Source
+from xpledger.domain.features.balances import XpAwarded, XpSpent
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.errors import InputError
 from xpledger.importing import known
 from xpledger.importing.logs import LogLayout
@@ -77,7 +77,7 @@ class Recorder:
                 if kind == PURCHASE:
                     self._buy(character, who, skill, level, xp, note, source)
                 else:
-                    event = XpAwarded(xp=xp) if kind == AWARD else XpSpent(xp=xp)
+                    event = XpAwarded(amount=xp) if kind == AWARD else XpSpent(amount=xp)
                     batch.record(event, character, note=note, private=private, source=source)
             elif kind == BALANCE and balance is not None and who not in self._imported_before:
                 self._go_back_to(session)
@@ -127,11 +127,15 @@ class Recorder:
             self._carried[who] += change
         if written is None:
             return
-        holds = character is None or written in (character.available, self._carried.get(who))
+        holds = character is None or written in (
+            character.balance().available,
+            self._carried.get(who),
+        )
         if character and not holds and who not in self._problems.incomplete:
             self._problems.mismatch(
                 row,
                 self._header.title(self._log.body.index("balance")),
-                f"The balance is {written}, but {who}'s running balance is {character.available}.",
+                f"The balance is {written}, "
+                f"but {who}'s running balance is {character.balance().available}.",
             )
         self._carried[who] = written

@@ -6,9 +6,10 @@ from functools import partial
 
 from xpledger import limits, names
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.decisions import characters
-from xpledger.domain.events.base import Source
-from xpledger.domain.events.character import CharacterCreated, XpAwarded, XpSpent
+from xpledger.domain.entry import Source
+from xpledger.domain.features.balances import XpAwarded, XpSpent
+from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.features.characters import create as create_character
 from xpledger.errors import InputError
 from xpledger.importing import known
 from xpledger.importing.body import Body
@@ -47,7 +48,7 @@ class Roster:
             character = batch.state(new_id())
             batch.record(created, character, note=note, private=private, source=source)
             if xp:
-                opening = XpAwarded(xp=xp) if xp > 0 else XpSpent(xp=-xp)
+                opening = XpAwarded(amount=xp) if xp > 0 else XpSpent(amount=-xp)
                 batch.record(opening, character, note=_OPENING, private=private, source=source)
             self.streams.append(character.id)
             without_psa += [created.name] * (not created.psa and bool(batch.rules.areas))
@@ -95,7 +96,7 @@ class Roster:
             for pair, both in pairs:
                 abilities.update(zip(pair, both.of(cells) or [], strict=False))
             create = partial(
-                characters.create,
+                create_character,
                 rules,
                 name.of(cells) or "",
                 psa=psa.of(cells),

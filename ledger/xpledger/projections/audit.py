@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
+from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import FindingsNoted, RulingMade
+from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Code, Fault
+from xpledger.domain.features.rulings import FindingsNoted, RulingMade
 from xpledger.domain.fold import Corrections, by_place, fold, story_of
+from xpledger.domain.kinds import summary
 from xpledger.domain.place import Place
 from xpledger.history.view import View
 from xpledger.projections.entries import Row
-from xpledger.projections.summaries import summary
-from xpledger.rules.calendar import Calendar
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -22,6 +22,7 @@ class Finding(Struct, frozen=True, kw_only=True):
 
     entry: int
     character: str | None
+    character_id: str | None
     code: Code
     message: str
     summary: str
@@ -54,22 +55,23 @@ def finding_of(
     entry: Entry,
     fault: Fault,
     character: str | None,
-    calendar: Calendar,
+    campaign: Campaign,
     *,
     cause: int = 0,
     ruling: RulingMade | None = None,
 ) -> Finding:
     return Finding(
-        entry=entry.number,
+        entry=entry.shown,
         character=character,
+        character_id=None if character is None else entry.originator_id,
         code=fault.code,
         message=fault.message,
-        summary=summary(entry, calendar),
+        summary=summary(entry, campaign),
         session=entry.session,
         legal_when_recorded=fault.code not in entry.broke,
         cause=cause or None,
         ruling=ruling.reason if ruling else None,
-        ruling_entry=ruling.number if ruling else None,
+        ruling_entry=ruling.shown if ruling else None,
         source=Row.of(entry.source),
     )
 
@@ -114,7 +116,7 @@ def _findings(
     owner = fold(view.records.empty(stream), story, view.until)
     name, found = owner.name if isinstance(owner, Character) else None, []
     for entry, faults in failing:
-        calendar = view.story.rules_at(entry.place).calendar
+        campaign = view.story.timeline.campaign_at(entry.place)
         for fault in faults:
             about = [
                 n for n in notes.get(entry.origin, []) if any(f.covers(fault) for f in n.faults)
@@ -122,7 +124,7 @@ def _findings(
             rulings = (n for n in about if isinstance(n, RulingMade) and n.number in standing)
             cause = next((note.cause for note in about if note.cause), 0)
             finding = finding_of(
-                entry, fault, name, calendar, cause=cause, ruling=next(rulings, None)
+                entry, fault, name, campaign, cause=cause, ruling=next(rulings, None)
             )
             found.append((entry.place, finding))
     return found

@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
-from xpledger.domain.events.equipment import EquipmentRepaired
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.corrections import EntryMoved
+from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
+from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.fold import by_place
 from xpledger.history.trail import EntryStatus, status_of
 from xpledger.history.view import View
@@ -19,6 +20,7 @@ from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Sheet, Xp, sheet_of
 from xpledger.projections.statement import Line, statement_of
 from xpledger.projections.steps import as_corrected
+from xpledger.rules.currencies import XP, Amount
 
 
 class CharacterPage(Struct, frozen=True):
@@ -27,7 +29,7 @@ class CharacterPage(Struct, frozen=True):
     xp: dict[int, Xp]
     titles: dict[int, str]
     #: The XP available before the first line, on a page that starts part of the way through.
-    brought_forward: int | None
+    brought_forward: Amount | None
     lines: list[Line]
     #: The entries that have no place in the statement: credits, items, repairs and the like.
     others: list[EntryView]
@@ -40,7 +42,13 @@ def character_page_of(view: View, character: Character, first: int, private: boo
         (e for e in events if first <= e.session and e.place <= view.until), key=by_place
     )
     steps = extent.steps_that_fit(view, first, reversed(within), 1)
-    own = {e.number: e for e in events if e.place <= view.until or not _is_dispute(e)}
+    # A version that only keeps the books comes later, and so replaces the one that it stands for.
+    known = (
+        e
+        for e in events
+        if not (e.stands_for and (e.corrects or story.corrections(stream).is_undone(e)))
+    )
+    own = {e.shown: e for e in known if e.place <= view.until or not _is_dispute(e)}
 
     def told(number: int, status: EntryStatus) -> EntryView:
         return narrate(_discreet(own[number]), status)
@@ -53,11 +61,12 @@ def character_page_of(view: View, character: Character, first: int, private: boo
         ]
         return replace(line, detail=told(line.entry, line.detail.status), history=history)
 
-    every_line = statement_of(view, stream, None, private).lines()
+    every_line = statement_of(view, stream, XP, None, private).lines()
     earlier = [line for line in every_line if line.detail.session < first]
     lines = list(map(retold, every_line[len(earlier) :]))
     listed = {entry.number for line in lines for entry in (line.detail, *line.history)}
-    others = (told(e.number, status_of(story, e)) for e in within if e.number not in listed)
+    rest = (e for e in within if e.shown not in listed and own.get(e.shown) is e)
+    others = (told(e.shown, status_of(story, e)) for e in rest)
     along = zip(steps, as_corrected(stream, events, steps), strict=True)
     return CharacterPage(
         sheet_of(character, view.campaign, view.label),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from xpledger import names
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.character import CharacterCreated
+from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
@@ -24,6 +24,7 @@ from xpledger.projections.steps import (
     campaign_after,
     campaigns_as_recorded,
 )
+from xpledger.rules.currencies import Amount
 
 
 class Ending(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Ending(Struct, frozen=True):
     clock: Clock
     clock_then: Clock
     #: The median of the characters' awards, or None if nobody got any.
-    usual_award: int | None
+    usual_award: Amount | None
 
 
 class Member(Struct, frozen=True):
@@ -43,8 +44,8 @@ class Member(Struct, frozen=True):
     name: str
     sheets: list[Sheet | None]
     sheets_then: list[Sheet | None]
-    awards: list[int | None]
-    awarded: int
+    awards: list[Amount | None]
+    awarded: Amount
 
     @property
     def stands(self) -> bool:
@@ -90,7 +91,7 @@ def _member(
     sheets = list(map(_sheet, as_corrected(stream, events, steps), campaigns))
     sheets_then = list(map(_sheet, as_recorded(stream, events, steps), then))
     opening = fold(Character(id=stream), story_of(events), (steps[0].session,))
-    earned = [opening.earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
+    earned = [opening.balance().earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
     awards = [
         after - before if sheet and (after > before or not sheet.retired) else None
         for sheet, (before, after) in zip(sheets, pairwise(earned), strict=True)
@@ -113,9 +114,9 @@ def _retired_last(member: Member) -> tuple[bool, str]:
 
 
 def _clock(campaign: Campaign) -> Clock:
-    return Clock.at(campaign.clock, campaign.rules.calendar)
+    return Clock.at(campaign.clock, campaign.days)
 
 
-def _usual(members: list[Member], index: int) -> int | None:
+def _usual(members: list[Member], index: int) -> Amount | None:
     awards = [award for member in members if (award := member.awards[index])]
     return median_low(awards) if awards else None

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from xpledger.domain.character import Character
-from xpledger.domain.checks.spending import Priced, price_due
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.character import SkillPurchased, XpAwarded, XpSpent
-from xpledger.domain.events.training import TrainingCancelled, TrainingStarted
+from xpledger.domain.character import Balance, Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.skills import SkillPurchased
+from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
+from xpledger.domain.fold import effects_of
 from xpledger.history.story import Story
+from xpledger.rules.currencies import Amount
 from xpledger.rules.prices import is_outside
 from xpledger.text import listed
 
@@ -28,14 +29,14 @@ class Explanation(Struct, frozen=True):
 class Claim(Struct, frozen=True):
     """`difference` is the claim less the available XP."""
 
-    xp: int
-    difference: int
+    xp: Amount
+    difference: Amount
     explanations: list[Explanation]
     verdict: str
 
 
 class _Slip(NamedTuple):
-    gap: int
+    gap: Amount
     name: str
     entries: list[int]
     message: str
@@ -44,34 +45,39 @@ class _Slip(NamedTuple):
 class Slips:
     """Collects, as a statement is folded, each way in which a player's own sum could differ."""
 
-    def __init__(self, story: Story) -> None:
-        self._story = story
+    def __init__(self, story: Story, currency: str) -> None:
+        self._story, self._currency = story, currency
         #: Slips that the record itself invites. Any entry can be forgotten, so those come last.
         self._likely: list[_Slip] = []
         #: The slips in the price of each course, which count only if it is not cancelled.
         self._courses: dict[int, list[_Slip]] = {}
-        self._moves: dict[int, list[int]] = {}
-        self._balances: dict[int, int] = {}
+        self._moves: dict[Amount, list[int]] = {}
+        self._balances: dict[int, Amount] = {}
 
     def see(
-        self, entry: Entry, change: int | None, character: Character, history: list[Entry]
+        self, entry: Entry, change: Amount | None, character: Character, history: list[Entry]
     ) -> None:
         """`change` is None for an entry that no longer stands on this character."""
-        number = entry.number
+        number = entry.shown
         if change is None:
-            still = f"Entry {number} ({_worth(entry):+} XP) is still counted"
-            self._add(_worth(entry), "void", [number], f"{still}, but it was voided or moved.")
+            still = f"Entry {number} ({self._worth(entry):+} XP) is still counted"
+            self._add(self._worth(entry), "void", [number], f"{still}, but it was voided or moved.")
             return
-        self._balances[entry.session] = character.available
+        self._balances[entry.session] = character.balance(self._currency).available
         if change:
             self._moves.setdefault(change, []).append(number)
         for old in history:
-            if old.origin == entry.origin and old.originator_id == character.id:
+            if (
+                old.origin == entry.origin
+                and old.originator_id == character.id
+                and old.number != number
+            ):
                 fate = f"entry {number} amended it to" if old.number < number else "it is back at"
-                message = (
-                    f"Entry {old.number} is counted as {_worth(old):+} XP, but {fate} {change:+}."
+                worth = self._worth(old)
+                message = f"Entry {old.number} is counted as {worth:+} XP, but {fate} {change:+}."
+                self._add(
+                    self._worth(old) - self._worth(entry), "amended", [old.number, number], message
                 )
-                self._add(_worth(old) - _worth(entry), "amended", [old.number, number], message)
         if isinstance(entry, TrainingStarted):
             self._courses[entry.origin] = self._misprices(entry, character)
         elif isinstance(entry, TrainingCancelled):
@@ -79,8 +85,9 @@ class Slips:
         elif isinstance(entry, SkillPurchased):
             self._likely += self._misprices(entry, character)
 
-    def explain(self, claim: int, character: Character) -> Claim:
-        gap, who = claim - character.available, character.name
+    def explain(self, claim: Amount, character: Character) -> Claim:
+        available, who = character.balance(self._currency).available, character.name
+        gap = claim - available
         if not gap:
             return Claim(claim, 0, [], f"The claim is right: {who} has {claim} XP available.")
         likely = [*self._likely, *chain.from_iterable(self._courses.values())]
@@ -89,7 +96,7 @@ class Slips:
         found += [slip for slip in self._plain(gap, character) if slip.gap == gap]
         found = found or list(islice(_pairs(likely, gap), _MOST_PAIRS))
         verdict = f"The claim of {claim} XP is {abs(gap)} {'more' if gap > 0 else 'less'} than "
-        verdict += f"the {character.available} that {who} has. "
+        verdict += f"the {available} that {who} has. "
         verdict += "It would fit if:" if found else "Nothing in the ledger explains it."
         return Claim(claim, gap, [Explanation(*slip[1:]) for slip in found], verdict)
 
@@ -100,29 +107,35 @@ class Slips:
         rules, paid = self._story.rules_at(entry.place), entry.xp
         if entry.skill not in rules.skills:
             return []
-        due = price_due(entry, character, rules).xp
+        due = entry.price_due(character, rules).xp
         prices = {due: ("price", f", but {paid} was paid")}
         if is_outside(rules, entry.skill, character.psa):
             native = Character(id=character.id, psa=rules.skills[entry.skill].areas[0])
-            inside = price_due(entry, native, rules).xp
+            inside = entry.price_due(native, rules).xp
             how = "without doubling" if due == 2 * inside else "the price inside the PSA"
             prices.setdefault(inside, ("no-doubling", f", {how}: outside the PSA it cost {paid}"))
         for adoption in self._story.timeline.adoptions:
             if adoption.rules is not rules and entry.skill in adoption.rules.skills:
-                why = f", by the rules of entry {adoption.number}, but it cost {paid}"
-                other = price_due(entry, character, adoption.rules).xp
+                why = f", by the rules of entry {adoption.shown}, but it cost {paid}"
+                other = entry.price_due(character, adoption.rules).xp
                 prices.setdefault(other, ("other-rules", why))
-        what = f"{entry.skill} {entry.level} (entry {entry.number}) is counted at"
+        what = f"{entry.skill} {entry.level} (entry {entry.shown}) is counted at"
         return [
-            _Slip(paid - price, name, [entry.number], f"{what} {price} XP{why}.")
+            _Slip(paid - price, name, [entry.shown], f"{what} {price} XP{why}.")
             for price, (name, why) in prices.items()
             if price != paid
         ]
 
-    def _plain(self, gap: int, character: Character) -> Iterator[_Slip]:
-        if character.spent:
+    def _plain(self, gap: Amount, character: Character) -> Iterator[_Slip]:
+        if character.balance(self._currency).spent:
             message = "It is all the XP earned, with no spending taken off."
-            yield _Slip(character.earned - character.available, "earned", [], message)
+            yield _Slip(
+                character.balance(self._currency).earned
+                - character.balance(self._currency).available,
+                "earned",
+                [],
+                message,
+            )
         if missed := self._moves.get(-gap):
             what = "spending" if gap > 0 else "award"
             message = f"The {what} of {abs(gap)} XP in {_numbers(missed, 'or')} is left out."
@@ -133,9 +146,15 @@ class Slips:
             yield _Slip(gap, "counted-twice", twice, message)
         for session, balance in list(self._balances.items())[-4:-1]:
             message = f"It is the balance at the end of game session {session}, and out of date."
-            yield _Slip(balance - character.available, "out-of-date", [], message)
+            yield _Slip(
+                balance - character.balance(self._currency).available, "out-of-date", [], message
+            )
 
-    def _add(self, gap: int, name: str, entries: list[int], message: str) -> None:
+    def _worth(self, entry: Entry) -> Amount:
+        """What an entry does to the balance, if it stands."""
+        return effects_of(entry).get(self._currency, Balance()).available
+
+    def _add(self, gap: Amount, name: str, entries: list[int], message: str) -> None:
         if gap:
             self._likely.append(_Slip(gap, name, entries, message))
 
@@ -143,9 +162,9 @@ class Slips:
 def _sums(slips: list[_Slip], character: Character) -> list[_Slip]:
     """Slips that a player makes every time, if at all."""
     sums = []
-    if character.held:
-        message = f"The {character.held} XP held for training is counted as available."
-        sums.append(_Slip(character.held, "held", sorted(character.courses), message))
+    if character.balance().held:
+        message = f"The {character.balance().held} XP held for training is counted as available."
+        sums.append(_Slip(character.balance().held, "held", sorted(character.courses), message))
     for name, habit in (
         ("no-doubling", "No price is doubled or raised for being outside the PSA"),
         ("void", "Everything that was voided or moved is still counted"),
@@ -158,15 +177,8 @@ def _sums(slips: list[_Slip], character: Character) -> list[_Slip]:
     return sums
 
 
-def _worth(entry: Entry) -> int:
-    """What an entry does to available XP, if it stands."""
-    if isinstance(entry, XpAwarded):
-        return entry.xp
-    return -entry.xp if isinstance(entry, XpSpent | Priced) else 0
-
-
-def _pairs(slips: list[_Slip], gap: int) -> Iterator[_Slip]:
-    seen: dict[int, _Slip] = {}
+def _pairs(slips: list[_Slip], gap: Amount) -> Iterator[_Slip]:
+    seen: dict[Amount, _Slip] = {}
     for slip in slips:
         other = seen.get(gap - slip.gap)
         if other and not set(other.entries) & set(slip.entries):

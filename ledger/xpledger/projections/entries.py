@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
-from xpledger.domain.events.base import Entry, Source, Timed
-from xpledger.domain.events.corrections import BatchCorrection
-from xpledger.domain.events.equipment import (
-    EquipmentBrokeDown,
-    EquipmentRepaired,
-    PatchHeld,
-    Roll,
-)
-from xpledger.history.trail import EntryStatus
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.dice import Roll
+from xpledger.domain.entry import Entry, Source, Timed
+from xpledger.domain.features.corrections import BatchCorrection
+from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.kinds import summary
+from xpledger.history.story import Story
+from xpledger.history.trail import EntryStatus, trail_of
 from xpledger.history.view import View
-from xpledger.projections.summaries import summary
-from xpledger.rules.calendar import Calendar
+from xpledger.rules.calendar import Days
 
 
 class Clock(Struct, frozen=True, gc=False):
@@ -24,8 +24,8 @@ class Clock(Struct, frozen=True, gc=False):
     reading: str
 
     @classmethod
-    def at(cls, minutes: int, calendar: Calendar) -> "Clock":
-        return cls(minutes, calendar.reading(minutes))
+    def at(cls, minutes: int, days: Days) -> "Clock":
+        return cls(minutes, days.reading(minutes))
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -58,59 +58,90 @@ class EntryView(Struct, frozen=True, gc=False):
     amends: int | None
     original_note: str | None
     source: Row | None
+    character_id: str | None
+    #: The day of play, on a game session's start and on an imported entry that has one.
+    played: str | None
+    #: Whether time or another entry brought it about.
+    derived: bool
+    #: The first entry of the correction that brought it about.
+    cause: int | None
+    #: On an amendment that only keeps the books, the entry whose number and look it keeps.
+    stands_for: int | None
     #: Present only when private notes were asked for.
     private_note: str | UnsetType = UNSET
 
 
 class Narrator:
-    """Turns events into views, with the names and the calendar of one viewpoint."""
+    """Turns events into views, with the names, the words and the days of one viewpoint."""
 
     def __init__(
         self,
-        calendar: Calendar,
+        campaign: Campaign,
         name_of: Callable[[str], str | None],
         clock_of: Callable[[Entry], int],
-        private_note: Callable[[str], str | None] | None = None,
+        private_note: Callable[[Entry], str] | None = None,
     ) -> None:
-        self._calendar, self._name_of, self._clock_of = calendar, name_of, clock_of
+        self._campaign, self._name_of, self._clock_of = campaign, name_of, clock_of
         self._private_note = private_note
-        self._clock = Clock.at(0, calendar)
+        self._clock = Clock.at(0, campaign.days)
 
     @classmethod
     def of(cls, view: View, private: bool = False) -> "Narrator":
         def clock_of(entry: Entry) -> int:
             return entry.clock if isinstance(entry, Timed) else view.story.clock_at(entry.place)
 
-        notes = view.records.private_note if private else None
-        return cls(view.campaign.rules.calendar, view.name, clock_of, notes)
+        notes = partial(private_text, view.story, view.records.private_note) if private else None
+        return cls(view.campaign, view.name, clock_of, notes)
 
     def __call__(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
+        """As the story has it: an entry that was only moved or re-timed looks as it did."""
+        if entry.stands_for and not entry.corrects:
+            amends = 0 if entry.amends == entry.stands_for else entry.amends
+            entry = replace(entry, number=entry.stands_for, amends=amends, stands_for=0, follows=0)
+        return self.as_recorded(entry, status)
+
+    def as_recorded(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
         if (minutes := self._clock_of(entry)) != self._clock.minutes:
-            self._clock = Clock.at(minutes, self._calendar)
-        private = entry.private and self._private_note and self._private_note(entry.private)
+            self._clock = Clock.at(minutes, self._campaign.days)
+        name = None if isinstance(entry, BatchCorrection) else self._name_of(entry.originator_id)
+        source, kept = entry.source, entry.stands_for
+        # Only items and courses have rolls or follow by themselves, and this is the hot path.
+        timed = isinstance(entry, Timed)
         return EntryView(
             entry.number,
             entry.kind,
-            None if isinstance(entry, BatchCorrection) else self._name_of(entry.originator_id),
+            name,
             entry.place[0],
             entry.by,
             entry.at,
-            entry.note or None,
-            summary(entry, self._calendar),
+            None if kept else entry.note or None,
+            summary(entry, self._campaign),
             status,
             self._clock,
             getattr(entry, "working", None) or None,
-            _rolls(entry),
+            tuple(entry.rolls.values()) if timed else (),
             entry.amends or None,
-            entry.original_note or None,
-            Row.of(entry.source),
-            private or UNSET,
+            (entry.own_note if kept else entry.original_note) or None,
+            Row.of(source) if source else None,
+            None if name is None else entry.originator_id,
+            entry.played
+            if isinstance(entry, SessionStarted)
+            else (source and source.played) or None,
+            timed and entry.question is not None,
+            entry.follows or None,
+            kept or None,
+            (self._private_note and self._private_note(entry)) or UNSET,
         )
 
 
-def _rolls(entry: Entry) -> tuple[Roll, ...]:
-    if isinstance(entry, EquipmentRepaired):
-        return tuple(filter(None, (entry.roll, entry.time_roll)))
-    if isinstance(entry, PatchHeld | EquipmentBrokeDown) and entry.check:
-        return (entry.check.roll,)
-    return ()
+def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) -> str:
+    """An amendment stands for the versions before it, so it tells their private notes too."""
+    versions = [entry]
+    if entry.amends:
+        trail = trail_of(story, entry)
+        earlier = (each for each in trail.versions if each.number < entry.number)
+        versions[:0] = (
+            e for e in earlier if e.private and (not e.amends or not trail.is_undone(e))
+        )
+    digests = dict.fromkeys(each.private for each in versions if each.private)
+    return "\n".join(filter(None, map(read, digests)))

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.projections.steps import Step, steps_of
+from xpledger.suggestions import Blank, retry
 
 MOST_ENTRIES = 20_000
 MOST_SESSIONS = 1_000
@@ -20,7 +21,7 @@ def check_characters(count: int) -> None:
         raise InputError(
             "too-large",
             f"A chronicle can hold {MOST_CHARACTERS:,} characters, and this campaign has more.",
-            "Write a page for each character: xpledger report NAME -o PATH",
+            retry("To write one character's page", name=Blank.NAME),
         )
 
 
@@ -37,16 +38,10 @@ def steps_that_fit(
     start = max(steps[-most:][0].session, beyond.session + 1 if beyond else 0)
     room = f"{MOST_ENTRIES:,} entries" if beyond else f"{most:,} game sessions of this campaign"
     if start > steps[-1].session:
-        hint = (
-            f"Game session {steps[-1].session} alone has more. "
-            "End the page sooner with --session S or --entry N"
-        )
+        words = f"Game session {steps[-1].session} alone has more. To end the page sooner"
+        ways = [retry(words, session=None, day=None, as_then=None, entry=Blank.NUMBER)]
     else:
-        hint = (
-            f"Add --from {start} for the latest game sessions. "
-            "For earlier ones, add --from S with --session S for the last of them"
-        )
-    others = ", or name one character" if characters > 1 else ""
-    raise InputError(
-        "too-large", f"A page can hold {room}, and this one would have more.", f"{hint}{others}."
-    )
+        ways = [retry("For the latest game sessions", from_=start)]
+    if characters > 1:
+        ways.append(retry("To write one character's page", name=Blank.NAME))
+    raise InputError("too-large", f"A page can hold {room}, and this one would have more.", *ways)

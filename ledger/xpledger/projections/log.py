@@ -5,14 +5,16 @@ from itertools import islice
 
 from msgspec import Struct, structs
 
-from xpledger import names
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import DisputeOpened, DisputeSettled, EntryMoved
+from xpledger import limits, names
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.corrections import EntryMoved
+from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_number, subject_of
+from xpledger.domain.place import session_start
 from xpledger.domain.selection import Selection
-from xpledger.history.draft import own_note
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail, entry_numbered, status_of
+from xpledger.history.trail import Trail, entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import EntryView, Narrator
@@ -25,6 +27,8 @@ class Log(Struct, frozen=True):
     #: Whether the limit left out earlier entries.
     more: bool
     viewpoint: str
+    #: The days of play of the game sessions that have one. With a limit, only of those listed.
+    played: dict[int, str]
 
 
 class BatchSpan(Struct, frozen=True):
@@ -54,10 +58,13 @@ def log_of(
     everything: bool,
     kinds: Sequence[str],
     authors: Sequence[str],
+    first: int,
     limit: int,
+    offset: int,
     private: bool,
 ) -> Log:
-    story, narrate, backwards = view.story, Narrator.of(view, private), bool(limit)
+    story, narrate, backwards = view.story, Narrator.of(view, private), bool(limit or offset)
+    start = session_start(first)
     events: Iterable[Entry]
     if stream:
         own = story.events(stream) if everything else story.of(stream)
@@ -65,7 +72,7 @@ def log_of(
         events = (
             event
             for event in (reversed(own) if backwards else own)
-            if event.place <= view.until
+            if start <= event.place <= view.until
             and (not kinds or event.kind in kinds)
             and (not wanted or names.key(event.by) in wanted)
         )
@@ -75,32 +82,45 @@ def log_of(
             selection["placed_by"] = view.until
             events = view.records.recorded(1, story.recorded, **selection)
         else:
-            events = view.entries(**selection)
-        events = (event for event in events if not event.is_copy)
+            events = view.entries(start, **selection)
+        events = (event for event in events if not event.is_copy and start <= event.place)
 
     def told(event: Entry) -> EntryView:
-        return narrate(event, status_of(story, event) if everything else "standing")
+        return narrate.as_recorded(event, status_of(story, event)) if everything else narrate(event)
 
-    if not limit:
-        return Log(map(told, events), False, view.label)
-    latest = list(islice(events, limit + 1))
-    return Log([told(e) for e in reversed(latest[:limit])], len(latest) > limit, view.label)
+    if not backwards:
+        return Log(map(told, events), False, view.label, _played(story.timeline.sessions))
+    limit = limit or limits.ENTRY
+    latest = list(islice(events, offset, offset + limit + 1))
+    listed = [told(event) for event in reversed(latest[:limit])]
+    sessions = {entry.session for entry in listed}
+    starts = (start for start in story.timeline.sessions if start.session in sessions)
+    return Log(listed, len(latest) > limit, view.label, _played(starts))
+
+
+def _played(starts: Iterable[SessionStarted]) -> dict[int, str]:
+    return {start.session: start.played for start in starts if start.played}
 
 
 def detail_of(view: View, number: int, private: bool) -> EntryDetail:
     story, narrate = view.story, Narrator.of(view, private)
     entry = entry_numbered(story, number)
-    related = {event.number: event for event in Trail(story, entry).events()}
+    trail = trail_of(story, entry)
+    related = {event.number: event for event in trail.events()}
     if subject_of(entry) != entry.origin:
         subject = entry_numbered(story, subject_of(entry))
-        related.update((event.number, event) for event in Trail(story, subject).events())
+        related.update((event.number, event) for event in trail_of(story, subject).events())
     seal = seal_of(view.records, number)
+    if trail.latest.stands_for == number and not entry.corrects:  # It was only moved or re-timed.
+        told = narrate(trail.latest, trail.status(trail.latest))
+    else:
+        told = narrate.as_recorded(entry, status_of(story, entry))
     return EntryDetail(
-        *structs.astuple(narrate(entry, status_of(story, entry))),
+        *structs.astuple(told),
         batch=BatchSpan(seal.batch, seal.first, seal.last),
         broke=entry.broke,
         history=[
-            narrate(event, status_of(story, event))
+            narrate.as_recorded(event, status_of(story, event))
             for event in sorted(related.values(), key=by_number)
             if event.number != number and not isinstance(event, EntryMoved)
         ],
@@ -127,7 +147,13 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
 def _as_said(event: Entry) -> Entry:
     """Only a move to another game session amends a dispute, and that leaves its words alone."""
     return structs.replace(
-        event, number=event.origin, note=own_note(event), amends=0, original_note=""
+        event,
+        number=event.origin,
+        note=event.own_note,
+        amends=0,
+        original_note="",
+        stands_for=0,
+        follows=0,
     )
 
 

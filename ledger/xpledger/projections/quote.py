@@ -1,21 +1,24 @@
 """What a level would cost, how it could be learnt, and how likely a subskill is to succeed."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger import limits, names
-from xpledger.domain.character import Character
-from xpledger.domain.checks import check, downtime
-from xpledger.domain.decisions import learning
-from xpledger.domain.events.base import Entry
+from xpledger.domain.character import Character, level_in
+from xpledger.domain.check import check
+from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
-from xpledger.errors import InputError, quoted
+from xpledger.domain.features.abilities import setting_of
+from xpledger.domain.features.skills import buy
+from xpledger.domain.features.training import out_of_reach, teacher_level
+from xpledger.domain.learning import target_level
+from xpledger.errors import InputError
 from xpledger.history.present import Present
 from xpledger.history.view import View
 from xpledger.rules import chances
+from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Method, Ruleset
 from xpledger.rules.prices import course_price, points_price
 
@@ -29,6 +32,8 @@ class Way(Struct, frozen=True):
     teacher_level: int | None
     teachers: list[str]
     usual_fee: str | None
+    #: What else there is to know, in sentences.
+    remarks: list[str]
 
 
 class Quote(Struct, frozen=True):
@@ -37,9 +42,11 @@ class Quote(Struct, frozen=True):
     character: str
     skill: str
     level: int
-    xp: int
+    xp: Amount
     working: str
-    available: int
+    #: The working without the skill and the level that head it.
+    reckoning: str
+    available: Amount
     obstacles: list[str]
     ways: list[Way]
     viewpoint: str
@@ -50,13 +57,14 @@ class AbilityOffer(Struct, frozen=True):
     score: int
     points: int
     working: str
+    reckoning: str
 
 
 class Offers(Struct, frozen=True):
     """All that a character can afford."""
 
     character: str
-    available: int
+    available: Amount
     skills: list[Quote]
     abilities: list[AbilityOffer]
     viewpoint: str
@@ -74,17 +82,16 @@ class ChanceView(Struct, frozen=True):
 def quote_of(view: View, character: Character, typed: str, to: int | None) -> Quote:
     rules = view.campaign.rules
     skill = rules.skill_named(typed)
-    quote, faults = _priced(view, character, skill, learning.target_level(character, skill, to))
+    quote, faults = _priced(view, character, skill, target_level(character, skill, to))
     if capped := next((fault for fault in faults if fault.code == "level-cap"), None):
         raise InputError(capped.code, capped.message)
-    party = cache(lambda: list(view.characters(retired=False)))
     start = character.level(skill)
     if rules.levels.one_at_a_time and quote.level > start + 1:
         return quote  # No one course covers these levels.
     ways = [
-        _way(rules, name, method, quote, start, party)
+        _way(rules, name, method, quote, start, view)
         for name, method in rules.training.methods.items()
-        if not downtime.out_of_reach(rules, method, skill, start, quote.level)
+        if not out_of_reach(rules, method, skill, start, quote.level)
     ]
     return replace(quote, ways=ways)
 
@@ -99,11 +106,13 @@ def offers_of(view: View, character: Character) -> Offers:
             skills.append(quote)
     for ability, rule in rules.abilities.items():
         score = character.abilities.get(ability, 0)
-        points = min(character.available // rule.price, (rule.top or limits.LEVEL) - score)
+        points = min(
+            int(character.balance().available // rule.price), (rule.top or limits.LEVEL) - score
+        )
         if score and points > 0 and rule.suits(character.race):
-            working = points_price(rules, ability, points).working
-            abilities.append(AbilityOffer(ability, score, points, working))
-    return Offers(character.name, character.available, skills, abilities, view.label)
+            price = points_price(rules, ability, points)
+            abilities.append(AbilityOffer(ability, score, points, price.working, price.reckoning))
+    return Offers(character.name, character.balance().available, skills, abilities, view.label)
 
 
 def chance_of(view: View, character: Character, typed: str, against: int | None) -> ChanceView:
@@ -119,8 +128,7 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
         raise InputError(
             "no-score",
             f"{trade.skill} {working}, and {character.name} has none.",
-            f"Set it with: xpledger grant {quoted(character.name)} {quoted(rule.half_of[0])} "
-            "--to SCORE",
+            setting_of(character, rule.half_of[0]),
         )
     if against is not None and not rule.against:
         working += " (no other level counts against it)"
@@ -132,14 +140,23 @@ def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Q
     rules, world = view.campaign.rules, Present(view.campaign, view.character)
     trial = character.copy()
     faults: dict[tuple[str, object], Fault] = {}
-    purchases: list[Entry] = [*learning.buy(character, rules, skill, level, None)]
+    purchases: list[Entry] = [*buy(character, rules, skill, level, None)]
     for purchase in purchases:
         faults.update({(f.code, f.figures[:1]): f for f in check(purchase, trial, world)})
         purchase.apply(trial)
     price = course_price(rules, skill, character.level(skill), level, character.psa)
     obstacles = [fault.message for fault in faults.values() if fault.code != "overspent"]
     quote = Quote(
-        character.name, skill, level, *price, character.available, obstacles, [], view.label
+        character.name,
+        skill,
+        level,
+        price.xp,
+        price.working,
+        price.reckoning,
+        character.balance().available,
+        obstacles,
+        [],
+        view.label,
     )
     return quote, list(faults.values())
 
@@ -150,10 +167,14 @@ def _way(
     method: Method,
     quote: Quote,
     start: int,
-    party: Callable[[], list[Character]],
+    view: View,
 ) -> Way:
-    needed = downtime.teacher_level(method.teacher, start, quote.level) if method.teacher else None
-    able = [each.name for each in party() if each.level(quote.skill) >= needed] if needed else []
+    needed = teacher_level(method.teacher, start, quote.level) if method.teacher else None
+    able = (
+        [c.name for c in view.having(level_in(quote.skill), needed) if not c.retired]
+        if needed
+        else []
+    )
     return Way(
         name,
         method.takes and rules.calendar.duration(rules.calendar.minutes(method.takes)),
@@ -161,4 +182,18 @@ def _way(
         needed,
         sorted((each for each in able if each != quote.character), key=names.key),
         method.usual_fee or None,
+        list(_remarks(name, method, rules.skills[quote.skill].equipment)),
     )
+
+
+def _remarks(name: str, method: Method, equipment: str) -> Iterator[str]:
+    if method.usual_fee:
+        yield f"Fee for {name}: {method.usual_fee}"
+    elif method.teacher and method.fee is None:
+        yield f"A fee for {name} is the referee's to name."
+    if method.needs_equipment:
+        yield (
+            f"{name.capitalize()} needs {equipment}."
+            if equipment
+            else f"{name.capitalize()} may need the skill's equipment."
+        )

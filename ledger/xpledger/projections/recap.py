@@ -5,12 +5,11 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.projections.entries import EntryView
+from xpledger.projections.presentation import value_in_words
 from xpledger.projections.replay import Chapter
 from xpledger.projections.sheet import Change
-
-_TOTALS = ("XP earned", "XP spent", "XP held")
 
 
 class Passage(Struct, frozen=True):
@@ -34,16 +33,12 @@ def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
     differences = change.differences
     if change.new:
         yield "Joined"
-        wanted = (d for d in differences if in_full or d.what == "XP available")
-        yield from (f"{d.what}: {_value(d.after)}" for d in wanted if d.what != "Name")
+        wanted = (d for d in differences if in_full or d.part == "balance")
+        yield from (f"{d.what}: {value_in_words(d.after)}" for d in wanted if d.part != "name")
         return
-    for each in [d for d in differences if in_full or d.what not in _TOTALS] or differences:
-        was = "" if each.before is None else f"{_value(each.before)} → "
-        yield f"{each.what}: {was}{_value(each.after)}"
-
-
-def _value(value: int | str | None) -> str:
-    return f"{value:,}" if isinstance(value, int) else value or "none"
+    for each in [d for d in differences if in_full or d.part != "total"] or differences:
+        was = "" if each.before is None else f"{value_in_words(each.before)} → "
+        yield f"{each.what}: {was}{value_in_words(each.after)}"
 
 
 def _notes(entry: EntryView) -> tuple[object, ...]:

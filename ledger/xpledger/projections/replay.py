@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_place
 from xpledger.domain.place import START, session_end, session_start
 from xpledger.history.view import View
@@ -27,6 +27,8 @@ class Chapter(Struct, frozen=True):
     part: int
     entries: list[EntryView]
     changes: list[Change]
+    #: The day of play.
+    played: str | None = None
 
 
 class Replay:
@@ -47,10 +49,9 @@ class Replay:
         for entry in self._entries():
             if entry.session != chapter.session:
                 then = yield from self._close(chapter, then, before)
-                title = entry.title if isinstance(entry, SessionStarted) else ""
-                chapter, before = Chapter(entry.session, title, 1, [], []), {}
-            elif isinstance(entry, SessionStarted):
-                chapter = replace(chapter, title=entry.title)
+                chapter, before = Chapter(entry.session, "", 1, [], []), {}
+            if isinstance(entry, SessionStarted):
+                chapter = replace(chapter, title=entry.title, played=entry.played)
             elif len(chapter.entries) == _LONGEST_CHAPTER:
                 yield chapter
                 chapter = replace(chapter, part=chapter.part + 1, entries=[])

@@ -1,26 +1,44 @@
 """The character sheet, and how two sheets of one character differ."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from xpledger.domain.campaign import Campaign
-from xpledger.domain.character import Character, Course
+from xpledger.domain.character import Balance, Character, Course
 from xpledger.domain.item import Item, ItemState
 from xpledger.projections.entries import Clock
 from xpledger.rules.chances import chance
-from xpledger.rules.model import Severity, Trade
+from xpledger.rules.currencies import CREDITS, XP, Amount
+from xpledger.rules.model import Ruleset, Severity, Trade
 
 
 class Xp(Struct, frozen=True):
-    earned: int
-    spent: int
-    held: int
-    available: int
+    earned: Amount
+    spent: Amount
+    held: Amount
+    available: Amount
 
     @classmethod
-    def of(cls, character: Character) -> "Xp":
-        return cls(character.earned, character.spent, character.held, character.available)
+    def of(cls, character: Character, currency: str = XP) -> "Xp":
+        balance = character.balance(currency)
+        return cls(balance.earned, balance.spent, balance.held, balance.available)
+
+
+class BalanceView(Struct, frozen=True):
+    """available = earned + transferred - spent - held."""
+
+    earned: Amount
+    transferred: Amount
+    spent: Amount
+    held: Amount
+    available: Amount
+
+    @classmethod
+    def of(cls, balance: Balance) -> "BalanceView":
+        return cls(**asdict(balance), available=balance.available)
 
 
 class CourseView(Struct, frozen=True):
@@ -28,7 +46,7 @@ class CourseView(Struct, frozen=True):
     skill: str
     level: int
     method: str
-    xp: int
+    xp: Amount
     ends: Clock
 
 
@@ -62,13 +80,15 @@ class SubskillChance(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
+    id: str
     name: str
     psa: str | None
     race: str | None
     player: str | None
     retired: bool
     xp: Xp
-    credits: int
+    credits: Amount
+    balances: dict[str, BalanceView]
     skills: dict[str, int]
     abilities: dict[str, int]
     #: The course that ends first. Only a ruling or a house rule puts more in `courses`.
@@ -79,10 +99,18 @@ class Sheet(Struct, frozen=True):
     viewpoint: str
 
 
+Part = Literal["name", "own", "balance", "total", "skill", "ability", "item"]
+
+
+_Facts = dict[tuple[Part, str], Amount | str | None]
+
+
 class Difference(Struct, frozen=True):
     what: str
-    before: int | str | None
-    after: int | str | None
+    before: Amount | str | None
+    after: Amount | str | None
+    #: "balance" is the XP available, and each "total" helps to explain it.
+    part: Part
 
 
 class Change(Struct, frozen=True):
@@ -92,6 +120,7 @@ class Change(Struct, frozen=True):
     #: Whether the character did not exist before.
     new: bool
     differences: list[Difference]
+    character_id: str
 
 
 def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> Sheet:
@@ -99,13 +128,17 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
     courses = [_course(course, campaign) for course in by_end]
     items = sorted(character.items.values(), key=lambda item: item.name)
     return Sheet(
+        id=character.id,
         name=character.name,
         psa=character.psa,
         race=character.race,
         player=character.player,
         retired=character.retired,
         xp=Xp.of(character),
-        credits=character.credits,
+        credits=character.balance(CREDITS).available,
+        balances={
+            key: BalanceView.of(character.balance(key)) for key in campaign.rules.all_currencies
+        },
         skills=dict(sorted(character.skills.items())),
         abilities=_in_order(character.abilities, campaign),
         training=courses[0] if courses else None,
@@ -119,37 +152,43 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
 def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
     old, new = _facts(before, then), _facts(after, now)
     if before.exists != after.exists:
-        old, new = ({k: v for k, v in facts.items() if v not in (0, "no")} for facts in (old, new))
+        old, new = _stated(old), _stated(new)
     differences = [
-        Difference(what[1], old.get(what), new.get(what))
+        Difference(what[1], old.get(what), new.get(what), what[0])
         for what in {**new, **old}
         if old.get(what) != new.get(what)
     ]
     return (
-        Change(after.name or before.name, not before.exists, differences) if differences else None
+        Change(after.name or before.name, not before.exists, differences, after.id)
+        if differences
+        else None
     )
 
 
-def _facts(character: Character, campaign: Campaign) -> dict[tuple[str, str], int | str | None]:
+def _stated(facts: _Facts) -> _Facts:
+    return {what: value for what, value in facts.items() if value not in (0, "no", None)}
+
+
+def _facts(character: Character, campaign: Campaign) -> _Facts:
     """Keyed by part of the sheet too, since an item may be called Computer or Credits."""
     if not character.exists:
         return {}
-    reading = campaign.rules.calendar.reading
+    reading = campaign.days.reading
     courses = character.courses.values()
-    own: dict[str, int | str | None] = {
-        "Name": character.name,
+    own: dict[str, Amount | str | None] = {
         "PSA": character.psa,
         "Retired": "yes" if character.retired else "no",
-        "XP available": character.available,
-        "XP earned": character.earned,
-        "XP spent": character.spent,
-        "XP held": character.held,
-        "Credits": character.credits,
-        "Training": "; ".join(f"{c.skill} {c.level} until {reading(c.ends)}" for c in courses)
-        or None,
+        "Race": character.race,
+        "Player": character.player,
     }
     return {
+        ("name", "Name"): character.name,
         **{("own", what): value for what, value in own.items()},
+        **dict(_balances(character, campaign.rules)),
+        ("own", "Training"): "; ".join(
+            f"{c.skill} {c.level} until {reading(c.ends)}" for c in courses
+        )
+        or None,
         **{("skill", name): level for name, level in sorted(character.skills.items())},
         **{("ability", name): score for name, score in sorted(character.abilities.items())},
         **{
@@ -159,21 +198,33 @@ def _facts(character: Character, campaign: Campaign) -> dict[tuple[str, str], in
     }
 
 
+def _balances(character: Character, rules: Ruleset) -> Iterator[tuple[tuple[Part, str], Amount]]:
+    """XP is what tables argue about, so its totals are given too."""
+    for key, currency in rules.all_currencies.items():
+        balance = character.balance(key)
+        if key != XP:
+            yield ("own", currency.title), balance.available
+            continue
+        yield ("balance", f"{currency.title} available"), balance.available
+        for total in ("earned", "transferred", "spent", "held"):
+            yield ("total", f"{currency.title} {total}"), getattr(balance, total)
+
+
 def _in_order(scores: dict[str, int], campaign: Campaign) -> dict[str, int]:
     order = [*campaign.rules.abilities, *sorted(scores)]
     return {name: scores[name] for name in order if name in scores}
 
 
 def _course(course: Course, campaign: Campaign) -> CourseView:
-    ends = Clock.at(course.ends, campaign.rules.calendar)
+    ends = Clock.at(course.ends, campaign.days)
     return CourseView(course.start, course.skill, course.level, course.method, course.xp, ends)
 
 
 def _item(item: Item, campaign: Campaign) -> ItemView:
-    state, calendar = item.state(campaign.clock), campaign.rules.calendar
-    ends = Clock.at(item.repair_ends, calendar) if state == "under-repair" else None
+    state, days = item.state(campaign.clock), campaign.days
+    ends = Clock.at(item.repair_ends, days) if state == "under-repair" else None
     due = item.check_due
-    check = NextCheck(Clock.at(due, calendar), item.patch.chance) if item.patch and due else None
+    check = NextCheck(Clock.at(due, days), item.patch.chance) if item.patch and due else None
     if ends:
         condition = f"under repair until {ends.reading}"
     elif check:

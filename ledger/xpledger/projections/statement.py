@@ -1,36 +1,33 @@
-"""Every movement of one character's XP, with all that was recorded about it."""
+"""Every movement of one of a character's balances, with all that was recorded about it."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from xpledger.domain.character import Character
-from xpledger.domain.events import character as life
-from xpledger.domain.events import training
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import BatchUndone, Remark
-from xpledger.domain.fold import Corrections, by_place, subject_of
-from xpledger.history.trail import Trail, status_of
+from xpledger.domain.character import Balance, Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, Remark
+from xpledger.domain.fold import Corrections, by_place, effects_of, subject_of
+from xpledger.history.story import Story
+from xpledger.history.trail import status_of, trail_of
 from xpledger.history.view import View
 from xpledger.projections.claims import Claim, Slips
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Xp
-
-_LISTED = (
-    *(life.XpAwarded, life.XpSpent, life.Purchase),
-    *(training.TrainingStarted, training.TrainingEnded),
-)
+from xpledger.rules.currencies import Amount
 
 
 class Line(Struct, frozen=True):
     """The totals are those just after the entry. `position` is its place among all the lines."""
 
     entry: int
-    change: int
-    available: int
-    earned: int
-    spent: int
-    held: int
+    change: Amount
+    available: Amount
+    earned: Amount
+    spent: Amount
+    held: Amount
     position: int
     detail: EntryView
     #: The rules that set the price, for an entry that has one.
@@ -50,12 +47,25 @@ class Statement(Struct, frozen=True):
     viewpoint: str
     #: The titles of the lines' game sessions, for those that have one.
     titles: dict[int, str]
+    #: Their days of play, for those that have one.
+    played: dict[int, str]
+    #: How many lines come before these, if they are one page.
+    earlier: int
 
     def lines(self) -> list[Line]:
         return sorted([*self.rows, *self.asides], key=lambda line: line.position)
 
 
-def statement_of(view: View, stream: str, claim: int | None, private: bool) -> Statement:
+def statement_of(
+    view: View,
+    stream: str,
+    currency: str,
+    claim: Amount | None,
+    private: bool,
+    limit: int = 0,
+    offset: int = 0,
+) -> Statement:
+    """A page is the last `limit` lines, but for the last `offset`."""
     story, narrate = view.story, Narrator.of(view, private)
     events = story.events(stream)
     corrections = Corrections(events)
@@ -64,49 +74,77 @@ def statement_of(view: View, stream: str, claim: int | None, private: bool) -> S
         if isinstance(event, Remark):
             remarks.setdefault(event.target, []).append(event)
     undone = {e.target_batch for e in corrections.events if isinstance(e, BatchUndone)}
-    eventful = {*remarks, *map(subject_of, corrections.events)}
+    eventful = {*remarks, *(subject_of(e) for e in corrections.events if not e.stands_for)}
 
-    character, slips = Character(id=stream), Slips(story)
-    rows: list[Line] = []
-    asides: list[Line] = []
+    def history_of(entry: Entry) -> list[Entry]:
+        if entry.origin not in eventful and entry.batch not in undone:
+            return []
+        trail = trail_of(story, entry)
+        return _news(
+            trail.events(remarks.get(entry.origin, []) if len(trail.streams) < 2 else None)
+        )
+
+    character, slips = Character(id=stream), Slips(story, currency)
+    balance = character.account(currency)
+    listed: list[tuple[Entry, bool, Amount, Balance]] = []
     for entry in _latest_versions(events, corrections, view):
-        before, stands = character.available, corrections.stands(entry)
+        before, stands = replace(balance), corrections.stands(entry)
         if stands:
             entry.apply(character)
-        change, history = character.available - before, []
-        if entry.origin in eventful or entry.batch in undone:
-            trail = Trail(story, entry)
-            history = trail.events(
-                remarks.get(entry.origin, []) if len(trail.streams) < 2 else None
-            )
+        change = balance.available - before.available
         if claim is not None:
-            slips.see(entry, change if stands else None, character, history)
-        noteworthy = entry.origin in remarks or (
-            history and isinstance(entry, life.CharacterCreated)
+            slips.see(entry, change if stands else None, character, history_of(entry))
+        if (
+            balance != before
+            or currency in effects_of(entry)
+            or entry.origin in remarks
+            or (isinstance(entry, CharacterCreated) and history_of(entry))
+        ):
+            listed.append((entry, stands, change, replace(balance)))
+    end = max(len(listed) - offset, 0)
+    start = max(end - limit, 0) if limit else 0
+    lines = [
+        Line(
+            entry.shown,
+            change,
+            then.available,
+            then.earned,
+            then.spent,
+            then.held,
+            position,
+            narrate(entry, "standing" if stands else status_of(story, entry)),
+            _priced_by(story, entry),
+            [narrate(e, status_of(story, e)) for e in history_of(entry) if e.shown != entry.shown],
         )
-        if not (isinstance(entry, _LISTED) or noteworthy):
-            continue
-        adoption = story.timeline.adoption_at(entry.place) if hasattr(entry, "working") else None
-        (rows if change else asides).append(
-            Line(
-                entry.number,
-                change,
-                character.available,
-                character.earned,
-                character.spent,
-                character.held,
-                len(rows) + len(asides),
-                narrate(entry, "standing" if stands else status_of(story, entry)),
-                f"{adoption.rules.name} rules, entry {adoption.number}" if adoption else None,
-                [narrate(e, status_of(story, e)) for e in history if e.number != entry.number],
-            )
-        )
-    explained = None if claim is None else slips.explain(claim, character)
-    name = view.name(stream) or ""
-    sessions = {line.detail.session for line in (*rows, *asides)}
-    titles = {s.session: s.title for s in story.timeline.sessions if s.session in sessions}
-    titled = {session: title for session, title in titles.items() if title}
-    return Statement(name, Xp.of(character), rows, asides, explained, view.label, titled)
+        for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
+    ]
+    sessions = {line.detail.session for line in lines}
+    starts = [each for each in story.timeline.sessions if each.session in sessions]
+    return Statement(
+        view.name(stream) or "",
+        Xp.of(character, currency),
+        [line for line in lines if line.change],
+        [line for line in lines if not line.change],
+        None if claim is None else slips.explain(claim, character),
+        view.label,
+        {each.session: each.title for each in starts if each.title},
+        {each.session: each.played for each in starts if each.played},
+        start,
+    )
+
+
+def _news(events: list[Entry]) -> list[Entry]:
+    """Without what only keeps the books, and the undoing of that. A remark keeps its own place."""
+    news = [e for e in events if not e.stands_for or isinstance(e, Remark)]
+    batches = {e.batch for e in news if not e.stands_for}
+    return [e for e in news if not isinstance(e, BatchCorrection) or e.target_batch in batches]
+
+
+def _priced_by(story: Story, entry: Entry) -> str | None:
+    if not hasattr(entry, "working"):
+        return None
+    adoption = story.timeline.adoption_at(entry.place)
+    return f"{adoption.rules.name} rules, entry {adoption.shown}"
 
 
 def _latest_versions(events: list[Entry], corrections: Corrections, view: View) -> Iterator[Entry]:

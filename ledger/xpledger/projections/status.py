@@ -21,6 +21,8 @@ class Status(Struct, frozen=True):
     characters: list[Sheet]
     disputes: list[Dispute]
     viewpoint: str
+    #: How many the party has, of which `characters` may be one page.
+    party_size: int
 
 
 class GameSession(Struct, frozen=True):
@@ -32,30 +34,32 @@ class GameSession(Struct, frozen=True):
     clock: Clock
 
 
-def status_of(view: View) -> Status:
+def status_of(view: View, limit: int, offset: int) -> Status:
     campaign = view.campaign
+    party, count = view.characters(retired=False, limit=limit, offset=offset)
     return Status(
         campaign.name,
         campaign.rules.name,
         campaign.session,
         campaign.title,
-        Clock.at(campaign.clock, campaign.rules.calendar),
-        [sheet_of(each, campaign, view.label) for each in view.characters(retired=False)],
+        Clock.at(campaign.clock, campaign.days),
+        [sheet_of(each, campaign, view.label) for each in party],
         disputes_of(view, only_open=True),
         view.label,
+        count,
     )
 
 
 def sessions_of(view: View) -> list[GameSession]:
-    timeline, calendar = view.story.timeline, view.campaign.rules.calendar
+    timeline, days = view.story.timeline, view.campaign.days
     return [
         GameSession(
             start.session,
             getattr(start, "title", ""),
-            start.number,
+            start.shown,
             start.at,
-            (start.source and start.source.played) or None,
-            Clock.at(timeline.clock_at(start.place), calendar),
+            getattr(start, "played", None),
+            Clock.at(timeline.clock_at(start.place), days),
         )
         for start in (timeline.adoptions[0], *timeline.sessions)
         if start.place <= view.until

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import by_place, catch_up, fold, recorded_by, story_of
 from xpledger.domain.place import START, Place, session_end
 from xpledger.history.story import Story
@@ -47,7 +47,7 @@ def steps_of(view: View, first: int, also: Iterable[int]) -> list[Step]:
 def campaign_after(view: View, session: int) -> Campaign:
     """As a game session ends, but never past the viewpoint."""
     end = session_end(session)
-    return view.campaign if end >= view.until else View(view.story, end, "", True).campaign
+    return view.campaign if end >= view.until else view.story.timeline.campaign_at(end)
 
 
 def campaigns_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[Campaign]:

@@ -1,6 +1,8 @@
 """Game time: durations and clock readings in a campaign's calendar."""
 
 import re
+from bisect import bisect_right
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -60,11 +62,52 @@ class Calendar(Struct, frozen=True, forbid_unknown_fields=True):
             )
         return total
 
-    def duration(self, minutes: int) -> str:
+    def parts(self, minutes: int) -> tuple[int, int, int]:
+        """Days, hours and minutes."""
         days, rest = divmod(minutes, self.day)
-        parts = zip((days, *divmod(rest, 60)), ("day", "hour", "minute"), strict=True)
+        return (days, *divmod(rest, 60))
+
+    def duration(self, minutes: int) -> str:
+        parts = zip(self.parts(minutes), ("day", "hour", "minute"), strict=True)
         return " ".join(counted(count, unit) for count, unit in parts if count) or "no time"
 
+
+class Era(Struct, frozen=True, array_like=True):
+    """From the clock reading `start`, at which `day` begins, each day has `length` minutes."""
+
+    start: int
+    day: int
+    length: int
+
+
+class Days(Struct, frozen=True):
+    """The bounds of every game day. A day that has begun keeps them, whatever is adopted later."""
+
+    eras: tuple[Era, ...]
+
+    @classmethod
+    def each_of(cls, length: int) -> "Days":
+        return cls((Era(0, 1, length),))
+
+    def changed(self, length: int, clock: int) -> "Days":
+        """The first day that has not begun by `clock` takes the new length, and all after it."""
+        day, minutes = self.split(clock)
+        first = day + (minutes > 0)
+        kept = tuple(era for era in self.eras if era.day < first)
+        if kept and kept[-1].length == length:
+            return Days(kept)
+        return Days((*kept, Era(self.start_of(first), first, length)))
+
+    def split(self, clock: int) -> tuple[int, int]:
+        """The day of a clock reading, and how many minutes into it that is."""
+        era = self.eras[bisect_right(self.eras, clock, 1, key=attrgetter("start")) - 1]
+        days, minutes = divmod(clock - era.start, era.length)
+        return era.day + days, minutes
+
+    def start_of(self, day: int) -> int:
+        era = self.eras[bisect_right(self.eras, day, 1, key=attrgetter("day")) - 1]
+        return era.start + (day - era.day) * era.length
+
     def reading(self, clock: int) -> str:
-        days, rest = divmod(clock, self.day)
-        return f"day {days + 1}, {rest // 60:02}:{rest % 60:02}"
+        day, minutes = self.split(clock)
+        return f"day {day}, {minutes // 60:02}:{minutes % 60:02}"

@@ -29,7 +29,10 @@ def subskill_names(rules: Ruleset) -> list[tuple[str, Trade]]:
 
 def subskill_named(rules: Ruleset, typed: str) -> Trade:
     own = subskill_names(rules)
-    return names.match(typed, "subskill", own, [(_in_full(trade), trade) for _, trade in own])
+    plurals = [(f"{name}s", trade) for name, trade in own]
+    return names.match(
+        typed, "subskill", own, [(_in_full(trade), trade) for _, trade in own], plurals
+    )
 
 
 def _in_full(trade: Trade) -> str:

@@ -12,8 +12,8 @@ import msgspec
 
 from xpledger import limits, names
 from xpledger.errors import InputError
-from xpledger.rules.model import Ruleset
-from xpledger.rules.shape import fault
+from xpledger.rules.model import Ruleset, RulesSource
+from xpledger.rules.shape import faulty
 from xpledger.rules.validation import validated
 from xpledger.text import listed
 
@@ -28,9 +28,7 @@ def shipped() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
 
 
-def load_rules(
-    source: str | os.PathLike[str] | Ruleset, settings: Mapping[str, object] | None = None
-) -> Ruleset:
+def load_rules(source: RulesSource, settings: Mapping[str, object] | None = None) -> Ruleset:
     """A setting's value may be text, as typed: `true`, `30`, `[3, 6]`, or `none` to remove it."""
     if isinstance(source, Ruleset):
         table = msgspec.to_builtins(source, builtin_types=[Decimal])
@@ -42,14 +40,28 @@ def load_rules(
     return validated(table)
 
 
+def as_setting(value: object, nested: bool = False) -> str:
+    """A setting's value as it would be typed, so that it can be stored and applied again."""
+    if isinstance(value, Mapping):
+        pairs = (
+            f"{as_setting(key, True)} = {as_setting(each, True)}" for key, each in value.items()
+        )
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(as_setting(each, True) for each in value)}]"
+    if isinstance(value, str):
+        return msgspec.json.encode(value).decode() if nested else value
+    return str(value).lower()
+
+
 def _resolve(source: str) -> Table:
     path = _SHIPPED / f"{source.lower()}.toml" if source.lower() in shipped() else Path(source)
     own = {"name": path.stem, **_read(path)}
     base, removals = own.pop("extends", None), own.pop("remove", [])
     if base is not None and not (isinstance(base, str) and base.lower() in shipped()):
-        raise fault("extends", f"must be {listed(shipped(), 'or')}")
+        raise faulty("extends", f"must be {listed(shipped(), 'or')}")
     if not isinstance(removals, list) or not all(isinstance(key, str) for key in removals):
-        raise fault("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
+        raise faulty("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
     table = {**_resolve(base), "description": f"Extends {base}."} if base else {}
     for key in removals:
         _put(table, key, None)
@@ -109,11 +121,11 @@ def _put(table: Table, dotted: str, value: object) -> None:
             table[part] = {}
         table = table[part]
         if not isinstance(table, dict):
-            raise fault(dotted, f"{part} is a value, and has no keys")
+            raise faulty(dotted, f"{part} is a value, and has no keys")
     if value is not None:
         _merged(table, {last: value})
     elif table.pop(_spellings(table).get(names.key(last), last), None) is None:
-        raise fault(dotted, "cannot be removed, because the rules have no such key")
+        raise faulty(dotted, "cannot be removed, because the rules have no such key")
 
 
 def _spellings(table: Table) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A resolved ruleset. A campaign stores it whole, defaults included, so it never drifts."""
 
+import os
 from decimal import Decimal
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,9 +10,10 @@ from xpledger import limits, names
 from xpledger.errors import InputError
 from xpledger.lazy import lazy
 from xpledger.rules.calendar import Calendar
+from xpledger.rules.currencies import CREDITS, XP, Currency
 from xpledger.text import listed
 
-Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
+Whole = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
 Level = Annotated[int, Meta(ge=1, le=limits.LEVEL)]
 Count = Annotated[int, Meta(ge=0, le=limits.LEVEL)]
 Text = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
@@ -20,7 +22,13 @@ Severity = Literal["minor", "major", "total"]
 
 class Price(NamedTuple):
     xp: int
-    working: str
+    #: What is priced, such as "Medical 2", and how its price comes about.
+    subject: str
+    reckoning: str
+
+    @property
+    def working(self) -> str:
+        return f"{self.subject}: {self.reckoning}"
 
 
 class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -30,10 +38,10 @@ class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class PriceRule(Part, frozen=True):
     """Either a table of prices, or a rate on the new or the current level."""
 
-    table: tuple[Amount, ...] = ()
+    table: tuple[Whole, ...] = ()
     rate: Decimal | None = None
     times: Literal["new", "current"] = "new"
-    first: Amount | None = None
+    first: Whole | None = None
 
 
 class Area(Part, frozen=True):
@@ -99,7 +107,7 @@ class Method(Part, frozen=True):
     """A way to train. Where `takes` or `fee` is absent, the referee names it."""
 
     takes: str | None = None
-    fee: Amount | None = None
+    fee: Whole | None = None
     fee_required: bool = False
     usual_fee: Text = ""
     teacher: Teacher | None = None
@@ -161,6 +169,13 @@ class Ruleset(Part, frozen=True, dict=True):
         """By skill, level and PSA. An audit asks for the same few a great many times."""
         return {}
 
+    @lazy
+    def all_currencies(self) -> dict[str, Currency]:
+        return {XP: Currency(XP, "XP", "XP"), CREDITS: Currency(CREDITS, "Credits", "Cr")}
+
+    def currency(self, key: str) -> Currency:
+        return self.all_currencies[key]
+
     def skill_named(self, typed: str) -> str:
         try:
             return names.pick(typed, "skill", self.skills)
@@ -173,7 +188,7 @@ class Ruleset(Part, frozen=True, dict=True):
         """What a name is, if it is not a skill's."""
         for label, ability in self.ability_names():
             if names.key(label) == wanted:
-                return f"{ability} is an ability, which goes up with `xpledger raise`."
+                return f"{ability} is an ability, which is raised by points and not bought."
         owners = [n for n, s in self.skills.items() if wanted in map(names.key, s.subskills)]
         return f"It is a subskill, which comes with {listed(owners)}." if owners else None
 
@@ -206,3 +221,7 @@ class Ruleset(Part, frozen=True, dict=True):
         """What repairs a kind of item, under rules that roll for repairs."""
         kinds = self.repair.kinds
         return kinds.get(kind, kinds.get(self.repair.others_as)) if self.repair.rolls else None
+
+
+#: A shipped name, the path of a TOML file, or rules that are already resolved.
+RulesSource = str | os.PathLike[str] | Ruleset

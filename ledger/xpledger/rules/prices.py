@@ -24,12 +24,12 @@ def course_price(rules: Ruleset, skill: str, start: int, level: int, psa: str | 
     total = sum(price.xp for price in prices)
     terms = " + ".join(str(price.xp) for price in prices)
     outside = _outside(psa) if is_outside(rules, skill, psa) else ""
-    return Price(total, f"{skill} {start} to {level}: {terms}{outside} = {total} XP")
+    return Price(total, f"{skill} {start} to {level}", f"{terms}{outside} = {total} XP")
 
 
 def points_price(rules: Ruleset, ability: str, points: int) -> Price:
     each = rules.abilities[ability].price
-    return Price(points * each, f"{ability} +{points}: {points} x {each} XP = {points * each}")
+    return Price(points * each, f"{ability} +{points}", f"{points} x {each} XP = {points * each}")
 
 
 def is_outside(rules: Ruleset, skill: str, psa: str | None) -> bool:
@@ -56,7 +56,7 @@ def _work_out(rules: Ruleset, skill: str, level: int, psa: str | None) -> Price:
         working += f" x {multiplier:f}{_outside(psa)} = {total}"
     elif psa in rules.skills[skill].areas:
         working += f" (in {psa} PSA)"
-    return Price(xp, f"{skill} {level}: {working}")
+    return Price(xp, f"{skill} {level}", working)
 
 
 def _listed(rule: PriceRule, level: int) -> tuple[int, str]:

@@ -21,7 +21,7 @@ _PLAIN_WORDS = {
 }
 
 
-def fault(key: str, reason: str) -> InputError:
+def faulty(key: str, reason: str) -> InputError:
     return InputError("bad-rules", f"The rules are faulty at {key[:200]}: {reason.rstrip('.')}.")
 
 
@@ -34,32 +34,32 @@ def check_name(key: str, name: str) -> None:
     try:
         limits.name(name, "a name")
     except InputError as error:
-        raise fault(key, error.message) from error
+        raise faulty(key, error.message) from error
 
 
 def _check(value: object, expected: Any, key: str) -> None:
     """Convert from the leaves up, because msgspec's own errors leave out a mapping's keys."""
     if get_origin(expected) is Literal and value not in get_args(expected):
-        raise fault(key, f"it must be {listed(get_args(expected), 'or')}")
+        raise faulty(key, f"it must be {listed(get_args(expected), 'or')}")
     if isinstance(value, dict) and get_origin(expected) is dict:
         for name, inner in value.items():
             check_name(f"{key}.{name}", name)
             _check(name, get_args(expected)[0], f"{key}.{name}")
             _check(inner, get_args(expected)[1], f"{key}.{name}")
         if len(set(map(names.key, value))) < len(value):
-            raise fault(key, "two of its names differ only in case or accents")
+            raise faulty(key, "two of its names differ only in case or accents")
     elif isinstance(value, dict) and (fields := _fields(expected)):
         for name, inner in value.items():
             inner_key = f"{key}.{name}" if key else name
             if name not in fields:
                 known = [*fields] if key else [*fields, "extends", "remove"]
                 near = listed(names.nearest(name[:200], known) or known, "or")
-                raise fault(inner_key, f"there is no such key; try {near}")
+                raise faulty(inner_key, f"there is no such key; try {near}")
             _check(inner, fields[name], inner_key)
     try:
         msgspec.json.encode(msgspec.convert(value, expected))
     except (msgspec.ValidationError, ValueError) as error:
-        raise fault(key, _in_plain_words(str(error))) from error
+        raise faulty(key, _in_plain_words(str(error))) from error
 
 
 @cache

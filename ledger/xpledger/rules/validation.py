@@ -8,7 +8,7 @@ from typing import Any, get_args
 from xpledger import names
 from xpledger.errors import InputError
 from xpledger.rules.model import PriceRule, Ruleset, Severity, Skill
-from xpledger.rules.shape import check_name, fault, shaped
+from xpledger.rules.shape import check_name, faulty, shaped
 from xpledger.text import listed
 
 
@@ -20,7 +20,7 @@ def validated(table: dict[str, Any]) -> Ruleset:
     for name, area in rules.areas.items():
         _check_price(f"areas.{name}.price", area.price)
     if not rules.skills:
-        raise fault("skills", "there must be at least one skill, or an `extends`")
+        raise faulty("skills", "there must be at least one skill, or an `extends`")
     for name, skill in rules.skills.items():
         _check_skill(rules, name, skill)
     _check_prerequisites(rules)
@@ -39,19 +39,19 @@ def _check_skill(rules: Ruleset, name: str, skill: Skill) -> None:
     for subskill, rule in skill.subskills.items():
         _check_known(f"{key}.subskills.{subskill}.half_of", rule.half_of, rules.abilities)
         if rule.flat and (rule.half_of or rule.against):
-            raise fault(f"{key}.subskills.{subskill}", "a flat chance has no half_of or against")
+            raise faulty(f"{key}.subskills.{subskill}", "a flat chance has no half_of or against")
     if not rules.price_rule(name):
-        raise fault(f"{key}.price", "the skill needs a price: its own, an area's or levels.price")
+        raise faulty(f"{key}.price", "the skill needs a price: its own, an area's or levels.price")
     if skill.outside_price and not skill.areas:
-        raise fault(f"{key}.outside_price", "a skill of no area is never outside the PSA")
+        raise faulty(f"{key}.outside_price", "a skill of no area is never outside the PSA")
     if skill.taught_to and not any(method.taught for method in rules.training.methods.values()):
-        raise fault(f"{key}.taught_to", "none of the training.methods is taught")
+        raise faulty(f"{key}.taught_to", "none of the training.methods is taught")
     top = rules.top_level(name)
     prices = (rules.price_rule(name), *(rules.areas[area].price for area in skill.areas))
     for price in filter(None, (*(prices[:1] if skill.price else prices), skill.outside_price)):
         if price.table and (top is None or top > len(price.table)):
             limit = f"the top level is {top}" if top else "there is no top level (levels.top)"
-            raise fault(key, f"its price table ends at level {len(price.table)}, but {limit}")
+            raise faulty(key, f"its price table ends at level {len(price.table)}, but {limit}")
 
 
 def _check_prerequisites(rules: Ruleset) -> None:
@@ -60,28 +60,28 @@ def _check_prerequisites(rules: Ruleset) -> None:
     except CycleError as error:
         first, *others = error.args[1][:-1]
         through = f", through {listed(others)}" if others else ""
-        raise fault(f"skills.{first}.prerequisites", f"the skill needs itself{through}") from error
+        raise faulty(f"skills.{first}.prerequisites", f"the skill needs itself{through}") from error
 
 
 def _check_abilities(rules: Ruleset) -> None:
     skills = set(map(names.key, rules.skills))
     for name, ability in rules.abilities.items():
         if names.key(name) in skills:
-            raise fault(f"abilities.{name}", "a skill has the same name")
+            raise faulty(f"abilities.{name}", "a skill has the same name")
         if ability.start and ability.top and ability.start > ability.top:
-            raise fault(f"abilities.{name}.start", f"it is above the top of {ability.top}")
+            raise faulty(f"abilities.{name}.start", f"it is above the top of {ability.top}")
 
 
 def _check_creation(rules: Ruleset) -> None:
     creation, top = rules.creation, rules.levels.top
     if creation.from_psa and not rules.areas:
-        raise fault("creation.from_psa", "the rules have no areas")
+        raise faulty("creation.from_psa", "the rules have no areas")
     if creation.skills is not None and creation.from_psa > creation.skills:
-        raise fault("creation.from_psa", "it is more than creation.skills")
+        raise faulty("creation.from_psa", "it is more than creation.skills")
     if (creation.skills or 0) > len(rules.skills):
-        raise fault("creation.skills", f"the rules have only {len(rules.skills)}")
+        raise faulty("creation.skills", f"the rules have only {len(rules.skills)}")
     if top and creation.level > top:
-        raise fault("creation.level", f"it is above the top level of {top}")
+        raise faulty("creation.level", f"it is above the top level of {top}")
 
 
 def _check_downtime(rules: Ruleset) -> None:
@@ -96,38 +96,38 @@ def _check_downtime(rules: Ruleset) -> None:
             if duration is not None:
                 rules.calendar.minutes(duration)
         except InputError as error:
-            raise fault(key, str(error)) from error
+            raise faulty(key, str(error)) from error
     if rules.training.required and not rules.training.methods:
-        raise fault("training.required", "there are no training.methods")
+        raise faulty("training.required", "there are no training.methods")
     for kind in repair.other_kinds:
         check_name("repair.other_kinds", kind)
     if repair.rolls:
         if missing := [each for each in get_args(Severity) if each not in repair.times]:
-            raise fault("repair.times", f"it needs a time for {listed(missing)}")
+            raise faulty("repair.times", f"it needs a time for {listed(missing)}")
         _check_known("repair.others_as", [repair.others_as], repair.kinds)
         for kind, trade in repair.kinds.items():
             _check_known(f"repair.kinds.{kind}.skill", [trade.skill], rules.skills)
             subskills = rules.skills[trade.skill].subskills
             _check_known(f"repair.kinds.{kind}.subskill", [trade.subskill], subskills)
             if subskills[trade.subskill].half_of:
-                raise fault(f"repair.kinds.{kind}.subskill", "it cannot rest on an ability score")
+                raise faulty(f"repair.kinds.{kind}.subskill", "it cannot rest on an ability score")
 
 
 def _check_price(key: str, price: PriceRule | None) -> None:
     if price is None:
         return
     if bool(price.table) == (price.rate is not None):
-        raise fault(key, "give either a table or a rate")
+        raise faulty(key, "give either a table or a rate")
     if price.rate is not None:
         _check_figure(f"{key}.rate", price.rate)
         if price.times == "current" and price.first is None:
-            raise fault(f"{key}.first", "a rate on the current level needs a price for level 1")
+            raise faulty(f"{key}.first", "a rate on the current level needs a price for level 1")
 
 
 def _check_figure(key: str, figure: Decimal) -> None:
     in_range = figure.is_finite() and 0 < figure <= 100_000 and len(str(figure)) <= 20
     if not in_range or figure != figure.quantize(Decimal("1e-6"), context=Context(prec=20)):
-        raise fault(key, "it must be above 0 and at most 100,000, with at most 6 decimal places")
+        raise faulty(key, "it must be above 0 and at most 100,000, with at most 6 decimal places")
 
 
 def _check_known(key: str, used: Collection[str], known: Collection[str]) -> None:
@@ -135,4 +135,4 @@ def _check_known(key: str, used: Collection[str], known: Collection[str]) -> Non
         if name not in known:
             near = names.nearest(name[:200], known)
             hint = f"; try {listed(near, 'or')}" if near else ""
-            raise fault(key, f'the rules have no "{name[:200]}"{hint}')
+            raise faulty(key, f'the rules have no "{name[:200]}"{hint}')

@@ -12,7 +12,7 @@ from eventsourcing.utils import Environment, EnvType
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import catch_up, refold
 from xpledger.errors import StoreError
 from xpledger.store.backends.base import Database

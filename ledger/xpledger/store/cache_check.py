@@ -7,7 +7,7 @@ from typing import Any
 
 from xpledger.domain.character import Character
 from xpledger.domain.character_names import names_of
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import catch_up, refold
 from xpledger.store.application import SNAPSHOTS
 from xpledger.store.indexes import entry_rows

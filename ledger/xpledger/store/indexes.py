@@ -9,7 +9,7 @@ from typing import Any
 from xpledger import names
 from xpledger.domain.character import DUE, Character
 from xpledger.domain.character_names import Name, names_of
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.place import END, Place
 from xpledger.domain.selection import Selection
 from xpledger.store.backends.base import Database

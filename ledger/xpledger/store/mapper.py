@@ -1,63 +1,93 @@
-"""Events to bytes and back, by a closed table of topics. A file never names code to import."""
+"""Events to bytes and back, by a closed table of topics. A file never names code to import.
 
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar
+A topic is a kind and a version. Stored bytes never change: an older version is upcast when read.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import msgspec
 from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent
 
+import xpledger.domain.features  # noqa: F401 (It declares the kinds.)
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.events import KINDS
+from xpledger.domain.kinds import KINDS, Upcaster
 from xpledger.domain.seal import Seal
 from xpledger.errors import StoreError
 from xpledger.store.backends.base import damaged
 
 
 class Snapshot(msgspec.Struct, frozen=True):
-    """When an aggregate's fields change, give this topic a new version: old ones are ignored."""
-
-    kind: ClassVar[str] = "snapshot"
-
     originator_id: str
     originator_version: int
     state: Character | Campaign
 
 
-def topic_of(kind: str) -> str:
-    return f"{kind}.1"
-
-
-def topics_of(kinds: Iterable[str]) -> list[str]:
-    return list(map(topic_of, kinds))
-
-
-OLD_SNAPSHOTS = ("snapshot.0",)
-_CLASSES: tuple[Any, ...] = (*KINDS.values(), Seal, Snapshot)
-TOPICS: dict[type, str] = {cls: topic_of(cls.kind) for cls in _CLASSES}
+#: Raise this when an aggregate's fields change. An older snapshot lacks what a newer one holds,
+#: so it is passed over, and its stream is folded from the start.
+_SNAPSHOT_VERSION = 2
+OLD_SNAPSHOTS = [f"snapshot.{version}" for version in range(1, _SNAPSHOT_VERSION)]
+_SEAL_UPCASTERS: list[Upcaster] = [lambda seal: seal | {"format_1": seal["last"]}]
 
 encode = msgspec.json.Encoder().encode
+
+
+def _versions() -> Iterator[tuple[str, type, Sequence[Upcaster]]]:
+    """Each topic that can be read, with its class and the upcasters that lead to it."""
+    kinds: list[tuple[str, type, Sequence[Upcaster]]]
+    kinds = [(kind.name, kind.event, kind.upcasters) for kind in KINDS.values()]
+    for name, cls, upcasters in [*kinds, ("batch-sealed", Seal, _SEAL_UPCASTERS)]:
+        for done in range(len(upcasters) + 1):
+            yield f"{name}.{done + 1}", cls, upcasters[done:]
+    yield f"snapshot.{_SNAPSHOT_VERSION}", Snapshot, ()
+
+
+class _Topics(dict[type, str]):
+    """What each class is written as: its newest version."""
+
+    def __missing__(self, cls: type) -> str:
+        for topic, known, upcasters in _versions():
+            if known is cls and not upcasters:
+                return self.setdefault(cls, topic)
+        raise TypeError(f"{cls.__name__} is not a declared kind of entry, so it cannot be stored")
 
 
 class _Decoders(dict[str, Callable[[bytes], Any]]):
     """Each is built when it is first needed, which keeps a short command short."""
 
     def __missing__(self, topic: str) -> Callable[[bytes], Any]:
-        for cls, known in TOPICS.items():
-            if topic == known:
-                return self.setdefault(topic, msgspec.json.Decoder(cls).decode)
+        for known, cls, upcasters in _versions():
+            if known == topic:
+                current: Callable[[bytes], Any] = msgspec.json.Decoder(cls).decode
+                return self.setdefault(
+                    topic, partial(_upcast, cls, upcasters) if upcasters else current
+                )
         raise damaged(f"it holds an event of the unknown topic {str(topic)[:80]!r}")
 
 
-_DECODERS = _Decoders()
+_TOPICS, _DECODERS = _Topics(), _Decoders()
+
+
+def _upcast(cls: type, upcasters: Sequence[Upcaster], stored: bytes) -> Any:
+    payload = msgspec.json.decode(stored)
+    for upcast in upcasters:
+        payload = upcast(payload)
+    return msgspec.convert(payload, cls)
+
+
+def topics_of(kinds: Iterable[str]) -> list[str]:
+    """Every version of some kinds."""
+    return [f"{name}.{n + 1}" for name in kinds for n in range(KINDS[name].version)]
 
 
 def decode(rows: Iterable[tuple[str, bytes]]) -> list[Any]:
     """The events in some (topic, payload) rows."""
     try:
         return [_DECODERS[topic](payload) for topic, payload in rows]
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, RecursionError) as error:
         raise damaged(f"a stored event cannot be read ({error})") from error
 
 
@@ -77,7 +107,7 @@ class ClosedMapper(Mapper[str]):
         return StoredEvent(
             domain_event.originator_id,
             domain_event.originator_version,
-            TOPICS[type(domain_event)],
+            _TOPICS[type(domain_event)],
             encode(domain_event),
         )
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.character_names import Name
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import refold
 from xpledger.domain.place import Place
 from xpledger.domain.seal import SEALS, Seal

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from xpledger.domain.events.base import Entry
+from xpledger.domain.entry import Entry
 from xpledger.domain.fold import by_number
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import StoreError

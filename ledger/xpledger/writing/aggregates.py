@@ -6,8 +6,6 @@ from msgspec.structs import replace
 
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
-from xpledger.domain.events.character import CharacterCreated
-from xpledger.errors import InputError
 from xpledger.store.store import Store
 
 
@@ -42,32 +40,6 @@ class Aggregates:
             self.campaign = self._store.campaign()
 
     def update_caches(self, streams: Iterable[str]) -> None:
-        """Only then can the index tell whether the batch has given two characters one name."""
-        new_names = []
         for stream in streams:
             before, after = self.before[stream], self.aggregate(stream)
             self._store.update_caches(before, after, refolded=stream in self.refolded)
-            name = _current_name(after)
-            if name and name != _current_name(before):
-                new_names.append((stream, name))
-        for stream, name in new_names:
-            holders = self._store.indexes.holders(name)
-            if rivals := [holder.stream for holder in holders if holder.stream != stream]:
-                raise InputError(
-                    "name-taken",
-                    f"There is already a character called {name}.",
-                    self._way_round(self.before[stream], rivals[0]),
-                )
-
-    def _way_round(self, before: Aggregate, rival: str) -> str:
-        if _current_name(before) or not before.version:
-            return "Two characters cannot share a name: choose another, or rename the first."
-        created = self._store.stream(rival, [CharacterCreated.kind])[0].origin
-        return (
-            "To have both, rename the one who stands first. If they are the same character, "
-            f"amend the creation that stands instead: xpledger amend {created} ..."
-        )
-
-
-def _current_name(aggregate: Aggregate) -> str | None:
-    return aggregate.name if isinstance(aggregate, Character) and aggregate.exists else None

@@ -1,7 +1,5 @@
-"""Where in the past an entry goes, and how the characters stood there."""
+"""Where in the past an entry goes."""
 
-from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry
 from xpledger.domain.place import Place, just_before
 from xpledger.errors import InputError
 from xpledger.history.story import Story
@@ -14,12 +12,12 @@ class Spot:
 
     def __init__(self, story: Story, session: int | None, before: int | None) -> None:
         if session is not None and before is not None:
-            raise InputError("usage", "Give --session or --before, not both.")
+            raise InputError("usage", "Give a game session or an entry to go before, not both.")
         self._before: Place | None = None
         self._session = 0
         if before is not None:
             target = Trail(story, entry_numbered(story, before)).latest
-            if target.number == 1:
+            if target.origin == 1:
                 raise InputError("usage", "Nothing can come before entry 1, the campaign's start.")
             self._before = target.place
         elif session is not None:
@@ -30,15 +28,3 @@ class Spot:
         if self._before:
             return just_before(self._before, number)
         return (self._session, origin or number)
-
-
-class Bookmark:
-    """One character, folded up to a place that only moves forward."""
-
-    def __init__(self, stream: str, story: list[Entry]) -> None:
-        self._character, self._ahead = Character(id=stream), story[::-1]
-
-    def at(self, place: Place) -> Character:
-        while self._ahead and self._ahead[-1].place < place:
-            self._ahead.pop().apply(self._character)
-        return self._character

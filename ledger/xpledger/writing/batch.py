@@ -1,7 +1,8 @@
 """The way of a command: load, decide, check the story as it would then be, save and seal."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,26 +10,33 @@ from msgspec.structs import replace
 from xpledger import limits
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
-from xpledger.domain.checks import check
-from xpledger.domain.decisions.dice import Dice, Roller
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.campaign import SessionStarted
+from xpledger.domain.check import check
+from xpledger.domain.dice import Dice, Question, Roll
+from xpledger.domain.entry import E, Entry, Person
 from xpledger.domain.faults import Fault
-from xpledger.domain.fold import extend
-from xpledger.domain.place import Place, session_start
+from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.fold import NAMINGS, extend
+from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.seal import Seal
-from xpledger.history import overdue
-from xpledger.history.consequences import Remedies, Revision
-from xpledger.history.draft import Draft, E
+from xpledger.domain.world import Situation
+from xpledger.history.bookmark import Bookmark, situation_of
+from xpledger.history.deciding_again import Decider
+from xpledger.history.draft import Draft
+from xpledger.history.kept_rolls import KeptRolls
 from xpledger.history.present import Present
+from xpledger.history.revision import Remedies, Revision, waiting_since
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.store import Store
+from xpledger.suggestions import suggest
 from xpledger.writing.aggregates import Aggregates
-from xpledger.writing.backdating import Bookmark, Spot
+from xpledger.writing.backdating import Spot
+from xpledger.writing.consequences import breaking, record_consequences
 from xpledger.writing.enforcement import Enforcement
+from xpledger.writing.missed_awards import suggest_missed_awards
+from xpledger.writing.name_clashes import refuse_clashes
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import LISTED, Outcome
 from xpledger.writing.outcome_writer import OutcomeWriter
@@ -51,10 +59,17 @@ class Batch:
         options: CorrectionOptions,
         by: str,
         at: datetime,
-        roller: Roller,
+        throw: Callable[[Question, int], int],
         as_is: bool = False,
     ) -> None:
-        self.store, self.head, self.roller = store, head, roller
+        self.store, self.head = store, head
+        self.dice = Dice(throw, self._kept_rolls, options.get("check_rolls", ()))
+        #: Those that the referee gave with the command itself.
+        self.unused_rolls: list[int] = []
+        #: The entries of a batch that is being undone, whose rolls are not kept.
+        self.forgets = range(0)
+        self._found: dict[str, str] = {}
+        self._kept: KeptRolls | None = None
         self.outcome = Outcome(dry_run=bool(options.get("dry_run")))
         #: The undo and redo stacks that the seal will record.
         self.stacks = (head.originator_version + 1, 0)
@@ -73,12 +88,14 @@ class Batch:
             "private": self._private.digest if self._private else "",
         }
         self._enforcement = Enforcement(self.draft.first, self._ruling, as_is)
-        self._remedies = Remedies(
+        self.remedies = Remedies(
             bool(options.get("reprice")), bool(options.get("cascade")), self._enforcement.lets_stand
         )
         self._link = Link(head.hash)
         self._spot: Spot | None = None
-        self._bookmarks: dict[str, Bookmark] = {}
+        self._bookmarks: dict[str, Bookmark[Character]] = {}
+        #: The streams on which a name was given, taken back or moved.
+        self._named: set[str] = set()
         self._story: Story | None = None
         self._failing: list[tuple[Entry, tuple[Fault, ...]]] = []
         self._listed: list[Entry] = []
@@ -97,22 +114,55 @@ class Batch:
         self._spot = None if now else Spot(self.story, session, before)
 
     @property
+    def is_backdated(self) -> bool:
+        return self._spot is not None
+
+    @property
+    def place(self) -> Place:
+        """Where the next entry goes."""
+        draft = self.draft
+        return self._spot.place(draft.next) if self._spot else (draft.session, draft.next)
+
+    @property
     def rules(self) -> Ruleset:
         """Those in force where the next entry goes."""
-        spot = self._spot
-        return self.story.rules_at(spot.place(self.draft.next)) if spot else self.campaign.rules
+        return self.story.rules_at(self.place) if self._spot else self.campaign.rules
+
+    @property
+    def clock(self) -> int:
+        return self.story.clock_at(self.place) if self._spot else self.campaign.clock
 
     def state(self, stream: str) -> Character:
         """A character as they stand where the next entry goes."""
         if self._spot is None:
             return self.present(stream)
         if stream not in self._bookmarks:
-            self._bookmarks[stream] = Bookmark(stream, self.story.of(stream))
-        return self._bookmarks[stream].at(self._spot.place(self.draft.next))
+            self._bookmarks[stream] = Bookmark(partial(Character, id=stream), self.story.of(stream))
+        return self._bookmarks[stream].before(self.place)
+
+    def situation(self, character: Character) -> Situation:
+        """What a decision about a character's next entry rests on."""
+        world = self.story if self._spot else self._world
+        return situation_of(character, self.place, world, self.dice, reprice=True)
+
+    def waiting(self, until: int) -> list[Character]:
+        """Those on whom time may act, between where the next entry goes and a clock reading."""
+        if not self._spot:
+            return list(map(self.present, self.store.indexes.due(self.clock, until)))
+        return list(map(self.state, sorted(waiting_since(self.story, self.place))))
 
     def find(self, typed: str) -> str:
-        exact = typed.isprintable() and self.store.indexes.holders(typed)
-        return exact[0].stream if exact else View(self.story).find(typed)
+        if typed not in self._found:
+            self._found[typed] = View(self.story).find(typed)
+        return self._found[typed]
+
+    def typed_for(self, stream: str) -> list[str]:
+        """What the command has called a character."""
+        return [typed for typed, found in self._found.items() if found == stream]
+
+    def person(self, typed: str) -> Person:
+        character = self.character(typed)
+        return Person(character.id, character.name or self.present(character.id).name)
 
     def character(self, typed: str) -> Character:
         return self.state(self.find(typed))
@@ -134,9 +184,16 @@ class Batch:
         for aggregate in aggregates:
             entry = draft.stamp(event, aggregate.id, place, fields or self.notes)
             if not spot and (faults := check(entry, aggregate, self._world)):
-                entry = draft.pending[-1] = _breaking(entry, faults)
+                entry = draft.pending[-1] = breaking(entry, faults)
                 self._failing.append((entry, faults))
             extend(aggregate, entry)
+        if not spot:
+            for derived in entry.entails(aggregates[0], self.campaign.rules):
+                assert derived.question
+                beside = during(entry.place, 0, derived.question[1])
+                self.record(
+                    replace(derived, clock=self.clock), aggregates[0], place=beside, note=""
+                )
         return entry
 
     def start_session(self, number: int, event: SessionStarted, **fields: Any) -> None:
@@ -145,38 +202,31 @@ class Batch:
         self.draft.session = self.campaign.session = number
         extend(self.campaign, self.record(event, before, place=session_start(number), **fields))
 
-    def revise(self, subjects: Collection[int] = ()) -> None:
-        """Follow the pending corrections or backdated entries through the rest of the story.
+    def revise(self, subjects: Collection[int] = (), amended: Collection[int] = ()) -> None:
+        """Decide again all that follows the pending corrections or backdated entries.
 
-        `subjects` are the older entries that the referee amends or restores.
+        `subjects` are the older entries that the referee amends or restores, and `amended` those
+        of them for which something else is now asked.
         """
-        draft, first = self.draft, self.draft.first
+        draft, remedies = self.draft, self.remedies
+        after = Story(self.store, self.story.recorded, draft.pending)
         own = {*subjects, *(event.number for event in draft.pending)}
-        revision = Revision(self.story, Story(self.store, self.story.recorded, draft.pending), own)
-        found = revision.follow(self._remedies)
-        if not found.go_through(self._remedies):
-            self._enforcement.ways = revision.ways_forward(self._remedies)
-        broke = {e.number: faults for e, faults in found.failing if e.origin >= first}
-        for index, event in enumerate(draft.pending):
-            if faults := broke.get(event.number):
-                draft.pending[index] = _breaking(event, faults)
-        for old, new in found.amendments:
-            why = "Re-timed" if getattr(old, "clock", 0) != getattr(new, "clock", 0) else "Updated"
-            why = "Repriced" if getattr(old, "xp", 0) != getattr(new, "xp", 0) else why
-            draft.amend(old, new, note=f"{why} after entry {first}")
-        for entry in found.voids:
-            draft.void(entry, note=f"In cascade from entry {first}")
-        if revision.moves_clock and found.go_through(self._remedies):
-            overdue.bring_back(self.story, found.amendments, draft)
-        touched = {event.originator_id for event in draft.pending}
+        revision, self._kept = Revision(self.story, after, own, amended), KeptRolls(after)
+        decider = Decider(revision, self.dice)
+        found = decider.follow(remedies)
+        if found.go_through(remedies):
+            self.dice = found.dice
+            self._failing += found.failing
+            record_consequences(found, draft, self.story.recorded, self.campaign, self.forgets)
+            suggest_missed_awards(self.outcome, revision)
+        else:
+            self._enforcement.ways = decider.ways_forward(remedies)
+            self._failing += decider.all_failing(remedies)
+        changed = (*revision.difference, *(entry for entry, _ in found.cascaded))
+        self._named.update(entry.originator_id for entry in changed if isinstance(entry, NAMINGS))
         self._spot, self._bookmarks = None, {}
         self.reload()
-        self._failing += found.failing
         self._judge()
-        if revision.moves_clock:
-            touched.update(self.store.indexes.due(0, self.campaign.clock))
-        if not self._enforcement.refused:
-            self._settle(touched - {self.campaign.id})
 
     def reload(self) -> None:
         """Save what is pending, and forget the aggregates that it has changed out of order."""
@@ -200,6 +250,7 @@ class Batch:
         if draft.last == self.head.last:
             return
         self._aggregates.update_caches(draft.versions)
+        refuse_clashes(Story(self.store, self.head.last), self.story, sorted(self._named))
         if self._private:
             self.store.keep_private([self._private])
         undo, redo = self.stacks
@@ -212,36 +263,30 @@ class Batch:
             at=draft.at,
             undo=undo,
             redo=redo,
+            format_1=self.head.format_1,
         )
         self.store.save_seal(seal, self._link)
         self._report()
 
     def _judge(self) -> None:
         failing, self._failing = self._failing, []
-        name, calendar = (
-            OutcomeWriter(self._aggregates, self.story).name,
-            self.campaign.rules.calendar,
-        )
+        name = OutcomeWriter(self._aggregates, self.story).name
         for entry, faults in failing:
-            if remark := self._enforcement.judge(entry, faults, name, calendar):
+            if remark := self._enforcement.judge(entry, faults, name, self.campaign):
                 aggregate = self.aggregate(entry.originator_id)
                 self.draft.add(remark, [aggregate.id])
                 extend(aggregate, self.draft.pending[-1])
 
-    def _settle(self, streams: Iterable[str]) -> None:
-        """Finish the courses and roll the checks that a correction has left overdue."""
-        characters = [self.present(stream) for stream in sorted(streams)]
-        late = overdue.settle(
-            self.story, characters, self.campaign, Dice(100, self.roller), self.draft
-        )
-        if late:
-            self.reload()
+    def _kept_rolls(self, stream: str, item: str) -> Mapping[Question, Roll]:
+        self._kept = self._kept or KeptRolls(self.story)
+        return self._kept(stream, item)
 
     def _save(self) -> None:
         events = self.draft.pending
         if events:
             room = LISTED - len(self._listed)
             self._listed += [event for event in events if not event.is_copy][:room] if room else []
+            self._named.update(e.originator_id for e in events if isinstance(e, NAMINGS))
             self.store.indexes.add(events)
             self.store.save(self.draft, link=self._link)
             self._story = None
@@ -252,12 +297,9 @@ class Batch:
         writer = OutcomeWriter(self._aggregates, self.story)
         writer.tell(outcome, self._listed, draft.versions)
         if rest := enforcement.waived_count - len(enforcement.waived):
-            outcome.notices.append(f"{rest:,} more findings stand. `xpledger audit` lists them.")
+            outcome.notify(f"{rest:,} more findings stand.", suggest("To list them", "audit"))
         if self._ruling and not enforcement.waived:
             outcome.notices.append("No rule is broken, so no ruling was recorded.")
+        writer.tell_of_dice(outcome, self.dice, self.unused_rolls)
         if self.head.last:
             writer.remind(outcome, draft.at - self.head.at)
-
-
-def _breaking(entry: E, faults: tuple[Fault, ...]) -> E:
-    return replace(entry, broke=tuple(fault.code for fault in faults))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from xpledger.domain.events.base import Entry
-from xpledger.domain.events.corrections import FindingsNoted, RulingMade
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
-from xpledger.history.consequences import Remedies
+from xpledger.domain.features.rulings import FindingsNoted, RulingMade
+from xpledger.history.revision import Remedies
 from xpledger.projections.audit import Finding, finding_of
-from xpledger.rules.calendar import Calendar
+from xpledger.suggestions import Suggestion, suggest
 from xpledger.writing.outcome import LISTED, Refusal
 
 
@@ -21,13 +22,16 @@ class Enforcement:
         self.refused: list[Finding] = []
         self.waived_count = self.refused_count = 0
         self.ways: list[Remedies] | None = None
+        #: The retired characters whom the refused entries name.
+        self.retired: list[str] = []
+        self._suggestions: list[Suggestion] = []
 
     def judge(
         self,
         entry: Entry,
         faults: tuple[Fault, ...],
         name: Callable[[str], str | None],
-        calendar: Calendar,
+        campaign: Campaign,
     ) -> FindingsNoted | None:
         """Gives the entry, if any, that puts the verdict on record."""
         cause = self._first if entry.origin < self._first else 0
@@ -37,20 +41,26 @@ class Enforcement:
             self.waived_count += len(faults)
         else:
             self.refused_count += len(faults)
+            if not cause and not self._suggestions:
+                self._suggestions = [each for fault in faults for each in fault.suggestions]
+            if not cause:
+                self.retired += [str(f.figures[0]) for f in faults if f.code == "retired"]
             # An amendment that is refused never gets its number, so name the entry it was for.
-            entry = replace(entry, number=entry.origin) if entry.number >= self._first else entry
+            if entry.number >= self._first:
+                entry = replace(entry, number=entry.origin)
         if len(findings) < LISTED:
             who = name(entry.originator_id)
             findings += (
                 replace(
-                    finding_of(entry, fault, who, calendar), ruling=self._ruling if stands else None
+                    finding_of(entry, fault, who, campaign), ruling=self._ruling if stands else None
                 )
                 for fault in faults
             )
+        ids = tuple(fault.id for fault in faults)
         if stands and self._ruling:
-            return RulingMade(target=entry.origin, faults=faults, cause=cause, reason=self._ruling)
+            return RulingMade(target=entry.origin, faults=ids, cause=cause, reason=self._ruling)
         if stands and cause:
-            return FindingsNoted(target=entry.origin, faults=faults, cause=cause)
+            return FindingsNoted(target=entry.origin, faults=ids, cause=cause)
         return None
 
     def enforce(self) -> None:
@@ -59,10 +69,13 @@ class Enforcement:
         senseless = any(finding.code == "orphaned" for finding in self.refused)
         plain = [] if senseless else [Remedies(ruling=True)]
         ways = plain if self.ways is None else self.ways
-        refusal = Refusal(self.refused, self.refused_count, ways, self._first)
+        advice: list[str | Suggestion] = [*self._suggestions]
         if not ways:
-            refusal.hint = (
+            advice += (
                 "No option can let an orphaned entry stand. First record or restore what it rests "
-                "on, or put it where that holds. To find the place: xpledger log --all"
+                "on, or put it where that holds.",
+                suggest("To find the place", "log", all=True),
             )
+        refusal = Refusal(self.refused, self.refused_count, ways, self._first, *advice)
+        refusal.retired = self.retired
         raise refusal

@@ -1,5 +1,6 @@
 """The keyword options that commands share."""
 
+from collections.abc import Iterable
 from typing import TypedDict
 
 
@@ -18,6 +19,8 @@ class WriteOptions(TypedDict, total=False):
 class CorrectionOptions(WriteOptions, total=False):
     cascade: bool
     reprice: bool
+    #: The table's own dice, for the patch checks that a correction newly brings about.
+    check_rolls: Iterable[int]
 
 
 class BackdateOptions(CorrectionOptions, total=False):

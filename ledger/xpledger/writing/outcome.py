@@ -1,9 +1,11 @@
 """What a write gives back: an outcome, or a refusal."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from xpledger.errors import XpledgerError
-from xpledger.history.consequences import Remedies
+from xpledger.history.revision import Remedies
 from xpledger.projections.audit import Finding
 from xpledger.projections.entries import Clock, EntryView
 from xpledger.projections.sheet import Change
@@ -37,11 +39,14 @@ class Outcome(Struct, kw_only=True):
     reversed: list[EntryView] = []
     #: From `session_start`: the receipt for the game session that ended.
     receipt: str | None = None
+    #: By how many game sessions the rest of the story moved up, or down.
+    renumbered: int = 0
     dry_run: bool = False
 
     def notify(self, notice: str, *suggestions: Suggestion) -> None:
         self.notices.append(notice)
-        self.suggestions += suggestions
+        # They speak of entries that a dry run has not recorded.
+        self.suggestions += () if self.dry_run else suggestions
 
 
 class Refusal(XpledgerError):
@@ -51,15 +56,25 @@ class Refusal(XpledgerError):
     `first_new` and above are on entries that the command itself would have made.
     """
 
+    #: The ids of the retired characters whom the command named.
+    retired: Sequence[str] = ()
+
     def __init__(
-        self, findings: list[Finding], count: int, ways: list[Remedies], first_new: int
+        self,
+        findings: list[Finding],
+        count: int,
+        ways: list[Remedies],
+        first_new: int,
+        *advice: str | Suggestion,
     ) -> None:
         first = findings[0]
         where = "" if first.entry >= first_new else f"Entry {first.entry} would fail: "
         more = f" (And {count - 1:,} more.)" if count > 1 else ""
-        super().__init__(first.code, f"{where}{first.message}{more}", *map(_retry_with, ways))
+        super().__init__(
+            first.code, f"{where}{first.message}{more}", *advice, *map(_retry_with, ways)
+        )
         self.findings, self.count, self.ways, self.first_new = findings, count, ways, first_new
-        self.args = (findings, count, ways, first_new)
+        self.args = (findings, count, ways, first_new, *advice)
 
 
 def _retry_with(way: Remedies) -> Suggestion:

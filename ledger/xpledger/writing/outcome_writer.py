@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from xpledger.domain.character import Character
-from xpledger.domain.events.base import Entry, Timed
-from xpledger.domain.events.corrections import EntryRestored, EntryVoided
+from xpledger.domain.dice import Dice
+from xpledger.domain.entry import Entry, Timed
+from xpledger.domain.features.corrections import EntryRestored, EntryVoided
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
 from xpledger.projections.sheet import change_of
+from xpledger.suggestions import suggest
+from xpledger.text import listed
 from xpledger.writing.aggregates import Aggregates
 from xpledger.writing.outcome import MOST_REVERSED, Outcome
 
@@ -29,10 +32,10 @@ class OutcomeWriter:
 
     def tell(self, outcome: Outcome, entries: list[Entry], streams: Iterable[str]) -> None:
         aggregates, now = self._aggregates, self._aggregates.campaign
-        narrate = Narrator(now.rules.calendar, self.name, self._clock)
-        outcome.entries = [narrate(entry) for entry in entries]
+        narrate = Narrator(now, self.name, self._clock)
+        outcome.entries = [narrate.as_recorded(entry) for entry in entries]
         for entry in entries[:MOST_REVERSED]:
-            if isinstance(entry, EntryVoided | EntryRestored):
+            if isinstance(entry, EntryVoided | EntryRestored) and not entry.stands_for:
                 target = entry_numbered(self._story, entry.version)
                 voided = isinstance(entry, EntryVoided)
                 outcome.reversed.append(narrate(target, "void" if voided else "standing"))
@@ -46,10 +49,20 @@ class OutcomeWriter:
     def remind(self, outcome: Outcome, pause: timedelta) -> None:
         session = self._aggregates.campaign.session
         if pause > _LONG_PAUSE and session == self._aggregates.campaign_before.session:
-            outcome.notices.append(
-                f"This is still game session {session}, after more than 12 hours. "
-                "A new evening begins with: xpledger session start"
+            outcome.notify(
+                f"This is still game session {session}, after more than 12 hours.",
+                suggest("To begin a new evening", "session_start"),
             )
+
+    def tell_of_dice(self, outcome: Outcome, dice: Dice, unused_rolls: list[int]) -> None:
+        if overruled := [str(roll.value) for roll in dice.overruled]:
+            outcome.notify(
+                f"Your rolls took the place of those kept from before: {listed(overruled)}."
+            )
+        if unused := list(map(str, [*unused_rolls, *(roll.value for roll in dice.spare)])):
+            outcome.notify(f"Unused rolls, which were not needed: {listed(unused)}.")
+        if dice.thrown and outcome.dry_run:
+            outcome.notify("The dice will fall this way, unless something else is recorded first.")
 
     def _clock(self, entry: Entry) -> int:
         """The timeline is read only for an entry that may lie in the past."""

@@ -1,0 +1,59 @@
+"""What the referee can ask to change in an entry. Each kind declares which of these it takes."""
+
+import datetime
+from collections.abc import Mapping
+from typing import TypedDict, cast
+
+from xpledger.domain.entry import Person
+from xpledger.errors import InputError
+from xpledger.rules.currencies import Amount
+from xpledger.rules.model import RulesSource, Severity
+
+
+class Changes(TypedDict, total=False):
+    """Characters have been found by their names. All else is as it was typed."""
+
+    xp: Amount
+    credits: Amount
+    paid: Amount
+    fee: Amount
+    skill: list[str]
+    to: int
+    points: int
+    name: str
+    psa: str
+    race: str
+    player: str
+    abilities: Mapping[str, int]
+    opening: bool
+    experienced: bool
+    method: str
+    teacher: Person
+    teacher_level: int
+    takes: str
+    item: str
+    kind: str
+    level: int
+    for_: str
+    receiver: Person
+    severity: Severity
+    field: bool
+    mechanic: Person
+    roll: int
+    time_roll: int
+    title: str
+    date: datetime.date | str
+    rules: RulesSource
+    settings: Mapping[str, object]
+
+
+def one_skill(changes: Changes) -> str | None:
+    skills = changes.get("skill", [])
+    if len(skills) > 1:
+        raise InputError("usage", "This entry has one skill, so give only one.")
+    return skills[0] if skills else None
+
+
+def given(**options: object) -> Changes:
+    """The options that were given at all."""
+    return cast(Changes, {name: value for name, value in options.items() if value is not None})

@@ -1,0 +1,41 @@
+"""The one check, which refuses a new entry, previews a correction and audits history."""
+
+from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry, Timed
+from xpledger.domain.faults import Fault, has_retired, orphaned
+from xpledger.domain.features.balances import shortfall
+from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.kinds import DECLARED
+from xpledger.domain.world import World
+
+
+def check(entry: Entry, aggregate: Aggregate, world: World) -> tuple[Fault, ...]:
+    """The faults of an entry, given its aggregate as it stands just before it."""
+    place, kind = entry.place, DECLARED[type(entry)]
+    if place[0] > world.last_session:
+        return (orphaned(f"Game session {place[0]} has not been started."),)
+    if isinstance(entry, Timed) and entry.clock != (clock := world.clock_at(place)):
+        then, now = map(world.days_at(place).reading, (entry.clock, clock))
+        return (orphaned(f"It happened on {then}, but the clock there reads {now}."),)
+    faults: tuple[Fault, ...] = ()
+    if kind.stream is Character:
+        assert isinstance(aggregate, Character)
+        if not aggregate.exists and kind.event is not CharacterCreated:
+            return (orphaned("The character has not joined at this point of the story."),)
+        if aggregate.retired and not kind.when_retired and not 0 < entry.origin <= world.format_1:
+            faults = (has_retired(aggregate.name, aggregate.id),)
+    if kind.checks:
+        rules = world.rules_at(place)
+        for rule in kind.checks:
+            if found := rule(entry, aggregate, rules, world):
+                if found.code == "orphaned":
+                    return (found,)
+                faults += (found,)
+    for currency, amount in entry.charges:
+        assert isinstance(aggregate, Character)
+        if amount and amount > aggregate.balance(currency).available:
+            faults += (
+                shortfall(entry, aggregate, world.rules_at(place).currency(currency), amount),
+            )
+    return faults

@@ -1,0 +1,73 @@
+"""A roll belongs to its question, such as the third check of one patch, and is made once."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from typing import Self
+
+from msgspec import Struct
+
+from xpledger import limits
+
+#: What is asked, the entry that it follows from, and which in a series.
+Question = tuple[str, int, int]
+#: Takes the number of sides, and gives a roll from 1 to that.
+Roller = Callable[[int], int]
+
+
+class Roll(Struct, frozen=True, gc=False):
+    """One die. `given` is whether the referee gave it, and `chance` what it had to be under."""
+
+    value: int
+    given: bool
+    chance: int | None = None
+
+
+def given_roll(value: int, sides: int = 100) -> Roll:
+    return Roll(limits.whole(value, f"A d{sides} roll", sides), True)
+
+
+class Dice:
+    def __init__(
+        self,
+        throw: Callable[[Question, int], int],
+        kept: Callable[[str, str], Mapping[Question, Roll]],
+        spare: Iterable[int] = (),
+    ) -> None:
+        """`kept` gives the rolls on record for an item, from its owner's stream and its id."""
+        self._throw, self._kept = throw, kept
+        self._asked: dict[Question, Roll] = {}
+        #: The table's own rolls for checks that were never asked.
+        self.spare = deque(map(given_roll, spare))
+        #: The table's own rolls for the next checks, even if those have rolls on record.
+        self.insisted: deque[Roll] = deque()
+        #: The rolls on record that `insisted` ones have replaced.
+        self.overruled: list[Roll] = []
+        #: Whether the program has rolled a die of its own.
+        self.thrown = False
+
+    def copy(self) -> Self:
+        """For a trial, which must use nothing up."""
+        other = copy(self)
+        other._asked, other.spare = dict(self._asked), deque(self.spare)
+        return other
+
+    def roll(self, question: Question, sides: int, stream: str, item: str) -> Roll:
+        kept = self._kept(stream, item).get(question) if question[1] else None
+        return kept if kept and kept.value <= sides else self._new(question, sides)
+
+    def check(self, question: Question, stream: str, item: str) -> Roll:
+        if question not in self._asked:
+            roll = self._kept(stream, item).get(question)
+            if self.insisted:
+                if roll and roll.value != self.insisted[0].value:
+                    self.overruled.append(roll)
+                roll = self.insisted.popleft()
+            elif roll is None:
+                roll = self.spare.popleft() if self.spare else self._new(question, 100)
+            self._asked[question] = roll
+        return self._asked[question]
+
+    def _new(self, question: Question, sides: int) -> Roll:
+        self.thrown = True
+        return Roll(self._throw(question, sides), False)

@@ -1,0 +1,162 @@
+"""What every entry carries."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from xpledger.domain.character import Character
+from xpledger.domain.dice import Question, Roll
+from xpledger.domain.faults import Code
+from xpledger.domain.place import START, Place
+from xpledger.rules.currencies import Amount
+from xpledger.rules.model import Ruleset
+
+#: A course, by the entry that began it, or an item, by its id.
+Matter = int | str
+
+
+class Source(Struct, frozen=True, array_like=True, gc=False):
+    """The spreadsheet row that an entry came from. `key` and `value` know that row again."""
+
+    file: str
+    row: int
+    key: str
+    value: str
+    played: str = ""
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """One immutable event. A decision gives its own fields, and the batch stamps it with these.
+
+    An amendment is an event of the same class, with the original's number in `amends`.
+    """
+
+    #: Set by its `Kind`.
+    kind: ClassVar[str]
+    #: Whether it changes which other entries stand, and is itself no part of the story.
+    corrects: ClassVar[bool] = False
+    #: The fields that are worked out unless the referee gives them.
+    nameable: ClassVar[tuple[str, ...]] = ()
+
+    originator_id: str = ""
+    originator_version: int = 0
+    number: int = 0
+    place: Annotated[Place, Meta(min_length=2)] = START
+    batch: str = ""
+    by: str = ""
+    at: datetime = datetime.min.replace(tzinfo=UTC)
+    note: str = ""
+    #: The salted digest of a private note, whose text is kept outside the chain.
+    private: str = ""
+    #: The rules that the entry broke when it was first recorded.
+    broke: tuple[Code, ...] = ()
+    amends: int = 0
+    original_note: str = ""
+    source: Source | None = None
+    #: On an entry that a correction brought about, the first entry of that correction.
+    follows: int = 0
+    #: On an amendment that only keeps the books, the version whose number and look it keeps.
+    stands_for: int = 0
+    #: Which of its `nameable` fields the referee gave. Format 1 did not record this.
+    named: tuple[str, ...] = ()
+
+    @property
+    def origin(self) -> int:
+        """The number that an entry and all its amendments share."""
+        return self.amends or self.number
+
+    @property
+    def shown(self) -> int:
+        """The number by which the story knows this version."""
+        return self.stands_for or self.number
+
+    @property
+    def own_note(self) -> str:
+        """An amendment's `note` is only the reason for amending."""
+        return self.original_note if self.amends and self.amends != self.stands_for else self.note
+
+    @property
+    def session(self) -> int:
+        return self.place[0]
+
+    @property
+    def streams(self) -> tuple[str, ...]:
+        """Every stream that holds this entry."""
+        return (self.originator_id,)
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether this event only carries to its stream an entry that is listed from another."""
+        return False
+
+    @property
+    def helper(self) -> str | None:
+        """The other character on whose skill this entry rests."""
+        return None
+
+    @property
+    def charges(self) -> Iterable[tuple[str, Amount]]:
+        """What it takes from each currency. `check` sees that the character has that much."""
+        return ()
+
+    @property
+    def matter(self) -> Matter | None:
+        """The course or the item that it is about, where time can bring more about."""
+        return None
+
+    @property
+    def question(self) -> Question | None:
+        """What a derived entry answers, wherever it moves. A typed entry has none."""
+        return None
+
+    @property
+    def rolls(self) -> dict[Question, Roll]:
+        return {}
+
+    @property
+    def likeness(self) -> object:
+        """What the entries of one command share, if they are to be corrected as one."""
+        return None
+
+    def naming(self, field: str, value: object, *, unless: object = ()) -> Self:
+        """With a figure of the referee's, which is named unless the rules give it anyway."""
+        others = [each for each in self.named if each != field]
+        named = tuple(sorted(others if value == unless else [*others, field]))
+        return replace(self, **{field: value}, named=named)
+
+    def entails(self, aggregate: Any, rules: Ruleset) -> Sequence["Entry"]:
+        """The derived entries that follow at once."""
+        return ()
+
+    def apply(self, aggregate: Any) -> None:
+        """Change the aggregate. This uses no rule, no dice and no clock, and cannot fail."""
+
+
+class Timed(Entry, frozen=True, kw_only=True):
+    """An entry that depends on the clock, and records its reading."""
+
+    clock: int
+
+
+class Person(Struct, frozen=True, gc=False):
+    """Another character, under the name that they had at the time."""
+
+    id: str
+    name: str
+
+    @classmethod
+    def of(cls, character: Character) -> "Person":
+        return cls(character.id, character.name)
+
+
+E = TypeVar("E", bound=Entry)
+
+_STAMP = [field for field in Entry.__struct_fields__ if field != "named"]
+
+
+def recast(entry: Entry, event: E) -> E:
+    """What `event` says, under the number, the place and the notes of `entry`."""
+    return replace(event, **{field: getattr(entry, field) for field in _STAMP})

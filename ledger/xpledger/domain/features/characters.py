@@ -1,0 +1,307 @@
+"""A character's life: joining, a new name, and retiring."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from xpledger import limits, names
+from xpledger.domain.amendment import Changes
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.faults import Fault, Figures, fault, not_in_rules
+from xpledger.domain.features.abilities import above_cap
+from xpledger.domain.features.training import cancellation
+from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.learning import above_top, lacking
+from xpledger.domain.world import Situation, World
+from xpledger.errors import InputError
+from xpledger.rules.currencies import CREDITS, Amount
+from xpledger.rules.model import Ruleset
+from xpledger.suggestions import Blank, Suggestion, retry
+from xpledger.text import after, counted, listed
+
+
+class CharacterCreated(Entry, frozen=True, kw_only=True):
+    name: str
+    psa: str | None = None
+    race: str | None = None
+    player: str | None = None
+    credits: Amount = 0
+    skills: dict[str, int] = {}
+    abilities: dict[str, int] = {}
+    #: The skills and abilities whose figures came from the rules, and not from the referee.
+    implied: tuple[str, ...] = ()
+    #: Was there from the start of the campaign.
+    opening: bool = False
+    #: Joined later, with a past.
+    experienced: bool = False
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the rules for making a character apply."""
+        return not (self.opening or self.experienced)
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.exists = True
+        aggregate.name, aggregate.psa = self.name, self.psa
+        aggregate.race, aggregate.player = self.race, self.player
+        if self.credits:
+            aggregate.account(CREDITS).earned += self.credits
+        aggregate.abilities.update(self.abilities)
+        for skill, level in self.skills.items():
+            aggregate.learn(skill, level)
+
+
+class CharacterRenamed(Entry, frozen=True, kw_only=True):
+    name: str
+    was: str
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.former_names[aggregate.name] = self.origin
+        aggregate.former_names.pop(self.name, None)
+        aggregate.name = self.name
+        aggregate.void_names = tuple(name for name in aggregate.void_names if name != self.name)
+
+
+class CharacterRetired(Entry, frozen=True, kw_only=True):
+    #: Format 1 let a retired character's courses go on.
+    keeps_courses: bool = False
+
+    def entails(self, aggregate: Character, rules: Ruleset) -> Sequence[Entry]:
+        courses = () if self.keeps_courses else aggregate.courses.values()
+        return [replace(cancellation(course, rules, 0), derived=True) for course in courses]
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.retired = True
+
+
+def create(
+    rules: Ruleset,
+    name: str,
+    *,
+    psa: str | None,
+    skills: Iterable[str] | Mapping[str, int | None],
+    race: str | None,
+    player: str | None,
+    credits: Amount,
+    abilities: Mapping[str, int],
+    opening: bool,
+    experienced: bool = False,
+) -> CharacterCreated:
+    if not isinstance(skills, Mapping):
+        skills = dict.fromkeys([skills] if isinstance(skills, str) else skills)
+    levels = [(rules.skill_named(skill), level) for skill, level in skills.items()]
+    asked = CharacterCreated(
+        name=name,
+        skills=_figures((s, rules.creation.level if n is None else n) for s, n in levels),
+        implied=tuple(dict.fromkeys(skill for skill, level in levels if level is None)),
+    )
+    terms = Changes(name=name, psa=psa or "", race=race or "", player=player or "")
+    terms |= Changes(credits=credits, abilities=abilities, opening=opening, experienced=experienced)
+    return _with_terms(asked, terms, rules)
+
+
+def area_named(rules: Ruleset, typed: str) -> str:
+    if not rules.areas:
+        raise InputError("unknown-name", f"The {rules.name} rules have no PSAs.")
+    return names.pick(typed, "area", rules.areas)
+
+
+def _figures(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
+    figures: dict[str, int] = {}
+    for name, figure in pairs:
+        if figures.setdefault(name, limits.whole(figure, name, limits.LEVEL)) != figure:
+            raise InputError("bad-amount", f"{name} is given as both {figures[name]} and {figure}.")
+    return figures
+
+
+def _with_implied(entry: CharacterCreated, rules: Ruleset) -> CharacterCreated:
+    """With the figures that the rules give where the referee gave none."""
+    plain = [skill for skill in entry.skills if skill in entry.implied]
+    given = {name: score for name, score in entry.abilities.items() if name not in entry.implied}
+    innate = {
+        name: rule.start
+        for name, rule in rules.abilities.items()
+        if rule.start and rule.suits(entry.race) and name not in given
+    }
+    skills = entry.skills | dict.fromkeys(plain, rules.creation.level)
+    return replace(entry, skills=skills, abilities=given | innate, implied=(*plain, *innate))
+
+
+def _decide(entry: CharacterCreated, at: Situation) -> CharacterCreated:
+    return _with_implied(entry, at.rules) if at.reprice else entry
+
+
+def _with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> CharacterCreated:
+    if terms.get("opening") and terms.get("experienced"):
+        raise InputError("usage", "A character was there from the start or joins now, not both.")
+    skills = {s: None if s in entry.implied else level for s, level in entry.skills.items()}
+    for typed in terms.get("skill", ()):
+        skills = _with_skill(skills, typed, rules)
+    # Format 1 did not mark the abilities that came with a race.
+    innate = _with_implied(replace(entry, abilities={}), rules).abilities.items()
+    scores = {
+        name: score
+        for name, score in entry.abilities.items()
+        if name not in entry.implied and not ("race" in terms and (name, score) in innate)
+    }
+    scores |= _figures((rules.ability_named(a), n) for a, n in terms.get("abilities", {}).items())
+    race, player = terms.get("race", entry.race), terms.get("player", entry.player)
+    if "psa" in terms:
+        entry = replace(entry, psa=area_named(rules, terms["psa"]) if terms["psa"] else None)
+    entry = replace(
+        entry,
+        name=limits.name(terms.get("name", entry.name)),
+        race=limits.name(race, "A race") if race else None,
+        player=limits.name(player, "A player's name") if player else None,
+        credits=rules.currency(CREDITS).amount(terms.get("credits", entry.credits), least=0),
+        skills=_figures((skill, level or rules.creation.level) for skill, level in skills.items()),
+        abilities=scores,
+        implied=tuple(skill for skill, level in skills.items() if level is None),
+        opening=terms.get("opening", entry.opening and not terms.get("experienced")),
+        experienced=terms.get("experienced", entry.experienced and not terms.get("opening")),
+    )
+    return _with_implied(entry, rules)
+
+
+def _with_skill(skills: dict[str, int | None], typed: str, rules: Ruleset) -> dict[str, int | None]:
+    """OLD=NEW swaps a starting skill, SKILL=LEVEL sets one, and level 0 takes one away."""
+    first, equals, second = (part.strip() for part in typed.partition("="))
+    if not equals:
+        return {**skills, rules.skill_named(first): None}
+    if not re.fullmatch("[0-9]{1,9}", second):
+        old, new = names.pick(first, "starting skill", skills), rules.skill_named(second)
+        return {new if skill == old else skill: level for skill, level in skills.items()}
+    if level := int(second):
+        return {**skills, rules.skill_named(first): level}
+    dropped = names.pick(first, "starting skill", skills)
+    return {skill: level for skill, level in skills.items() if skill != dropped}
+
+
+def _starting_skills(
+    entry: CharacterCreated, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    if not entry.is_new:
+        return None
+    if entry.psa and entry.psa not in rules.areas:
+        return not_in_rules("area", entry.psa)
+    if unknown := [skill for skill in entry.skills if skill not in rules.skills]:
+        return not_in_rules("skill", unknown[0])
+    if problem := next(_creation_problems(entry, rules), None):
+        words, figures, remedies = problem
+        later = retry("For one who joins with a past", experienced=True)
+        always = retry("For one who was there from the start", opening=True)
+        return fault(
+            "creation", f"A new character {words}.", *figures, suggest=[*remedies, later, always]
+        )
+    return None
+
+
+def _creation_problems(
+    entry: CharacterCreated, rules: Ruleset
+) -> Iterator[tuple[str, Figures, list[Suggestion]]]:
+    wanted, skills = rules.creation, entry.skills
+    if rules.areas and not entry.psa:
+        areas = listed(list(rules.areas), "or")
+        yield f"needs a PSA: {areas}", ("no-psa",), [retry("To name it", psa=Blank.NAME)]
+    if wanted.skills == 0 and skills:
+        yield "starts with no skills", ("no-skills",), []
+    if wanted.skills is not None and len(skills) != wanted.skills:
+        words = f"starts with {counted(wanted.skills, 'different skill')}, not {len(skills)}"
+        yield words, ("skills", wanted.skills, len(skills)), []
+    if sum(entry.psa in rules.skills[skill].areas for skill in skills) < wanted.from_psa:
+        words = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} PSA"
+        yield words, ("from-psa", wanted.from_psa, str(entry.psa)), []
+    if any(level != wanted.level for level in skills.values()):
+        yield f"starts each skill at level {wanted.level}", ("level", wanted.level), []
+    for name, rule in rules.abilities.items():
+        if name in entry.abilities and not rule.suits(entry.race):
+            words = f"cannot have {name} without being a {rule.race}"
+            yield words, ("race", name, rule.race), [retry("If they are one", race=rule.race)]
+
+
+def _starting_caps(
+    entry: CharacterCreated, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    faults = [
+        *(above_top(name, level, rules.top_level(name)) for name, level in entry.skills.items()),
+        *(above_cap(name, score, rules) for name, score in entry.abilities.items()),
+    ]
+    return next(filter(None, faults), None)
+
+
+def _starting_prerequisites(
+    entry: CharacterCreated, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    faults = (lacking(skill, entry.name, entry.skills, rules) for skill in entry.skills)
+    return next(filter(None, faults), None) if entry.is_new else None
+
+
+def _created(entry: CharacterCreated, campaign: Campaign) -> str:
+    parts = [
+        *([f"{entry.psa} PSA"] if entry.psa else []),
+        *(f"{name} {n}" for name, n in (*entry.skills.items(), *entry.abilities.items())),
+        *([campaign.rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
+    ]
+    verb = "Created" if entry.is_new else "Brought in" if entry.opening else "Joined"
+    return verb + after(" with ", ", ".join(parts))
+
+
+Kind(
+    event=CharacterCreated,
+    name="character-created",
+    upcasters=(),
+    stream=Character,
+    summary=_created,
+    checks=(_starting_skills, _starting_caps, _starting_prerequisites),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=(
+        "name",
+        "psa",
+        "skill",
+        "abilities",
+        "race",
+        "player",
+        "credits",
+        "opening",
+        "experienced",
+        "place",
+    ),
+    amend=lambda entry, changes, at: _with_terms(entry, changes, at.rules),
+    decide=_decide,
+)
+
+
+Kind(
+    event=CharacterRenamed,
+    name="character-renamed",
+    upcasters=(),
+    stream=Character,
+    summary=lambda entry, _: f"Renamed from {entry.was} to {entry.name}",
+    checks=(),
+    when_retired=True,
+    reach=Reach.NOBODY,
+    amendable=("name", *MOVABLE),
+    amend=lambda entry, changes, _: replace(
+        entry, name=limits.name(changes.get("name", entry.name))
+    ),
+    decide=lambda entry, at: replace(entry, was=at.character.name or entry.was),
+)
+
+
+Kind(
+    event=CharacterRetired,
+    name="character-retired",
+    upcasters=[lambda payload: payload | {"keeps_courses": True}],
+    stream=Character,
+    summary=lambda entry, _: "Retired",
+    checks=(),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=MOVABLE,
+    amend=None,
+    decide=None,
+)

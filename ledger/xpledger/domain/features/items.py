@@ -1,0 +1,206 @@
+"""Getting items, handing them over and parting with them."""
+
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from xpledger import limits, names
+from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
+from xpledger.domain.entry import E, Entry, Matter, Person
+from xpledger.domain.faults import Fault, orphaned
+from xpledger.domain.item import Item
+from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.world import Situation, World
+from xpledger.errors import InputError
+from xpledger.rules.model import Ruleset
+from xpledger.suggestions import Blank, retry
+from xpledger.text import after
+
+
+class ItemAdded(Entry, frozen=True, kw_only=True):
+    item: Item
+
+    @property
+    def matter(self) -> Matter:
+        return self.item.id
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.items[self.item.id] = self.item
+
+
+class ItemGiven(Entry, frozen=True, kw_only=True):
+    """On both characters' streams, with the item as it was, so each folds without the other."""
+
+    item: Item
+    giver: Person
+    receiver: Person
+
+    @property
+    def streams(self) -> tuple[str, ...]:
+        return (self.giver.id, self.receiver.id)
+
+    @property
+    def is_copy(self) -> bool:
+        return self.originator_id == self.receiver.id
+
+    @property
+    def matter(self) -> Matter:
+        return self.item.id
+
+    def apply(self, aggregate: Character) -> None:
+        if self.is_copy:
+            aggregate.items[self.item.id] = self.item
+        else:
+            aggregate.items.pop(self.item.id, None)
+
+
+class ItemRemoved(Entry, frozen=True, kw_only=True):
+    item_id: str
+    item_name: str
+
+    @property
+    def matter(self) -> Matter:
+        return self.item_id
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.items.pop(self.item_id, None)
+
+
+class AboutAnItem(Protocol):
+    @property
+    def item_id(self) -> str: ...
+
+    @property
+    def item_name(self) -> str: ...
+
+
+def add_item(at: Situation, item_id: str, terms: Changes) -> ItemAdded:
+    """`terms` has the item's name and kind, and whatever else the referee named."""
+    return _amend_added(ItemAdded(item=Item(item_id, "", "")), terms, at)
+
+
+def give(giver: Character, item: Item, receiver: Person) -> ItemGiven:
+    if giver.id == receiver.id:
+        raise InputError("nothing-to-do", f"{giver.name} already has {item.name}.")
+    return ItemGiven(item=item, giver=Person.of(giver), receiver=receiver)
+
+
+def item_meant(item_id: str, name: str, at: Situation) -> Item | None:
+    """The same item or else, if the entry may change, the one that now has its name."""
+    items = at.character.items
+    if item_id in items or not at.reprice:
+        return items.get(item_id)
+    return next((each for each in items.values() if names.key(each.name) == names.key(name)), None)
+
+
+def about(entry: E, item: Item | None) -> E:
+    return replace(entry, item_id=item.id, item_name=item.name) if item else entry
+
+
+def amend_item(entry: E, changes: Changes, at: Situation) -> E:
+    return about(entry, at.character.item_named(changes["item"])) if "item" in changes else entry
+
+
+def owned(entry: AboutAnItem, character: Character, rules: Ruleset, world: World) -> Fault | None:
+    if entry.item_id in character.items:
+        return None
+    return orphaned(f"{character.name} has no {entry.item_name}.")
+
+
+def _amend_added(entry: ItemAdded, changes: Changes, at: Situation) -> ItemAdded:
+    rules, item = at.rules, entry.item
+    kinds = dict.fromkeys([*rules.item_kinds(), "gear"])
+    kind = names.pick(changes["kind"], "kind of item", kinds) if "kind" in changes else item.kind
+    trade, level = rules.trade(kind), changes.get("level", item.level)
+    if level is not None:
+        limits.whole(level, "An item's level", limits.LEVEL)
+    elif trade and rules.skills[trade.skill].subskills[trade.subskill].against:
+        problem = f"A {kind}'s level counts against repairs."
+        raise InputError("missing-terms", problem, retry("To give it", level=Blank.NUMBER))
+    skill = changes.get("for_", one_skill(changes))
+    skill = item.skill if skill is None else rules.skill_named(skill) if skill else None
+    name = limits.name(changes.get("item", item.name))
+    return replace(entry, item=Item(item.id, name, kind, level, skill))
+
+
+def _amend_given(entry: ItemGiven, changes: Changes, at: Situation) -> ItemGiven:
+    item = at.character.item_named(changes["item"]) if "item" in changes else entry.item
+    return give(at.character, item, changes.get("receiver", entry.receiver))
+
+
+def _decide_given(entry: ItemGiven, at: Situation) -> ItemGiven:
+    return replace(entry, item=item_meant(entry.item.id, entry.item.name, at) or entry.item)
+
+
+def _changes_hands(
+    entry: ItemAdded | ItemGiven, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    if isinstance(entry, ItemGiven) and not entry.is_copy:
+        if character.items.get(entry.item.id) == entry.item:
+            return None
+        return orphaned(f"{character.name} has no such {entry.item.name} to give.")
+    wanted = names.key(entry.item.name)
+    for item in character.items.values():
+        if names.key(item.name) == wanted:
+            return orphaned(f"{character.name} already has an item called {item.name}.")
+    return None
+
+
+def _got(entry: ItemAdded, campaign: Campaign) -> str:
+    item = entry.item
+    return (
+        f"Got {item.name} ({item.kind}{after(', level ', item.level)}{after(', for ', item.skill)})"
+    )
+
+
+def _gave(entry: ItemGiven, campaign: Campaign) -> str:
+    if entry.is_copy:
+        return f"Got {entry.item.name} from {entry.giver.name}"
+    return f"Gave {entry.item.name} to {entry.receiver.name}"
+
+
+Kind(
+    event=ItemAdded,
+    name="item-added",
+    upcasters=(),
+    stream=Character,
+    summary=_got,
+    checks=(_changes_hands,),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=("item", "kind", "level", "for_", "skill", *MOVABLE),
+    amend=_amend_added,
+    decide=None,
+)
+
+
+Kind(
+    event=ItemGiven,
+    name="item-given",
+    upcasters=(),
+    stream=Character,
+    summary=_gave,
+    checks=(_changes_hands,),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=("item", "receiver", *MOVABLE),
+    amend=_amend_given,
+    decide=_decide_given,
+)
+
+
+Kind(
+    event=ItemRemoved,
+    name="item-removed",
+    upcasters=(),
+    stream=Character,
+    summary=lambda entry, _: f"Parted with {entry.item_name}",
+    checks=(owned,),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=("item", *MOVABLE),
+    amend=amend_item,
+    decide=lambda entry, at: about(entry, item_meant(entry.item_id, entry.item_name, at)),
+)

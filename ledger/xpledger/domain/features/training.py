@@ -1,0 +1,408 @@
+"""Courses of training: XP is held at the start, and spent at the finish."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from msgspec.structs import replace
+
+from xpledger import limits, names
+from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character, Course
+from xpledger.domain.dice import Question
+from xpledger.domain.entry import Matter, Person, Timed
+from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, orphaned
+from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.learning import GAINING, equipped, priced, right_price, target_level, under_way
+from xpledger.domain.world import Situation, World, retired_helper
+from xpledger.errors import InputError
+from xpledger.rules.currencies import CREDITS, XP, Amount
+from xpledger.rules.model import Method, Price, Ruleset, Teacher
+from xpledger.rules.prices import course_price
+from xpledger.suggestions import Blank, retry
+from xpledger.text import after
+
+
+class TrainingStarted(Timed, frozen=True, kw_only=True):
+    """Holds `xp`, priced as in `working`, for every level above `start` up to `level`."""
+
+    nameable = ("xp", "takes", "fee")
+
+    skill: str
+    start: int
+    level: int
+    xp: Amount = 0
+    working: str = ""
+    method: str
+    takes: int = 0
+    fee: Amount = 0
+    teacher: Person | None = None
+    #: The level of a teacher who is not on the ledger.
+    teacher_level: int | None = None
+
+    @property
+    def first(self) -> int:
+        return self.start + 1
+
+    @property
+    def helper(self) -> str | None:
+        return self.teacher.id if self.teacher else None
+
+    @property
+    def charges(self) -> Iterable[tuple[str, Amount]]:
+        return ((XP, self.xp), (CREDITS, self.fee))
+
+    @property
+    def matter(self) -> Matter:
+        return self.origin
+
+    def price_due(self, character: Character, rules: Ruleset) -> Price:
+        return course_price(rules, self.skill, self.start, self.level, character.psa)
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.account(XP).held += self.xp
+        if self.fee:
+            aggregate.account(CREDITS).spent += self.fee
+        ends = self.clock + self.takes
+        aggregate.courses[self.origin] = Course(
+            self.origin, self.skill, self.level, self.method, self.xp, self.fee, ends
+        )
+
+
+class TrainingEnded(Timed, frozen=True, kw_only=True):
+    """Moves whatever XP the start holds, so a repriced start needs no change here."""
+
+    nameable = ("skill",)
+
+    course: int
+    skill: str
+    level: int
+    #: Whether time or a retirement brought it about. Format 1 did not record this.
+    derived: bool = False
+
+    @property
+    def matter(self) -> Matter:
+        return self.course
+
+    @property
+    def question(self) -> Question | None:
+        return (self.kind, self.course, 0) if self.derived else None
+
+
+class TrainingFinished(TrainingEnded, frozen=True, kw_only=True):
+    def apply(self, aggregate: Character) -> None:
+        aggregate.learn(self.skill, self.level)
+        xp = aggregate.account(XP)
+        if course := aggregate.courses.pop(self.course, None):
+            xp.held -= course.xp
+            xp.spent += course.xp
+
+
+class TrainingCancelled(TrainingEnded, frozen=True, kw_only=True):
+    fee_returned: bool = False
+
+    def apply(self, aggregate: Character) -> None:
+        xp = aggregate.account(XP)
+        if course := aggregate.courses.pop(self.course, None):
+            xp.held -= course.xp
+            if self.fee_returned:
+                aggregate.account(CREDITS).spent -= course.fee
+
+
+def start_course(at: Situation, skill: str, terms: Changes) -> TrainingStarted:
+    """`terms` has the method, and whatever else the referee named."""
+    skill = at.rules.skill_named(skill)
+    start = at.character.level(skill)
+    asked = TrainingStarted(clock=at.clock, skill=skill, start=start, level=start + 1, method="")
+    return _amend(asked, terms, at)
+
+
+def course_of(character: Character, skill: str | None) -> Course:
+    """The course in a skill or, if none is named, the one that ends first."""
+    courses = [(course.skill, course) for course in character.courses.values()]
+    if not courses:
+        raise InputError("orphaned", f"{character.name} is not training.")
+    if skill:
+        return names.match(skill, f"course of {character.name}", courses)
+    return min(character.courses.values(), key=lambda course: (course.ends, course.start))
+
+
+def finish(course: Course, clock: int) -> TrainingFinished:
+    return TrainingFinished(
+        clock=clock, course=course.start, skill=course.skill, level=course.level
+    )
+
+
+def cancellation(course: Course, rules: Ruleset, clock: int) -> TrainingCancelled:
+    return TrainingCancelled(
+        clock=clock,
+        course=course.start,
+        skill=course.skill,
+        level=course.level,
+        fee_returned=rules.training.refund_fee,
+    )
+
+
+def out_of_reach(
+    rules: Ruleset, method: Method, skill: str, start: int, level: int
+) -> dict[str, Figures]:
+    """Why a method cannot give these levels of a skill, if it cannot, in words and in figures."""
+    problems: dict[str, Figures] = {}
+    taught_to = rules.skills[skill].taught_to
+    if method.up_to and level > method.up_to:
+        problems[f"goes up to level {method.up_to}, not {level}"] = ("up-to", method.up_to, level)
+    if not method.taught and start < taught_to:
+        words = f"is not teaching, which {skill} needs up to level {taught_to}"
+        problems[words] = ("taught-to", skill, taught_to)
+    return problems
+
+
+def teacher_level(wanted: Teacher, start: int, level: int) -> int:
+    pupil = start if wanted.counted_from == "current" else level
+    return max(wanted.least_level, pupil + wanted.levels_above, 1)
+
+
+def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingStarted:
+    rules, pupil = at.rules, at.character
+    skill = rules.skill_named(one_skill(changes) or entry.skill)
+    name = names.pick(
+        changes.get("method", entry.method), "training method", rules.training.methods
+    )
+    entry, method = replace(entry, skill=skill, method=name), rules.training.methods[name]
+    if "to" in changes:
+        entry = replace(
+            entry, start=pupil.level(skill), level=target_level(pupil, skill, changes["to"])
+        )
+    if "takes" in changes:
+        usual = method.takes and rules.calendar.minutes(method.takes)
+        entry = entry.naming("takes", rules.calendar.minutes(changes["takes"]), unless=usual)
+    if (fee := changes.get("fee", changes.get("credits"))) is not None:
+        fee = rules.currency(CREDITS).amount(fee, "A fee", least=0)
+        entry = entry.naming("fee", fee, unless=method.fee)
+    entry = _with_teacher(entry, changes, method, pupil)
+    return _decide(entry, at._replace(reprice=True), changes.get("paid"))
+
+
+def _with_teacher(
+    entry: TrainingStarted, changes: Changes, method: Method, pupil: Character
+) -> TrainingStarted:
+    teacher, level = changes.get("teacher"), changes.get("teacher_level")
+    if teacher and level is not None:
+        raise InputError("usage", "Give a teacher or a teacher's level, not both.")
+    if level is not None:
+        limits.whole(level, "The teacher's level", limits.LEVEL)
+    if not method.teacher and (teacher or level):
+        raise InputError("usage", f"The {entry.method} method has no teacher.")
+    if teacher or level or not method.teacher:
+        entry = replace(entry, teacher=teacher, teacher_level=level)
+    if entry.teacher and entry.teacher.id == pupil.id:
+        raise InputError("teacher", f"{pupil.name} cannot be both pupil and teacher.")
+    if method.teacher and not (entry.teacher or entry.teacher_level):
+        raise InputError(
+            "teacher",
+            f"The {entry.method} method needs a teacher.",
+            retry("To name a character", teacher=Blank.NAME),
+            retry("For a teacher who is not on the ledger", teacher_level=Blank.NUMBER),
+        )
+    return entry
+
+
+def _decide(entry: TrainingStarted, at: Situation, paid: Amount | None = None) -> TrainingStarted:
+    """A number of levels was asked for. The method gives the terms that were not named."""
+    rules, method = at.rules, at.rules.training.methods.get(entry.method)
+    if not (at.reprice and method and entry.skill in rules.skills):
+        return entry
+    missing = {
+        "takes": method.takes is None and "takes" not in entry.named,
+        "fee": method.fee is None and method.fee_required and "fee" not in entry.named,
+    }
+    if any(missing.values()):
+        what = ["time"] * missing["takes"] + ["fee"] * missing["fee"]
+        blanks = {"takes": Blank.DURATION, "fee": Blank.NUMBER}
+        raise InputError(
+            "missing-terms",
+            f"For the {entry.method} method, the referee names the {' and the '.join(what)}.",
+            method.usual_fee if missing["fee"] else "",
+            retry("To name your terms", **{term: blanks[term] for term in blanks if missing[term]}),
+        )
+    start = at.character.level(entry.skill)
+    entry = replace(
+        entry,
+        start=start,
+        level=start + entry.level - entry.start,
+        takes=entry.takes if "takes" in entry.named else rules.calendar.minutes(method.takes or ""),
+        fee=entry.fee if "fee" in entry.named else method.fee or 0,
+    )
+    return priced(entry, entry.price_due(at.character, rules), paid, rules)
+
+
+def _decide_end(entry: TrainingEnded, at: Situation) -> TrainingEnded:
+    """It follows its course. To end another in its stead changes what the table played by."""
+    course = at.character.courses.get(entry.course)
+    if at.reprice and not course:
+        course = course_of(at.character, entry.skill if "skill" in entry.named else None)
+    if at.reprice and isinstance(entry, TrainingCancelled):
+        entry = replace(entry, fee_returned=at.rules.training.refund_fee)
+    return _ending(entry, course) if course else entry
+
+
+def _amend_end(entry: TrainingEnded, changes: Changes, at: Situation) -> TrainingEnded:
+    if skill := one_skill(changes):
+        return replace(_ending(entry, course_of(at.character, skill)), named=("skill",))
+    return entry
+
+
+def _ending(entry: TrainingEnded, course: Course) -> TrainingEnded:
+    return replace(entry, course=course.start, skill=course.skill, level=course.level)
+
+
+def _known_method(
+    entry: TrainingStarted, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    if entry.method not in rules.training.methods:
+        return not_in_rules("training method", entry.method)
+    if rules.training.methods[entry.method].needs_equipment:
+        return equipped(entry, character, rules, world)
+    return None
+
+
+def _free(
+    entry: TrainingStarted, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    # Format 1 could leave a course unfinished past its time, and that is no hindrance to another.
+    for course in character.courses.values():
+        if course.skill == entry.skill or (rules.training.one_course and course.ends > entry.clock):
+            return under_way(character, course, world.days_at(entry.place))
+    return None
+
+
+def _terms(
+    entry: TrainingStarted, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    method, calendar = rules.training.methods[entry.method], rules.calendar
+    problems = out_of_reach(rules, method, entry.skill, entry.start, entry.level)
+    if method.takes and entry.takes != (takes := calendar.minutes(method.takes)):
+        words = f"takes {calendar.duration(takes)}, not {calendar.duration(entry.takes)}"
+        problems[words] = ("takes", *calendar.parts(takes), *calendar.parts(entry.takes))
+    if method.fee is not None and entry.fee != method.fee:
+        words = f"costs {rules.currency(CREDITS).written(method.fee)}, not {entry.fee:,}"
+        problems[words] = ("fee", method.fee, figure(entry.fee))
+    if not problems:
+        return None
+    problem = f"The {entry.method} method {'; and '.join(problems)}."
+    return fault("training", problem, *chain.from_iterable(problems.values()))
+
+
+def _teacher(
+    entry: TrainingStarted, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    wanted = rules.training.methods[entry.method].teacher
+    if wanted is None:
+        return None
+    who, level = "the teacher", entry.teacher_level or 0
+    if entry.teacher:
+        who, level = (
+            entry.teacher.name,
+            world.know_how(entry.teacher.id, entry.skill, entry.place).level,
+        )
+    needed = teacher_level(wanted, entry.start, entry.level)
+    if level >= needed:
+        return None
+    problem = f"Teaching {entry.skill} {entry.level} needs level {needed}, and {who} has {level}."
+    return fault("teacher", problem, level, needed)
+
+
+def _active_teacher(
+    entry: TrainingStarted, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    return retired_helper(entry.teacher, entry.skill, entry, character, world)
+
+
+def _is_under_way(
+    entry: TrainingEnded, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    course = character.courses.get(entry.course)
+    if course and (course.skill, course.level) == (entry.skill, entry.level):
+        return None
+    return orphaned(f"{character.name} is not training for {entry.skill} {entry.level}.")
+
+
+def _time_is_up(
+    entry: TrainingFinished, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    left = character.courses[entry.course].ends - entry.clock
+    if left <= 0:
+        return None
+    problem = (
+        f"The course for {entry.skill} {entry.level} has {rules.calendar.duration(left)} to go."
+    )
+    return fault("training", problem, "early", left)
+
+
+def _began(entry: TrainingStarted, campaign: Campaign) -> str:
+    rules = campaign.rules
+    teacher = after(" ", entry.teacher and entry.teacher.name) + after(
+        " of level ", entry.teacher_level
+    )
+    fee = after(", ", entry.fee and rules.currency(CREDITS).written(entry.fee))
+    return (
+        f"Began training for {entry.skill} {entry.level} "
+        f"({entry.method}{teacher}, {rules.calendar.duration(entry.takes)}{fee}), "
+        f"holding {rules.currency(XP).written(entry.xp)}"
+    )
+
+
+Kind(
+    event=TrainingStarted,
+    name="training-started",
+    upcasters=(),
+    stream=Character,
+    summary=_began,
+    checks=(*GAINING, _known_method, _free, _terms, _active_teacher, _teacher, right_price),
+    when_retired=False,
+    reach=Reach.HELPED,
+    amendable=(
+        "skill",
+        "to",
+        "method",
+        "teacher",
+        "teacher_level",
+        "takes",
+        "fee",
+        "credits",
+        "paid",
+        *MOVABLE,
+    ),
+    amend=_amend,
+    decide=_decide,
+)
+
+
+Kind(
+    event=TrainingFinished,
+    name="training-finished",
+    upcasters=(),
+    stream=Character,
+    summary=lambda entry, _: f"Finished training: {entry.skill} {entry.level}",
+    checks=(_is_under_way, _time_is_up),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=("skill", *MOVABLE),
+    amend=_amend_end,
+    decide=_decide_end,
+)
+
+
+Kind(
+    event=TrainingCancelled,
+    name="training-cancelled",
+    upcasters=(),
+    stream=Character,
+    summary=lambda entry, _: f"Cancelled the training for {entry.skill} {entry.level}",
+    checks=(_is_under_way,),
+    when_retired=True,
+    reach=Reach.HELPED,
+    amendable=("skill", *MOVABLE),
+    amend=_amend_end,
+    decide=_decide_end,
+)

@@ -1,0 +1,71 @@
+"""What a check or a decision may ask about the campaign around an entry."""
+
+from typing import NamedTuple, Protocol
+
+from xpledger.domain.character import Character
+from xpledger.domain.dice import Dice
+from xpledger.domain.entry import Entry, Person
+from xpledger.domain.faults import Fault, has_retired
+from xpledger.domain.place import Place
+from xpledger.rules.calendar import Days
+from xpledger.rules.model import Ruleset
+
+
+class KnowHow(NamedTuple):
+    """What a teacher or a mechanic brings to one skill."""
+
+    level: int = 0
+    equipped: bool = False
+    retired: bool = False
+
+    @classmethod
+    def of(cls, character: Character, skill: str) -> "KnowHow":
+        return cls(character.level(skill), character.owns_item_for(skill), character.retired)
+
+
+class World(Protocol):
+    @property
+    def last_session(self) -> int: ...
+
+    @property
+    def format_1(self) -> int:
+        """The last entry that format 1 recorded. No rule that came later applies up to it."""
+
+    def rules_at(self, place: Place) -> Ruleset: ...
+
+    def clock_at(self, place: Place) -> int: ...
+
+    def days_at(self, place: Place) -> Days: ...
+
+    def know_how(self, stream: str, skill: str, place: Place) -> KnowHow: ...
+
+
+def know_how_of(
+    person: Person, skill: str, place: Place, character: Character, world: World
+) -> KnowHow:
+    if person.id == character.id:
+        return KnowHow.of(character, skill)
+    return world.know_how(person.id, skill, place)
+
+
+def retired_helper(
+    person: Person | None, skill: str, entry: Entry, character: Character, world: World
+) -> Fault | None:
+    """The fault of being taught, or of having a repair made, by someone who has retired."""
+    if not person or 0 < entry.origin <= world.format_1:
+        return None
+    retired = know_how_of(person, skill, entry.place, character, world).retired
+    return has_retired(person.name, person.id) if retired else None
+
+
+class Situation(NamedTuple):
+    """All that a decision rests on: how things stand just before its entry."""
+
+    character: Character
+    rules: Ruleset
+    clock: int
+    place: Place
+    world: World
+    dice: Dice
+    #: Whether levels, prices and chances are worked out, or stay as the table played them.
+    reprice: bool = True

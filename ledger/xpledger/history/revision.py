@@ -1,0 +1,107 @@
+"""The story before a correction and after it, and what a walk between the two has found."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from xpledger.domain.character import DUE
+from xpledger.domain.dice import Dice
+from xpledger.domain.entry import Entry, recast
+from xpledger.domain.faults import Fault
+from xpledger.domain.fold import story_of
+from xpledger.domain.kinds import KINDS
+from xpledger.domain.place import Place
+from xpledger.history.asked import rulings_in
+from xpledger.history.bookmark import Bookmark
+from xpledger.history.story import Story
+
+
+class Remedies(NamedTuple):
+    """What the referee allows for typed entries. They work in this order."""
+
+    reprice: bool = False
+    cascade: bool = False
+    ruling: bool = False
+
+
+Failing = tuple[Entry, tuple[Fault, ...]]
+
+
+@dataclass
+class Consequences:
+    dice: Dice
+    #: Each entry that must change, with what it becomes.
+    amendments: list[tuple[Entry, Entry]] = field(default_factory=list)
+    #: The derived entries that appear, with their streams and places, and those that go.
+    appearing: list[Entry] = field(default_factory=list)
+    going: list[Entry] = field(default_factory=list)
+    #: The typed entries that a cascade voids, with the faults for which it does.
+    cascaded: list[Failing] = field(default_factory=list)
+    #: Each entry that stays, with the faults that it did not have before.
+    failing: list[Failing] = field(default_factory=list)
+
+    def go_through(self, remedies: Remedies) -> bool:
+        return all(remedies.ruling and faults[0].code != "orphaned" for _, faults in self.failing)
+
+
+class StreamChange:
+    """One stream on both sides of a correction."""
+
+    def __init__(self, before: Story, stream: str, pending: list[Entry]) -> None:
+        events = before.events(stream)
+        old = story_of(events)
+        self.story = story_of(events + pending) if pending else old
+        self.old = {entry.origin: entry for entry in old}
+        self.was = Bookmark(partial(before.records.empty, stream), old)
+        self.ruled = rulings_in(self.story)
+        #: The entries that leave the story or enter it. A new note or number makes no difference.
+        self.difference: list[Entry] = []
+        if pending:
+            new = {entry.origin: entry for entry in self.story}
+            for origin in self.old.keys() | new.keys():
+                versions = (self.old.get(origin), new.get(origin))
+                if not _alike(*versions, before.recorded):
+                    self.difference += filter(None, versions)
+
+
+class Revision:
+    """`subjects` are never voided. Those of them that are `amended` are always decided again."""
+
+    def __init__(
+        self, before: Story, after: Story, subjects: Collection[int], amended: Collection[int]
+    ) -> None:
+        self.before, self.after, self.subjects, self.amended = before, after, subjects, amended
+        self._streams: dict[str, StreamChange] = {}
+        self.difference = [e for stream in after.pending for e in self.stream(stream).difference]
+
+    def stream(self, stream: str) -> StreamChange:
+        if stream not in self._streams:
+            pending = self.after.pending.get(stream, [])
+            self._streams[stream] = StreamChange(self.before, stream, pending)
+        return self._streams[stream]
+
+
+def says_the_same(one: Entry, other: Entry) -> bool:
+    """Apart from who recorded them, when, where and with what notes."""
+    return replace(recast(other, one), named=other.named) == other
+
+
+def _alike(old: Entry | None, new: Entry | None, recorded: int) -> bool:
+    if old is new or not (old and new):
+        return old is new
+    renumbered = new.stands_for and new.number > recorded
+    return (
+        bool(old.place == new.place or renumbered)
+        and says_the_same(old, new)
+        and old.named == new.named
+    )
+
+
+def waiting_since(story: Story, place: Place) -> set[str]:
+    """Who has a course or an item that a change of the clock, from a place on, can act on."""
+    kinds = [name for name, kind in KINDS.items() if kind.event.matter is not Entry.matter]
+    later = story.records.streams_since(place, kinds)
+    return {*later, *story.records.having(DUE, story.timeline.clock + 1)}

@@ -1,0 +1,81 @@
+"""A correction that brings someone to the table does not award them anything. It suggests it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.balances import Earning
+from xpledger.domain.features.characters import CharacterCreated, CharacterRetired
+from xpledger.domain.fold import by_place, fold
+from xpledger.domain.kinds import kinds_of
+from xpledger.domain.place import END, Place
+from xpledger.history.revision import Revision
+from xpledger.history.story import Story
+from xpledger.rules.currencies import CREDITS
+from xpledger.suggestions import Suggestion, suggest
+from xpledger.text import counted
+from xpledger.writing.outcome import Outcome
+
+_PRESENCE = (CharacterCreated, CharacterRetired)
+_MOST_READ = 2_000
+_MOST_SUGGESTED = 10
+
+
+def suggest_missed_awards(outcome: Outcome, revision: Revision) -> None:
+    comings_and_goings = (e for e in revision.difference if isinstance(e, _PRESENCE))
+    for stream in sorted({entry.originator_id for entry in comings_and_goings}):
+        change = revision.stream(stream)
+        was, now = _presence(sorted(change.old.values(), key=by_place)), _presence(change.story)
+        gained = [(now[0], min(was[0], now[1])), (max(was[1], now[0]), now[1])]
+        own = {_occasion(entry) for entry in change.story if isinstance(entry, Earning)}
+        missed = {
+            _occasion(award): award
+            for since, until in gained
+            if since < until
+            for award in _party_awards(revision.after, since, until)
+            if _occasion(award) not in own
+        }
+        name = fold(Character(id=stream), change.story).name
+        if missed:
+            awards = sorted(missed.values(), key=by_place)[-_MOST_SUGGESTED:]
+            outcome.notify(
+                f"{name} was there for {counted(len(missed), 'party award')} and got nothing.",
+                *(_giving(award, name, revision.after) for award in awards),
+            )
+
+
+def _occasion(award: Earning) -> object:
+    return (award.session, award.likeness, award.own_note)
+
+
+def _presence(story: Iterable[Entry]) -> tuple[Place, Place]:
+    joined = left = END
+    for entry in story:
+        if isinstance(entry, CharacterCreated):
+            joined = entry.place
+        elif isinstance(entry, CharacterRetired):
+            left = min(left, entry.place)
+    return joined, left
+
+
+def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]:
+    """Format 1 did not mark them. There, like awards in one batch were a party's."""
+    latest = story.records.placed(since, until, kinds=kinds_of(Earning), backwards=True)
+    seen = Counter[object]()
+    for award in islice(latest, _MOST_READ):
+        assert isinstance(award, Earning)
+        seen[likeness := (award.batch, award.likeness, award.source)] += 1
+        inferred = award.origin <= story.format_1 and seen[likeness] > 1
+        if (award.group or inferred) and story.corrections(award.originator_id).stands(award):
+            yield award
+
+
+def _giving(award: Earning, name: str, story: Story) -> Suggestion:
+    amount = story.rules_at(award.place).currency(award.currency).written(award.amount)
+    words = f"To give them the {amount} of entry {award.shown}"
+    where = {"names": [name], "before": award.shown, "note": award.own_note or None}
+    if award.currency == CREDITS:
+        return suggest(words, "credits_add", amount=award.amount, **where)
+    return suggest(words, "award", xp=award.amount, **where)

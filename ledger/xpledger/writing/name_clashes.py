@@ -1,0 +1,60 @@
+"""No two characters have one name, at any moment of the story."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xpledger import names
+from xpledger.domain.fold import NAMINGS
+from xpledger.domain.place import END, Place
+from xpledger.errors import InputError
+from xpledger.history.story import Story
+from xpledger.suggestions import Blank, retry, suggest
+
+
+class _Tenure(NamedTuple):
+    """A stretch of the story in which a character has a name. `entry` gave it to them."""
+
+    key: str
+    name: str
+    since: Place
+    until: Place
+    entry: int
+
+
+def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
+    """For the streams whose names a batch has changed. Format 1 let some in, and those stay."""
+    for stream in streams:
+        for tenure, rival in _clashes(after, stream):
+            earlier = {(own.key, other.entry) for own, other in _clashes(before, stream)}
+            if (tenure.key, rival.entry) in earlier:
+                continue
+            now = tenure.until == rival.until == END
+            when = "" if now else f" in game session {max(tenure.since, rival.since)[0]}"
+            raise InputError(
+                "name-taken",
+                f"There is already a character called {tenure.name}{when}.",
+                "Two characters cannot share a name. If they are the same, amend the first.",
+                retry("To choose another name", new=Blank.NAME),
+                suggest(
+                    "To give the first another name", "amend", entry=rival.entry, name=Blank.NAME
+                ),
+            )
+
+
+def _clashes(story: Story, stream: str) -> Iterator[tuple[_Tenure, _Tenure]]:
+    for own in _tenures(story, stream):
+        for rival in {row.stream for row in story.records.names(own.key) if row.key == own.key} - {
+            stream
+        }:
+            for other in _tenures(story, rival):
+                if own.key == other.key and own.since < other.until and other.since < own.until:
+                    yield own, other
+
+
+def _tenures(story: Story, stream: str) -> list[_Tenure]:
+    given = [entry for entry in story.of(stream, *NAMINGS) if isinstance(entry, NAMINGS)]
+    ends = [*(entry.place for entry in given[1:]), END]
+    return [
+        _Tenure(names.key(entry.name), entry.name, entry.place, until, entry.origin)
+        for entry, until in zip(given, ends, strict=False)
+    ]

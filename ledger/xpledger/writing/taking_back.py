@@ -1,0 +1,103 @@
+"""Undoing a batch that is not the last: each thing that it did is reversed, as a correction."""
+
+from msgspec.structs import replace
+
+from xpledger.domain.entry import Entry, recast
+from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, EntryVoided
+from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.fold import subject_of
+from xpledger.domain.seal import Seal
+from xpledger.errors import InputError
+from xpledger.history.asked import is_derived
+from xpledger.history.story import Story
+from xpledger.history.trail import Trail, entry_numbered, trail_of
+from xpledger.suggestions import suggest
+from xpledger.text import span
+from xpledger.writing.batch import Batch
+
+
+def take_back(batch: Batch, target: Seal) -> None:
+    story, draft = batch.story, batch.draft
+    events = [e for e in batch.store.recorded(target.first, target.last) if not e.is_copy]
+    _check_reversible(story, events)
+    notes, subjects = batch.notes, []
+    for event in events:
+        if event.stands_for or (
+            not event.corrects and not event.amends and is_derived(story, event)
+        ):
+            continue
+        trail = trail_of(
+            story, entry_numbered(story, subject_of(event)) if event.corrects else event
+        )
+        latest = trail.latest
+        if is_derived(story, latest) and (event.corrects or event.follows):
+            continue
+        if isinstance(event, EntryVoided):
+            if not trail.stands:
+                draft.restore(latest, **notes)
+                subjects.append(trail.origin)
+        elif trail.stands and not event.amends:
+            draft.void(latest, **notes)
+        elif trail.stands and (reverted := _reverted(trail, event, story)):
+            draft.amend(latest, reverted, **notes, original_note=reverted.original_note)
+            subjects.append(trail.origin)
+    if not draft.pending:
+        problem = f"What {span(target.first, target.last)} did has already been taken back."
+        raise InputError("nothing-to-undo", problem)
+    batch.forgets = range(target.first, target.last + 1)
+    batch.revise(subjects)
+
+
+def _check_reversible(story: Story, events: list[Entry]) -> None:
+    first = events[0]
+    if first.number == 1:
+        raise InputError("usage", "Entry 1 is the campaign itself, and cannot be undone.")
+    if isinstance(first, BatchCorrection):
+        undid = isinstance(first, BatchUndone)
+        entries = [f"{first.first}-{first.last}"]
+        raise InputError(
+            "is-correction",
+            f"Entry {first.number} is itself an undo or a redo, and more has been recorded since.",
+            suggest("To bring back what it undid", "restore", entries=entries)
+            if undid
+            else suggest("To take back what it brought back", "undo", entry=first.first),
+        )
+    if first.batch in story.corrections(first.originator_id).undone:
+        raise InputError("nothing-to-undo", f"Entry {first.number} has already been undone.")
+    subject = entry_numbered(story, subject_of(first)) if first.corrects else first
+    if not isinstance(subject, SessionStarted) or not any(e.amends for e in events[1:]):
+        return
+    # What came later was placed by the new numbers, so only the opposite shift is right.
+    if first.corrects:
+        following = next(e.origin for e in events if e.amends)
+        way = suggest("To put the start back in", "session_start", before=following)
+    elif first.amends:
+        number = trail_of(story, first).versions[0].session
+        way = suggest("To give it its first number", "amend", entry=first.origin, number=number)
+    else:
+        session = trail_of(story, first).latest.session
+        way = suggest("To take the start out again", "session_merge", session=session)
+    raise InputError("is-correction", f"Entry {first.number} renumbered the game sessions.", way)
+
+
+def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
+    """The latest version, without whatever this amendment changed and none since has."""
+    earlier = Trail(Story(story.records, amendment.number - 1), entry_numbered(story, trail.origin))
+    was, latest = earlier.latest, trail.latest
+    untouched = latest.shown == amendment.shown
+    if type(was) is not type(amendment) or type(latest) is not type(amendment):
+        reverted = recast(latest, was) if untouched else latest
+    else:
+        own = [f for f in was.__struct_fields__ if f not in Entry.__struct_fields__]
+        fields = (f for f in (*own, "named") if getattr(latest, f) == getattr(amendment, f))
+        reverted = replace(latest, **{field: getattr(was, field) for field in fields})
+    if latest.originator_id == amendment.originator_id:
+        reverted = replace(reverted, originator_id=was.originator_id)
+    if latest.place == amendment.place:
+        reverted = replace(reverted, place=was.place)
+    note = was.own_note if latest.own_note == amendment.own_note else latest.own_note
+    return (
+        None
+        if (reverted, note) == (latest, latest.own_note)
+        else replace(reverted, original_note=note)
+    )

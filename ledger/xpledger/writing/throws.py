@@ -1,0 +1,28 @@
+"""The program's own dice. A dry run, a refusal and the real run all get the same rolls."""
+
+from collections.abc import Callable
+from hashlib import sha256
+
+from xpledger.domain.dice import Question, Roller
+from xpledger.domain.seal import Seal
+
+
+class Throws:
+    """A roll depends on its question and on all that has been recorded, and on nothing else."""
+
+    def __init__(self, roller: Roller | None) -> None:
+        self._roller, self._head = roller, ""
+        self._thrown: dict[tuple[Question, int], int] = {}
+
+    def after(self, head: Seal) -> Callable[[Question, int], int]:
+        if head.hash != self._head:
+            self._head, self._thrown = head.hash, {}
+        return self._throw
+
+    def _throw(self, question: Question, sides: int) -> int:
+        if self._roller is None:
+            # Nobody can foresee a seal's hash, and a receipt gives away only half of it.
+            return int.from_bytes(sha256(f"{self._head} {question}".encode()).digest()) % sides + 1
+        if (question, sides) not in self._thrown:
+            self._thrown[question, sides] = self._roller(sides)
+        return self._thrown[question, sides]
