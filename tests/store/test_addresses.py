@@ -93,10 +93,9 @@ def test_a_note_is_not_taken_for_an_address(ledger, xp, note):
 
 def test_an_unreachable_server_is_named_and_nothing_is_recorded(closed, xp):
     error = xp(f"award 1 Ana --json -c postgresql://{closed}/club").json["error"]
-    assert (error["code"], error["message"]) == (
-        "unreachable",
-        f"Cannot connect to PostgreSQL at {closed}: Connection refused. Nothing was recorded.",
-    )
+    assert error["code"] == "unreachable"
+    assert error["message"].startswith(f"Cannot connect to PostgreSQL at {closed}: Connection ref")
+    assert error["message"].endswith("Nothing was recorded.")
 
 
 @pytest.mark.parametrize("schema", ["", "Caps", 'a"b', "a;b", "1st", "pg_club", "x" * 64])

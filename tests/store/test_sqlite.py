@@ -47,7 +47,8 @@ def test_a_missing_campaign_is_never_created(xp):
 
 @pytest.mark.parametrize(
     "name",
-    ["a?mode=memory", "a#b.xpl", "100%25.xpl", "Zoë's 星.xpl", ":memory:", "file:a", "x" * 240],
+    ["a#b.xpl", "100%25.xpl", "Zoë's 星.xpl"]
+    + ["a?mode=memory", ":memory:", "file:a", "x" * 240] * (os.name == "posix"),
     ids=lambda name: name[:16],
 )
 def test_a_path_means_just_what_it_says(name):

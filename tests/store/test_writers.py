@@ -139,11 +139,9 @@ def test_a_write_from_inside_a_read_is_refused_and_not_lost(location, ledger):
 @pytest.mark.parametrize("line", ["status", "verify", "award 1 Ana"])
 def test_ctrl_c_stops_a_command_that_waits_for_a_lock(location, played, xp, line):
     with closing(Store.open(location)) as holder:
-        if not on_server(location):
-            holder.db.settings = ["locking_mode=EXCLUSIVE"]
         with holder.db.atomic(write=True):
             holder.db.hold_readers()
-            if not on_server(location):
+            if not on_server(location):  # A writer keeps the commit's lock until it closes.
                 holder.db.rows("COMMIT")
             ctrl_c = Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
             usual = signal.signal(signal.SIGINT, signal.default_int_handler)

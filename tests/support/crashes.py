@@ -17,10 +17,15 @@ def die_committing(path, name="Ana"):
 
     def keep_the_journal():
         os.link(f"{path}-journal", f"{path}.kept")
+        header.extend(Path(f"{path}.kept").read_bytes()[12:28])
         return WallClock()()
 
+    # A journal's mark, and "as many pages as follow". The commit blanks the header.
+    header = bytearray.fromhex("d9d505f920a163d7 ffffffff")
     with Ledger.open(path, now=keep_the_journal) as ledger:
         ledger.award(1000, name)
+    with open(f"{path}.kept", "r+b") as journal:
+        journal.write(header)
     os.rename(f"{path}.kept", f"{path}-journal")
 
 

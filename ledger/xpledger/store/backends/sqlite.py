@@ -56,7 +56,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     originator_id_type = "text"
 
     def __init__(self, path: str, label: str, *, new: bool = False) -> None:
-        Database.__init__(self, os.path.realpath(path), label, new=new)
+        Database.__init__(self, path, label, new=new)
         #: Further pragmas for each write.
         self.settings = ["page_size=16384"] if new else []
         self._held = Reading(self.location)
@@ -66,7 +66,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     def open(cls, location: Location) -> "SQLiteDatabase":
         path = os.fspath(location)
         _check_is_file(path, path)
-        self = cls(path, path)
+        self = cls(_real(path), path)
         with self.atomic():
             return self
 
@@ -83,14 +83,14 @@ class SQLiteDatabase(Database, SQLiteDatastore):
 
         label = os.fspath(location)
         _check_name(label)
-        path, put = (os.path.realpath(label), put_instead) if replacing else (label, put_new)
+        path, put = (_real(label), put_instead) if replacing else (label, put_new)
         try:
             # Side files with no campaign may be all that is left of one.
             for taken in filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")):
                 if not (replacing and os.path.isfile(taken)):
                     raise FileExistsError(None, None, taken)
             with whole_file(path, private=private, put=put) as unfinished:
-                self = cls(unfinished, label, new=True)
+                self = cls(_real(unfinished), label, new=True)
                 with self.atomic(write=True):
                     self.rows(f"PRAGMA application_id={APPLICATION_ID}")
                     self.rows(f"PRAGMA user_version={base.FORMAT}")
@@ -224,6 +224,14 @@ def _check_name(path: str) -> None:
             f'"{path}" cannot be the name of a campaign file.',
             "Choose a name such as campaign.xpl.",
         )
+
+
+def _real(path: str) -> str:
+    """A link and its target must share one journal. Windows cannot resolve a very long path."""
+    try:
+        return os.path.realpath(path)
+    except OSError:
+        return os.path.abspath(path)
 
 
 def _from_here(path: str) -> str:

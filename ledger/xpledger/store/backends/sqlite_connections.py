@@ -21,8 +21,7 @@ T = TypeVar("T")
 POLL = 0.001
 _ESCAPES = str.maketrans({special: f"%{ord(special):02X}" for special in "%?#"})
 _NO_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
-# Deleting the journal is the commit, and EXTRA flushes that too.
-_DURABLE = ("synchronous=EXTRA", "fullfsync=ON")
+_DURABLE = ("synchronous=FULL", "fullfsync=ON")
 
 
 def patiently(attempt: Callable[[], T]) -> T:
@@ -39,18 +38,18 @@ def patiently(attempt: Callable[[], T]) -> T:
 
 def begin_writing(path: str, *settings: str) -> sqlite3.Connection:
     with _connected(path, "mode=rw", *_DURABLE, "cache_size=-65536", *settings) as connection:
-        if not uses_log(connection):
-            connection.execute("BEGIN IMMEDIATE")
-            return connection
-        # Before 3.51.3, SQLite can lose a commit that races another connection's checkpoint. So a
-        # log is only ever written by a connection that has the file to itself.
+        logged = uses_log(connection)
+        # A commit then blanks the journal before deleting it. Windows puts off a deletion while
+        # anyone has the file open, and a journal that lingered would take the commit back.
+        # A log is then written only by a connection that has the file to itself. Before 3.51.3,
+        # SQLite can lose a commit that races another connection's checkpoint.
         connection.execute("PRAGMA locking_mode=EXCLUSIVE")
         try:
             connection.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError:
-            # Those who wait are in each other's way too, and must not all come back at once.
-            connection.close()
-            time.sleep(50 * POLL * random())
+            if logged:  # Those who wait are in each other's way, and must not come back together.
+                connection.close()
+                time.sleep(50 * POLL * random())
             raise
         return connection
 

@@ -29,7 +29,7 @@ _NONCE = slice(12, 16)
 _NO_NONCE = "--------"
 # Pages from two moments seldom make sound trees, and then do not agree on what the entries are.
 _HANGS_TOGETHER = """
-    SELECT (SELECT * FROM pragma_integrity_check(1)) = 'ok'
+    SELECT (SELECT * FROM pragma_integrity_check) = 'ok'
         AND count(*) = (SELECT count(*) FROM entries)
         AND count(*) = (SELECT count(*) FROM stored_events WHERE originator_id <> 'seals')
         AND count(DISTINCT number) = max(number)

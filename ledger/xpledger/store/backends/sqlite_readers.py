@@ -14,6 +14,8 @@ from xpledger.store.backends.sqlite_connections import POLL
 
 #: A read is long once it has been seen twice, this many seconds apart.
 _TICK = 0.02
+#: Every read of this process that holds a lock.
+_READS: set["Reading"] = set()
 
 
 class Reading:
@@ -24,7 +26,7 @@ class Reading:
 
     def __init__(self, path: str) -> None:
         self._path = path
-        self._watching = self._in_the_way = False
+        self._watching = False
         #: Held for as long as a statement runs.
         self.lock = RLock()
         self.connection: sqlite3.Connection
@@ -32,20 +34,23 @@ class Reading:
     def give_way(self) -> None:
         """Readers in one process share one lock, and overlapping ones would never let it go."""
         for _ in range(10):
-            if not os.path.exists(f"{self._path}-journal"):
+            if not (_READS and os.path.exists(f"{self._path}-journal")):
                 return
             time.sleep(POLL)
 
     def begin(self, connection: sqlite3.Connection, *, write: bool) -> None:
         with self.lock:
-            self.connection, self._in_the_way = connection, not write
-            if self._in_the_way and not self._watching:
+            self.connection = connection
+            if write:
+                return
+            _READS.add(self)
+            if not self._watching:
                 Thread(target=self._watch, daemon=True).start()
                 self._watching = True
 
     def end(self) -> None:
         with self.lock:
-            self._in_the_way = False
+            _READS.discard(self)
             _let_go(self.connection)
 
     def _watch(self) -> None:
@@ -53,7 +58,7 @@ class Reading:
         while True:
             time.sleep(_TICK)
             with self.lock:
-                if not self._in_the_way:
+                if self not in _READS:
                     self._watching = False
                     return
                 if self.connection is seen and self._is_wanted():
@@ -66,7 +71,7 @@ class Reading:
 
     def _move(self) -> None:
         """With no room for a copy, the reader stays, and the writer waits."""
-        self._in_the_way = False
+        _READS.discard(self)
         copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         with suppress(sqlite3.Error):
             self.connection.backup(copy)
