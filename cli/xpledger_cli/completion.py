@@ -60,12 +60,15 @@ def _known_subskills(ledger: Ledger, ctx: click.Context) -> list[str]:
 
 
 characters = _offering(lambda ledger, _: ledger.character_names())
-skills = _offering(lambda ledger, _: ledger.rules_show().skills)
+skills = _offering(lambda ledger, _: map((rules := ledger.rules_show()).called, rules.skills))
 abilities = _offering(lambda ledger, _: ledger.rules_show().abilities)
 skills_and_abilities = _offering(
     lambda ledger, _: [*ledger.rules_show().skills, *ledger.rules_show().abilities]
 )
 subskills = _offering(_known_subskills)
+currencies = _offering(
+    lambda ledger, _: (c.unit for c in ledger.rules_show().all_currencies.values())
+)
 areas = _offering(lambda ledger, _: ledger.rules_show().areas)
 methods = _offering(lambda ledger, _: ledger.rules_show().training.methods)
 items = _offering(lambda ledger, ctx: ledger.sheet(ctx.params["owner"]).items)

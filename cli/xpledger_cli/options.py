@@ -1,14 +1,41 @@
 """The options that commands share, and the decorator that makes a command."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import click
 
+from xpledger import Amount
 from xpledger_cli import completion
 from xpledger_cli.app import App, pass_app
 
 Callback = Callable[..., Any]
+
+
+class _Amount(click.types.ParamType):  # type: ignore[type-arg]
+    """Exact. Whether it may have decimal places is for the rules to say."""
+
+    name = "amount"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Amount:
+        if re.fullmatch(r"\s*[-+]?[0-9]{0,40}\.[0-9]{1,40}\s*", str(value)):
+            return Decimal(value)
+        return click.INT(value, param, ctx)  # type: ignore[no-any-return]
+
+
+AMOUNT = _Amount()
+
+
+def _only_once(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(given) > 1:
+        raise click.UsageError(
+            "A character has one PSA, clan or career. For more, use --favour.", ctx
+        )
+    return given[0] if given else None
 
 
 def _choose_campaign(ctx: click.Context, _: click.Parameter, value: str | None) -> None:
@@ -88,6 +115,20 @@ VIEWPOINT = (
     click.Option(["--entry"], type=int, metavar="N", help="Just after entry N."),
     AS_RECORDED,
     click.Option(["--as-then"], is_flag=True, help="With --session: as it was recorded then."),
+)
+PSA = click.Option(
+    ["--psa", "--clan", "--career", "psa"],
+    metavar="AREA",
+    multiple=True,
+    callback=_only_once,
+    shell_complete=completion.areas,
+    help="The Primary Skill Area, clan or career.",
+)
+CURRENCY = click.Option(
+    ["--in", "in_"],
+    metavar="CURRENCY",
+    shell_complete=completion.currencies,
+    help="Another currency than XP.",
 )
 PRIVATE = click.Option(["--private"], is_flag=True, help="Include private notes.")
 OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N", help="Pass over N of them.")

@@ -4,12 +4,16 @@ import click
 
 from xpledger import XpledgerError
 from xpledger_cli.command_lines import CommandLines
-from xpledger_cli.options import Command
+from xpledger_cli.options import AMOUNT, Command
 
 #: What each argument is, by its name or, where a command means more by it, by both.
 ARGUMENTS = {
     "ability": "the ability",
-    "amount": "the number of credits",
+    "amount": "the amount",
+    "gets": "the amount that it buys",
+    "gets_in": "its currency",
+    "giver": "the giver's name",
+    "in_": "its currency",
     "duration": "a length of time",
     "entries": "the entries' numbers",
     "entry": "the entry's number",
@@ -50,7 +54,7 @@ def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageEr
 
 def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
-        return "Amounts are whole numbers from 1. To take XP away, use spend, void or amend."
+        return "Amounts are above 0. To take XP away, use spend, void or amend."
     arguments = {
         each: ARGUMENTS.get(f"{name} {each.name}") or ARGUMENTS[str(each.name)]
         for each in command.params
@@ -66,10 +70,11 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
         if not isinstance(parameter, click.Argument):
             return None
         return f"Give {arguments[parameter]}. {order if len(arguments) > 1 else ''}".strip()
-    if parameter.type is not click.INT:
+    if parameter.type not in (click.INT, AMOUNT):
         return None
     # click keeps what was typed only in its message, in quotes.
     typed = error.message.rpartition(" is not ")[0][1:-1]
+    number = "number" if parameter.type is AMOUNT else "whole number"
     if parameter in arguments:
-        return f'"{typed}" is not a whole number. {order}'
-    return f'{parameter.opts[-1]} takes a whole number, not "{typed}".'
+        return f'"{typed}" is not a {number}. {order}'
+    return f'{parameter.opts[-1]} takes a {number}, not "{typed}".'

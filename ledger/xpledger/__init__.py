@@ -3,7 +3,7 @@
 from xpledger.commands.base import Surroundings
 from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
 from xpledger.commands.integrity import Verification
-from xpledger.commands.setup import DEFAULT_RULES
+from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.importing.outcome import ImportOutcome
@@ -17,21 +17,24 @@ from xpledger.projections.presentation import (
     Detail,
     Look,
     change_lines,
+    lines_joined,
     look_of,
     moment,
     news_of,
+    purchases_joined,
     signature_of,
+    sum_of,
 )
+from xpledger.projections.price_list import price_list
 from xpledger.projections.quote import ChanceView, Offers, Quote, Way
 from xpledger.projections.recap import Passage, in_words, passages_of
 from xpledger.projections.replay import Chapter, Replay
-from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance
+from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance, Terms
 from xpledger.projections.statement import Line, Statement
 from xpledger.projections.status import GameSession, Status
 from xpledger.rules.chances import subskill_names
-from xpledger.rules.currencies import Amount
+from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Method, Ruleset, Severity
-from xpledger.rules.prices import level_price
 from xpledger.store.backends import is_url, without_password
 from xpledger.store.output import output_file
 from xpledger.suggestions import Blank, Suggestion, suggest
@@ -40,7 +43,9 @@ from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOp
 from xpledger.writing.outcome import Happening, Outcome, Refusal
 
 __all__ = [
+    "CREDITS",
     "DEFAULT_RULES",
+    "XP",
     "Amount",
     "Audit",
     "BackdateOptions",
@@ -49,6 +54,7 @@ __all__ = [
     "Change",
     "Chapter",
     "CorrectionOptions",
+    "Currency",
     "Detail",
     "Dispute",
     "EntryDetail",
@@ -77,12 +83,14 @@ __all__ = [
     "Ruleset",
     "Severity",
     "Sheet",
+    "ShippedRules",
     "Statement",
     "Status",
     "StoreError",
     "SubskillChance",
     "Suggestion",
     "Surroundings",
+    "Terms",
     "Verification",
     "Viewpoint",
     "Way",
@@ -92,7 +100,7 @@ __all__ = [
     "counted",
     "in_words",
     "is_url",
-    "level_price",
+    "lines_joined",
     "listed",
     "look_of",
     "moment",
@@ -101,11 +109,14 @@ __all__ = [
     "news_of",
     "output_file",
     "passages_of",
+    "price_list",
+    "purchases_joined",
     "signature_of",
     "span",
     "starts_a_word",
     "subskill_names",
     "suggest",
+    "sum_of",
     "without_controls",
     "without_password",
 ]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from xpledger import errors
@@ -18,6 +19,7 @@ _PLAIN = {
 }
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A name without its case, accents, spare spaces or kind of apostrophe."""
     if not name.isascii():
@@ -68,9 +70,9 @@ def unknown(typed: str, what: str, names: Sequence[str]) -> errors.InputError:
     return errors.InputError("unknown-name", f'There is no {what} called "{typed}".', hint)
 
 
-def nearest(typed: str, names: Iterable[str]) -> list[str]:
+def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     import difflib
 
     spellings = {part: name for name in names for part in (*key(name).split(), key(name))}
-    close = difflib.get_close_matches(key(typed), spellings)
+    close = difflib.get_close_matches(key(typed), spellings, cutoff=cutoff)
     return list(dict.fromkeys(spellings[part] for part in close))

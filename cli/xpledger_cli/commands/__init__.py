@@ -13,7 +13,10 @@ TASKS = {
         "session": "setup",
         "rules": "rules",
     },
-    "Recording": dict.fromkeys(("award", "buy", "raise", "spend", "grant", "credits"), "recording"),
+    "Recording": dict.fromkeys(
+        ("award", "buy", "raise", "spend", "grant", "lower", "refund", "exchange", "credits"),
+        "recording",
+    ),
     "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
     "Reading": {
         **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),

@@ -7,10 +7,13 @@ import click
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
+    AMOUNT,
     BACKDATING,
     CORRECTING,
+    CURRENCY,
     PAGE,
     PRIVATE,
+    PSA,
     VIEWPOINT,
     WRITING,
     command,
@@ -65,7 +68,7 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
     "amend",
     'amend 12 --xp 7 --batch -m "The party got 7, not 5"',
     'amend 12 --character klik -m "Wrong character"',
-    shared=BACKDATING,
+    shared=(PSA, CURRENCY, *BACKDATING),
 )
 @_entry
 @click.option(
@@ -73,8 +76,12 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 )
 @click.option("--new-note", metavar="TEXT", help="The entry's own note.")
 @click.option("--batch", is_flag=True, help="Amend the like entries of N's batch too.")
-@click.option("--xp", type=int, metavar="N", help="The XP awarded or spent.")
-@click.option("--credits", type=int, metavar="N", help="The money added or spent.")
+@click.option("--xp", type=AMOUNT, metavar="N", help="The XP awarded or spent.")
+@click.option("--credits", type=AMOUNT, metavar="N", help="The money added or spent.")
+@click.option("--amount", type=AMOUNT, metavar="N", help="The amount, in any currency.")
+@click.option("--split", is_flag=True, help="Divide that sum among those who shared the award.")
+@click.option("--gets", type=AMOUNT, metavar="N", help="What an exchange bought.")
+@click.option("--gets-in", metavar="CURRENCY", help="The currency that it bought.")
 @click.option("--party", is_flag=True, help="It was for everyone who was there.")
 @click.option("--except", "except_", metavar="NAME", multiple=True, help="It was not for this one.")
 @click.option(
@@ -85,9 +92,11 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 )
 @click.option("--to", type=int, metavar="N", help="The level or the score.")
 @click.option("--points", type=int, metavar="N", help="The points of an ability.")
-@click.option("--paid", type=int, metavar="XP", help="The price paid.")
+@click.option("--paid", type=AMOUNT, metavar="XP", help="The price paid.")
 @click.option("--name", help="The name of the character, or of the campaign.")
-@click.option("--psa", metavar="AREA", shell_complete=completion.areas, help="The character's PSA.")
+@click.option("--favour", metavar="X", multiple=True, help="All that a new character favours.")
+@click.option("--add", metavar="X", multiple=True, help="What became favoured.")
+@click.option("--drop", metavar="X", multiple=True, help="What stopped being favoured.")
 @click.option("--race", help="The character's race.")
 @click.option("--player", help="Who plays the character.")
 @click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="A starting score.")
@@ -97,7 +106,7 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 @click.option("--teacher", metavar="NAME", shell_complete=completion.characters, help="Who taught.")
 @click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger.")
 @click.option("--takes", metavar="DURATION", help="The length of an advance, course or repair.")
-@click.option("--fee", type=int, metavar="N", help="The fee for a course or a repair.")
+@click.option("--fee", type=AMOUNT, metavar="N", help="The fee for a course or a repair.")
 @click.option("--stop-at-breakdown", is_flag=True, help="End an advance where something broke.")
 @click.option("--item", metavar="NAME", help="The item, or a new item's name.")
 @click.option("--kind", help="The kind of item.")

@@ -8,6 +8,7 @@ from xpledger import Severity, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
+    AMOUNT,
     BACKDATING,
     character_argument,
     command,
@@ -61,7 +62,7 @@ train = group("train", "Start, finish and cancel training.")
 )
 @click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger.")
 @click.option("--takes", metavar="DURATION", help="How long, where the referee names the time.")
-@click.option("--fee", type=int, metavar="N", help="The credits paid at the start.")
+@click.option("--fee", type=AMOUNT, metavar="N", help="The credits paid at the start.")
 def start(app: App, **options: Any) -> None:
     """Begin a course. Its XP is held until it ends."""
     if options["method"] is None:
@@ -155,7 +156,7 @@ def breakdown(app: App, **options: Any) -> None:
 @click.option("--roll", type=int, metavar="D100", help="Your own roll for success.")
 @click.option("--time-roll", type=int, metavar="D10", help="Your own roll for the time.")
 @click.option("--takes", metavar="DURATION", help="Only under rules with no repair rolls.")
-@click.option("--fee", type=int, default=0, metavar="N", help="The credits that the owner pays.")
+@click.option("--fee", type=AMOUNT, default=0, metavar="N", help="The credits that the owner pays.")
 def repair(app: App, field: list[bool], **options: Any) -> None:
     """Try a repair, in the field or in a shop."""
     if len(set(field)) != 1:

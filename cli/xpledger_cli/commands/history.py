@@ -8,7 +8,9 @@ import click
 
 from xpledger_cli.app import App
 from xpledger_cli.options import (
+    AMOUNT,
     AS_RECORDED,
+    CURRENCY,
     OFFSET,
     PAGE,
     PRIVATE,
@@ -90,9 +92,11 @@ def _go_on() -> None:
     pass
 
 
-@command("statement", "statement zoe --claim 14", shared=(*PAGE, *VIEWPOINT, PRIVATE))
+@command("statement", "statement zoe --claim 14", shared=(CURRENCY, *PAGE, *VIEWPOINT, PRIVATE))
 @character_argument()
-@click.option("--claim", type=int, metavar="XP", help="The player's own figure, to be explained.")
+@click.option(
+    "--claim", type=AMOUNT, metavar="XP", help="The player's own figure, to be explained."
+)
 def statement(app: App, **options: Any) -> None:
     """Every movement of a character's XP, to end an argument."""
     app.show(app.ledger.statement(**options), show_statement)

@@ -8,10 +8,17 @@ from xpledger import Ledger, Ruleset
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import BACKDATING, VIEWPOINT, command, group, pairs
-from xpledger_cli.render.rules import show_rules
+from xpledger_cli.render.rules import show_rules, show_shipped
 from xpledger_cli.render.screen import Screen
 
-rules = group("rules", "Show, check and adopt game rules.")
+rules = group("rules", "List, show, check and adopt game rules.")
+
+
+@command("list", "rules list", group=rules)
+def list_rules(app: App) -> None:
+    """List the rulesets that come with xpledger."""
+    shipped = Ledger.rules_list()
+    app.show(shipped, show_shipped, {"rulesets": shipped})
 
 
 @command("show", "rules show", "rules show --session 3", shared=VIEWPOINT, group=rules)

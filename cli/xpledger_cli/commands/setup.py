@@ -6,13 +6,15 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from xpledger import DEFAULT_RULES, Ledger, listed
+from xpledger import Ledger, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
+    AMOUNT,
     BACKDATING,
     CORRECTING,
     PAGE,
+    PSA,
     VIEWPOINT,
     WRITING,
     character_argument,
@@ -37,7 +39,7 @@ from xpledger_cli.render.sheets import show_characters, show_sessions
     "--rules",
     metavar="NAME|FILE",
     shell_complete=completion.files,
-    help="alpha-dawn (the default), knight-hawks, per-level, or a TOML file.",
+    help="One that `rules list` gives, or a TOML file. Default: alpha-dawn.",
 )
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
 @click.option(
@@ -72,7 +74,7 @@ def init(
         Ledger.create(
             app.campaign,
             name,
-            rules=rules or DEFAULT_RULES,
+            rules=rules,
             settings=pairs(settings, "--set"),
             surroundings=app.surroundings,
             **options,
@@ -99,22 +101,23 @@ character = group("character", "Add, rename, retire and list characters.")
     "add",
     'character add "Zoë Dara" --psa military --skill beam --skill medical',
     "character add Vex --opening --psa biosocial --skill medical=4",
-    shared=BACKDATING,
+    "character add Ana --clan Brujah --skill strength=2 --skill potence=2",
+    shared=(PSA, *BACKDATING),
     group=character,
 )
 @click.argument("name")
-@click.option("--psa", metavar="AREA", shell_complete=completion.areas, help="Primary Skill Area.")
+@click.option("--favour", metavar="X", multiple=True, help="A favoured area or single trait.")
 @click.option(
     "--skill",
     "skills",
     metavar="SKILL[=LEVEL]",
     multiple=True,
     shell_complete=completion.skills,
-    help="A starting skill. A level needs --opening or --experienced.",
+    help="A starting skill or other trait, with its level if it is not the usual.",
 )
 @click.option("--race", help="A race may bring an ability.")
 @click.option("--player", help="Who plays the character.")
-@click.option("--credits", type=int, default=0, metavar="N", help="Starting credits.")
+@click.option("--credits", type=AMOUNT, default=0, metavar="N", help="Starting credits.")
 @click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="An ability score.")
 @click.option("--opening", is_flag=True, help="Was there from the start: no creation rules.")
 @click.option("--experienced", is_flag=True, help="Joins now, with levels: no creation rules.")
@@ -134,6 +137,20 @@ def add(app: App, skills: list[str], abilities: list[str], **options: Any) -> No
 def rename(app: App, **options: Any) -> None:
     """Rename a character. The former name still finds them."""
     app.done(app.ledger.character_rename(**options))
+
+
+@command(
+    "favour",
+    'character favour ana --drop WS --add "Lore (Taxes)"',
+    shared=(PSA, *BACKDATING),
+    group=character,
+)
+@character_argument()
+@click.option("--add", metavar="X", multiple=True, help="An area or a trait that is now favoured.")
+@click.option("--drop", metavar="X", multiple=True, help="One that no longer is.")
+def favour(app: App, **options: Any) -> None:
+    """Change what is favoured from here on, as for a new career."""
+    app.done(app.ledger.character_favour(**options))
 
 
 @command("retire", "character retire zoe", shared=BACKDATING, group=character)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from xpledger import EntryView, Finding, Look, look_of, signature_of
+from xpledger import EntryView, Finding, Look, look_of, purchases_joined, signature_of
 from xpledger_cli.render.screen import Screen, Tone, Toned, inert
 from xpledger_cli.render.wrapping import width_of
 
@@ -66,7 +66,7 @@ class Listing:
 
 def show_entries(screen: Screen, entries: Sequence[EntryView], signed: bool = False) -> None:
     listing = Listing(screen, entries)
-    for entry in entries:
+    for entry in purchases_joined(entries):
         listing.show(entry, signed)
 
 

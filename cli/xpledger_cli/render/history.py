@@ -12,6 +12,7 @@ from xpledger import (
     Replay,
     look_of,
     moment,
+    purchases_joined,
     signature_of,
     span,
     suggest,
@@ -36,7 +37,7 @@ def show_log(screen: Screen, log: Log, everything: bool) -> None:
     last: object = None
     while page := list(islice(entries, _PAGE)):
         listing, count = Listing(screen, page), count + len(page)
-        for entry in page:
+        for entry in page if everything else purchases_joined(page):
             group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
             if group != last:
                 last = group
@@ -63,7 +64,11 @@ def show_detail(screen: Screen, entry: EntryDetail) -> None:
     rows: list[list[Cell]] = [
         ["Kind", entry.kind],
         ["Status", entry.status],
-        ["Story", f"game session {entry.session}, {entry.clock.reading}"],
+        [
+            "Story",
+            f"game session {entry.session}"
+            + (f", {entry.clock.reading}" if entry.clock.minutes else ""),
+        ],
         ["Recorded", f"{moment(entry.recorded_at)}, by {entry.by}"],
         ["Batch", span(entry.batch.first, entry.batch.last)],
     ]

@@ -1,9 +1,13 @@
 """A ruleset, as a referee would look it up."""
 
-from xpledger import Method, Ruleset, counted, level_price, listed
+from itertools import groupby
+
+from xpledger import CREDITS, XP, Method, Ruleset, ShippedRules, counted, price_list
 from xpledger_cli.render.screen import Cell, Screen
 
-_LEVELS_SHOWN = 6
+
+def show_shipped(screen: Screen, shipped: list[ShippedRules]) -> None:
+    screen.table(([(each.name, "bold"), each.description] for each in shipped), "<<")
 
 
 def show_rules(screen: Screen, rules: Ruleset) -> None:
@@ -12,34 +16,22 @@ def show_rules(screen: Screen, rules: Ruleset) -> None:
         screen.text(rules.description)
     screen.blank()
     rows: list[list[Cell]] = []
-    for name, skill in rules.skills.items():
-        prices = _prices(rules, name, next(iter(skill.areas), None))
-        rows.append([name, ", ".join(skill.areas) or skill.group, prices])
-        if terms := _terms(rules, name):
-            rows.append(["", "", (terms, "dim")])
-    screen.table(rows, "<<<", ["Skill", "Area", "XP for level 1, 2, ..."])
-    screen.blank()
+    # Neighbours that are priced alike share a row, or a game's list would run to pages.
+    for (area, prices, terms), alike in groupby(
+        price_list(rules), lambda t: (t.area, t.prices, t.terms)
+    ):
+        traits = [each.trait for each in alike]
+        for name in [", ".join(traits)] if rules.groups else traits:
+            rows.append([name, area, prices])
+            if terms:
+                rows.append(["", "", ("; ".join(terms), "dim")])
+    heading = f"{rules.currency(XP).title} for level 1, 2, ..."
+    screen.table(
+        rows, "<<<", [rules.skill_word.capitalize(), "Group" if rules.groups else "Area", heading]
+    )
+    if rows:
+        screen.blank()
     screen.table(_facts(rules), "<<")
-
-
-def _prices(rules: Ruleset, name: str, psa: str | None) -> str:
-    top = rules.top_level(name)
-    levels = range(1, min(top or _LEVELS_SHOWN, _LEVELS_SHOWN) + 1)
-    prices = ", ".join(str(level_price(rules, name, level, psa).xp) for level in levels)
-    return prices if top and top <= _LEVELS_SHOWN else f"{prices}, ..."
-
-
-def _terms(rules: Ruleset, name: str) -> str:
-    skill = rules.skills[name]
-    needs = [*(f"{other} {level}" for other, level in skill.prerequisites.items()), skill.equipment]
-    terms = [
-        f"needs {listed([*filter(None, needs)])}" if any(needs) else "",
-        f"up to level {skill.top}" if skill.top else "",
-        f"taught up to level {skill.taught_to}" if skill.taught_to else "",
-        f"outside the PSA {_prices(rules, name, None)}" if skill.outside_price else "",
-        f"assumed: {skill.assumed}" if skill.assumed else "",
-    ]
-    return "; ".join(filter(None, terms))
 
 
 def _facts(rules: Ruleset) -> list[list[Cell]]:
@@ -48,30 +40,49 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
     if creation.skills != 0:
         starting += f" at level {creation.level}"
     facts = {
-        "Outside PSA": f"prices x {levels.outside_multiplier:f}"
+        f"Outside {rules.psa_word}": f"prices x {levels.outside_multiplier:f}"
         if rules.areas and levels.outside_multiplier != 1
         else "",
-        "Levels": (f"up to {levels.top}" if levels.top else "no top level")
+        "Traits": "any name, at the price that is typed" if levels.any_trait else "",
+        "Currencies": ", ".join(
+            each.title + (f" ({counted(each.places, 'decimal place')})" if each.places else "")
+            for each in rules.all_currencies.values()
+        )
+        if rules.currencies
+        else "",
+        "Thresholds": ", ".join(f"{n}: {xp:,}" for n, xp in enumerate(rules.thresholds, 1)),
+        "Levels": ""
+        if rules.groups or not rules.skills
+        else (f"up to {levels.top}" if levels.top else "no top level")
         + (", one at a time" if levels.one_at_a_time else ""),
-        "Creation": starting + (f", {creation.from_psa} from the PSA" if creation.from_psa else ""),
+        "Creation": ""
+        if creation.free
+        else starting
+        + (f", {creation.from_psa} from the {rules.psa_word}" if creation.from_psa else ""),
         "Abilities": _abilities(rules),
+    }
+    downtime = {
         "Calendar": f"{calendar.hours_per_day} hours a day, "
         f"{calendar.days_per_month} days a month, "
         f"{calendar.days_per_year} days a year",
         "Training": "required" if rules.training.required else "optional",
-        **{f"- {name}": _method(method) for name, method in rules.training.methods.items()},
+        **{f"- {name}": _method(method, rules) for name, method in rules.training.methods.items()},
         **_repairs(rules),
         "Patches": f"checked every {risk.period}: {risk.first}%, then {risk.step}% more each time"
         if risk and rules.repair.rolls
         else "",
     }
+    if rules.training.methods or rules.repair.rolls:
+        facts |= downtime
     return [[what, text] for what, text in facts.items() if text]
 
 
 def _abilities(rules: Ruleset) -> str:
     alike: dict[str, list[str]] = {}
     for name, each in rules.abilities.items():
-        terms = f"{each.price} XP a point" + (f", up to {each.top}" if each.top else "")
+        terms = f"{rules.currency(XP).written(each.price)} a point" + (
+            f", up to {each.top}" if each.top else ""
+        )
         alike.setdefault(terms, []).append(f"{name} ({each.race})" if each.race else name)
     return "; ".join(f"{', '.join(named)}: {terms}" for terms, named in alike.items())
 
@@ -90,11 +101,11 @@ def _repairs(rules: Ruleset) -> dict[str, str]:
     }
 
 
-def _method(method: Method) -> str:
+def _method(method: Method, rules: Ruleset) -> str:
     teacher = method.teacher
     terms = [
         method.takes or "the referee names the time",
-        f"{method.fee} Cr" if method.fee else "",
+        rules.currency(CREDITS).written(method.fee) if method.fee else "",
         "the referee names the fee" if method.fee_required else "",
         f"up to level {method.up_to}" if method.up_to else "",
         f"a teacher of level {teacher.least_level} or more"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from xpledger import (
+    XP,
     Blank,
     ChanceView,
     GameSession,
@@ -17,6 +18,7 @@ from xpledger import (
     listed,
     moment,
     suggest,
+    sum_of,
 )
 from xpledger_cli.render.history import show_disputes
 from xpledger_cli.render.screen import Cell, Screen
@@ -26,24 +28,44 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
     screen.heading(sheet.name, sheet.viewpoint)
     about = [
         sheet.race,
-        sheet.psa and f"{sheet.psa} PSA",
+        sheet.psa and f"{sheet.psa} {sheet.terms.psa}",
         sheet.player and f"played by {sheet.player}",
         "retired" if sheet.retired else None,
     ]
     if any(about):
         screen.text(", ".join(filter(None, about)))
     screen.blank()
-    xp = sheet.xp
-    held = f" - {xp.held} held" if xp.held else ""
-    available = f"{xp.available} available = {xp.earned} earned - {xp.spent} spent{held}"
+    xp, currencies = sheet.balances[XP], sheet.terms.currencies
+    available = f"{xp.available:,} available = {sum_of(xp)}"
     rows: list[list[Cell]] = [
-        ["XP", (available, "red" if xp.available < 0 else "bold")],
-        ["Credits", f"{sheet.credits:,} Cr"],
+        [currencies[XP].title, (available, "red" if xp.available < 0 else "bold")],
     ]
+    for key, currency in currencies.items():
+        if key != XP:
+            rows.append([currency.title, currency.written(sheet.balances[key].available)])
+    if sheet.level is not None:
+        rest = sheet.to_next_level
+        rows.insert(
+            0,
+            [
+                "Level",
+                f"{sheet.level}"
+                + (f", {currencies[XP].written(rest)} short of the next" if rest else ""),
+            ],
+        )
+    if sheet.favoured:
+        rows.append(["Favoured", ", ".join(sheet.favoured)])
     if sheet.abilities:
         rows.append(["Abilities", ", ".join(f"{a} {n}" for a, n in sheet.abilities.items())])
     screen.table([*rows, *(["Training", course] for course in _courses(sheet))], "<<")
-    if sheet.skills:
+    if any(sheet.groups):
+        screen.blank()
+        rated = (
+            (group, ", ".join(f"{t} {sheet.skills[t]}" for t in traits))
+            for group, traits in sheet.groups.items()
+        )
+        screen.table(([(group or "Other", "bold"), traits] for group, traits in rated), "<<")
+    elif sheet.skills:
         chances = {skill: list(each) for skill, each in groupby(sheet.chances, lambda c: c.skill)}
         screen.blank()
         screen.table(
@@ -52,7 +74,7 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
                 for skill, level in sheet.skills.items()
             ),
             "<><",
-            ["Skill", "Level", "Chances"],
+            [sheet.terms.skill.capitalize(), "Level", "Chances"],
         )
         if any(each.against for each in sheet.chances):
             screen.text("* before the level that it is used against", "dim", indent=2)
@@ -69,9 +91,8 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
 def show_status(screen: Screen, status: Status) -> None:
     screen.heading(status.campaign, status.viewpoint)
     title = f" ({status.title})" if status.title else ""
-    screen.text(
-        f"Game session {status.session}{title}; {status.clock.reading}; {status.rules} rules"
-    )
+    clock = f"; {status.clock.reading}" if status.terms.keeps_time else ""
+    screen.text(f"Game session {status.session}{title}{clock}; {status.rules} rules")
     screen.blank()
     _show_balances(screen, status.characters)
     if len(status.characters) < status.party_size:
@@ -106,24 +127,45 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
             suggest("There are no characters yet. To add one", "character_add", name=Blank.NAME)
         )
         return
+    terms = sheets[0].terms
+    currencies = {
+        key: currency for each in sheets for key, currency in each.terms.currencies.items()
+    }
+    xp = currencies.pop(XP).title
     rows: list[list[Cell]] = [
         [
             each.name + (" (retired)" if each.retired else ""),
             each.psa or "",
-            (str(each.xp.available), "red" if each.xp.available < 0 else "bold"),
+            each.level or "",
+            (f"{each.xp.available:,}", "red" if each.xp.available < 0 else "bold"),
             f"{each.xp.held:,}" if each.xp.held else "",
             f"{each.xp.earned:,}",
-            f"{each.credits:,}",
+            *(
+                f"{each.balances[key].available:,}" if key in each.balances else ""
+                for key in currencies
+            ),
         ]
         for each in sheets
     ]
-    screen.table(rows, "<<>>>>", ["Character", "PSA", "XP available", "Held", "Earned", "Credits"])
+    psa = terms.psa[:1].upper() + terms.psa[1:]
+    headings = ["Character", psa, "Level", f"{xp} available", "Held", "Earned"]
+    screen.table(
+        rows,
+        "<<" + ">" * (4 + len(currencies)),
+        [*headings, *(c.title for c in currencies.values())],
+    )
 
 
 def show_sessions(screen: Screen, sessions: list[GameSession]) -> None:
     screen.table(
         (
-            [s.number, s.title, s.played or moment(s.recorded_at), s.clock.reading, s.entry]
+            [
+                s.number,
+                s.title,
+                s.played or moment(s.recorded_at),
+                s.clock.reading if sessions[-1].clock.minutes else "",
+                s.entry,
+            ]
             for s in sessions
         ),
         "><<<>",
@@ -133,9 +175,9 @@ def show_sessions(screen: Screen, sessions: list[GameSession]) -> None:
 
 def show_quote(screen: Screen, quote: Quote) -> None:
     screen.heading(quote.working, quote.viewpoint)
-    left = quote.available - quote.xp
-    rest = f"which leaves {left}" if left >= 0 else f"{-left} short"
-    screen.text(f"{quote.character} has {quote.available} XP available, {rest}.")
+    left, written = quote.available - quote.xp, quote.currency.written
+    rest = f"which leaves {written(left)}" if left >= 0 else f"{written(-left)} short"
+    screen.text(f"{quote.character} has {written(quote.available)} available, {rest}.")
     for obstacle in quote.obstacles:
         screen.text(obstacle, "yellow")
     if quote.ways:
@@ -147,20 +189,26 @@ def show_quote(screen: Screen, quote: Quote) -> None:
 
 
 def show_offers(screen: Screen, offers: Offers) -> None:
-    screen.heading(f"{offers.character} has {offers.available} XP available", offers.viewpoint)
+    screen.heading(
+        f"{offers.character} has {offers.terms.currencies[XP].written(offers.available)} available",
+        offers.viewpoint,
+    )
     skills: list[Sequence[Cell]] = []
-    for each in offers.skills:
+    for each in (*offers.skills, *offers.new_ones):
         skills.append([f"{each.skill} {each.level}", each.reckoning])
         skills += [["", (obstacle, "yellow")] for obstacle in each.obstacles]
     abilities = [
         [f"up to {each.ability} +{each.points}", each.reckoning] for each in offers.abilities
     ]
-    for heading, rows in (("Skills", skills), ("Abilities", abilities)):
+    for heading, rows in (
+        (f"{offers.terms.skill.capitalize()}s", skills),
+        ("Abilities", abilities),
+    ):
         if rows:
             screen.text(heading, "dim")
             screen.table(rows, "<<")
     if not skills and not abilities:
-        words = "That buys nothing yet. To see the price of a skill"
+        words = "That buys nothing yet. To see the price of one"
         screen.suggest(suggest(words, "quote", name=offers.character, skill=Blank.NAME))
 
 
@@ -186,7 +234,7 @@ def _chance(each: SubskillChance) -> str:
 
 def _way(way: Way) -> list[Cell]:
     fee = (
-        f"{way.fee:,} Cr"
+        f"{way.fee:,} {way.fee_unit}"
         if way.fee
         else "none"
         if way.fee == 0 and not way.teacher_level

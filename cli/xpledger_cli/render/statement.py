@@ -1,25 +1,32 @@
 """The page that ends an argument."""
 
-from xpledger import EntryView, Line, Statement, counted, look_of, signature_of
+from xpledger import (
+    EntryView,
+    Line,
+    Statement,
+    counted,
+    lines_joined,
+    look_of,
+    signature_of,
+    sum_of,
+)
 from xpledger_cli.render.entries import particulars, stated
 from xpledger_cli.render.screen import Screen, Tone, Toned
 
-_TITLES = ("Entry", "XP", "Left")
-
 
 def show_statement(screen: Screen, statement: Statement) -> None:
-    screen.heading(f"XP statement of {statement.character}", statement.viewpoint)
-    lines = statement.lines()
+    screen.heading(
+        f"{statement.currency.title} statement of {statement.character}", statement.viewpoint
+    )
+    lines = list(lines_joined(statement.lines()))
     rules = {line.rules for line in lines if line.rules}
     if statement.earlier:
         screen.text(f"Not shown: {counted(statement.earlier, 'earlier line')}.", "dim")
     if lines:
         _show_lines(screen, lines, statement, name_rules=len(rules) > 1)
     screen.blank()
-    xp = statement.xp
-    held = f" - {xp.held} held" if xp.held else ""
     screen.heading(
-        f"{xp.earned} earned - {xp.spent} spent{held} = {xp.available} available",
+        f"{sum_of(statement.balance)} = {statement.balance.available:,} available",
         f"Priced by the {rules.pop()}" if len(rules) == 1 else "",
     )
     if claim := statement.claim:
@@ -30,9 +37,10 @@ def show_statement(screen: Screen, statement: Statement) -> None:
 
 
 def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_rules: bool) -> None:
+    headings = ("Entry", statement.currency.title, "Left")
     figures = [_figures(line) for line in lines]
     widths = [
-        max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(_TITLES)
+        max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(headings)
     ]
     indent = sum(widths) + 2 * len(widths)
 
@@ -40,7 +48,7 @@ def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_ru
         pairs = zip(cells, widths, strict=True)
         return "".join([screen.cell(text, width, ">", tone) for (text, tone), width in pairs])
 
-    titles, session = margin([(title, "dim") for title in _TITLES]), None
+    titles, session = margin([(title, "dim") for title in headings]), None
     for line, cells in zip(lines, figures, strict=True):
         entry = line.detail
         if entry.session != session:
@@ -67,8 +75,8 @@ def _figures(line: Line) -> list[Toned]:
     stands = line.detail.status == "standing"
     return [
         (str(line.entry), "cyan"),
-        (f"{line.change:+}" if line.change else "", "green" if line.change > 0 else "red"),
-        (str(line.available) if stands else "", "red" if line.available < 0 else "bold"),
+        (f"{line.change:+,}" if line.change else "", "green" if line.change > 0 else "red"),
+        (f"{line.available:,}" if stands else "", "red" if line.available < 0 else "bold"),
     ]
 
 

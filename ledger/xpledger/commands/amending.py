@@ -6,12 +6,18 @@ from typing import Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
-from xpledger.domain.amendment import given
+from xpledger.domain.amendment import Changes, given
+from xpledger.domain.features.balances import Earning
+from xpledger.errors import InputError
+from xpledger.history.asked import alike
+from xpledger.history.ranges import trail_named
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import RulesSource, Severity
 from xpledger.writing.amending import Amendment, amend_entry
+from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
+from xpledger.writing.recipients import share_of
 
 
 class Amending(CommandBase):
@@ -22,6 +28,11 @@ class Amending(CommandBase):
         *,
         xp: Amount | None = None,
         credits: Amount | None = None,
+        amount: Amount | None = None,
+        in_: str | None = None,
+        split: bool = False,
+        gets: Amount | None = None,
+        gets_in: str | None = None,
         paid: Amount | None = None,
         character: str | None = None,
         party: bool = False,
@@ -31,6 +42,9 @@ class Amending(CommandBase):
         points: int | None = None,
         name: str | None = None,
         psa: str | None = None,
+        favour: Iterable[str] = (),
+        add: Iterable[str] = (),
+        drop: Iterable[str] = (),
         race: str | None = None,
         player: str | None = None,
         abilities: Mapping[str, int] | None = None,
@@ -66,7 +80,7 @@ class Amending(CommandBase):
         With `batch`, the like entries of its batch change too. `note` is the reason for amending.
         """
         changes = given(
-            xp=xp, credits=credits, paid=paid, skill=_skills(skill), to=to, points=points
+            xp=xp, credits=credits, paid=paid, skill=_several(skill), to=to, points=points
         )
         changes |= given(name=name, psa=psa, race=race, player=player, abilities=abilities or None)
         changes |= given(opening=opening or None, experienced=experienced or None, method=method)
@@ -75,9 +89,13 @@ class Amending(CommandBase):
         changes |= given(
             time_roll=time_roll, title=title, date=date, rules=rules, settings=settings or None
         )
+        changes |= given(amount=amount, in_=in_, gets=gets, gets_in=gets_in)
+        changes |= given(favour=_several(favour), add=_several(add), drop=_several(drop))
         people = {"teacher": teacher, "mechanic": mechanic, "receiver": receiver}
         with self._batch(options, BackdateOptions) as amending:
             changes |= given(**{role: amending.person(who) for role, who in people.items() if who})
+            if split:
+                changes = _shared(amending, entry, changes)
             request = Amendment(
                 changes,
                 character=character,
@@ -89,13 +107,25 @@ class Amending(CommandBase):
                 number=number,
                 stop_at_breakdown=stop_at_breakdown,
             )
-            amend_entry(amending, entry, request, like_ones_too=batch)
+            amend_entry(amending, entry, request, like_ones_too=batch or split)
         return amending.outcome
 
 
-def _skills(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str] | None:
+def _several(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str] | None:
     if isinstance(skill, Mapping):
         return [
             name if level is None else f"{name}={level}" for name, level in skill.items()
         ] or None
     return ([skill] if isinstance(skill, str) else list(skill)) or None
+
+
+def _shared(batch: Batch, number: int, changes: Changes) -> Changes:
+    """The sum that is given, divided among those who shared the award."""
+    trail, total = trail_named(batch.story, number), changes.get("amount", changes.get("xp"))
+    if total is None or not isinstance(award := trail.latest, Earning):
+        raise InputError("usage", "Only an award can be split, and the sum must be given.")
+    currency = batch.story.rules_at(award.place).currency_named(changes.get("in_", award.currency))
+    among = max(len(alike(batch.story, trail)), 1)
+    return changes | Changes(
+        amount=share_of(currency.amount(total), currency, among, batch.outcome)
+    )

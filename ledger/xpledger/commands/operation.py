@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import wraps
 from hashlib import sha256
 from typing import Any, ParamSpec, TypeVar, get_args, get_type_hints
@@ -14,6 +14,7 @@ from xpledger import limits
 from xpledger.commands.base import CommandBase
 from xpledger.errors import InputError, XpledgerError
 from xpledger.lazy import lazy
+from xpledger.rules.currencies import EXACT
 from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
 from xpledger.suggestions import REWORDED, Blank, Suggestion, retry, suggest
@@ -30,7 +31,7 @@ _SETTING = ("self", "cls", "campaign", "surroundings", "now", "dice", "progress"
 _SENDING = ("key", "expect", "dry_run", "by", "private_note")
 
 
-_CHARACTERS = ("name", "names", "character", "owner", "teacher", "mechanic")
+_CHARACTERS = ("name", "names", "character", "owner", "giver", "teacher", "mechanic")
 
 
 class DryRun(Exception):
@@ -45,7 +46,8 @@ def operation(method: Callable[P, T]) -> Callable[P, T]:
         call = Call(method, positional, keywords)
         try:
             _refuse_blanks([*call.positional, *call.keywords.values()])
-            result = method(*call.positional, **call.keywords)
+            with localcontext(EXACT):
+                result = method(*call.positional, **call.keywords)
         except XpledgerError as error:
             error.suggestions = call.completed(error.suggestions)
             raise

@@ -21,7 +21,7 @@ from xpledger.projections.replay import Replay
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement, statement_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
-from xpledger.rules.currencies import XP, Amount
+from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 from xpledger.store.parallel import Share, share_out
 from xpledger.store.store import Store
@@ -157,18 +157,23 @@ class Queries(CommandBase):
         self,
         name: str,
         *,
+        in_: str | None = None,
         claim: Amount | None = None,
         limit: int = 0,
         offset: int = 0,
         private: bool = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> Statement:
-        """Every XP movement. With `claim`, what would explain a player's own figure."""
+        """Every movement of XP, or of the currency `in_`.
+
+        With `claim`, what would explain a player's own figure.
+        """
         with self._view(viewpoint) as view:
+            currency = view.campaign.rules.currency_named(in_)
             if claim is not None:
-                claim = view.campaign.rules.currency(XP).amount(claim, "A claim", -limits.AMOUNT)
+                claim = currency.amount(claim, "A claim", -limits.AMOUNT)
             stream = view.existing(name).id
-            return statement_of(view, stream, XP, claim, private, *_page(limit, offset))
+            return statement_of(view, stream, currency.key, claim, private, *_page(limit, offset))
 
     @operation
     def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:

@@ -7,18 +7,23 @@ from msgspec.structs import replace
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
+from xpledger.domain.amendment import given
+from xpledger.domain.character import Character
 from xpledger.domain.features import skills
 from xpledger.domain.features.abilities import raise_ability, set_ability
-from xpledger.domain.features.balances import PARTY, earning, spending
+from xpledger.domain.features.balances import PARTY, earning, refund, spending
+from xpledger.domain.features.lowering import lower
 from xpledger.domain.features.skills import SkillGranted
-from xpledger.domain.learning import target_level
+from xpledger.domain.features.transfers import exchange, hand_over
+from xpledger.domain.learning import near_miss, target_level
 from xpledger.names import match
 from xpledger.rules.currencies import CREDITS, XP, Amount
+from xpledger.rules.model import Ruleset
 from xpledger.suggestions import suggest
 from xpledger.text import listed
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import recipients
+from xpledger.writing.recipients import recipients, share_of
 
 
 class Recording(CommandBase):
@@ -29,15 +34,28 @@ class Recording(CommandBase):
         *names: str,
         party: bool = False,
         except_: Iterable[str] = (),
+        in_: str | None = None,
+        split: bool = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """One entry for each character named, or for each of the party."""
+        """One entry for each character named, or for each of the party.
+
+        `in_` is another currency than XP. With `split`, the sum is divided among them.
+        """
         with self._backdated_batch(options) as batch:
-            currency, repeats = batch.rules.currency(XP), []
+            currency, repeats = batch.rules.currency_named(in_), []
+            xp = currency.amount(xp)
+            everyone = recipients(batch, names, party, except_)
+            if split:
+                xp = share_of(xp, currency, len(everyone), batch.outcome)
             award = replace(earning(currency, xp), group=PARTY * party)
-            for character in recipients(batch, names, party, except_):
+            for character in everyone:
                 session, earlier = character.award_session, character.awards.get(str(award.amount))
-                if batch.record(award, character).session == session and earlier:
+                if (
+                    batch.record(award, character).session == session
+                    and earlier
+                    and currency.key == XP
+                ):
                     repeats.append(f"{character.name} (entry {earlier})")
         if repeats:
             undo = suggest("If this is the same award again", "undo", entry=batch.draft.first)
@@ -61,7 +79,9 @@ class Recording(CommandBase):
         """The next level, or one entry for each level up to `to`."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
-            for purchase in skills.buy(character, batch.rules, skill, to, paid):
+            purchases = skills.buy(character, batch.rules, skill, to, paid)
+            batch.outcome.notices += near_miss(character, purchases[0].skill, batch.rules)
+            for purchase in purchases:
                 batch.record(purchase, character)
         return batch.outcome
 
@@ -76,10 +96,70 @@ class Recording(CommandBase):
         return batch.outcome
 
     @write
-    def spend(self, xp: Amount, name: str, **options: Unpack[BackdateOptions]) -> Outcome:
-        """Spend XP on something that the rules do not price."""
+    def spend(
+        self, xp: Amount, name: str, *, in_: str | None = None, **options: Unpack[BackdateOptions]
+    ) -> Outcome:
+        """Spend XP, or the currency `in_`, on something that the rules do not price."""
         with self._backdated_batch(options) as batch:
-            batch.record(spending(batch.rules.currency(XP), xp), batch.character(name))
+            batch.record(spending(batch.rules.currency_named(in_), xp), batch.character(name))
+        return batch.outcome
+
+    @write
+    def refund(
+        self,
+        amount: Amount,
+        name: str,
+        *,
+        in_: str | None = None,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Give back spending. It is not earned."""
+        with self._backdated_batch(options) as batch:
+            batch.record(refund(batch.rules.currency_named(in_), amount), batch.character(name))
+        return batch.outcome
+
+    @write
+    def exchange(
+        self,
+        name: str,
+        amount: Amount,
+        in_: str,
+        gets: Amount,
+        gets_in: str,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Pay an amount in one currency for an amount in another. It is not earned."""
+        with self._backdated_batch(options) as batch:
+            batch.record(exchange(batch.rules, amount, in_, gets, gets_in), batch.character(name))
+        return batch.outcome
+
+    @write
+    def lower(
+        self,
+        name: str,
+        skill: str,
+        *,
+        to: int,
+        paid: Amount | None = None,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Lose levels: for nothing, or at its price where the trait is bought off."""
+        with self._backdated_batch(options) as batch:
+            character = batch.character(name)
+            batch.record(
+                lower(batch.situation(character), skill, given(to=to, paid=paid)), character
+            )
+        return batch.outcome
+
+    @write
+    def credits_give(
+        self, amount: Amount, giver: str, receiver: str, **options: Unpack[BackdateOptions]
+    ) -> Outcome:
+        """Hand money from one character to another, as one entry."""
+        with self._backdated_batch(options) as batch:
+            character = batch.character(giver)
+            handover = hand_over(batch.rules, amount, character, batch.person(receiver))
+            batch.record(handover, character, batch.character(receiver))
         return batch.outcome
 
     @write
@@ -89,9 +169,9 @@ class Recording(CommandBase):
         """Give free skill levels, or set an ability score."""
         with self._backdated_batch(options) as batch:
             character, rules = batch.character(name), batch.rules
-            choices = [*((skill, skill) for skill in rules.skills), *rules.ability_names()]
-            trait = match(skill_or_ability, "skill or ability", choices)
-            if trait in rules.skills:
+            trait = _trait_named(skill_or_ability, character, rules)
+            if trait not in rules.abilities:
+                batch.outcome.notices += near_miss(character, trait, rules)
                 batch.record(
                     SkillGranted(skill=trait, level=target_level(character, trait, to)), character
                 )
@@ -130,3 +210,13 @@ class Recording(CommandBase):
             for character in recipients(batch, names, party, except_):
                 batch.record(spent, character)
         return batch.outcome
+
+
+def _trait_named(typed: str, character: Character, rules: Ruleset) -> str:
+    if rules.abilities and "(" not in typed and not rules.levels.any_trait:
+        choices = [
+            *((rules.called(skill), skill) for skill in rules.skills),
+            *rules.ability_names(),
+        ]
+        typed = match(typed, f"{rules.skill_word} or ability", choices)
+    return typed if typed in rules.abilities else rules.skill_named(typed, character.known_traits)

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Self, Unpack
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from xpledger import limits
 from xpledger.commands.base import CommandBase, Surroundings
 from xpledger.commands.operation import DryRun, operation, write
@@ -11,6 +14,7 @@ from xpledger.domain.aggregate import new_id
 from xpledger.domain.amendment import Changes, given
 from xpledger.domain.features import characters
 from xpledger.domain.features.characters import CharacterRenamed, CharacterRetired
+from xpledger.domain.features.favour import change_favour
 from xpledger.domain.features.rulesets import CampaignCreated, adopt
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
@@ -20,12 +24,17 @@ from xpledger.rules.model import Ruleset, RulesSource
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
 from xpledger.suggestions import Blank, suggest
-from xpledger.text import listed
+from xpledger.text import counted, listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
 
 DEFAULT_RULES = "alpha-dawn"
+
+
+class ShippedRules(Struct, frozen=True):
+    name: str
+    description: str
 
 
 class Setup(CommandBase):
@@ -51,7 +60,7 @@ class Setup(CommandBase):
         campaign: Location,
         name: str,
         *,
-        rules: RulesSource = DEFAULT_RULES,
+        rules: RulesSource | None = None,
         settings: Mapping[str, object] | None = None,
         surroundings: Surroundings | None = None,
         **options: Unpack[WriteOptions],
@@ -59,7 +68,7 @@ class Setup(CommandBase):
         """Like `init`, but it takes a write's options and gives its outcome."""
         if options.get("key") is not None or options.get("expect") is not None:
             raise InputError("usage", "A new campaign takes no key and expects no receipt.")
-        adopted = adopt(Ruleset(), Changes(rules=rules, settings=settings or {}))
+        adopted = adopt(Ruleset(), Changes(rules=rules or DEFAULT_RULES, settings=settings or {}))
         created = CampaignCreated(
             name=limits.name(name), rules=adopted.rules, settings=adopted.settings
         )
@@ -68,6 +77,11 @@ class Setup(CommandBase):
             with commands._batch(options, head=Seal.before_all(store.campaign_id)) as batch:
                 batch.record(created, batch.campaign)
                 batch.stacks = (0, 0)
+                if rules is None:
+                    batch.outcome.notify(
+                        "These are the rules of Star Frontiers. Other games have theirs.",
+                        suggest("To see them", "rules_list"),
+                    )
             if batch.outcome.dry_run:
                 raise DryRun
         return batch.outcome
@@ -79,6 +93,13 @@ class Setup(CommandBase):
         from xpledger.rules.loading import load_rules
 
         return load_rules(rules, settings)
+
+    @staticmethod
+    def rules_list() -> list[ShippedRules]:
+        """The rulesets that come with xpledger."""
+        from xpledger.rules.loading import described
+
+        return [ShippedRules(*each) for each in described().items()]
 
     @write
     def rules_adopt(
@@ -94,13 +115,12 @@ class Setup(CommandBase):
             old = batch.rules
             adopted = adopt(old, given(rules=rules, settings=settings))
             new, outcome = adopted.rules, batch.outcome
+            _refuse_rounding(batch, old, new)
             outcome.notices += _left_behind(batch, old, new)
             if new == old:
                 outcome.notify("These are the rules that were already in force.")
             if batch.clock and new.calendar.day != old.calendar.day:
-                outcome.notify(
-                    "The days that have begun keep their length. The rest take the new one."
-                )
+                outcome.notify("Days that have begun keep their length.")
             batch.record(adopted, batch.campaign)
         return batch.outcome
 
@@ -111,6 +131,7 @@ class Setup(CommandBase):
         *,
         psa: str | None = None,
         skills: Iterable[str] | Mapping[str, int | None] = (),
+        favour: Iterable[str] = (),
         race: str | None = None,
         player: str | None = None,
         credits: Amount = 0,
@@ -135,10 +156,12 @@ class Setup(CommandBase):
                 abilities=abilities or {},
                 opening=opening,
                 experienced=experienced,
+                favour=[favour] if isinstance(favour, str) else favour,
             )
-            if not created.is_new and batch.rules.areas and not psa:
+            rules = batch.rules
+            if (rules.creation.free or not created.is_new) and rules.areas and not (psa or favour):
                 batch.outcome.notify(
-                    f"{created.name} has no PSA, so every skill is priced as outside it.",
+                    f"{created.name} has no {rules.psa_word}, and so pays the outside prices.",
                     suggest("To set one", "amend", entry=batch.draft.next, psa=Blank.NAME),
                 )
             batch.outcome.notices += _misspelt_race(batch.rules, created.race)
@@ -155,6 +178,24 @@ class Setup(CommandBase):
             if new == character.name:
                 raise InputError("nothing-to-do", f"That is already the name of {new}.")
             batch.record(CharacterRenamed(name=new, was=character.name), character)
+        return batch.outcome
+
+    @write
+    def character_favour(
+        self,
+        name: str,
+        *,
+        add: Iterable[str] = (),
+        drop: Iterable[str] = (),
+        psa: str | None = None,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Change what is favoured from here on: areas or single traits, or the PSA itself."""
+        add, drop = ([each] if isinstance(each, str) else list(each) for each in (add, drop))
+        with self._backdated_batch(options) as batch:
+            character = batch.character(name)
+            terms = given(add=add, drop=drop, psa=psa)
+            batch.record(change_favour(batch.situation(character), terms), character)
         return batch.outcome
 
     @write
@@ -181,11 +222,23 @@ def _misspelt_race(rules: Ruleset, race: str | None) -> Iterator[str]:
         yield f'The race "{race}" brings no ability in these rules, though {near[0]} does.'
 
 
+def _refuse_rounding(batch: Batch, old: Ruleset, new: Ruleset) -> None:
+    for key, currency in new.all_currencies.items():
+        if key in old.all_currencies and currency.places < old.currency(key).places:
+            for row in batch.store.names():
+                for amount in astuple(batch.state(row.stream).balance(key).tidied()):
+                    if not currency.fits(amount):
+                        places = counted(currency.places, "decimal place")
+                        problem = f"{row.name} has a total of {currency.written(amount)}"
+                        raise InputError("would-round", f"{problem}, which {places} cannot hold.")
+
+
 def _left_behind(batch: Batch, old: Ruleset, new: Ruleset) -> Iterator[str]:
     """What the party has that the new rules no longer know."""
     skills = old.skills.keys() - new.skills.keys()
     party = batch.party() if skills or old.areas.keys() != new.areas.keys() else []
     if new.areas and (strays := [each.name for each in party if each.psa not in new.areas]):
-        yield f"The new rules lack the PSA of {listed(strays)}, who will pay the outside prices."
+        lost_by = f"{new.psa_word} of {listed(strays)}"
+        yield f"The new rules lack the {lost_by}, who will pay the outside prices."
     if lost := sorted(skills & {skill for each in party for skill in each.skills}):
         yield f"The new rules have no {listed(lost, 'or')}. Levels gained stay on the sheet."

@@ -15,6 +15,10 @@ class Changes(TypedDict, total=False):
 
     xp: Amount
     credits: Amount
+    amount: Amount
+    in_: str
+    gets: Amount
+    gets_in: str
     paid: Amount
     fee: Amount
     skill: list[str]
@@ -22,6 +26,9 @@ class Changes(TypedDict, total=False):
     points: int
     name: str
     psa: str
+    favour: list[str]
+    add: list[str]
+    drop: list[str]
     race: str
     player: str
     abilities: Mapping[str, int]

@@ -7,14 +7,14 @@ from msgspec import Struct, structs
 from xpledger import names
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.item import Item
-from xpledger.rules.currencies import XP, Amount
+from xpledger.rules.currencies import XP, Amount, tidy
 
 #: The fact of a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
 
 
 def level_in(skill: str) -> str:
-    return f"level in {skill}"
+    return f"level in {names.key(skill)}"
 
 
 class Balance(Struct, gc=False):
@@ -29,6 +29,10 @@ class Balance(Struct, gc=False):
     def available(self) -> Amount:
         return self.earned + self.transferred - self.spent - self.held
 
+    def tidied(self) -> "Balance":
+        """A copy to show."""
+        return Balance(tidy(self.earned), tidy(self.transferred), tidy(self.spent), tidy(self.held))
+
 
 class Course(Struct, frozen=True, gc=False):
     """Training under way. `start` is the number of the entry that began it."""
@@ -40,6 +44,7 @@ class Course(Struct, frozen=True, gc=False):
     xp: Amount
     fee: Amount
     ends: int
+    currency: str = XP
 
 
 class Character(Aggregate, kw_only=True, tag="character"):
@@ -51,11 +56,15 @@ class Character(Aggregate, kw_only=True, tag="character"):
     #: Names from entries that no longer stand. An as-recorded view may still ask for them.
     void_names: tuple[str, ...] = ()
     psa: str | None = None
+    #: The areas and single traits that are favoured besides the PSA.
+    favoured: tuple[str, ...] = ()
     race: str | None = None
     player: str | None = None
     #: By currency, for those that an entry has touched.
     balances: dict[str, Balance] = {}
     skills: dict[str, int] = {}
+    #: Each trait's name by its key, because an open one can be typed in more than one way.
+    spellings: dict[str, str] = {}
     abilities: dict[str, int] = {}
     courses: dict[int, Course] = {}
     items: dict[str, Item] = {}
@@ -71,11 +80,26 @@ class Character(Aggregate, kw_only=True, tag="character"):
         return self.balances.get(currency) or self.balances.setdefault(currency, Balance())
 
     def level(self, skill: str) -> int:
-        return self.skills.get(skill, 0)
+        return self.skills.get(skill) or self.skills.get(
+            self.spellings.get(names.key(skill), ""), 0
+        )
 
     def learn(self, skill: str, level: int) -> None:
-        if level > self.skills.get(skill, 0):
+        if level > self.level(skill):
+            self.set_level(skill, level)
+
+    def set_level(self, skill: str, level: int) -> None:
+        if skill not in self.skills:
+            skill = self.spellings.setdefault(names.key(skill), skill)
+        if level:
             self.skills[skill] = level
+        else:
+            self.skills.pop(skill, None)
+
+    @property
+    def known_traits(self) -> list[str]:
+        """Every name whose spelling a newly typed one should follow."""
+        return [*self.spellings.values(), *(c.skill for c in self.courses.values()), *self.favoured]
 
     def item_named(self, typed: str) -> Item:
         owned = [(item.name, item) for item in self.items.values()]

@@ -21,6 +21,7 @@ Code = Literal[
     "teacher",
     "unskilled",
     "mispriced",
+    "over-refund",
     "overspent",
     "credits",
 ]
@@ -38,7 +39,10 @@ class FaultId(Struct, frozen=True, gc=False):
         """Whether `other` is this fault still: the same figures, or a shortfall no larger."""
         if self.code != other.code:
             return False
-        if self.code in ("overspent", "credits") and self.figures[1:] == other.figures[1:]:
+        if (
+            self.code in ("overspent", "credits", "over-refund")
+            and self.figures[1:] == other.figures[1:]
+        ):
             return Decimal(other.figures[0] or 0) <= Decimal(self.figures[0] or 0)
         return other.figures == self.figures
 

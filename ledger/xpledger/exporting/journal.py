@@ -1,15 +1,17 @@
 """The story as a double-entry journal, for ledger-cli and hledger."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 
 from xpledger import names
 from xpledger.domain.kinds import summary
-from xpledger.exporting.movements import MovedEntry, movements
+from xpledger.exporting.movements import MovedEntry, currencies_of, movements
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
-from xpledger.rules.currencies import XP
+from xpledger.rules.currencies import XP, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
@@ -56,12 +58,12 @@ def _transaction(day: date, number: int, text: str, postings: str) -> str:
 def _postings(moved: MovedEntry, account: str, rules: Ruleset) -> str:
     postings = ""
     for key, change in moved.moved.items():
-        currency, available = rules.currency(key), change.available
-        unit = currency.unit
+        currency, available = rules.currency(key), tidy(change.available)
+        unit = _commodity(currency.unit)
         if available:
             postings += f"    {account}  {available} {unit}\n"
         if key != XP:
-            postings += f"    Game:{currency.title}  {-available} {unit}\n"
+            postings += f"    Game:{_account_name(currency.title)}  {-available} {unit}\n"
             continue
         others = (-change.earned, -change.transferred, change.spent, change.held)
         for other, amount in zip(("Awarded", "Transferred", "Spent", "Held"), others, strict=True):
@@ -76,9 +78,9 @@ def _assertions(view: View, accounts: "_Accounts", day: date) -> Iterator[str]:
         if not index:
             yield f"\n{day.isoformat()} The balances on the sheets\n"
         account = accounts[character.id]
-        for key, currency in view.campaign.rules.all_currencies.items():
-            unit = currency.unit
-            yield f"    {account}  0 {unit} = {character.balance(key).available} {unit}\n"
+        for key in currencies_of(view):
+            unit = _commodity(view.campaign.rules.currency(key).unit)
+            yield f"    {account}  0 {unit} = {tidy(character.balance(key).available)} {unit}\n"
 
 
 class _Accounts(dict[str, str]):
@@ -89,11 +91,21 @@ class _Accounts(dict[str, str]):
         self._taken: set[str] = set()
 
     def __missing__(self, stream: str) -> str:
-        name = _one_line(self._view.name(stream) or "").replace(":", "-")
+        name = _account_name(self._view.name(stream) or "")
         if not name or names.key(name) in self._taken:
             name = f"{name} {stream}".lstrip()
         self._taken.add(names.key(name))
         return self.setdefault(stream, f"Characters:{name}")
+
+
+@cache
+def _commodity(unit: str) -> str:
+    """Both tools take a plain word as it is, and anything else in quotes."""
+    return unit if unit.isalpha() else '"' + re.sub(r'["\\]', "'", _one_line(unit)) + '"'
+
+
+def _account_name(text: str) -> str:
+    return _one_line(text).replace(":", "-")
 
 
 def _one_line(text: str) -> str:

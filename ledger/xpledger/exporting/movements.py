@@ -12,7 +12,7 @@ from xpledger.domain.fold import is_correction
 from xpledger.domain.place import END, START
 from xpledger.exporting.run import ExportRun, stale_index
 from xpledger.history.view import View
-from xpledger.rules.currencies import Amount
+from xpledger.rules.currencies import Amount, tidy
 from xpledger.store.backends.base import damaged
 
 _STRIDE = 4096
@@ -28,7 +28,7 @@ class MovedEntry(Struct, gc=False):
     moved: dict[str, Balance] = {}
 
     def available(self, currency: str) -> Amount:
-        return self.moved[currency].available if currency in self.moved else 0
+        return tidy(self.moved[currency].available) if currency in self.moved else 0
 
 
 def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
@@ -43,7 +43,7 @@ def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
         before = {currency: astuple(balance) for currency, balance in who.balances.items()}
         entry.apply(who)
         moved = {
-            currency: Balance(*map(sub, after, old))
+            currency: Balance(*map(sub, after, old)).tidied()
             for currency, balance in who.balances.items()
             if (after := astuple(balance)) != (old := before.get(currency, _NOTHING))
         }
@@ -73,3 +73,9 @@ def _every_event(run: ExportRun, view: View) -> Iterator[Entry]:
         raise damaged(f"entry {missing} is missing")
     if any(len(view.story.corrections(each).events) != met for each, met in corrections.items()):
         raise stale_index()
+
+
+def currencies_of(view: View) -> list[str]:
+    """Every currency that the campaign's rules have ever had."""
+    adoptions = view.story.timeline.adoptions
+    return list(dict.fromkeys(key for each in adoptions for key in each.rules.all_currencies))

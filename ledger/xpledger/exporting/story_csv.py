@@ -6,19 +6,15 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xpledger.exporting.movements import movements
+from xpledger.exporting.movements import currencies_of, movements
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
-from xpledger.rules.currencies import CREDITS, XP
+from xpledger.rules.currencies import CREDITS, XP, tidy
+from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
-_COLUMNS = (
-    *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),
-    *("XP", "Available XP", "Credits", "Credit balance", "Working", "Note"),
-    *("By", "Recorded (UTC)", "Amends", "Reason amended", "Played"),
-)
 # Where Excel splits on semicolons it also ignores our quotes, so a cell can start in mid-text.
 _FORMULA = re.compile(r'(?:^|[;\t\n])[\s"]*(?=[-=+@＝＋－＠])')
 
@@ -34,7 +30,8 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
     narrate, line = Narrator.of(view), csv.writer(_Line).writerow
     played = {start.session: start.played for start in view.story.timeline.sessions}
     # Without the mark, Excel reads the file in the computer's old code page.
-    yield BOM_UTF8 + line([*_COLUMNS, "Private note"] if run.private else _COLUMNS)
+    others = [key for key in currencies_of(view) if key not in (XP, CREDITS)]
+    yield BOM_UTF8 + line(map(_text, _columns(view.campaign.rules, others, run.private)))
     for moved in movements(run, view):
         told, after = narrate(moved.entry), moved.after
         note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
@@ -46,9 +43,9 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             told.kind,
             _text(told.summary),
             moved.available(XP) or None,
-            after.balance(XP).available if after else None,
+            tidy(after.balance(XP).available) if after else None,
             moved.available(CREDITS) or None,
-            after.balance(CREDITS).available if after else None,
+            tidy(after.balance(CREDITS).available) if after else None,
             _text(told.working),
             _text(note),
             _text(told.by),
@@ -57,10 +54,27 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             _text(reason),
             told.played or played.get(told.session),
         ]
+        for key in others:
+            row += (
+                moved.available(key) or None,
+                tidy(after.balance(key).available) if after else None,
+            )
         if run.private:
             row.append(_text(run.private_text(view.story, moved.entry)))
         run.entries += 1
         yield line(row)
+
+
+def _columns(rules: Ruleset, others: list[str], private: bool) -> list[str]:
+    xp, money = rules.currency(XP).title, rules.currency(CREDITS).title
+    titles = [rules.currency(key).title for key in others]
+    return [
+        *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),
+        *(xp, f"Available {xp}", money, f"{money if rules.words.credits else 'Credit'} balance"),
+        *("Working", "Note", "By", "Recorded (UTC)", "Amends", "Reason amended", "Played"),
+        *(column for title in titles for column in (title, f"{title} balance")),
+        *["Private note"] * private,
+    ]
 
 
 @lru_cache(maxsize=8192)

@@ -105,7 +105,8 @@ def _sheet(character: Character, campaign: Campaign) -> Sheet | None:
 
 def _without_chances(campaign: Campaign) -> Campaign:
     """A chronicle shows no chances, and working them out would be most of its cost."""
-    return replace(campaign, rules=replace(campaign.rules, skills={}))
+    skills = {name: replace(rule, subskills={}) for name, rule in campaign.rules.skills.items()}
+    return replace(campaign, rules=replace(campaign.rules, skills=skills))
 
 
 def _retired_last(member: Member) -> tuple[bool, str]:

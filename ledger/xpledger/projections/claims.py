@@ -5,14 +5,17 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
 from xpledger.domain.fold import effects_of
+from xpledger.domain.place import END
 from xpledger.history.story import Story
-from xpledger.rules.currencies import Amount
+from xpledger.rules.currencies import Amount, Currency, tidy
+from xpledger.rules.model import Price
 from xpledger.rules.prices import is_outside
 from xpledger.text import listed
 
@@ -27,7 +30,7 @@ class Explanation(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    """`difference` is the claim less the available XP."""
+    """`difference` is the claim less what is available."""
 
     xp: Amount
     difference: Amount
@@ -45,8 +48,9 @@ class _Slip(NamedTuple):
 class Slips:
     """Collects, as a statement is folded, each way in which a player's own sum could differ."""
 
-    def __init__(self, story: Story, currency: str) -> None:
-        self._story, self._currency = story, currency
+    def __init__(self, story: Story, currency: Currency) -> None:
+        self._story, self._currency, self._unit = story, currency.key, currency.unit
+        self._whole = currency
         #: Slips that the record itself invites. Any entry can be forgotten, so those come last.
         self._likely: list[_Slip] = []
         #: The slips in the price of each course, which count only if it is not cancelled.
@@ -60,7 +64,7 @@ class Slips:
         """`change` is None for an entry that no longer stands on this character."""
         number = entry.shown
         if change is None:
-            still = f"Entry {number} ({self._worth(entry):+} XP) is still counted"
+            still = f"Entry {number} ({self._worth(entry):+} {self._unit}) is still counted"
             self._add(self._worth(entry), "void", [number], f"{still}, but it was voided or moved.")
             return
         self._balances[entry.session] = character.balance(self._currency).available
@@ -74,7 +78,8 @@ class Slips:
             ):
                 fate = f"entry {number} amended it to" if old.number < number else "it is back at"
                 worth = self._worth(old)
-                message = f"Entry {old.number} is counted as {worth:+} XP, but {fate} {change:+}."
+                counted_as = f"Entry {old.number} is counted as {worth:+} {self._unit}"
+                message = f"{counted_as}, but {fate} {change:+}."
                 self._add(
                     self._worth(old) - self._worth(entry), "amended", [old.number, number], message
                 )
@@ -86,16 +91,20 @@ class Slips:
             self._likely += self._misprices(entry, character)
 
     def explain(self, claim: Amount, character: Character) -> Claim:
-        available, who = character.balance(self._currency).available, character.name
-        gap = claim - available
+        available, who = tidy(character.balance(self._currency).available), character.name
+        gap = tidy(claim - available)
         if not gap:
-            return Claim(claim, 0, [], f"The claim is right: {who} has {claim} XP available.")
+            return Claim(
+                claim, 0, [], f"The claim is right: {who} has {claim} {self._unit} available."
+            )
         likely = [*self._likely, *chain.from_iterable(self._courses.values())]
-        likely += _sums(likely, character)
+        likely += _sums(likely, character, self._whole, self._story.rules_at(END).psa_word)
         found = [slip for slip in likely if slip.gap == gap][-_MOST_EXPLANATIONS:]
         found += [slip for slip in self._plain(gap, character) if slip.gap == gap]
         found = found or list(islice(_pairs(likely, gap), _MOST_PAIRS))
-        verdict = f"The claim of {claim} XP is {abs(gap)} {'more' if gap > 0 else 'less'} than "
+        verdict = (
+            f"The claim of {claim} {self._unit} is {abs(gap)} {'more' if gap > 0 else 'less'} than "
+        )
         verdict += f"the {available} that {who} has. "
         verdict += "It would fit if:" if found else "Nothing in the ledger explains it."
         return Claim(claim, gap, [Explanation(*slip[1:]) for slip in found], verdict)
@@ -105,30 +114,48 @@ class Slips:
     ) -> list[_Slip]:
         """The other prices that a player might have taken off for an entry."""
         rules, paid = self._story.rules_at(entry.place), entry.xp
-        if entry.skill not in rules.skills:
+        due = entry.price_due(character, rules)
+        if due is None or entry.currency != self._currency:
             return []
-        due = entry.price_due(character, rules).xp
-        prices = {due: ("price", f", but {paid} was paid")}
-        if is_outside(rules, entry.skill, character.psa):
-            native = Character(id=character.id, psa=rules.skills[entry.skill].areas[0])
-            inside = entry.price_due(native, rules).xp
-            how = "without doubling" if due == 2 * inside else "the price inside the PSA"
-            prices.setdefault(inside, ("no-doubling", f", {how}: outside the PSA it cost {paid}"))
+        prices = {due.xp: ("price", f", but {paid} was paid")}
+
+        def also(price: Price | None, slip: str, why: str) -> None:
+            if price:
+                prices.setdefault(price.xp, (slip, why))
+
+        word = rules.psa_word
+        if is_outside(rules, entry.skill, character.psa, character.favoured):
+            inside = entry.price_due(Character(id=character.id, favoured=(entry.skill,)), rules)
+            doubled = inside and due.xp == 2 * inside.xp
+            how = "without doubling" if doubled else f"the price inside the {word}"
+            also(inside, "no-doubling", f", {how}: outside the {word} it cost {paid}")
+        elif rules.groups:
+            why = f", the price outside the {word}, but it cost {paid}"
+            also(entry.price_due(Character(id=character.id), rules), "outside", why)
+        if rules.groups and (rule := rules.price_rule(entry.skill)) and rule.rate:
+            # Games differ on which rating the rate is multiplied by.
+            step, other = (-1, "current") if rule.times == "new" else (1, "new")
+            if entry.first + step > 0:
+                shifted = replace(entry, start=entry.start + step, level=entry.level + step)
+                also(
+                    shifted.price_due(character, rules),
+                    "rating",
+                    f", by the {other} rating, but it cost {paid}",
+                )
         for adoption in self._story.timeline.adoptions:
-            if adoption.rules is not rules and entry.skill in adoption.rules.skills:
+            if adoption.rules is not rules:
                 why = f", by the rules of entry {adoption.shown}, but it cost {paid}"
-                other = entry.price_due(character, adoption.rules).xp
-                prices.setdefault(other, ("other-rules", why))
-        what = f"{entry.skill} {entry.level} (entry {entry.shown}) is counted at"
+                also(entry.price_due(character, adoption.rules), "other-rules", why)
+        what = f"{rules.called(entry.skill)} {entry.level} (entry {entry.shown}) is counted at"
         return [
-            _Slip(paid - price, name, [entry.shown], f"{what} {price} XP{why}.")
+            _Slip(paid - price, name, [entry.shown], f"{what} {price} {self._unit}{why}.")
             for price, (name, why) in prices.items()
             if price != paid
         ]
 
     def _plain(self, gap: Amount, character: Character) -> Iterator[_Slip]:
         if character.balance(self._currency).spent:
-            message = "It is all the XP earned, with no spending taken off."
+            message = f"It is all the {self._unit} earned, with no spending taken off."
             yield _Slip(
                 character.balance(self._currency).earned
                 - character.balance(self._currency).available,
@@ -136,13 +163,14 @@ class Slips:
                 [],
                 message,
             )
+        size = self._whole.written(max(gap, -gap))
         if missed := self._moves.get(-gap):
             what = "spending" if gap > 0 else "award"
-            message = f"The {what} of {abs(gap)} XP in {_numbers(missed, 'or')} is left out."
+            message = f"The {what} of {size} in {_numbers(missed, 'or')} is left out."
             yield _Slip(gap, "left-out", missed, message)
         if twice := self._moves.get(gap):
             what = "award" if gap > 0 else "spending"
-            message = f"The {what} of {abs(gap)} XP in {_numbers(twice, 'or')} is counted twice."
+            message = f"The {what} of {size} in {_numbers(twice, 'or')} is counted twice."
             yield _Slip(gap, "counted-twice", twice, message)
         for session, balance in list(self._balances.items())[-4:-1]:
             message = f"It is the balance at the end of game session {session}, and out of date."
@@ -159,14 +187,21 @@ class Slips:
             self._likely.append(_Slip(gap, name, entries, message))
 
 
-def _sums(slips: list[_Slip], character: Character) -> list[_Slip]:
+def _sums(slips: list[_Slip], character: Character, currency: Currency, psa: str) -> list[_Slip]:
     """Slips that a player makes every time, if at all."""
     sums = []
-    if character.balance().held:
-        message = f"The {character.balance().held} XP held for training is counted as available."
-        sums.append(_Slip(character.balance().held, "held", sorted(character.courses), message))
+    if held := tidy(character.balance(currency.key).held):
+        message = f"The {currency.written(held)} held for training is counted as available."
+        sums.append(
+            _Slip(
+                held,
+                "held",
+                sorted(character.courses),
+                message,
+            )
+        )
     for name, habit in (
-        ("no-doubling", "No price is doubled or raised for being outside the PSA"),
+        ("no-doubling", f"No price is doubled or raised for being outside the {psa}"),
         ("void", "Everything that was voided or moved is still counted"),
     ):
         alike = [slip for slip in slips if slip.name == name]

@@ -12,11 +12,13 @@ from xpledger.domain.dice import Roll
 from xpledger.domain.entry import Entry, Source, Timed
 from xpledger.domain.features.corrections import BatchCorrection
 from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.kinds import summary
 from xpledger.history.story import Story
 from xpledger.history.trail import EntryStatus, trail_of
 from xpledger.history.view import View
 from xpledger.rules.calendar import Days
+from xpledger.rules.currencies import Amount
 
 
 class Clock(Struct, frozen=True, gc=False):
@@ -38,6 +40,14 @@ class Row(Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, source: Source | None) -> "Row | None":
         return cls(source.file, source.row, source.played or None) if source else None
+
+
+class PurchaseStep(Struct, frozen=True, gc=False):
+    trait: str
+    start: int
+    level: int
+    paid: Amount
+    unit: str
 
 
 class EntryView(Struct, frozen=True, gc=False):
@@ -67,6 +77,8 @@ class EntryView(Struct, frozen=True, gc=False):
     cause: int | None
     #: On an amendment that only keeps the books, the entry whose number and look it keeps.
     stands_for: int | None
+    #: Present only on a purchase, which may be one level of several that were bought at once.
+    step: PurchaseStep | UnsetType = UNSET
     #: Present only when private notes were asked for.
     private_note: str | UnsetType = UNSET
 
@@ -130,8 +142,14 @@ class Narrator:
             timed and entry.question is not None,
             entry.follows or None,
             kept or None,
+            self._step(entry) if isinstance(entry, SkillPurchased) else UNSET,
             (self._private_note and self._private_note(entry)) or UNSET,
         )
+
+    def _step(self, entry: SkillPurchased) -> PurchaseStep:
+        rules = self._campaign.rules
+        unit = rules.currency(entry.currency).unit
+        return PurchaseStep(rules.called(entry.skill), entry.start, entry.level, entry.xp, unit)
 
 
 def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) -> str:

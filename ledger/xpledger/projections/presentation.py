@@ -1,15 +1,22 @@
 """How an entry, a change and an outcome look. The terminal and the pages only lay these out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.projections.entries import EntryView
-from xpledger.projections.sheet import Change, Difference
-from xpledger.rules.currencies import Amount
-from xpledger.text import counted
+from xpledger.projections.sheet import BalanceView, Change, Difference
+from xpledger.projections.statement import Line
+from xpledger.rules.currencies import Amount, tidy
+from xpledger.rules.prices import sum_in_words
+from xpledger.text import after, counted, span
+
+T = TypeVar("T")
 
 
 class Detail(NamedTuple):
@@ -59,6 +66,65 @@ def look_of(entry: EntryView, beside: EntryView | None = None) -> Look:
     if entry.private_note:
         details.append(Detail("private", "Private", entry.private_note, True))
     return Look(summary, "" if entry.status == "standing" else entry.status, note, details)
+
+
+def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
+    """Several levels that were bought at once read as one line."""
+    return map(_joined, _runs(entries, lambda entry: entry))
+
+
+def lines_joined(lines: Iterable[Line]) -> Iterator[Line]:
+    """The same for a statement. A level that has a history keeps its own line."""
+    for run in _runs(lines, lambda line: None if line.history else line.detail):
+        change, detail = (
+            tidy(sum(line.change for line in run)),
+            _joined([line.detail for line in run]),
+        )
+        yield (
+            replace(run[-1], entry=run[0].entry, change=change, detail=detail)
+            if run[1:]
+            else run[0]
+        )
+
+
+def _runs(items: Iterable[T], entry_of: Callable[[T], EntryView | None]) -> Iterator[list[T]]:
+    run: list[T] = []
+    for item in items:
+        if run and not _continues(entry_of(run[-1]), entry_of(item)):
+            yield run
+            run = []
+        run.append(item)
+    if run:
+        yield run
+
+
+def _continues(one: EntryView | None, other: EntryView | None) -> bool:
+    if not (one and other and one.step and other.step and other.number == one.number + 1):
+        return False
+    same = attrgetter("character_id", "recorded_at", "status", "amends", "step.trait", "step.start")
+    return bool(
+        same(one) == same(other) and other.step.level == one.step.level + 1 and not one.amends
+    )
+
+
+def _joined(run: list[EntryView]) -> EntryView:
+    if len(run) == 1:
+        return run[0]
+    first, last, steps = run[0], run[-1], [entry.step for entry in run if entry.step]
+    paid = [step.paid for step in steps]
+    what = f"{steps[0].trait} {steps[0].level - 1} to {steps[-1].level}"
+    summary = f"Bought {what} for {tidy(sum(paid)):,} {steps[0].unit}"
+    summary += after(": ", last.working and sum_in_words(paid))
+    working = span(first.number, last.number).capitalize() + after(". The last is ", last.working)
+    return replace(first, summary=summary, working=working)
+
+
+def sum_of(balance: BalanceView) -> str:
+    """How what is available comes about."""
+    moved = f" {'+' if balance.transferred > 0 else '-'} {abs(balance.transferred):,} transferred"
+    held = f" - {balance.held:,} held" if balance.held else ""
+    earned = f"{balance.earned:,} earned{moved if balance.transferred else ''}"
+    return f"{earned} - {balance.spent:,} spent{held}"
 
 
 def signature_of(entry: EntryView) -> str:

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from xpledger import limits, names
 from xpledger.domain.character import Character, level_in
 from xpledger.domain.check import check
-from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.abilities import setting_of
-from xpledger.domain.features.skills import buy
+from xpledger.domain.features.skills import purchase
 from xpledger.domain.features.training import out_of_reach, teacher_level
-from xpledger.domain.learning import target_level
+from xpledger.domain.learning import rule_for, target_level
 from xpledger.errors import InputError
 from xpledger.history.present import Present
 from xpledger.history.view import View
+from xpledger.projections.sheet import Terms
 from xpledger.rules import chances
-from xpledger.rules.currencies import Amount
+from xpledger.rules.currencies import CREDITS, Amount, Currency, tidy
 from xpledger.rules.model import Method, Ruleset
 from xpledger.rules.prices import course_price, points_price
 
@@ -28,12 +28,13 @@ class Way(Struct, frozen=True):
 
     method: str
     takes: str | None
-    fee: int | None
+    fee: Amount | None
     teacher_level: int | None
     teachers: list[str]
     usual_fee: str | None
     #: What else there is to know, in sentences.
     remarks: list[str]
+    fee_unit: str
 
 
 class Quote(Struct, frozen=True):
@@ -50,6 +51,7 @@ class Quote(Struct, frozen=True):
     obstacles: list[str]
     ways: list[Way]
     viewpoint: str
+    currency: Currency
 
 
 class AbilityOffer(Struct, frozen=True):
@@ -68,6 +70,9 @@ class Offers(Struct, frozen=True):
     skills: list[Quote]
     abilities: list[AbilityOffer]
     viewpoint: str
+    terms: Terms
+    #: For each open kind, the first level of a new one, which still needs its words.
+    new_ones: list[Quote]
 
 
 class ChanceView(Struct, frozen=True):
@@ -81,7 +86,7 @@ class ChanceView(Struct, frozen=True):
 
 def quote_of(view: View, character: Character, typed: str, to: int | None) -> Quote:
     rules = view.campaign.rules
-    skill = rules.skill_named(typed)
+    skill = rules.skill_named(typed, character.known_traits)
     quote, faults = _priced(view, character, skill, target_level(character, skill, to))
     if capped := next((fault for fault in faults if fault.code == "level-cap"), None):
         raise InputError(capped.code, capped.message)
@@ -89,7 +94,7 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
     if rules.levels.one_at_a_time and quote.level > start + 1:
         return quote  # No one course covers these levels.
     ways = [
-        _way(rules, name, method, quote, start, view)
+        _way(rules, name, method, quote, skill, start, view)
         for name, method in rules.training.methods.items()
         if not out_of_reach(rules, method, skill, start, quote.level)
     ]
@@ -98,8 +103,14 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
 
 def offers_of(view: View, character: Character) -> Offers:
     rules, skills, abilities = view.campaign.rules, [], []
-    for skill in rules.skills:
-        if character.level(skill) == limits.LEVEL:
+    listed_ones = (name for name, trait in rules.skills.items() if not trait.open)
+    for skill in dict.fromkeys([*listed_ones, *character.skills]):
+        trait = rules.trait(skill)
+        if (
+            not (trait and rules.price_rule(skill))
+            or trait.buy_off
+            or character.level(skill) == limits.LEVEL
+        ):
             continue
         quote, faults = _priced(view, character, skill, character.level(skill) + 1)
         if not any(fault.code in ("level-cap", "prerequisite", "overspent") for fault in faults):
@@ -112,7 +123,15 @@ def offers_of(view: View, character: Character) -> Offers:
         if score and points > 0 and rule.suits(character.race):
             price = points_price(rules, ability, points)
             abilities.append(AbilityOffer(ability, score, points, price.working, price.reckoning))
-    return Offers(character.name, character.balance().available, skills, abilities, view.label)
+    kinds = (
+        name
+        for name, t in rules.skills.items()
+        if t.open and not t.buy_off and rules.price_rule(name)
+    )
+    firsts = (_priced(view, character, f"{name} (...)", 1) for name in kinds)
+    new_ones = [quote for quote, faults in firsts if not faults]
+    available, terms = tidy(character.balance().available), Terms.of(view.campaign, character)
+    return Offers(character.name, available, skills, abilities, view.label, terms, new_ones)
 
 
 def chance_of(view: View, character: Character, typed: str, against: int | None) -> ChanceView:
@@ -138,25 +157,30 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
 def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Quote, list[Fault]]:
     """Tries the purchase on a copy, so that the obstacles are the check's own."""
     rules, world = view.campaign.rules, Present(view.campaign, view.character)
-    trial = character.copy()
+    trial = character.copy() if level > character.level(skill) + 1 else character
     faults: dict[tuple[str, object], Fault] = {}
-    purchases: list[Entry] = [*buy(character, rules, skill, level, None)]
-    for purchase in purchases:
-        faults.update({(f.code, f.figures[:1]): f for f in check(purchase, trial, world)})
-        purchase.apply(trial)
-    price = course_price(rules, skill, character.level(skill), level, character.psa)
+    for step in range(character.level(skill) + 1, level + 1):
+        bought = purchase(character, rules, skill, step)
+        faults.update({(f.code, f.figures[:1]): f for f in check(bought, trial, world)})
+        if step < level:
+            bought.apply(trial)
+    price = course_price(
+        rules, skill, character.level(skill), level, character.psa, character.favoured
+    )
+    assert price, "a purchase has been priced"
     obstacles = [fault.message for fault in faults.values() if fault.code != "overspent"]
     quote = Quote(
         character.name,
-        skill,
+        rules.called(skill),
         level,
         price.xp,
         price.working,
         price.reckoning,
-        character.balance().available,
+        tidy(character.balance(price.currency).available),
         obstacles,
         [],
         view.label,
+        rules.currency(price.currency),
     )
     return quote, list(faults.values())
 
@@ -166,15 +190,12 @@ def _way(
     name: str,
     method: Method,
     quote: Quote,
+    skill: str,
     start: int,
     view: View,
 ) -> Way:
     needed = teacher_level(method.teacher, start, quote.level) if method.teacher else None
-    able = (
-        [c.name for c in view.having(level_in(quote.skill), needed) if not c.retired]
-        if needed
-        else []
-    )
+    able = [c.name for c in view.having(level_in(skill), needed) if not c.retired] if needed else []
     return Way(
         name,
         method.takes and rules.calendar.duration(rules.calendar.minutes(method.takes)),
@@ -182,7 +203,8 @@ def _way(
         needed,
         sorted((each for each in able if each != quote.character), key=names.key),
         method.usual_fee or None,
-        list(_remarks(name, method, rules.skills[quote.skill].equipment)),
+        list(_remarks(name, method, rule_for(rules, skill).equipment)),
+        rules.currency(CREDITS).unit,
     )
 
 

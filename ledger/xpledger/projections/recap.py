@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.projections.entries import EntryView
-from xpledger.projections.presentation import value_in_words
+from xpledger.projections.presentation import purchases_joined, value_in_words
 from xpledger.projections.replay import Chapter
 from xpledger.projections.sheet import Change
 
@@ -22,7 +22,11 @@ class Passage(Struct, frozen=True):
 
 def passages_of(chapter: Chapter) -> Iterator[Passage]:
     """The start of the game session is left to the heading, unless it has a note."""
-    told = (e for e in chapter.entries if e.kind != SessionStarted.kind or any(_notes(e)))
+    told = (
+        e
+        for e in purchases_joined(chapter.entries)
+        if e.kind != SessionStarted.kind or any(_notes(e))
+    )
     for _, alike in groupby(enumerate(told), lambda each: _gist(*each)):
         run = [entry for _, entry in alike]
         yield Passage(run[0], run[-1].number, ", ".join(e.character for e in run if e.character))

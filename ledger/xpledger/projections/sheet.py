@@ -11,7 +11,7 @@ from xpledger.domain.character import Balance, Character, Course
 from xpledger.domain.item import Item, ItemState
 from xpledger.projections.entries import Clock
 from xpledger.rules.chances import chance
-from xpledger.rules.currencies import CREDITS, XP, Amount
+from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset, Severity, Trade
 
 
@@ -23,8 +23,8 @@ class Xp(Struct, frozen=True):
 
     @classmethod
     def of(cls, character: Character, currency: str = XP) -> "Xp":
-        balance = character.balance(currency)
-        return cls(balance.earned, balance.spent, balance.held, balance.available)
+        balance = character.balance(currency).tidied()
+        return cls(balance.earned, balance.spent, balance.held, tidy(balance.available))
 
 
 class BalanceView(Struct, frozen=True):
@@ -38,7 +38,27 @@ class BalanceView(Struct, frozen=True):
 
     @classmethod
     def of(cls, balance: Balance) -> "BalanceView":
-        return cls(**asdict(balance), available=balance.available)
+        return cls(**asdict(balance.tidied()), available=tidy(balance.available))
+
+
+class Terms(Struct, frozen=True):
+    """The game's own words, and which parts of a sheet it has at all."""
+
+    psa: str
+    skill: str
+    #: Those to show: the game's own, and any other that the character has.
+    currencies: dict[str, Currency]
+    keeps_time: bool
+
+    @classmethod
+    def of(cls, campaign: Campaign, *characters: Character) -> "Terms":
+        rules = campaign.rules
+        has_downtime = bool(rules.training.methods or rules.repair.rolls)
+        has_money = has_downtime or rules.words.credits or CREDITS in rules.currencies
+        own = (key for key in rules.all_currencies if key != CREDITS or has_money)
+        keys = dict.fromkeys([*own, *(key for each in characters for key in each.balances)])
+        currencies = {key: rules.currency(key) for key in keys}
+        return cls(rules.psa_word, rules.skill_word, currencies, has_downtime or campaign.clock > 0)
 
 
 class CourseView(Struct, frozen=True):
@@ -97,9 +117,16 @@ class Sheet(Struct, frozen=True):
     items: dict[str, ItemView]
     chances: list[SubskillChance]
     viewpoint: str
+    favoured: list[str]
+    #: The names in `skills`, as the game groups them. Those of no group are under "".
+    groups: dict[str, list[str]]
+    #: Where the rules have thresholds: the level, and the XP still to earn for the next.
+    level: int | None
+    to_next_level: Amount | None
+    terms: Terms
 
 
-Part = Literal["name", "own", "balance", "total", "skill", "ability", "item"]
+Part = Literal["name", "own", "balance", "total", "level", "skill", "ability", "item"]
 
 
 _Facts = dict[tuple[Part, str], Amount | str | None]
@@ -127,6 +154,9 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
     by_end = sorted(character.courses.values(), key=lambda course: (course.ends, course.start))
     courses = [_course(course, campaign) for course in by_end]
     items = sorted(character.items.values(), key=lambda item: item.name)
+    rules, earned = campaign.rules, character.balance().earned
+    level = rules.level_at(earned)
+    following = rules.thresholds[level : level + 1] if level is not None else ()
     return Sheet(
         id=character.id,
         name=character.name,
@@ -135,17 +165,23 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
         player=character.player,
         retired=character.retired,
         xp=Xp.of(character),
-        credits=character.balance(CREDITS).available,
+        credits=tidy(character.balance(CREDITS).available),
         balances={
-            key: BalanceView.of(character.balance(key)) for key in campaign.rules.all_currencies
+            key: BalanceView.of(character.balance(key))
+            for key in dict.fromkeys([*rules.all_currencies, *character.balances])
         },
-        skills=dict(sorted(character.skills.items())),
+        skills=dict(sorted((rules.called(s), n) for s, n in character.skills.items())),
         abilities=_in_order(character.abilities, campaign),
         training=courses[0] if courses else None,
         courses=courses,
         items={item.name: _item(item, campaign) for item in items},
         chances=list(_chances(character, campaign)),
         viewpoint=viewpoint,
+        favoured=list(map(rules.called, character.favoured)),
+        groups=_grouped(character, rules),
+        level=level,
+        to_next_level=tidy(following[0] - earned) if following else None,
+        terms=Terms.of(campaign, character),
     )
 
 
@@ -173,10 +209,11 @@ def _facts(character: Character, campaign: Campaign) -> _Facts:
     """Keyed by part of the sheet too, since an item may be called Computer or Credits."""
     if not character.exists:
         return {}
-    reading = campaign.days.reading
+    reading, rules = campaign.days.reading, campaign.rules
     courses = character.courses.values()
     own: dict[str, Amount | str | None] = {
-        "PSA": character.psa,
+        rules.psa_word[:1].upper() + rules.psa_word[1:]: character.psa,
+        "Favoured": ", ".join(map(rules.called, character.favoured)) or None,
         "Retired": "yes" if character.retired else "no",
         "Race": character.race,
         "Player": character.player,
@@ -185,11 +222,14 @@ def _facts(character: Character, campaign: Campaign) -> _Facts:
         ("name", "Name"): character.name,
         **{("own", what): value for what, value in own.items()},
         **dict(_balances(character, campaign.rules)),
+        ("level", "Level"): rules.level_at(character.balance().earned),
         ("own", "Training"): "; ".join(
             f"{c.skill} {c.level} until {reading(c.ends)}" for c in courses
         )
         or None,
-        **{("skill", name): level for name, level in sorted(character.skills.items())},
+        **{
+            ("skill", rules.called(name)): level for name, level in sorted(character.skills.items())
+        },
         **{("ability", name): score for name, score in sorted(character.abilities.items())},
         **{
             ("item", item.name): _item(item, campaign).condition
@@ -200,14 +240,28 @@ def _facts(character: Character, campaign: Campaign) -> _Facts:
 
 def _balances(character: Character, rules: Ruleset) -> Iterator[tuple[tuple[Part, str], Amount]]:
     """XP is what tables argue about, so its totals are given too."""
-    for key, currency in rules.all_currencies.items():
-        balance = character.balance(key)
+    for key in dict.fromkeys([*rules.all_currencies, *character.balances]):
+        currency, balance = rules.currency(key), character.balance(key).tidied()
         if key != XP:
-            yield ("own", currency.title), balance.available
+            yield ("own", currency.title), tidy(balance.available)
             continue
-        yield ("balance", f"{currency.title} available"), balance.available
+        yield ("balance", f"{currency.title} available"), tidy(balance.available)
         for total in ("earned", "transferred", "spent", "held"):
             yield ("total", f"{currency.title} {total}"), getattr(balance, total)
+
+
+def _grouped(character: Character, rules: Ruleset) -> dict[str, list[str]]:
+    """In the rules' own order. The traits of one open kind are in the order of their names."""
+    order = {name: index for index, name in enumerate(rules.skills)}
+    groups: dict[str, list[str]] = {name: [] for name in (*rules.groups, "")}
+    places = {
+        s: order.get(s, order.get(s.partition(" (")[0], 0)) if rules.groups else 0
+        for s in character.skills
+    }
+    for skill in sorted(sorted(character.skills, key=rules.called), key=places.__getitem__):
+        trait = rules.trait(skill)
+        groups.get(trait.group if trait else "", groups[""]).append(rules.called(skill))
+    return {name: traits for name, traits in groups.items() if traits}
 
 
 def _in_order(scores: dict[str, int], campaign: Campaign) -> dict[str, int]:
@@ -217,7 +271,14 @@ def _in_order(scores: dict[str, int], campaign: Campaign) -> dict[str, int]:
 
 def _course(course: Course, campaign: Campaign) -> CourseView:
     ends = Clock.at(course.ends, campaign.days)
-    return CourseView(course.start, course.skill, course.level, course.method, course.xp, ends)
+    return CourseView(
+        course.start,
+        campaign.rules.called(course.skill),
+        course.level,
+        course.method,
+        course.xp,
+        ends,
+    )
 
 
 def _item(item: Item, campaign: Campaign) -> ItemView:
@@ -242,4 +303,6 @@ def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChanc
         for name, rule in rules.skills[skill].subskills.items() if skill in rules.skills else ():
             odds = chance(rules, Trade(skill=skill, subskill=name), level, character.abilities)
             obstacle = odds.working if odds.percent is None else None
-            yield SubskillChance(skill, name, odds.percent, rule.against or None, obstacle)
+            yield SubskillChance(
+                rules.called(skill), name, odds.percent, rule.against or None, obstacle
+            )

@@ -15,8 +15,8 @@ from xpledger.history.trail import status_of, trail_of
 from xpledger.history.view import View
 from xpledger.projections.claims import Claim, Slips
 from xpledger.projections.entries import EntryView, Narrator
-from xpledger.projections.sheet import Xp
-from xpledger.rules.currencies import Amount
+from xpledger.projections.sheet import BalanceView, Xp
+from xpledger.rules.currencies import Amount, Currency, tidy
 
 
 class Line(Struct, frozen=True):
@@ -38,6 +38,7 @@ class Line(Struct, frozen=True):
 
 class Statement(Struct, frozen=True):
     character: str
+    #: The totals, in `currency`. `balance` has what was transferred too.
     xp: Xp
     #: The standing entries that move available XP.
     rows: list[Line]
@@ -51,6 +52,9 @@ class Statement(Struct, frozen=True):
     played: dict[int, str]
     #: How many lines come before these, if they are one page.
     earlier: int
+    currency: Currency
+    balance: BalanceView
+    character_id: str
 
     def lines(self) -> list[Line]:
         return sorted([*self.rows, *self.asides], key=lambda line: line.position)
@@ -84,14 +88,14 @@ def statement_of(
             trail.events(remarks.get(entry.origin, []) if len(trail.streams) < 2 else None)
         )
 
-    character, slips = Character(id=stream), Slips(story, currency)
+    character, slips = Character(id=stream), Slips(story, view.campaign.rules.currency(currency))
     balance = character.account(currency)
     listed: list[tuple[Entry, bool, Amount, Balance]] = []
     for entry in _latest_versions(events, corrections, view):
         before, stands = replace(balance), corrections.stands(entry)
         if stands:
             entry.apply(character)
-        change = balance.available - before.available
+        change = tidy(balance.available - before.available)
         if claim is not None:
             slips.see(entry, change if stands else None, character, history_of(entry))
         if (
@@ -100,14 +104,14 @@ def statement_of(
             or entry.origin in remarks
             or (isinstance(entry, CharacterCreated) and history_of(entry))
         ):
-            listed.append((entry, stands, change, replace(balance)))
+            listed.append((entry, stands, change, balance.tidied()))
     end = max(len(listed) - offset, 0)
     start = max(end - limit, 0) if limit else 0
     lines = [
         Line(
             entry.shown,
             change,
-            then.available,
+            tidy(then.available),
             then.earned,
             then.spent,
             then.held,
@@ -130,6 +134,9 @@ def statement_of(
         {each.session: each.title for each in starts if each.title},
         {each.session: each.played for each in starts if each.played},
         start,
+        view.campaign.rules.currency(currency),
+        BalanceView.of(balance),
+        stream,
     )
 
 
@@ -141,7 +148,7 @@ def _news(events: list[Entry]) -> list[Entry]:
 
 
 def _priced_by(story: Story, entry: Entry) -> str | None:
-    if not hasattr(entry, "working"):
+    if not getattr(entry, "working", ""):
         return None
     adoption = story.timeline.adoption_at(entry.place)
     return f"{adoption.rules.name} rules, entry {adoption.shown}"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from xpledger.history.view import View
 from xpledger.projections.entries import Clock
 from xpledger.projections.log import Dispute, disputes_of
-from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.projections.sheet import Sheet, Terms, sheet_of
 
 
 class Status(Struct, frozen=True):
@@ -23,6 +23,7 @@ class Status(Struct, frozen=True):
     viewpoint: str
     #: How many the party has, of which `characters` may be one page.
     party_size: int
+    terms: Terms
 
 
 class GameSession(Struct, frozen=True):
@@ -47,6 +48,7 @@ def status_of(view: View, limit: int, offset: int) -> Status:
         disputes_of(view, only_open=True),
         view.label,
         count,
+        Terms.of(campaign, *party),
     )
 
 

@@ -55,7 +55,9 @@ def chance(
         percent += half
         terms.append(f"{half} (half of {best} {scores[best]})")
     percent += rules.chances.per_level * level
-    working = f"{' + '.join(terms)} + {rules.chances.per_level} x {level} ({trade.skill})"
+    working = (
+        f"{' + '.join(terms)} + {rules.chances.per_level} x {level} ({rules.called(trade.skill)})"
+    )
     penalty = rules.chances.per_level_against
     if rule.against and against is not None:
         percent -= penalty * against

@@ -28,6 +28,11 @@ def shipped() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
 
 
+def described() -> dict[str, str]:
+    """Each shipped ruleset's own description."""
+    return {name: _read(_SHIPPED / f"{name}.toml")["description"] for name in shipped()}
+
+
 def load_rules(source: RulesSource, settings: Mapping[str, object] | None = None) -> Ruleset:
     """A setting's value may be text, as typed: `true`, `30`, `[3, 6]`, or `none` to remove it."""
     if isinstance(source, Ruleset):

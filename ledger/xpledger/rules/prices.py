@@ -1,82 +1,136 @@
 """What a level or an ability point costs, always with the working."""
 
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import groupby
 
+from xpledger import names
+from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
 from xpledger.rules.model import Price, PriceRule, Ruleset
-
-# A rate or a multiplier has at most six decimal places.
-_MILLION = 10**6
+from xpledger.text import after
 
 
-def level_price(rules: Ruleset, skill: str, level: int, psa: str | None) -> Price:
-    known = rules.known_prices
-    price = known.get((skill, level, psa))
-    if price is None:
-        price = known[skill, level, psa] = _work_out(rules, skill, level, psa)
-    return price
+def level_price(
+    rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...] = ()
+) -> Price | None:
+    """None for a trait that has no price. `favoured` are the areas and traits besides the PSA."""
+    known, key = rules.known_prices, (skill, level, psa, favoured)
+    if key not in known:
+        known[key] = _work_out(rules, skill, level, psa, favoured)
+    return known[key]
 
 
-def course_price(rules: Ruleset, skill: str, start: int, level: int, psa: str | None) -> Price:
+def course_price(
+    rules: Ruleset,
+    skill: str,
+    start: int,
+    level: int,
+    psa: str | None,
+    favoured: tuple[str, ...] = (),
+) -> Price | None:
     """The price of every level above `start`, up to `level`."""
-    prices = [level_price(rules, skill, step, psa) for step in range(start + 1, level + 1)]
-    if len(prices) == 1:
-        return prices[0]
-    total = sum(price.xp for price in prices)
-    terms = " + ".join(str(price.xp) for price in prices)
-    outside = _outside(psa) if is_outside(rules, skill, psa) else ""
-    return Price(total, f"{skill} {start} to {level}", f"{terms}{outside} = {total} XP")
+    steps = range(start + 1, level + 1)
+    prices = [price for step in steps if (price := level_price(rules, skill, step, psa, favoured))]
+    if len(prices) < 2:
+        return next(iter(prices), None)
+    currency, amounts = rules.currency(prices[0].currency), [price.xp for price in prices]
+    outside = _outside(rules, psa, favoured) if is_outside(rules, skill, psa, favoured) else ""
+    reckoning = f"{sum_in_words(amounts)}{outside} = {currency.written(sum(amounts))}"
+    return Price(
+        tidy(sum(amounts)), f"{rules.called(skill)} {start} to {level}", reckoning, currency.key
+    )
 
 
 def points_price(rules: Ruleset, ability: str, points: int) -> Price:
     each = rules.abilities[ability].price
-    return Price(points * each, f"{ability} +{points}", f"{points} x {each} XP = {points * each}")
+    reckoning = f"{points} x {rules.currency(XP).written(each)} = {points * each:,}"
+    return Price(points * each, f"{ability} +{points}", reckoning)
 
 
-def is_outside(rules: Ruleset, skill: str, psa: str | None) -> bool:
-    """A skill of no area is never outside the PSA."""
-    areas = rules.skills[skill].areas
-    return bool(areas) and psa not in areas
+def sum_in_words(amounts: Iterable[Amount]) -> str:
+    """Such as "5 x 25 + 2 x 30"."""
+    runs = ((amount, len(list(alike))) for amount, alike in groupby(amounts))
+    return " + ".join(
+        f"{count} x {amount:,}" if count > 1 else f"{amount:,}" for amount, count in runs
+    )
 
 
-def _outside(psa: str | None) -> str:
-    return f" (outside {psa} PSA)" if psa else " (no PSA)"
+def is_outside(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...] = ()) -> bool:
+    return _can_be_outside(rules, skill) and not _is_favoured(rules, skill, psa, favoured)
 
 
-def _work_out(rules: Ruleset, skill: str, level: int, psa: str | None) -> Price:
-    outside = is_outside(rules, skill, psa)
-    own_outside = rules.skills[skill].outside_price if outside else None
-    rule = own_outside or rules.price_rule(skill, psa)
-    assert rule, "a ruleset in which a skill has no price is refused when it is loaded"
-    xp, working = _listed(rule, level)
-    multiplier = rules.levels.outside_multiplier
+def _can_be_outside(rules: Ruleset, skill: str) -> bool:
+    trait = rules.trait(skill)
+    if not trait:
+        return False
+    group = rules.group_of(trait)
+    return bool(
+        trait.areas or trait.outside_price or group.outside_price or group.outside_multiplier
+    )
+
+
+def _is_favoured(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]) -> bool:
+    trait = rules.trait(skill)
+    if trait and any(area == psa or area in favoured for area in trait.areas):
+        return True
+    return not {names.key(skill), names.key(skill.partition(" (")[0])}.isdisjoint(
+        map(names.key, favoured)
+    )
+
+
+def _outside(rules: Ruleset, psa: str | None, favoured: tuple[str, ...]) -> str:
+    if psa or favoured or not rules.areas:
+        return f" (outside {psa or 'the'} {rules.psa_word})"
+    return f" (no {rules.psa_word})"
+
+
+def _work_out(
+    rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...]
+) -> Price | None:
+    trait, rule = rules.trait(skill), rules.price_rule(skill, (psa, *favoured))
+    if not (trait and rule):
+        return None
+    outside, group = is_outside(rules, skill, psa, favoured), rules.group_of(trait)
+    own_outside = (trait.outside_price or group.outside_price) if outside else None
+    rule = own_outside or rule
+    currency = rules.currency(rule.currency)
+    amount, working = _listed(rule, level, currency)
+    multiplier = group.outside_multiplier or rules.levels.outside_multiplier
     if own_outside:
-        working += _outside(psa)
+        working += _outside(rules, psa, favoured)
     elif outside and multiplier != 1:
-        xp, total = _product(xp, multiplier)
-        working += f" x {multiplier:f}{_outside(psa)} = {total}"
-    elif psa in rules.skills[skill].areas:
-        working += f" (in {psa} PSA)"
-    return Price(xp, f"{skill} {level}", working)
+        amount, total = _rounded(EXACT.multiply(amount, multiplier), currency)
+        working += f" x {multiplier:f}{_outside(rules, psa, favoured)} = {total}"
+    elif psa in trait.areas:
+        working += f" (in {psa} {rules.psa_word})"
+    elif _can_be_outside(rules, skill) and not outside:
+        working += " (favoured)"
+    return Price(amount, f"{rules.called(skill)} {level}", working, currency.key)
 
 
-def _listed(rule: PriceRule, level: int) -> tuple[int, str]:
+def _listed(rule: PriceRule, level: int, currency: Currency) -> tuple[Amount, str]:
+    plus, table = rule.plus or 0, rule.table
     if level == 1 and rule.first is not None:
-        return rule.first, f"{rule.first} XP to start"
+        return tidy(rule.first), f"{currency.written(rule.first)} to start"
     if rule.rate is not None:
         factor = level if rule.times == "new" else level - 1
-        xp, total = _product(factor, rule.rate)
-        return xp, f"{factor} x {rule.rate:f} = {total} XP"
-    if level <= len(rule.table):
-        return rule.table[level - 1], f"{rule.table[level - 1]} XP"
-    # Only a ruling goes past the top level, and then the table's last step repeats.
-    before, last = (0, *rule.table)[-2:]
-    xp = last + max(last - before, 0) * (level - len(rule.table))
-    return xp, f"{xp} XP (the table, continued)"
+        amount, total = _rounded(EXACT.fma(factor, rule.rate, plus), currency)
+        return amount, f"{factor} x {rule.rate:f}{after(' + ', plus)} = {total} {currency.unit}"
+    if rule.band or not table:
+        amount = table[min((level - 1) // (rule.band or 1), len(table) - 1)] if table else 0
+    elif level <= len(table):
+        amount = table[level - 1]
+    else:
+        # Only a ruling goes past the top level, and then the table's last step repeats.
+        before, last = (0, *table)[-2:]
+        amount = last + max(last - before, 0) * (level - len(table)) + plus
+        return tidy(amount), f"{currency.written(amount)} (the table, continued)"
+    return tidy(amount + plus), currency.written(amount + plus)
 
 
-def _product(count: int, figure: Decimal) -> tuple[int, str]:
-    """In integers, because Decimal's own arithmetic rounds as the calling program has set it to."""
-    numerator, denominator = figure.as_integer_ratio()
-    xp, rest = divmod(count * numerator * _MILLION // denominator, _MILLION)
-    exact = f"{xp}.{rest:06}".rstrip("0")
-    return xp, f"{exact}, rounded down to {xp}" if rest else str(xp)
+def _rounded(exact: Decimal, currency: Currency) -> tuple[Amount, str]:
+    amount = currency.rounded_down(exact)
+    return (
+        amount,
+        f"{amount:,}" if amount == exact else f"{tidy(exact):,}, rounded down to {amount:,}",
+    )

@@ -19,7 +19,12 @@ def validated(table: dict[str, Any]) -> Ruleset:
     _check_price("levels.price", rules.levels.price)
     for name, area in rules.areas.items():
         _check_price(f"areas.{name}.price", area.price)
-    if not rules.skills:
+    for name, group in rules.groups.items():
+        _check_price(f"groups.{name}.price", group.price)
+        _check_price(f"groups.{name}.outside_price", group.outside_price)
+        if group.outside_multiplier is not None:
+            _check_figure(f"groups.{name}.outside_multiplier", group.outside_multiplier)
+    if not ("skills" in table or rules.thresholds or rules.levels.any_trait):
         raise faulty("skills", "there must be at least one skill, or an `extends`")
     for name, skill in rules.skills.items():
         _check_skill(rules, name, skill)
@@ -40,16 +45,16 @@ def _check_skill(rules: Ruleset, name: str, skill: Skill) -> None:
         _check_known(f"{key}.subskills.{subskill}.half_of", rule.half_of, rules.abilities)
         if rule.flat and (rule.half_of or rule.against):
             raise faulty(f"{key}.subskills.{subskill}", "a flat chance has no half_of or against")
-    if not rules.price_rule(name):
+    if not (rules.price_rule(name) or skill.granted or rules.group_of(skill).granted):
         raise faulty(f"{key}.price", "the skill needs a price: its own, an area's or levels.price")
-    if skill.outside_price and not skill.areas:
+    if skill.outside_price and not (skill.areas or skill.group in rules.groups):
         raise faulty(f"{key}.outside_price", "a skill of no area is never outside the PSA")
     if skill.taught_to and not any(method.taught for method in rules.training.methods.values()):
         raise faulty(f"{key}.taught_to", "none of the training.methods is taught")
     top = rules.top_level(name)
     prices = (rules.price_rule(name), *(rules.areas[area].price for area in skill.areas))
     for price in filter(None, (*(prices[:1] if skill.price else prices), skill.outside_price)):
-        if price.table and (top is None or top > len(price.table)):
+        if price.table and not price.band and (top is None or top > len(price.table)):
             limit = f"the top level is {top}" if top else "there is no top level (levels.top)"
             raise faulty(key, f"its price table ends at level {len(price.table)}, but {limit}")
 
@@ -116,7 +121,9 @@ def _check_downtime(rules: Ruleset) -> None:
 def _check_price(key: str, price: PriceRule | None) -> None:
     if price is None:
         return
-    if bool(price.table) == (price.rate is not None):
+    if (price.table and price.rate is not None) or not (
+        price.table or price.rate is not None or price.plus is not None
+    ):
         raise faulty(key, "give either a table or a rate")
     if price.rate is not None:
         _check_figure(f"{key}.rate", price.rate)

@@ -45,6 +45,10 @@ class OutcomeWriter:
             if isinstance(before := aggregates.before[stream], Character)
         )
         outcome.changes = list(filter(None, changes))
+        for change in outcome.changes:
+            for each in change.differences:
+                if each.part == "level" and each.before and each.after:
+                    outcome.notify(f"{change.character} is now level {each.after}.")
 
     def remind(self, outcome: Outcome, pause: timedelta) -> None:
         session = self._aggregates.campaign.session

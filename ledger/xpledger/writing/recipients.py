@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.errors import InputError
+from xpledger.rules.currencies import Amount, Currency
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.writing.batch import Batch
+from xpledger.writing.outcome import Outcome
 
 
 def recipients(
@@ -38,3 +40,17 @@ def find_among(batch: Batch, typed: str, group: Iterable[Character]) -> str:
         if error.code != "unknown-name":
             raise
         return batch.find(typed)
+
+
+def share_of(total: Amount, currency: Currency, among: int, outcome: Outcome) -> Amount:
+    """An equal share, rounded down. The outcome says what is left over."""
+    share = currency.rounded_down(total, among)
+    if not share:
+        raise InputError(
+            "bad-amount", f"{currency.written(total)} cannot be split among {among:,}."
+        )
+    if rest := total - share * among:
+        outcome.notify(
+            f"Each gets {currency.written(share)}, and {currency.written(rest)} is left over."
+        )
+    return share

@@ -24,6 +24,7 @@ class AbilityRaised(Entry, frozen=True, kw_only=True):
     nameable = ("xp",)
 
     xp: Amount = 0
+    currency: str = XP
     working: str = ""
     ability: str
     points: int

@@ -1,4 +1,4 @@
-"""Earning and spending, in any currency."""
+"""Earning, spending and refunds, in any currency."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes, one_skill
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry
+from xpledger.domain.entry import Entry, recast
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.world import Situation
+from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
-from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
+from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
+from xpledger.rules.model import Ruleset
 
 PARTY = "party"
 
@@ -70,24 +71,47 @@ class CreditsSpent(Spending, frozen=True, kw_only=True):
     currency: str = CREDITS
 
 
+class CurrencyAdded(Earning, frozen=True, kw_only=True):
+    pass
+
+
+class CurrencySpent(Spending, frozen=True, kw_only=True):
+    pass
+
+
+class Refunded(Movement, frozen=True, kw_only=True):
+    """Gives back spending, and so is not earned."""
+
+    def apply(self, aggregate: Character) -> None:
+        aggregate.account(self.currency).spent -= self.amount
+
+
 def earning(currency: Currency, amount: Amount) -> Earning:
-    event = {XP: XpAwarded, CREDITS: CreditsAdded}[currency.key]
-    return event(amount=currency.amount(amount), currency=currency.key)
+    events: dict[str, type[Earning]] = {XP: XpAwarded, CREDITS: CreditsAdded}
+    return events.get(currency.key, CurrencyAdded)(
+        amount=currency.amount(amount), currency=currency.key
+    )
 
 
 def spending(currency: Currency, amount: Amount) -> Spending:
-    event = {XP: XpSpent, CREDITS: CreditsSpent}[currency.key]
-    return event(amount=currency.amount(amount), currency=currency.key)
+    events: dict[str, type[Spending]] = {XP: XpSpent, CREDITS: CreditsSpent}
+    return events.get(currency.key, CurrencySpent)(
+        amount=currency.amount(amount), currency=currency.key
+    )
+
+
+def refund(currency: Currency, amount: Amount) -> Refunded:
+    return Refunded(amount=currency.amount(amount), currency=currency.key)
 
 
 def shortfall(entry: Entry, character: Character, currency: Currency, cost: Amount) -> Fault:
     """The fault of an entry that takes more than the character has."""
-    balance = character.balance(currency.key)
-    short = cost - balance.available
+    balance = character.balance(currency.key).tidied()
+    short = tidy(cost - balance.available)
     held = f" ({balance.held:,} more held for training)" if balance.held else ""
     problem = (
-        f"{character.name} needs {currency.written(cost)} and has {balance.available:,}{held}: "
-        f"{short:,} short."
+        f"{character.name} needs {currency.written(cost)} "
+        f"and has {tidy(balance.available):,}{held}: {short:,} short."
     )
     if currency.key == CREDITS:
         return fault("credits", problem, short)
@@ -96,9 +120,32 @@ def shortfall(entry: Entry, character: Character, currency: Currency, cost: Amou
     return fault("overspent", problem, short, *[currency.key] * (currency.key != XP))
 
 
+def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: World) -> Fault | None:
+    spent, written = character.balance(entry.currency).spent, rules.currency(entry.currency).written
+    if entry.amount <= spent:
+        return None
+    problem = f"{character.name} has spent only {written(spent)}, not {written(entry.amount)}."
+    return fault("over-refund", problem, entry.amount - spent, entry.currency)
+
+
+def _decide(entry: Movement, at: Situation) -> Movement:
+    """Nothing is worked out, but the rules must still have its currency and its decimal places."""
+    if entry.currency not in at.rules.all_currencies or type(entry.amount) is not int:
+        at.rules.currency_named(entry.currency).amount(entry.amount)
+    return entry
+
+
 def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence[Entry]:
-    if (amount := changes.get("xp", changes.get("credits"))) is not None:
-        entry = replace(entry, amount=at.rules.currency(entry.currency).amount(amount))
+    amount = changes.get("amount", changes.get("xp", changes.get("credits", entry.amount)))
+    make = (
+        earning
+        if isinstance(entry, Earning)
+        else spending
+        if isinstance(entry, Spending)
+        else refund
+    )
+    currency = at.rules.currency_named(changes.get("in_", entry.currency))
+    entry = recast(entry, replace(make(currency, amount), group=entry.group))
     if skill := one_skill(changes):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:
@@ -112,61 +159,42 @@ def _summary(verb: str) -> Callable[[Movement, Campaign], str]:
     )
 
 
-Kind(
-    event=XpAwarded,
-    name="xp-awarded",
-    upcasters=(),
-    stream=Character,
-    summary=_summary("Awarded"),
-    checks=(),
-    when_retired=False,
-    reach=Reach.NOBODY,
-    amendable=("xp", "party", *MOVABLE),
-    amend=_amend,
-    decide=None,
-)
+def _declare(
+    event: type[Movement], name: str, verb: str, *also: str, when_retired: bool = True
+) -> None:
+    Kind(
+        event=event,
+        name=name,
+        upcasters=(),
+        stream=Character,
+        summary=_summary(verb),
+        checks=(),
+        when_retired=when_retired,
+        reach=Reach.NOBODY,
+        amendable=("amount", "in_", *also, *MOVABLE),
+        amend=_amend,
+        decide=_decide,
+    )
+
+
+_declare(XpAwarded, "xp-awarded", "Awarded", "xp", "party", when_retired=False)
+_declare(XpSpent, "xp-spent", "Spent", "xp", "skill", "to")
+_declare(CreditsAdded, "credits-added", "Received", "credits", "party")
+_declare(CreditsSpent, "credits-spent", "Spent", "credits", "party")
+_declare(CurrencyAdded, "currency-added", "Awarded", "xp", "party", when_retired=False)
+_declare(CurrencySpent, "currency-spent", "Spent", "xp", "skill", "to")
 
 
 Kind(
-    event=XpSpent,
-    name="xp-spent",
+    event=Refunded,
+    name="refunded",
     upcasters=(),
     stream=Character,
-    summary=_summary("Spent"),
-    checks=(),
+    summary=_summary("Got back"),
+    checks=(_was_spent,),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("xp", "skill", "to", *MOVABLE),
+    amendable=("amount", "in_", "xp", *MOVABLE),
     amend=_amend,
-    decide=None,
-)
-
-
-Kind(
-    event=CreditsAdded,
-    name="credits-added",
-    upcasters=(),
-    stream=Character,
-    summary=_summary("Received"),
-    checks=(),
-    when_retired=True,
-    reach=Reach.NOBODY,
-    amendable=("credits", "party", *MOVABLE),
-    amend=_amend,
-    decide=None,
-)
-
-
-Kind(
-    event=CreditsSpent,
-    name="credits-spent",
-    upcasters=(),
-    stream=Character,
-    summary=_summary("Spent"),
-    checks=(),
-    when_retired=True,
-    reach=Reach.NOBODY,
-    amendable=("credits", "party", *MOVABLE),
-    amend=_amend,
-    decide=None,
+    decide=_decide,
 )

@@ -14,7 +14,7 @@ from xpledger.domain.faults import Fault, Figures, fault, not_in_rules
 from xpledger.domain.features.abilities import above_cap
 from xpledger.domain.features.training import cancellation
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.learning import above_top, lacking
+from xpledger.domain.learning import above_top, lacking, rule_for
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, Amount
@@ -26,6 +26,7 @@ from xpledger.text import after, counted, listed
 class CharacterCreated(Entry, frozen=True, kw_only=True):
     name: str
     psa: str | None = None
+    favoured: tuple[str, ...] = ()
     race: str | None = None
     player: str | None = None
     credits: Amount = 0
@@ -46,6 +47,7 @@ class CharacterCreated(Entry, frozen=True, kw_only=True):
     def apply(self, aggregate: Character) -> None:
         aggregate.exists = True
         aggregate.name, aggregate.psa = self.name, self.psa
+        aggregate.favoured = self.favoured
         aggregate.race, aggregate.player = self.race, self.player
         if self.credits:
             aggregate.account(CREDITS).earned += self.credits
@@ -89,24 +91,32 @@ def create(
     abilities: Mapping[str, int],
     opening: bool,
     experienced: bool = False,
+    favour: Iterable[str] = (),
 ) -> CharacterCreated:
     if not isinstance(skills, Mapping):
         skills = dict.fromkeys([skills] if isinstance(skills, str) else skills)
-    levels = [(rules.skill_named(skill), level) for skill, level in skills.items()]
+    levels: list[tuple[str, int | None]] = []
+    for typed, level in skills.items():
+        levels.append((rules.skill_named(typed, [skill for skill, _ in levels]), level))
     asked = CharacterCreated(
         name=name,
         skills=_figures((s, rules.creation.level if n is None else n) for s, n in levels),
         implied=tuple(dict.fromkeys(skill for skill, level in levels if level is None)),
     )
-    terms = Changes(name=name, psa=psa or "", race=race or "", player=player or "")
+    terms = Changes(
+        name=name, psa=psa or "", race=race or "", player=player or "", favour=list(favour)
+    )
     terms |= Changes(credits=credits, abilities=abilities, opening=opening, experienced=experienced)
     return _with_terms(asked, terms, rules)
 
 
 def area_named(rules: Ruleset, typed: str) -> str:
-    if not rules.areas:
-        raise InputError("unknown-name", f"The {rules.name} rules have no PSAs.")
-    return names.pick(typed, "area", rules.areas)
+    """A game that has a word for it and lists none, as with careers, takes any name."""
+    if rules.areas:
+        return names.pick(typed, rules.words.psa or "area", rules.areas)
+    if not rules.words.psa:
+        raise InputError("unknown-name", f"The {rules.name} rules have no PSAs, clans or careers.")
+    return limits.name(typed, f"A {rules.psa_word}")
 
 
 def _figures(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
@@ -149,6 +159,9 @@ def _with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Char
     }
     scores |= _figures((rules.ability_named(a), n) for a, n in terms.get("abilities", {}).items())
     race, player = terms.get("race", entry.race), terms.get("player", entry.player)
+    if "favour" in terms:
+        favoured = (rules.favour_named(typed, skills) for typed in terms["favour"] if typed)
+        entry = replace(entry, favoured=tuple(dict.fromkeys(favoured)))
     if "psa" in terms:
         entry = replace(entry, psa=area_named(rules, terms["psa"]) if terms["psa"] else None)
     entry = replace(
@@ -170,12 +183,12 @@ def _with_skill(skills: dict[str, int | None], typed: str, rules: Ruleset) -> di
     """OLD=NEW swaps a starting skill, SKILL=LEVEL sets one, and level 0 takes one away."""
     first, equals, second = (part.strip() for part in typed.partition("="))
     if not equals:
-        return {**skills, rules.skill_named(first): None}
+        return {**skills, rules.skill_named(first, skills): None}
     if not re.fullmatch("[0-9]{1,9}", second):
         old, new = names.pick(first, "starting skill", skills), rules.skill_named(second)
         return {new if skill == old else skill: level for skill, level in skills.items()}
     if level := int(second):
-        return {**skills, rules.skill_named(first): level}
+        return {**skills, rules.skill_named(first, skills): level}
     dropped = names.pick(first, "starting skill", skills)
     return {skill: level for skill, level in skills.items() if skill != dropped}
 
@@ -185,10 +198,10 @@ def _starting_skills(
 ) -> Fault | None:
     if not entry.is_new:
         return None
-    if entry.psa and entry.psa not in rules.areas:
+    if entry.psa and entry.psa not in rules.areas and (rules.areas or not rules.words.psa):
         return not_in_rules("area", entry.psa)
-    if unknown := [skill for skill in entry.skills if skill not in rules.skills]:
-        return not_in_rules("skill", unknown[0])
+    if unknown := [skill for skill in entry.skills if not rules.trait(skill)]:
+        return not_in_rules(rules.skill_word, unknown[0])
     if problem := next(_creation_problems(entry, rules), None):
         words, figures, remedies = problem
         later = retry("For one who joins with a past", experienced=True)
@@ -203,16 +216,22 @@ def _creation_problems(
     entry: CharacterCreated, rules: Ruleset
 ) -> Iterator[tuple[str, Figures, list[Suggestion]]]:
     wanted, skills = rules.creation, entry.skills
+    if wanted.free:
+        return
     if rules.areas and not entry.psa:
         areas = listed(list(rules.areas), "or")
-        yield f"needs a PSA: {areas}", ("no-psa",), [retry("To name it", psa=Blank.NAME)]
+        yield (
+            f"needs a {rules.psa_word}: {areas}",
+            ("no-psa",),
+            [retry("To name it", psa=Blank.NAME)],
+        )
     if wanted.skills == 0 and skills:
         yield "starts with no skills", ("no-skills",), []
     if wanted.skills is not None and len(skills) != wanted.skills:
         words = f"starts with {counted(wanted.skills, 'different skill')}, not {len(skills)}"
         yield words, ("skills", wanted.skills, len(skills)), []
-    if sum(entry.psa in rules.skills[skill].areas for skill in skills) < wanted.from_psa:
-        words = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} PSA"
+    if sum(entry.psa in rule_for(rules, skill).areas for skill in skills) < wanted.from_psa:
+        words = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} {rules.psa_word}"
         yield words, ("from-psa", wanted.from_psa, str(entry.psa)), []
     if any(level != wanted.level for level in skills.values()):
         yield f"starts each skill at level {wanted.level}", ("level", wanted.level), []
@@ -236,17 +255,21 @@ def _starting_prerequisites(
     entry: CharacterCreated, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
     faults = (lacking(skill, entry.name, entry.skills, rules) for skill in entry.skills)
-    return next(filter(None, faults), None) if entry.is_new else None
+    return next(filter(None, faults), None) if entry.is_new and not rules.creation.free else None
 
 
 def _created(entry: CharacterCreated, campaign: Campaign) -> str:
     parts = [
-        *([f"{entry.psa} PSA"] if entry.psa else []),
-        *(f"{name} {n}" for name, n in (*entry.skills.items(), *entry.abilities.items())),
+        *([f"{entry.psa} {campaign.rules.psa_word}"] if entry.psa else []),
+        *(
+            f"{campaign.rules.called(name)} {n}"
+            for name, n in (*entry.skills.items(), *entry.abilities.items())
+        ),
         *([campaign.rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
     ]
     verb = "Created" if entry.is_new else "Brought in" if entry.opening else "Joined"
-    return verb + after(" with ", ", ".join(parts))
+    favoured = ", ".join(map(campaign.rules.called, entry.favoured))
+    return verb + after(" with ", ", ".join(parts)) + after("; favours ", favoured)
 
 
 Kind(
@@ -261,6 +284,7 @@ Kind(
     amendable=(
         "name",
         "psa",
+        "favour",
         "skill",
         "abilities",
         "race",

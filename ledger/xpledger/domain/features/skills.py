@@ -1,4 +1,4 @@
-"""Buying and granting the levels of a skill."""
+"""Buying and granting the levels of a trait."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,8 +15,10 @@ from xpledger.domain.learning import (
     GAINING,
     above_top,
     equipped,
+    gain_price,
     priced,
     right_price,
+    rule_for,
     target_level,
     under_way,
 )
@@ -37,6 +39,7 @@ class SkillPurchased(Entry, frozen=True, kw_only=True):
     nameable = ("xp",)
 
     xp: Amount = 0
+    currency: str = XP
     working: str = ""
     skill: str
     start: int
@@ -48,17 +51,17 @@ class SkillPurchased(Entry, frozen=True, kw_only=True):
 
     @property
     def charges(self) -> Iterable[tuple[str, Amount]]:
-        return ((XP, self.xp),)
+        return ((self.currency, self.xp),)
 
     @property
     def likeness(self) -> object:
         return (self.originator_id, self.skill)
 
-    def price_due(self, character: Character, rules: Ruleset) -> Price:
-        return level_price(rules, self.skill, self.level, character.psa)
+    def price_due(self, character: Character, rules: Ruleset) -> Price | None:
+        return gain_price(self, character, rules)
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.account(XP).spent += self.xp
+        aggregate.account(self.currency).spent += self.xp
         aggregate.learn(self.skill, self.level)
 
 
@@ -80,26 +83,31 @@ def purchase(
 def buy(
     character: Character, rules: Ruleset, typed: str, to: int | None, paid: Amount | None
 ) -> list[SkillPurchased]:
-    skill = rules.skill_named(typed)
+    skill = rules.skill_named(typed, character.known_traits)
     levels = range(character.level(skill) + 1, target_level(character, skill, to) + 1)
-    if paid is not None and len(levels) > 1:
+    if paid is None or len(levels) == 1:
+        return [purchase(character, rules, skill, level, paid) for level in levels]
+    if level_price(rules, skill, levels[0], character.psa, character.favoured):
         raise InputError("usage", "A price of your own is for one level at a time.")
-    return [purchase(character, rules, skill, level, paid) for level in levels]
+    # The rules price none of the levels, so the first carries the whole sum.
+    return [purchase(character, rules, skill, n, paid if n == levels[0] else 0) for n in levels]
 
 
 def purchases_for(
     spending: Entry, spent: Amount, typed: str, to: int | None, at: Situation
 ) -> list[SkillPurchased]:
     """What plain spending really bought. It costs what it did, unless it is to be repriced."""
-    *lower, last = buy(at.character, at.rules, typed, to, None)
-    if not at.reprice:
+    skill = at.rules.skill_named(typed, at.character.known_traits)
+    own_price = None if at.rules.price_rule(skill) else spent
+    *lower, last = buy(at.character, at.rules, skill, to, own_price)
+    if own_price is None and not at.reprice:
         rest = max(spent - sum(each.xp for each in lower), 0)
         last = last.naming("xp", rest, unless=last.xp)
     return [replace(each, source=spending.source) for each in (*lower, last)]
 
 
 def must_be_trained(rules: Ruleset, skill: str, level: int) -> bool:
-    return rules.training.required or level <= rules.skills[skill].taught_to
+    return rules.training.required or level <= rule_for(rules, skill).taught_to
 
 
 def _untrained(
@@ -117,7 +125,7 @@ def _untrained(
 
 def _decide(entry: SkillPurchased, at: Situation, paid: Amount | None = None) -> SkillPurchased:
     """One more level was asked for, whichever that now is."""
-    if not at.reprice or entry.skill not in at.rules.skills:
+    if not at.reprice or not at.rules.trait(entry.skill):
         return entry
     level = at.character.level(entry.skill) + 1
     entry = replace(entry, level=level, start=max(level - (entry.level - entry.start), 0))
@@ -126,16 +134,26 @@ def _decide(entry: SkillPurchased, at: Situation, paid: Amount | None = None) ->
 
 def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> Sequence[Entry]:
     if typed := one_skill(changes):
-        entry = replace(entry, skill=at.rules.skill_named(typed))
+        entry = replace(entry, skill=at.rules.skill_named(typed, at.character.known_traits))
     entry = _decide(entry, at._replace(reprice=True), changes.get("paid"))
     if "to" not in changes:
         return [entry]
-    _, *higher = buy(at.character, at.rules, entry.skill, changes["to"], None)
+    _, *higher = buy(
+        at.character,
+        at.rules,
+        entry.skill,
+        changes["to"],
+        None if at.rules.price_rule(entry.skill) else 0,
+    )
     return [entry, *(replace(each, start=entry.start) for each in higher)]
 
 
 def _amend_grant(entry: SkillGranted, changes: Changes, at: Situation) -> SkillGranted:
-    skill = at.rules.skill_named(typed) if (typed := one_skill(changes)) else entry.skill
+    skill = (
+        at.rules.skill_named(typed, at.character.known_traits)
+        if (typed := one_skill(changes))
+        else entry.skill
+    )
     level = limits.whole(changes.get("to", entry.level), "A level", limits.LEVEL)
     return replace(entry, skill=skill, level=level)
 
@@ -143,11 +161,12 @@ def _amend_grant(entry: SkillGranted, changes: Changes, at: Situation) -> SkillG
 def _within_top(
     entry: SkillGranted, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
-    return above_top(entry.skill, entry.level, rules.top_level(entry.skill))
+    return above_top(rules.called(entry.skill), entry.level, rules.top_level(entry.skill))
 
 
 def _bought(entry: SkillPurchased, campaign: Campaign) -> str:
-    return f"Bought {entry.skill} {entry.level} for {campaign.rules.currency(XP).written(entry.xp)}"
+    paid = campaign.rules.currency(entry.currency).written(entry.xp)
+    return f"Bought {campaign.rules.called(entry.skill)} {entry.level} for {paid}"
 
 
 Kind(
@@ -170,7 +189,7 @@ Kind(
     name="skill-granted",
     upcasters=(),
     stream=Character,
-    summary=lambda entry, _: f"Granted {entry.skill} {entry.level}",
+    summary=lambda entry, campaign: f"Granted {campaign.rules.called(entry.skill)} {entry.level}",
     checks=(_within_top,),
     when_retired=True,
     reach=Reach.HELPED,

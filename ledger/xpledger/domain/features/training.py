@@ -1,6 +1,6 @@
 """Courses of training: XP is held at the start, and spent at the finish."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 from msgspec.structs import replace
@@ -13,12 +13,20 @@ from xpledger.domain.dice import Question
 from xpledger.domain.entry import Matter, Person, Timed
 from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, orphaned
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.learning import GAINING, equipped, priced, right_price, target_level, under_way
+from xpledger.domain.learning import (
+    GAINING,
+    equipped,
+    gain_price,
+    priced,
+    right_price,
+    rule_for,
+    target_level,
+    under_way,
+)
 from xpledger.domain.world import Situation, World, retired_helper
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.rules.model import Method, Price, Ruleset, Teacher
-from xpledger.rules.prices import course_price
 from xpledger.suggestions import Blank, retry
 from xpledger.text import after
 
@@ -32,6 +40,7 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
     start: int
     level: int
     xp: Amount = 0
+    currency: str = XP
     working: str = ""
     method: str
     takes: int = 0
@@ -50,22 +59,26 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
 
     @property
     def charges(self) -> Iterable[tuple[str, Amount]]:
-        return ((XP, self.xp), (CREDITS, self.fee))
+        return (
+            ((self.currency, self.xp), (CREDITS, self.fee))
+            if self.currency != CREDITS
+            else ((CREDITS, self.xp + self.fee),)
+        )
 
     @property
     def matter(self) -> Matter:
         return self.origin
 
-    def price_due(self, character: Character, rules: Ruleset) -> Price:
-        return course_price(rules, self.skill, self.start, self.level, character.psa)
+    def price_due(self, character: Character, rules: Ruleset) -> Price | None:
+        return gain_price(self, character, rules)
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.account(XP).held += self.xp
+        aggregate.account(self.currency).held += self.xp
         if self.fee:
             aggregate.account(CREDITS).spent += self.fee
         ends = self.clock + self.takes
         aggregate.courses[self.origin] = Course(
-            self.origin, self.skill, self.level, self.method, self.xp, self.fee, ends
+            self.origin, self.skill, self.level, self.method, self.xp, self.fee, ends, self.currency
         )
 
 
@@ -92,8 +105,9 @@ class TrainingEnded(Timed, frozen=True, kw_only=True):
 class TrainingFinished(TrainingEnded, frozen=True, kw_only=True):
     def apply(self, aggregate: Character) -> None:
         aggregate.learn(self.skill, self.level)
-        xp = aggregate.account(XP)
-        if course := aggregate.courses.pop(self.course, None):
+        course = aggregate.courses.pop(self.course, None)
+        xp = aggregate.account(course.currency if course else XP)
+        if course:
             xp.held -= course.xp
             xp.spent += course.xp
 
@@ -102,8 +116,9 @@ class TrainingCancelled(TrainingEnded, frozen=True, kw_only=True):
     fee_returned: bool = False
 
     def apply(self, aggregate: Character) -> None:
-        xp = aggregate.account(XP)
-        if course := aggregate.courses.pop(self.course, None):
+        course = aggregate.courses.pop(self.course, None)
+        xp = aggregate.account(course.currency if course else XP)
+        if course:
             xp.held -= course.xp
             if self.fee_returned:
                 aggregate.account(CREDITS).spent -= course.fee
@@ -111,7 +126,7 @@ class TrainingCancelled(TrainingEnded, frozen=True, kw_only=True):
 
 def start_course(at: Situation, skill: str, terms: Changes) -> TrainingStarted:
     """`terms` has the method, and whatever else the referee named."""
-    skill = at.rules.skill_named(skill)
+    skill = at.rules.skill_named(skill, at.character.known_traits)
     start = at.character.level(skill)
     asked = TrainingStarted(clock=at.clock, skill=skill, start=start, level=start + 1, method="")
     return _amend(asked, terms, at)
@@ -148,7 +163,7 @@ def out_of_reach(
 ) -> dict[str, Figures]:
     """Why a method cannot give these levels of a skill, if it cannot, in words and in figures."""
     problems: dict[str, Figures] = {}
-    taught_to = rules.skills[skill].taught_to
+    taught_to = rule_for(rules, skill).taught_to
     if method.up_to and level > method.up_to:
         problems[f"goes up to level {method.up_to}, not {level}"] = ("up-to", method.up_to, level)
     if not method.taught and start < taught_to:
@@ -164,7 +179,9 @@ def teacher_level(wanted: Teacher, start: int, level: int) -> int:
 
 def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingStarted:
     rules, pupil = at.rules, at.character
-    skill = rules.skill_named(one_skill(changes) or entry.skill)
+    skill = rules.skill_named(one_skill(changes) or entry.skill, pupil.known_traits)
+    if not rules.training.methods:
+        raise InputError("unknown-name", f"The {rules.name} rules have no methods of training.")
     name = names.pick(
         changes.get("method", entry.method), "training method", rules.training.methods
     )
@@ -210,7 +227,7 @@ def _with_teacher(
 def _decide(entry: TrainingStarted, at: Situation, paid: Amount | None = None) -> TrainingStarted:
     """A number of levels was asked for. The method gives the terms that were not named."""
     rules, method = at.rules, at.rules.training.methods.get(entry.method)
-    if not (at.reprice and method and entry.skill in rules.skills):
+    if not (at.reprice and method and rules.trait(entry.skill)):
         return entry
     missing = {
         "takes": method.takes is None and "takes" not in entry.named,
@@ -339,6 +356,10 @@ def _time_is_up(
     return fault("training", problem, "early", left)
 
 
+def _ended(words: str) -> Callable[[TrainingEnded, Campaign], str]:
+    return lambda entry, campaign: f"{words} {campaign.rules.called(entry.skill)} {entry.level}"
+
+
 def _began(entry: TrainingStarted, campaign: Campaign) -> str:
     rules = campaign.rules
     teacher = after(" ", entry.teacher and entry.teacher.name) + after(
@@ -346,9 +367,9 @@ def _began(entry: TrainingStarted, campaign: Campaign) -> str:
     )
     fee = after(", ", entry.fee and rules.currency(CREDITS).written(entry.fee))
     return (
-        f"Began training for {entry.skill} {entry.level} "
+        f"Began training for {rules.called(entry.skill)} {entry.level} "
         f"({entry.method}{teacher}, {rules.calendar.duration(entry.takes)}{fee}), "
-        f"holding {rules.currency(XP).written(entry.xp)}"
+        f"holding {rules.currency(entry.currency).written(entry.xp)}"
     )
 
 
@@ -383,7 +404,7 @@ Kind(
     name="training-finished",
     upcasters=(),
     stream=Character,
-    summary=lambda entry, _: f"Finished training: {entry.skill} {entry.level}",
+    summary=_ended("Finished training:"),
     checks=(_is_under_way, _time_is_up),
     when_retired=True,
     reach=Reach.HELPED,
@@ -398,7 +419,7 @@ Kind(
     name="training-cancelled",
     upcasters=(),
     stream=Character,
-    summary=lambda entry, _: f"Cancelled the training for {entry.skill} {entry.level}",
+    summary=_ended("Cancelled the training for"),
     checks=(_is_under_way,),
     when_retired=True,
     reach=Reach.HELPED,
