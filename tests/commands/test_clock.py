@@ -2,6 +2,7 @@ import random
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.downtime import hypno, item, kinds, patched, technician, timetable
 from tests.support.refusals import error
@@ -31,7 +32,8 @@ def test_one_long_advance_equals_many_short_ones(tmp_path, seed):
             told = [e for step in steps for e in ledger.advance(f"{step}min").entries[1:]]
             days = [ledger.status(day=day).clock for day in range(1, 9)]
             states = [item(ledger, day=day) for day in range(1, 9)]
-            return [(e.clock, e.character, e.summary) for e in told], days, states, ledger.status()
+            sheets = [replace(sheet, id="") for sheet in ledger.status().characters]
+            return [(e.clock, e.character, e.summary) for e in told], days, states, sheets
 
     cuts = sorted({60, 1259, 1260, 6000, *random.Random(seed).sample(range(1, 9000), 20)})
     steps = [end - start for start, end in zip([0, *cuts], [*cuts, 9000], strict=True)]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.refusals import error, offered
 from tests.support.table import number, soldier
 from xpledger import InputError, Refusal, limits
 
@@ -165,8 +166,9 @@ def test_an_ability_costs_1_xp_a_point_up_to_100(ledger, ability):
 
 def test_raising_an_ability_needs_its_score(ledger):
     soldier(ledger, xp=10)
-    with pytest.raises(InputError, match="xpledger grant Ana DEX --to"):
-        ledger.raise_("ana", "dexterity", 1)
+    assert offered(error(ledger.raise_, "ana", "dexterity", 1)) == [
+        ("grant", {"name": "Ana", "skill_or_ability": "DEX", "to": "<number>"})
+    ]
     ledger.grant("ana", "dex", to=50)
     ledger.raise_("ana", "dexterity", 1)
     assert ledger.sheet("ana").abilities == {"DEX": 51}

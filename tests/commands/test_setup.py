@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.refusals import offered
 from tests.support.table import number, soldier
 from xpledger import Ledger, Refusal, XpledgerError
 
@@ -97,8 +98,9 @@ def test_an_opening_character_has_any_skills_and_belongs_to_session_0(ledger):
 
 
 def test_an_opening_character_with_no_psa_is_warned_of_the_prices(ledger):
-    [notice] = ledger.character_add("Vex", opening=True).notices
-    assert "xpledger amend 2 --psa" in notice
+    outcome = ledger.character_add("Vex", opening=True)
+    assert "outside prices" in outcome.notices[0]
+    assert offered(outcome) == [("amend", {"entry": 2, "psa": "<name>"})]
 
 
 def test_two_characters_cannot_share_a_name_even_if_one_has_retired(ledger):

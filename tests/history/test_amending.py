@@ -159,13 +159,13 @@ def test_an_award_cannot_move_past_what_it_paid_for(ledger):
     assert findings(ledger.amend, 3, session=1) == [(purchase, "overspent")]
 
 
-def test_a_timed_entry_moves_only_to_where_the_clock_reads_the_same(ledger):
+def test_a_timed_entry_takes_the_clock_reading_of_where_it_moves_to(ledger):
     soldier(ledger, xp=6, credits=100)
     advance = number(ledger.advance("1d"))
     ledger.session_start()
     start = hypno(ledger)
-    assert findings(ledger.amend, start, before=advance) == [(start, "orphaned")]
-    ledger.amend(start, session=0)
+    ledger.amend(start, before=advance)
+    assert ledger.sheet("Ana").training.ends.minutes == 6000
     assert ledger.sheet("Ana", session=0).xp.held == 6
 
 

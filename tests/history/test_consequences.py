@@ -31,12 +31,13 @@ def test_a_refusal_lists_every_entry_that_would_fail(medic):
     assert findings(medic.amend, 3, xp=7) == [(5, "overspent"), (6, "overspent")]
 
 
-def test_a_finding_that_was_there_blocks_nothing_until_its_shortfall_grows(medic):
+def test_a_ruled_finding_blocks_nothing_until_its_shortfall_outgrows_the_ruling(medic):
     medic.amend(3, xp=20, ruling="A debt")
     medic.amend(3, xp=22)
     medic.credits_add(5, "Ana", before=4)
     assert listed(medic.audit().ruled) == [(6, "overspent")]
-    assert findings(medic.amend, 3, xp=21) == [(6, "overspent")]
+    medic.amend(3, xp=20)
+    assert findings(medic.amend, 3, xp=19) == [(6, "overspent")]
 
 
 def test_any_other_finding_is_new_when_its_figures_change(ledger):
@@ -57,8 +58,8 @@ def test_a_cascade_spares_what_the_xp_that_it_frees_can_pay_for(ledger):
 
 def test_a_cascade_follows_a_level_to_the_levels_above_it(ledger):
     soldier(ledger, xp=60)
-    second, third, _ = (number(ledger.buy("Ana", "beam")) for _ in range(3))
-    assert findings(ledger.void, second) == [(third, "level-skipped")]
+    second, third, fourth = (number(ledger.buy("Ana", "beam")) for _ in range(3))
+    assert findings(ledger.void, second) == [(third, "level-skipped"), (fourth, "level-skipped")]
     ledger.void(second, cascade=True)
     sheet = ledger.sheet("Ana")
     assert (sheet.skills["Beam Weapons"], sheet.xp.available) == (1, 60)

@@ -18,9 +18,9 @@ def test_a_teachers_voided_level_reaches_the_pupil_and_the_pupils_pupil(ledger):
     level = number(ledger.grant("Master", "beam", to=3))
     start = taught(ledger, "Ana", "Master")
     ledger.advance("1mo")
-    taught(ledger, "Bo", "Ana")
+    second = taught(ledger, "Bo", "Ana")
     ledger.advance("1mo")
-    assert findings(ledger.void, level) == [(start, "teacher")]
+    assert findings(ledger.void, level) == [(start, "teacher"), (second, "teacher")]
     changes = ledger.void(level, cascade=True).changes
     assert sorted(change.character for change in changes) == ["Ana", "Bo", "Master"]
     sheets = [(s.skills.get("Beam Weapons"), s.xp.available) for s in ledger.character_list()]
@@ -87,7 +87,9 @@ def test_a_voided_item_is_taken_from_everyone_it_was_handed_to(ledger):
     given = number(ledger.item_give("Ana", "Car", "Bo"))
     ledger.item_give("Bo", "Car", "Cy")
     ledger.breakdown("Cy", "Car", severity="minor")
-    assert findings(ledger.void, added, ruling="Even so") == [(given, "orphaned")]
+    assert findings(ledger.void, added, ruling="Even so") == [
+        (given + step, "orphaned") for step in range(3)
+    ]
     assert ledger.void(added, cascade=True).count == 4
     assert [sheet.items for sheet in ledger.character_list()] == [{}, {}, {}]
 
@@ -117,9 +119,8 @@ def test_a_repair_that_was_really_in_a_shop_reaches_the_receivers_checks(ledger)
     technician(ledger)
     repair = patched(ledger)
     ledger.item_give("Kat", "Car", "Ana")
-    check = ledger.advance("21h", rolls=[10]).entries[1].number
-    assert findings(ledger.amend, repair, field=False) == [(check, "orphaned")]
-    ledger.amend(repair, field=False, cascade=True)
+    ledger.advance("21h", rolls=[10])
+    ledger.amend(repair, field=False)
     assert item(ledger, "Ana").state == "working"
 
 

@@ -1,9 +1,9 @@
-"""Corrections to game time: old advances, and whatever is left overdue."""
+"""Corrections to game time: whatever time brought about moves, appears or goes by itself."""
 
 import pytest
 
 from tests.support.downtime import broken, hypno, item, kinds, patched, technician, timetable
-from tests.support.refusals import findings, listed
+from tests.support.refusals import error, findings
 from tests.support.table import number, soldier
 
 DAY = 1200
@@ -29,11 +29,11 @@ def test_an_amended_advance_retimes_every_later_timed_entry_in_its_batch(ledger)
     ledger.advance("6d")
     ledger.buy("Ana", "beam")
     before = ledger.status()
-    assert timetable(ledger.amend(too_long, takes="5d")) == [
+    assert sorted(timetable(ledger.amend(too_long, takes="5d"))) == [
         (0, "clock-advanced"),
-        (5 * DAY, "training-started"),
-        (5 * DAY, "equipment-broke-down"),
         (5 * DAY, "clock-advanced"),
+        (5 * DAY, "equipment-broke-down"),
+        (5 * DAY, "training-started"),
         (10 * DAY, "training-finished"),
     ]
     assert (ledger.status().clock.minutes, beam(ledger)) == (11 * DAY, 3)
@@ -57,36 +57,28 @@ def test_a_consequence_that_still_fits_in_its_advance_stays(ledger):
     assert beam(ledger) == 2
 
 
-def test_a_course_that_now_finishes_early_is_a_training_finding(ledger):
-    hypno(ledger)
-    advance, finish = (entry.number for entry in ledger.advance("50d").entries)
-    assert findings(ledger.amend, advance, takes="2d") == [(finish, "training")]
-    assert findings(ledger.void, advance) == [(finish, "training")]
-    outcome = ledger.amend(advance, takes="2d", ruling="A quick study")
-    assert (timetable(outcome)[1], beam(ledger)) == ((2 * DAY, "training-finished"), 2)
-
-
-def test_a_finish_that_the_cascade_voids_comes_again_when_it_is_due(ledger):
+def test_a_finish_that_a_shorter_advance_takes_away_comes_again_when_it_is_due(ledger):
     hypno(ledger)
     advance = number(ledger.advance("50d"))
-    ledger.amend(advance, takes="2d", cascade=True)
+    ledger.amend(advance, takes="2d")
     assert (beam(ledger), ledger.sheet("Ana").xp.held) == (1, 6)
     assert timetable(ledger.advance("9d"))[1] == (5 * DAY, "training-finished")
 
 
-def test_a_finish_that_the_cascade_voids_goes_to_the_later_advance_that_covers_it(ledger):
+def test_a_finish_that_a_shorter_advance_leaves_out_goes_to_a_later_one(
+    ledger,
+):
     hypno(ledger)
     advance = number(ledger.advance("50d"))
     ledger.advance("9d")
-    ledger.amend(advance, takes="2d", cascade=True)
+    ledger.amend(advance, takes="2d")
     assert (beam(ledger, day=5), beam(ledger, day=6)) == (1, 2)
 
 
-def test_a_check_that_is_no_longer_due_is_orphaned(ledger):
+def test_a_check_that_is_no_longer_due_goes(ledger):
     patched(ledger)
-    advance, _, second = (e.number for e in ledger.advance("41h", rolls=[99, 1]).entries)
-    assert findings(ledger.amend, advance, takes="30h", ruling="Even so") == [(second, "orphaned")]
-    ledger.amend(advance, takes="30h", cascade=True)
+    advance = number(ledger.advance("41h", rolls=[99, 1]))
+    assert kinds(ledger.amend(advance, takes="30h")) == ["clock-advanced", "entry-voided"]
     assert item(ledger).next_check.chance == 20
 
 
@@ -107,19 +99,19 @@ def test_a_longer_advance_finishes_courses_and_rolls_checks_in_time_order(ledger
     ]
 
 
-def test_a_restored_entry_whose_clock_reading_no_longer_holds_is_orphaned(ledger):
+def test_a_restored_entry_takes_the_clock_reading_that_now_holds(ledger):
     advance = number(ledger.advance("50d"))
     start = hypno(ledger)
     ledger.void(start)
     ledger.amend(advance, takes="5d")
-    assert findings(ledger.restore, start) == [(start, "orphaned")]
+    ledger.restore(start)
+    assert ledger.sheet("Ana").training.ends.minutes == 10 * DAY
 
 
 def test_voiding_a_start_reaches_its_finish_and_not_the_passage_of_time(ledger):
     start = hypno(ledger)
-    finish = ledger.advance("9d").entries[1].number
-    assert findings(ledger.void, start) == [(finish, "orphaned")]
-    ledger.void(start, cascade=True)
+    ledger.advance("9d")
+    ledger.void(start)
     sheet = ledger.sheet("Ana")
     assert (beam(ledger), sheet.xp.available, sheet.credits) == (1, 30, 300)
     assert ledger.status().clock.minutes == 9 * DAY
@@ -175,15 +167,15 @@ def test_a_cancelled_cancellation_reaches_what_the_released_xp_and_time_went_to(
     assert findings(ledger.void, cancelled) == [(other, "training"), (spent, "overspent")]
 
 
-def test_an_overdue_finish_happens_now_if_back_then_it_would_change_a_later_finding(ledger):
+def test_a_finish_that_comes_back_changes_the_findings_after_it(ledger):
     hypno(ledger)
     cancelled = number(ledger.train_cancel("Ana"))
     ledger.advance("9d")
     soldier(ledger, "Bo", xp=6)
     start = number(ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine"))
-    assert timetable(ledger.void(cancelled))[1:] == [(9 * DAY, "training-finished")]
-    audit = ledger.audit()
-    assert (audit.findings, listed(audit.ruled)) == ([], [(start, "teacher")])
+    assert findings(ledger.void, cancelled) == [(start, "teacher")]
+    assert (5 * DAY, "training-finished") in timetable(ledger.void(cancelled, ruling="Still fine"))
+    assert ledger.audit().findings == []
 
 
 def test_a_repair_that_was_really_in_the_field_has_its_checks_rolled(ledger):
@@ -194,34 +186,22 @@ def test_a_repair_that_was_really_in_the_field_has_its_checks_rolled(ledger):
     assert item(ledger).next_check.chance == 40
 
 
-def test_checks_that_are_overdue_from_before_a_handover_are_rolled_now(ledger):
+def test_a_check_from_before_a_handover_is_the_givers(ledger):
     patched(ledger)
     ledger.advance("1h")
     breakdown = number(ledger.breakdown("Kat", "Car", severity="minor"))
     ledger.advance("30h")
     ledger.item_give("Kat", "Car", "Ana")
     check = ledger.void(breakdown).entries[-1]
-    assert (check.kind, check.character, check.clock.minutes) == ("patch-held", "Ana", 31 * 60)
+    assert (check.kind, check.character, check.clock.minutes) == ("patch-held", "Kat", 21 * 60)
+    assert item(ledger, "Ana").next_check.chance == 20
     assert ledger.audit().findings == []
 
 
-def test_a_voided_check_is_rolled_again(ledger):
+def test_a_check_cannot_be_voided(ledger):
     patched(ledger)
     check = ledger.advance("21h", rolls=[1]).entries[1]
-    again = ledger.void(check.number).entries[1]
-    assert (again.kind, again.clock, again.rolls[0].given) == ("patch-held", check.clock, False)
-
-
-def test_only_the_overdue_finish_that_would_change_a_finding_is_postponed(ledger):
-    soldier(ledger, "Bo", xp=6)
-    soldier(ledger, "Cy", xp=6, credits=100)
-    for name in ("Ana", "Cy"):
-        hypno(ledger, name)
-    cancelled = [number(ledger.train_cancel(name)) for name in ("Ana", "Cy")]
-    ledger.advance("9d")
-    ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
-    finishes = ledger.void(*cancelled).entries[2:]
-    assert {e.character: e.clock.minutes for e in finishes} == {"Ana": 9 * DAY, "Cy": 5 * DAY}
+    assert error(ledger.void, check.number).code == "derived"
 
 
 @pytest.mark.parametrize("days", [2, 5, 10])
@@ -259,45 +239,29 @@ def test_late_checks_move_back_with_their_rolls_before_the_overdue_ones_are_roll
     assert (item(ledger, day=5).state, ledger.audit().findings) == ("broken", [])
 
 
-def test_a_finish_that_the_referee_typed_stays_where_they_put_it(ledger):
+def test_a_finish_that_the_referee_typed_is_orphaned_once_the_course_has_ended_by_itself(ledger):
     hypno(ledger)
     advance = number(ledger.advance("1d"))
-    ledger.train_finish("Ana", ruling="A quick study")
-    assert timetable(ledger.amend(advance, takes="9d"))[1:] == [(9 * DAY, "training-finished")]
+    typed = number(ledger.train_finish("Ana", ruling="A quick study"))
+    assert findings(ledger.amend, advance, takes="9d") == [(typed, "orphaned")]
+    ledger.amend(advance, takes="9d", cascade=True)
+    assert (beam(ledger, day=5), beam(ledger, day=6)) == (1, 2)
 
 
-def test_a_late_check_does_not_move_back_past_a_handover(ledger):
+def test_a_check_moves_back_past_a_handover(ledger):
     patched(ledger)
     advance = number(ledger.advance("1h"))
     ledger.item_give("Kat", "Car", "Ana")
-    ledger.advance("1d")
-    assert (45 * 60, "patch-held") in timetable(ledger.amend(advance, takes="25h"))
+    ledger.advance("1d", rolls=[77])
+    checks = [e for e in ledger.amend(advance, takes="25h").entries if e.rolls]
+    assert [(e.character, e.clock.minutes, e.rolls[0].value) for e in checks] == [
+        ("Kat", 21 * 60, 77),
+        ("Ana", 41 * 60, 35),
+    ]
     assert ledger.audit().findings == []
 
 
-def test_a_late_finish_stays_if_back_then_it_would_change_a_later_finding(ledger):
-    hypno(ledger)
-    advance = number(ledger.advance("1d"))
-    soldier(ledger, "Bo", xp=6)
-    ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
-    ledger.advance("5d")
-    assert timetable(ledger.amend(advance, takes="10d"))[-1] == (14 * DAY, "training-finished")
-    assert ledger.audit().findings == []
-
-
-def test_a_postponed_finish_moves_back_when_an_advance_grows_and_not_when_it_shrinks(ledger):
-    hypno(ledger)
-    cancelled = number(ledger.train_cancel("Ana"))
-    advance = number(ledger.advance("9d"))
-    soldier(ledger, "Bo", xp=6)
-    lesson = ledger.train_start("Bo", "beam", method="teacher", teacher="Ana", ruling="Fine")
-    ledger.void(cancelled)
-    ledger.void(number(lesson))
-    assert timetable(ledger.amend(advance, takes="8d"))[1:] == [(8 * DAY, "training-finished")]
-    assert timetable(ledger.amend(advance, takes="9d"))[1:] == [(5 * DAY, "training-finished")]
-
-
-def test_overdue_checks_wait_for_the_end_of_a_repair(ledger):
+def test_the_checks_that_appear_wait_for_the_end_of_a_failed_repair(ledger):
     ledger.item_add("Kat", "Car", kind="machine")
     ledger.breakdown("Kat", "Car", severity="minor")
     ledger.repair("Kat", "Car", field=True, roll=1, time_roll=1)
@@ -305,6 +269,6 @@ def test_overdue_checks_wait_for_the_end_of_a_repair(ledger):
     breakdown = number(ledger.breakdown("Kat", "Car", severity="minor"))
     ledger.advance("3d")
     ledger.repair("Kat", "Car", field=False, mechanic="Kat", roll=99, time_roll=5)
-    assert [entry.kind for entry in ledger.void(breakdown).entries] == ["entry-voided"]
-    assert [entry.kind for entry in ledger.advance("5min").entries[1:]] == ["patch-held"] * 3
+    assert kinds(ledger.void(breakdown)) == ["entry-voided", *["patch-held"] * 3]
+    assert item(ledger).next_check.at.minutes == 1 + 4 * DAY + 5
     assert ledger.audit().findings == []

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.refusals import error, refusal
+from tests.support.refusals import error, follow, offered, refusal
 from tests.support.table import number, soldier
 from xpledger.projections.chronicle import chronicle_of
 
@@ -175,7 +175,8 @@ def test_a_start_before_another_start_is_an_empty_game_session(ledger, played):
 
 def test_a_start_or_a_merge_that_makes_no_sense_is_refused(ledger, played):
     [finish] = [e for e in ledger.log(limit=0).entries if e.kind == "training-finished"]
-    assert f"--before {finish.number - 1}" in error(ledger.session_start, before=finish.number).hint
+    inside = error(ledger.session_start, before=finish.number)
+    assert offered(inside) == [("session_start", {"before": finish.number - 1})]
     assert error(ledger.session_start, before=1).code == "usage"
     assert error(ledger.session_start, before=played, number=9).code == "usage"
     assert error(ledger.session_merge, 0).code == "nothing-to-do"
@@ -189,7 +190,7 @@ def test_a_shift_is_told_briefly_and_a_known_file_is_still_known(xp, line):
     for each in ("init T", "character add Ana --opening", "import log.csv"):
         assert xp(each).status == 0
     reply = xp(line)
-    assert "by one game session" in reply.out
+    assert "by 1 game session" in reply.out
     assert "Awarded" not in reply.out
     receipt = xp("receipt").out
     assert xp("import log.csv").status == 0
@@ -199,8 +200,11 @@ def test_a_shift_is_told_briefly_and_a_known_file_is_still_known(xp, line):
 
 def test_voiding_a_start_points_to_a_merge(ledger, played):
     one, two = (each.entry for each in ledger.session_list()[1:])
-    assert refusal(ledger.void, two).hint.endswith("xpledger session merge 2")
-    assert ledger.void(one).notices[0].endswith("xpledger session merge 1")
+    assert offered(refusal(ledger.void, two))[0] == ("session_merge", {"session": 2})
+    outcome = ledger.void(one)
+    assert "merge it" in outcome.notices[0]
+    follow(ledger, outcome.suggestions[0])
+    assert titles(ledger) == {1: "One", 2: "Three"}
 
 
 def test_a_title_is_amended_and_the_past_keeps_its_end(ledger, played):
@@ -210,7 +214,8 @@ def test_a_title_is_amended_and_the_past_keeps_its_end(ledger, played):
 
 
 def test_a_new_note_replaces_the_entrys_own_and_outlasts_later_amendments(ledger, played):
-    assert "--new-note" in str(error(ledger.amend, played, note="The well"))
+    reason_only = error(ledger.amend, played, note="The well")
+    assert offered(reason_only) == [("amend", {"entry": played, "new_note": "The well"})]
     [entry] = ledger.amend(played, new_note="The well", note="Typo").entries
     assert (entry.original_note, entry.note) == ("The well", "Typo")
     assert error(ledger.amend, played, new_note="The well").code == "nothing-to-do"
@@ -218,18 +223,18 @@ def test_a_new_note_replaces_the_entrys_own_and_outlasts_later_amendments(ledger
     assert ledger.amend(played, new_note="").entries[0].original_note is None
 
 
-def test_moving_an_advance_or_a_start_points_to_the_session_commands(ledger, played):
-    for entry in (number(ledger.advance("1d")), ledger.session_list()[1].entry):
-        hint = error(ledger.amend, entry, session=1).hint
-        assert "session start --before" in hint
-        assert "session merge" in hint
+def test_moving_a_start_points_to_the_session_commands(ledger, played):
+    moving = error(ledger.amend, ledger.session_list()[1].entry, session=2)
+    assert [operation for operation, _ in offered(moving)] == ["session_start", "session_merge"]
 
 
 def test_restoring_a_creation_whose_name_is_taken_points_to_the_one_that_stands(ledger):
     undone = soldier(ledger)
     ledger.undo()
     standing = soldier(ledger)
-    assert f"xpledger amend {standing} " in error(ledger.restore, undone).hint
+    assert offered(error(ledger.restore, undone)) == [
+        ("amend", {"entry": standing, "name": "<name>"})
+    ]
 
 
 def test_a_refusal_that_no_option_would_lift_still_says_what_to_do(ledger):

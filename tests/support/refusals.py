@@ -1,5 +1,7 @@
 """Asking for something that must be refused."""
 
+import inspect
+
 import pytest
 
 from xpledger import InputError, Refusal
@@ -22,6 +24,25 @@ def error(command, *arguments, **options):
 
 def listed(found):
     return [(finding.entry, finding.code) for finding in found]
+
+
+def offered(reply):
+    """What an error or an outcome suggests: each operation, with its arguments."""
+    return [(each.operation, each.arguments) for each in reply.suggestions]
+
+
+def follow(ledger, suggestion):
+    """Does what a suggestion says, as a button would."""
+    method, arguments = getattr(ledger, suggestion.operation), dict(suggestion.arguments)
+    parameters = inspect.signature(method).parameters.values()
+    positional = []
+    if any(each.kind is each.VAR_POSITIONAL for each in parameters):
+        for each in parameters:
+            if each.kind is each.POSITIONAL_OR_KEYWORD:
+                positional.append(arguments.pop(each.name))
+            elif each.kind is each.VAR_POSITIONAL:
+                positional += arguments.pop(each.name, ())
+    return method(*positional, **arguments)
 
 
 def _raised(kind, command, arguments, options):

@@ -65,6 +65,8 @@ class Decider:
     def all_failing(self, tried: Remedies) -> list[Failing]:
         """What fails, and whatever else a cascade would then void, in story order."""
         failing = self.follow(tried).failing
+        if tried.cascade:
+            return failing
         listed = {entry.origin for entry, _ in failing}
         cascaded = self.follow(tried._replace(cascade=True)).cascaded
         further = [each for each in cascaded if each[0].origin not in listed]
