@@ -102,6 +102,8 @@ class Skill(Part, frozen=True):
     assumed: Text = ""
     #: A new name for it. Entries keep the name that it is listed under, so no level is lost.
     called: Text = ""
+    #: A longer name that it also answers to.
+    title: Text = ""
     #: Whether words in brackets make traits of their own, as in Lore (Taxes).
     open: bool = False
     #: Whether it has no price, and so is granted, or bought at whatever the referee names.
@@ -196,6 +198,16 @@ class Breakdown(Part, frozen=True):
     step: Annotated[int, Meta(ge=0, le=100)] = 10
 
 
+class Requests(Part, frozen=True):
+    #: Whether a player's request that breaks no rule needs no word from the referee.
+    auto_approve: bool = False
+
+
+class Awards(Part, frozen=True):
+    #: The most XP that a character may be awarded in one session.
+    session_cap: Cost | None = None
+
+
 _ANY_TRAIT, _NO_GROUP = Skill(granted=True), Group()
 
 
@@ -217,6 +229,8 @@ class Ruleset(Part, frozen=True, dict=True):
     training: Training = Training()
     repair: Repair = Repair()
     breakdown: Breakdown | None = None
+    requests: Requests = Requests()
+    awards: Awards = Awards()
 
     @lazy
     def known_prices(self) -> dict[tuple[object, ...], Price | None]:
