@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from functools import reduce
 from typing import Any
 
 import click
 
-from xpledger import Amount
+from xpledger import Amount, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App, pass_app
 
@@ -87,6 +88,7 @@ WRITING = (
     click.Option(["--key"], metavar="TEXT", help="For scripts: a repeat records nothing."),
     click.Option(["--expect"], metavar="RECEIPT", help="Refuse if the campaign has moved on."),
 )
+WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
 CORRECTING = (
     click.Option(
         ["--reprice"], is_flag=True, help="Work out later levels, prices and chances again."
@@ -134,13 +136,18 @@ PRIVATE = click.Option(["--private"], is_flag=True, help="Include private notes.
 OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N", help="Pass over N of them.")
 PAGE = (click.Option(["--limit"], type=int, default=0, metavar="N", help="List only N."), OFFSET)
 PARTY = (
-    click.Option(["--party"], is_flag=True, help="Everyone who has not retired."),
+    click.Option(
+        ["--party"], is_flag=True, help="Everyone in play, or your table if it is the only one."
+    ),
+    click.Option(
+        ["--table"], metavar="TABLE", multiple=True, help="Everyone seated at this table."
+    ),
     click.Option(
         ["--except", "except_"],
         metavar="NAME",
         multiple=True,
         shell_complete=completion.characters,
-        help="Leave someone out of --party.",
+        help="Leave someone out of the party or the table.",
     ),
 )
 
@@ -200,3 +207,49 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
 
 def figures(texts: Iterable[str], option: str) -> dict[str, int]:
     return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}
+
+
+def together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback], Callback]:
+    """Parameters that a command shares with the request for it."""
+    return lambda callback: reduce(lambda made, add: add(made), reversed(decorators), callback)
+
+
+purchase_parameters = together(
+    character_argument(),
+    skill_argument(),
+    click.option("--to", type=int, metavar="LEVEL", help="Every level up to this one."),
+    click.option(
+        "--paid",
+        type=AMOUNT,
+        metavar="XP",
+        help="Your own price. Against the rules' price, it needs a ruling.",
+    ),
+)
+raising_parameters = together(
+    character_argument(),
+    click.argument("ability", shell_complete=completion.abilities),
+    click.argument("points", type=int),
+)
+course_parameters = together(
+    character_argument(),
+    skill_argument(),
+    click.option(
+        "--method",
+        shell_complete=completion.methods,
+        help="Required. One of the rules' methods, which a quote lists.",
+    ),
+    click.option("--to", type=int, metavar="LEVEL", help="The level to reach. Default: the next."),
+    click.option(
+        "--teacher", metavar="NAME", shell_complete=completion.characters, help="Who teaches."
+    ),
+    click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger."),
+    click.option("--takes", metavar="DURATION", help="How long, where the referee names the time."),
+    click.option("--fee", type=AMOUNT, metavar="N", help="The money paid at the start."),
+)
+
+
+def require_method(app: App, method: str | None) -> None:
+    if method is None:
+        methods = list(app.ledger.rules_show().training.methods)
+        choice = listed(methods, "or") if methods else "these rules have none"
+        raise click.UsageError(f"Say how the skill is learnt, with --method: {choice}.")

@@ -32,6 +32,7 @@ ARGUMENTS = {
     "skill": "the skill",
     "skill_or_ability": "the skill or ability",
     "subskill": "the subskill",
+    "table": "the table's name",
     "title": "the title",
     "xp": "the number of XP",
 }

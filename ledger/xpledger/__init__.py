@@ -29,9 +29,11 @@ from xpledger.projections.price_list import price_list
 from xpledger.projections.quote import ChanceView, Offers, Quote, Way
 from xpledger.projections.recap import Passage, in_words, passages_of
 from xpledger.projections.replay import Chapter, Replay
+from xpledger.projections.requests import RequestView
 from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance, Terms
 from xpledger.projections.statement import Line, Statement
 from xpledger.projections.status import GameSession, Status
+from xpledger.projections.tables import TableView
 from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Method, Ruleset, Severity
@@ -80,6 +82,7 @@ __all__ = [
     "Refusal",
     "Remedies",
     "Replay",
+    "RequestView",
     "Ruleset",
     "Severity",
     "Sheet",
@@ -90,6 +93,7 @@ __all__ = [
     "SubskillChance",
     "Suggestion",
     "Surroundings",
+    "TableView",
     "Terms",
     "Verification",
     "Viewpoint",

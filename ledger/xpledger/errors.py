@@ -1,5 +1,7 @@
 """What a command raises when it does nothing. Every error has a stable code."""
 
+from collections.abc import Mapping
+
 from xpledger.suggestions import Suggestion
 
 
@@ -8,6 +10,8 @@ class XpledgerError(Exception):
 
     #: Whether the message is a heading and then a list, with one item on each line.
     lists = False
+    #: What else a front end may show, as data.
+    details: Mapping[str, object] = {}
 
     def __init__(self, code: str, message: str, *advice: str | Suggestion) -> None:
         super().__init__(code, message, *advice)

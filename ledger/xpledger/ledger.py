@@ -9,9 +9,11 @@ from xpledger.commands.integrity import Integrity
 from xpledger.commands.queries import Queries
 from xpledger.commands.recording import Recording
 from xpledger.commands.reporting import Reporting
+from xpledger.commands.requests import Requests
 from xpledger.commands.rulings import Rulings
 from xpledger.commands.sessions import Sessions
 from xpledger.commands.setup import Setup
+from xpledger.commands.tables import Tables
 from xpledger.commands.undo import Undo
 
 
@@ -20,6 +22,8 @@ class Ledger(
     Sessions,
     Recording,
     Downtime,
+    Requests,
+    Tables,
     Correcting,
     Amending,
     Undo,

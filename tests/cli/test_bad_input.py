@@ -68,11 +68,11 @@ def test_any_bad_value_is_answered_and_a_failure_writes_nothing(xp, line):
         ("buy ana beam --to 1001", "from 1 to 1,000"),
         ("character add Cy --ability STR", '"=" and a value'),
         ("rules adopt --set training.required", '"=" and a value'),
-        ("rules adopt", "--set"),
+        ("rules adopt", "a setting"),
         ("advance 5", "not a duration"),
         ("quote ana --to 3", "needs a skill"),
         ("repair ana radio", "--field or --shop"),
-        ("sheet ana --as-then", "goes with --session"),
+        ("sheet ana --as-then", "needs a game session"),
         ("shet ana", "Did you mean sheet"),
     ],
 )

@@ -18,6 +18,7 @@ TASKS = {
         "recording",
     ),
     "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
+    "Players and tables": dict.fromkeys(("request", "table"), "club"),
     "Reading": {
         **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
         **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),

@@ -15,6 +15,7 @@ from xpledger_cli.options import (
     PRIVATE,
     PSA,
     VIEWPOINT,
+    WITHOUT_NOTE,
     WRITING,
     command,
     figures,
@@ -28,7 +29,6 @@ _entry = click.argument("entry", type=int, metavar="N")
 _entries = click.argument("entries", metavar="N...", nargs=-1, required=True)
 _reason = click.option("-m", "--note", "reason", metavar="TEXT", required=True, help="Your reason.")
 _text = click.option("-m", "--note", "text", metavar="TEXT", required=True, help="What is said.")
-_WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
 
 
 @command("undo", "undo", "undo 12", shared=CORRECTING)
@@ -82,6 +82,7 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 @click.option("--split", is_flag=True, help="Divide that sum among those who shared the award.")
 @click.option("--gets", type=AMOUNT, metavar="N", help="What an exchange bought.")
 @click.option("--gets-in", metavar="CURRENCY", help="The currency that it bought.")
+@click.option("--table", metavar="TABLE", multiple=True, help="The table that it was for, or at.")
 @click.option("--party", is_flag=True, help="It was for everyone who was there.")
 @click.option("--except", "except_", metavar="NAME", multiple=True, help="It was not for this one.")
 @click.option(
@@ -132,7 +133,7 @@ def amend(app: App, abilities: list[str], settings: list[str], **options: Any) -
     app.done(app.ledger.amend(abilities=scores, settings=changes, **options))
 
 
-@command("allow", 'allow 12 -m "Agreed at the table"', shared=_WITHOUT_NOTE)
+@command("allow", 'allow 12 -m "Agreed at the table"', shared=WITHOUT_NOTE)
 @_entry
 @_reason
 def allow(app: App, **options: Any) -> None:
@@ -143,15 +144,28 @@ def allow(app: App, **options: Any) -> None:
 dispute = group("dispute", "Open, settle and list players' challenges.")
 
 
-@command("open", 'dispute open 12 -m "I had 7, not 5"', shared=_WITHOUT_NOTE, group=dispute)
-@_entry
+@command(
+    "open",
+    'dispute open 12 -m "I had 7, not 5"',
+    'dispute open --character zoe --claim 14 -m "I was there"',
+    shared=WITHOUT_NOTE,
+    group=dispute,
+)
+@click.argument("entry", type=int, metavar="[N]", required=False)
+@click.option(
+    "--character",
+    metavar="NAME",
+    shell_complete=completion.characters,
+    help="Whose total is disputed.",
+)
+@click.option("--claim", type=AMOUNT, metavar="XP", help="The player's own figure for it.")
 @_text
 def open_dispute(app: App, **options: Any) -> None:
-    """Record a player's challenge to an entry."""
+    """Record a player's challenge to an entry, or to a total."""
     app.done(app.ledger.dispute_open(**options))
 
 
-@command("settle", 'dispute settle 12 -m "It was 5"', shared=_WITHOUT_NOTE, group=dispute)
+@command("settle", 'dispute settle 12 -m "It was 5"', shared=WITHOUT_NOTE, group=dispute)
 @_entry
 @_text
 def settle(app: App, **options: Any) -> None:

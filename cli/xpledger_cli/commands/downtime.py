@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import click
 
-from xpledger import Severity, listed
+from xpledger import Severity
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
@@ -12,8 +12,9 @@ from xpledger_cli.options import (
     BACKDATING,
     character_argument,
     command,
+    course_parameters,
     group,
-    skill_argument,
+    require_method,
 )
 
 _SEVERITY = click.Choice(get_args(Severity), case_sensitive=False)
@@ -49,26 +50,10 @@ train = group("train", "Start, finish and cancel training.")
     shared=BACKDATING,
     group=train,
 )
-@character_argument()
-@skill_argument()
-@click.option(
-    "--method",
-    shell_complete=completion.methods,
-    help="Required. One of the rules' methods, which a quote lists.",
-)
-@click.option("--to", type=int, metavar="LEVEL", help="The level to reach. Default: the next.")
-@click.option(
-    "--teacher", metavar="NAME", shell_complete=completion.characters, help="Who teaches."
-)
-@click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger.")
-@click.option("--takes", metavar="DURATION", help="How long, where the referee names the time.")
-@click.option("--fee", type=AMOUNT, metavar="N", help="The credits paid at the start.")
+@course_parameters
 def start(app: App, **options: Any) -> None:
     """Begin a course. Its XP is held until it ends."""
-    if options["method"] is None:
-        methods = list(app.ledger.rules_show().training.methods)
-        choice = listed(methods, "or") if methods else "these rules have none"
-        raise click.UsageError(f"Say how the skill is learnt, with --method: {choice}.")
+    require_method(app, options["method"])
     app.done(app.ledger.train_start(**options))
 
 

@@ -15,6 +15,8 @@ from xpledger_cli.options import (
     character_argument,
     command,
     group,
+    purchase_parameters,
+    raising_parameters,
     skill_argument,
 )
 
@@ -34,24 +36,14 @@ def award(app: App, xp: Amount, names: list[str], **options: Any) -> None:
 
 
 @command("buy", "buy zoe medical", 'buy ana "Lore (Taxes)"', shared=BACKDATING)
-@character_argument()
-@skill_argument()
-@click.option("--to", type=int, metavar="LEVEL", help="Buy every level up to this one.")
-@click.option(
-    "--paid",
-    type=AMOUNT,
-    metavar="XP",
-    help="Your own price. Against the rules' price, it needs a ruling.",
-)
+@purchase_parameters
 def buy(app: App, **options: Any) -> None:
     """Buy the next level of a skill or another trait."""
     app.done(app.ledger.buy(**options))
 
 
 @command("raise", "raise zoe STR 3", shared=BACKDATING)
-@character_argument()
-@click.argument("ability", shell_complete=completion.abilities)
-@click.argument("points", type=int)
+@raising_parameters
 def raise_(app: App, **options: Any) -> None:
     """Spend XP on an ability."""
     app.done(app.ledger.raise_(**options))

@@ -94,7 +94,7 @@ def _init_from(app: App, export: str, dry_run: bool) -> None:
     app.show(loaded, show_loaded, {"entries": [], **asdict(loaded)})
 
 
-character = group("character", "Add, rename, retire and list characters.")
+character = group("character", "Add, change, retire and list characters.")
 
 
 @command(
@@ -153,6 +153,14 @@ def favour(app: App, **options: Any) -> None:
     app.done(app.ledger.character_favour(**options))
 
 
+@command("set", "character set zoe --player Sam", shared=BACKDATING, group=character)
+@character_argument()
+@click.option("--player", metavar="NAME", required=True, help='Who plays them, or "" for nobody.')
+def set_(app: App, **options: Any) -> None:
+    """Say who plays a character from here on."""
+    app.done(app.ledger.character_set(**options))
+
+
 @command("retire", "character retire zoe", shared=BACKDATING, group=character)
 @character_argument()
 def retire(app: App, **options: Any) -> None:
@@ -161,6 +169,7 @@ def retire(app: App, **options: Any) -> None:
 
 
 @command("list", "character list", shared=(*PAGE, *VIEWPOINT), group=character)
+@click.option("--player", metavar="NAME", help="Only the characters of this player.")
 def list_characters(app: App, **viewpoint: Any) -> None:
     """List everyone, the retired included."""
     sheets = app.ledger.character_list(**viewpoint)

@@ -54,6 +54,7 @@ def _as_json(app: App, error: XpledgerError) -> dict[str, object]:
                 for suggestion, command in zip(error.suggestions, commands, strict=True)
             ],
         },
+        **error.details,
         "findings": refusal.findings if refusal else [],
         "ways": [command.text for command in commands[-len(refusal.ways) :]]
         if refusal and refusal.ways

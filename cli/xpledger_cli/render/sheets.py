@@ -20,6 +20,7 @@ from xpledger import (
     suggest,
     sum_of,
 )
+from xpledger_cli.render.club import show_requests, show_tables
 from xpledger_cli.render.history import show_disputes
 from xpledger_cli.render.screen import Cell, Screen
 
@@ -53,6 +54,8 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
                 + (f", {currencies[XP].written(rest)} short of the next" if rest else ""),
             ],
         )
+    if sheet.xp.requested:
+        rows.append(["Requested", f"{currencies[XP].written(sheet.xp.requested)}, not yet granted"])
     if sheet.favoured:
         rows.append(["Favoured", ", ".join(sheet.favoured)])
     if sheet.abilities:
@@ -109,6 +112,13 @@ def show_status(screen: Screen, status: Status) -> None:
             screen.blank()
             screen.heading(heading)
             screen.table(rows, "<<")
+    if status.tables:
+        screen.blank()
+        show_tables(screen, status.tables)
+    if status.requests:
+        screen.blank()
+        screen.heading("Requests that wait")
+        show_requests(screen, status.requests)
     if status.disputes:
         screen.blank()
         screen.heading("Open disputes")
@@ -135,6 +145,7 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
     rows: list[list[Cell]] = [
         [
             each.name + (" (retired)" if each.retired else ""),
+            each.player or "",
             each.psa or "",
             each.level or "",
             (f"{each.xp.available:,}", "red" if each.xp.available < 0 else "bold"),
@@ -148,10 +159,10 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
         for each in sheets
     ]
     psa = terms.psa[:1].upper() + terms.psa[1:]
-    headings = ["Character", psa, "Level", f"{xp} available", "Held", "Earned"]
+    headings = ["Character", "Player", psa, "Level", f"{xp} available", "Held", "Earned"]
     screen.table(
         rows,
-        "<<" + ">" * (4 + len(currencies)),
+        "<<<" + ">" * (4 + len(currencies)),
         [*headings, *(c.title for c in currencies.values())],
     )
 

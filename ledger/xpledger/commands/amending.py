@@ -17,7 +17,7 @@ from xpledger.writing.amending import Amendment, amend_entry
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import share_of
+from xpledger.writing.recipients import several, share_of
 
 
 class Amending(CommandBase):
@@ -36,6 +36,7 @@ class Amending(CommandBase):
         paid: Amount | None = None,
         character: str | None = None,
         party: bool = False,
+        table: Iterable[str] = (),
         except_: Iterable[str] = (),
         skill: str | Iterable[str] | Mapping[str, int | None] = (),
         to: int | None = None,
@@ -94,6 +95,8 @@ class Amending(CommandBase):
         people = {"teacher": teacher, "mechanic": mechanic, "receiver": receiver}
         with self._batch(options, BackdateOptions) as amending:
             changes |= given(**{role: amending.person(who) for role, who in people.items() if who})
+            if seats := several(table):
+                changes["table"] = seats[0]
             if split:
                 changes = _shared(amending, entry, changes)
             request = Amendment(
@@ -103,7 +106,7 @@ class Amending(CommandBase):
                 before=options.get("before"),
                 new_note=new_note,
                 party=party,
-                except_=[except_] if isinstance(except_, str) else list(except_),
+                except_=several(except_),
                 number=number,
                 stop_at_breakdown=stop_at_breakdown,
             )
@@ -116,7 +119,7 @@ def _several(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str]
         return [
             name if level is None else f"{name}={level}" for name, level in skill.items()
         ] or None
-    return ([skill] if isinstance(skill, str) else list(skill)) or None
+    return several(skill) or None
 
 
 def _shared(batch: Batch, number: int, changes: Changes) -> Changes:

@@ -24,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Written = TypeVar("Written", bound=Outcome)
 
+_encode_outcome = msgspec.json.Encoder(decimal_format="number").encode
 _BLANKS = frozenset(Blank)
 #: Where a call is made is the front end's own business, and an address may hold a password.
 _SETTING = ("self", "cls", "campaign", "surroundings", "now", "dice", "progress")
@@ -72,14 +73,14 @@ def write(method: Callable[P, Written]) -> Callable[P, Written]:
                 request = Call(method, positional, keywords).digest
                 if first := _first_outcome(store, author, key, request):
                     returned: type[Written] = get_type_hints(method)["return"]
-                    return msgspec.json.decode(first, type=returned)
+                    return msgspec.json.Decoder(returned, float_hook=Decimal).decode(first)
             if (expect := keywords.get("expect")) is not None:
                 _check_unchanged(store, Receipt.parse(expect))
             outcome = method(*positional, **keywords)
             if keywords.get("dry_run"):
                 raise DryRun
             if key is not None:
-                store.keep_reply(author, key, request, msgspec.json.encode(outcome))
+                store.keep_reply(author, key, request, _encode_outcome(outcome))
         return outcome
 
     return operation(run)
@@ -144,7 +145,7 @@ def parameters_of(method: Callable[..., Any]) -> set[str]:
     for name, parameter in inspect.signature(method).parameters.items():
         unpacked = parameter.kind is parameter.VAR_KEYWORD
         found.update(get_args(parameter.annotation)[0].__annotations__ if unpacked else [name])
-    return found
+    return found.difference(_SETTING)
 
 
 def _first_outcome(store: Store, author: str, key: str, request: str) -> bytes | None:
@@ -205,6 +206,8 @@ def _plain(value: object) -> Any:
 
 
 def _as_text(value: object) -> object:
+    if hasattr(value, "read"):
+        return Blank.FILE
     if isinstance(value, range) and value.step == 1:
         return f"{value.start}-{value.stop - 1}"
     if isinstance(value, Mapping):

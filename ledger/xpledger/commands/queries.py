@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
-from typing import TypeVar, Unpack
+from typing import Unpack
 
 from xpledger import limits, names
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import operation
+from xpledger.commands.paging import checked_page, page_of_list
+from xpledger.domain.character import played_by
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
 from xpledger.errors import InputError
@@ -26,15 +28,13 @@ from xpledger.rules.model import Ruleset
 from xpledger.store.parallel import Share, share_out
 from xpledger.store.store import Store
 
-T = TypeVar("T")
-
 
 class Queries(CommandBase):
     @operation
     def status(self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]) -> Status:
         """The clock, the open disputes, and the party or a page of it: `limit` after `offset`."""
         with self._view(viewpoint) as view:
-            return status_of(view, *_page(limit, offset))
+            return status_of(view, *checked_page(limit, offset))
 
     @operation
     def sheet(self, name: str, **viewpoint: Unpack[Viewpoint]) -> Sheet:
@@ -44,12 +44,21 @@ class Queries(CommandBase):
 
     @operation
     def character_list(
-        self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]
+        self,
+        *,
+        player: str | None = None,
+        limit: int = 0,
+        offset: int = 0,
+        **viewpoint: Unpack[Viewpoint],
     ) -> list[Sheet]:
-        """Everyone, the retired included."""
+        """Everyone, the retired included, or only one player's. That name is matched whole."""
         with self._view(viewpoint) as view:
-            limit, offset = _page(limit, offset)
-            page, _ = view.characters(limit=limit, offset=offset)
+            limit, offset = checked_page(limit, offset)
+            if player is None:
+                page, _ = view.characters(limit=limit, offset=offset)
+            else:
+                own = view.having(played_by(limits.name(player, "A player's name")))
+                page = page_of_list(own, limit, offset)
             return [sheet_of(each, view.campaign, view.label) for each in page]
 
     @operation
@@ -58,7 +67,7 @@ class Queries(CommandBase):
     ) -> list[GameSession]:
         """The game sessions, from the first."""
         with self._view(viewpoint) as view:
-            return _cut(sessions_of(view), limit, offset)
+            return page_of_list(sessions_of(view), limit, offset)
 
     @operation
     def rules_show(self, **viewpoint: Unpack[Viewpoint]) -> Ruleset:
@@ -116,7 +125,7 @@ class Queries(CommandBase):
             if viewpoint.get("session") is not None:
                 raise InputError("usage", "Give the last game session only once.")
             viewpoint["session"] = to
-        limit, offset = _page(limit, offset)
+        limit, offset = checked_page(limit, offset)
         typed = [kind] if isinstance(kind, str) else kind
         with self._view(viewpoint) as view:
             return log_of(
@@ -173,7 +182,9 @@ class Queries(CommandBase):
             if claim is not None:
                 claim = currency.amount(claim, "A claim", -limits.AMOUNT)
             stream = view.existing(name).id
-            return statement_of(view, stream, currency.key, claim, private, *_page(limit, offset))
+            return statement_of(
+                view, stream, currency.key, claim, private, *checked_page(limit, offset)
+            )
 
     @operation
     def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
@@ -197,7 +208,7 @@ class Queries(CommandBase):
     ) -> list[Dispute]:
         """The disputes, open and settled, from the first."""
         with self._view(viewpoint) as view:
-            return _cut(disputes_of(view, private=private), limit, offset)
+            return page_of_list(disputes_of(view, private=private), limit, offset)
 
     def character_names(self) -> list[str]:
         """Just the names, from the index: quick enough for shell completion."""
@@ -207,16 +218,6 @@ class Queries(CommandBase):
         if session and check_session(session, self._store.campaign().session) > view.until[0]:
             raise InputError("usage", "The first game session cannot be later than the last.")
         return session
-
-
-def _page(limit: int, offset: int) -> tuple[int, int]:
-    most = limits.ENTRY
-    return limits.whole(limit, "The limit", most, 0), limits.whole(offset, "The offset", most, 0)
-
-
-def _cut(items: list[T], limit: int, offset: int) -> list[T]:
-    limit, offset = _page(limit, offset)
-    return items[offset : offset + limit if limit else None]
 
 
 def _audit_share(

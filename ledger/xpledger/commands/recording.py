@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from msgspec.structs import replace
-
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
 from xpledger.domain.amendment import given
 from xpledger.domain.character import Character
 from xpledger.domain.features import skills
 from xpledger.domain.features.abilities import raise_ability, set_ability
-from xpledger.domain.features.balances import PARTY, earning, refund, spending
+from xpledger.domain.features.balances import earning, refund, spending
 from xpledger.domain.features.lowering import lower
 from xpledger.domain.features.skills import SkillGranted
 from xpledger.domain.features.transfers import exchange, hand_over
@@ -23,7 +21,7 @@ from xpledger.suggestions import suggest
 from xpledger.text import listed
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import recipients, share_of
+from xpledger.writing.recipients import for_each, recipients, share_of
 
 
 class Recording(CommandBase):
@@ -33,6 +31,7 @@ class Recording(CommandBase):
         xp: Amount,
         *names: str,
         party: bool = False,
+        table: Iterable[str] = (),
         except_: Iterable[str] = (),
         in_: str | None = None,
         split: bool = False,
@@ -45,14 +44,15 @@ class Recording(CommandBase):
         with self._backdated_batch(options) as batch:
             currency, repeats = batch.rules.currency_named(in_), []
             xp = currency.amount(xp)
-            everyone = recipients(batch, names, party, except_)
+            everyone = recipients(batch, names, party, except_, table)
             if split:
                 xp = share_of(xp, currency, len(everyone), batch.outcome)
-            award = replace(earning(currency, xp), group=PARTY * party)
+            award = earning(currency, xp)
             for character in everyone:
                 session, earlier = character.award_session, character.awards.get(str(award.amount))
                 if (
-                    batch.record(award, character).session == session
+                    batch.record(for_each(award, batch, character, bool(names)), character).session
+                    == session
                     and earlier
                     and currency.key == XP
                 ):
@@ -185,14 +185,15 @@ class Recording(CommandBase):
         amount: Amount,
         *names: str,
         party: bool = False,
+        table: Iterable[str] = (),
         except_: Iterable[str] = (),
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Give an amount to each character named, or to each of the party."""
         with self._backdated_batch(options) as batch:
-            added = replace(earning(batch.rules.currency(CREDITS), amount), group=PARTY * party)
-            for character in recipients(batch, names, party, except_):
-                batch.record(added, character)
+            added = earning(batch.rules.currency(CREDITS), amount)
+            for character in recipients(batch, names, party, except_, table):
+                batch.record(for_each(added, batch, character, bool(names)), character)
         return batch.outcome
 
     @write
@@ -201,14 +202,15 @@ class Recording(CommandBase):
         amount: Amount,
         *names: str,
         party: bool = False,
+        table: Iterable[str] = (),
         except_: Iterable[str] = (),
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Take an amount from each character named, or from each of the party."""
         with self._backdated_batch(options) as batch:
-            spent = replace(spending(batch.rules.currency(CREDITS), amount), group=PARTY * party)
-            for character in recipients(batch, names, party, except_):
-                batch.record(spent, character)
+            spent = spending(batch.rules.currency(CREDITS), amount)
+            for character in recipients(batch, names, party, except_, table):
+                batch.record(for_each(spent, batch, character, bool(names)), character)
         return batch.outcome
 
 

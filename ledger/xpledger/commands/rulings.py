@@ -16,6 +16,7 @@ from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.audit import finding_of
 from xpledger.projections.log import dispute_events
+from xpledger.rules.currencies import XP, Amount
 from xpledger.suggestions import suggest
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
@@ -58,11 +59,34 @@ class Rulings(CommandBase):
         return batch.outcome
 
     @write
-    def dispute_open(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
-        """A player's challenge to an entry."""
+    def dispute_open(
+        self,
+        entry: int | None = None,
+        text: str = "",
+        *,
+        character: str | None = None,
+        claim: Amount | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Outcome:
+        """A player's challenge to an entry, or to a character's total with their `claim`."""
+        if (entry is None) == (character is None) or (claim is not None and character is None):
+            raise InputError(
+                "usage", "Dispute either an entry, or a character's total with any claim."
+            )
         with self._batch(options) as batch:
-            subject = Trail(batch.story, entry_numbered(batch.story, entry)).latest
-            _remark(batch, DisputeOpened(target=subject.origin), subject.originator_id, text)
+            if character is not None:
+                if claim is not None:
+                    claim = batch.rules.currency(XP).amount(claim, "A claim", -limits.AMOUNT)
+                _remark(
+                    batch,
+                    DisputeOpened(target=batch.draft.next, claim=claim),
+                    batch.find(character),
+                    text,
+                )
+            elif entry is not None:
+                subject = Trail(batch.story, entry_numbered(batch.story, entry)).latest
+                _remark(batch, DisputeOpened(target=subject.origin), subject.originator_id, text)
+            batch.leave_redo()
         return batch.outcome
 
     @write

@@ -28,6 +28,7 @@ from xpledger.text import counted, listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
+from xpledger.writing.recipients import several
 
 DEFAULT_RULES = "alpha-dawn"
 
@@ -156,7 +157,7 @@ class Setup(CommandBase):
                 abilities=abilities or {},
                 opening=opening,
                 experienced=experienced,
-                favour=[favour] if isinstance(favour, str) else favour,
+                favour=several(favour),
             )
             rules = batch.rules
             if (rules.creation.free or not created.is_new) and rules.areas and not (psa or favour):
@@ -191,10 +192,9 @@ class Setup(CommandBase):
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Change what is favoured from here on: areas or single traits, or the PSA itself."""
-        add, drop = ([each] if isinstance(each, str) else list(each) for each in (add, drop))
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
-            terms = given(add=add, drop=drop, psa=psa)
+            terms = given(add=several(add), drop=several(drop), psa=psa)
             batch.record(change_favour(batch.situation(character), terms), character)
         return batch.outcome
 

@@ -1,12 +1,16 @@
 """Undo and redo: an editor's stack over batches."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Unpack
 
 from xpledger import names
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
+from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import BatchCorrection, BatchRedone, BatchUndone
+from xpledger.domain.features.disputes import DisputeOpened
+from xpledger.domain.features.requests import RequestMade, RequestWithdrawn
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.trail import entry_numbered, trail_of
@@ -21,6 +25,7 @@ from xpledger.writing.outcome import MOST_REVERSED, Outcome
 from xpledger.writing.taking_back import take_back
 
 _MOST_SEARCHED = 1_000
+_PASSED_OVER = (RequestMade, RequestWithdrawn, DisputeOpened)
 
 
 class Undo(CommandBase):
@@ -30,18 +35,17 @@ class Undo(CommandBase):
     ) -> Outcome:
         """Take back the last batch, or the batch of an entry. Another author's needs `force`.
 
+        Other people's waiting requests and disputes are passed over, unless `force` is given.
         Any batch but the last is checked as a correction is.
         """
         with self._batch(options, CorrectionOptions) as batch:
             head, store = batch.head, batch.store
             if entry is not None:
                 target = seal_of(store, entry_numbered(batch.story, entry).number)
-            elif head.undo:
-                target = store.seal(head.undo)
             else:
-                raise InputError("nothing-to-undo", "There is nothing left to undo.")
+                target = _latest(batch, force)
             _check_author(batch, target, force, offer_own=entry is None)
-            if target.originator_version == head.undo:
+            if entry is None or target.originator_version == head.undo:
                 _step_back(batch, target)
             else:
                 take_back(batch, target)
@@ -60,12 +64,14 @@ class Undo(CommandBase):
                     suggest("To bring back an undone entry", "restore", entries=[Blank.NUMBER]),
                 )
             _check_author(batch, seal(head.redo), force, offer_own=False)
-            if head.redo == head.undo:  # It took back an older batch, as a correction.
-                _step_back(batch, seal(head.undo))
+            undo = seal(head.redo)
+            if undo.undo == head.redo:  # It took back an older batch, as a correction.
+                _step_back(batch, undo)
             else:
-                before_the_undo = seal(head.redo - 1)
-                batch.stacks = (before_the_undo.undo, before_the_undo.redo)
-                _reverse(batch, BatchRedone, seal(before_the_undo.undo))
+                before, undone = seal(head.redo - 1), entry_numbered(batch.story, undo.first)
+                assert isinstance(undone, BatchUndone)
+                batch.stacks = (before.undo, before.redo)
+                _reverse(batch, BatchRedone, seal_of(batch.store, undone.first))
         return batch.outcome
 
 
@@ -94,24 +100,43 @@ def _is_own(batch: Batch, seal: Seal) -> bool:
     return names.key(seal.by) == names.key(batch.draft.by)
 
 
-def _own_last(batch: Batch) -> Seal | None:
-    version = batch.head.undo
-    for _ in range(_MOST_SEARCHED):
-        if not version:
-            break
+def _stack(batch: Batch) -> Iterator[tuple[Seal, Entry]]:
+    """The batches that could be undone, from the last, each with its first entry."""
+    version, story = batch.head.undo, batch.story
+    while version:
         seal = batch.store.seal(version)
-        if _is_own(batch, seal) and seal.redo != version:
-            first = entry_numbered(batch.story, seal.first)
-            if first.corrects or trail_of(batch.story, first).stands:
-                return seal
+        first = entry_numbered(story, seal.first)
+        # One that was undone from under a request is still linked to.
+        if not story.corrections(first.originator_id).is_undone(first):
+            yield seal, first
         version = batch.store.seal(version - 1).undo
+
+
+def _latest(batch: Batch, force: bool) -> Seal:
+    for seal, first in _stack(batch):
+        only_asks = seal.first == seal.last and isinstance(first, _PASSED_OVER) and not first.amends
+        if force or _is_own(batch, seal) or not only_asks:
+            return seal
+    raise InputError("nothing-to-undo", "There is nothing left to undo.")
+
+
+def _own_last(batch: Batch) -> Seal | None:
+    for seal, first in islice(_stack(batch), _MOST_SEARCHED):
+        is_an_undo = seal.redo == seal.originator_version
+        if (
+            _is_own(batch, seal)
+            and not is_an_undo
+            and (first.corrects or trail_of(batch.story, first).stands)
+        ):
+            return seal
     return None
 
 
 def _step_back(batch: Batch, target: Seal) -> None:
-    """It returns to a state that existed, so nothing needs deciding again."""
-    before = batch.store.seal(target.originator_version - 1)
-    batch.stacks = (before.undo, batch.head.originator_version + 1)
+    """It returns to a story that existed, so nothing needs deciding again."""
+    top, version = batch.head.undo, target.originator_version
+    following = batch.store.seal(version - 1).undo if top == version else top
+    batch.stacks = (following, batch.head.originator_version + 1)
     _reverse(batch, BatchUndone, target)
 
 

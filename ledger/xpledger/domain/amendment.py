@@ -34,6 +34,7 @@ class Changes(TypedDict, total=False):
     abilities: Mapping[str, int]
     opening: bool
     experienced: bool
+    table: str
     method: str
     teacher: Person
     teacher_level: int

@@ -13,6 +13,18 @@ from xpledger.rules.currencies import XP, Amount, tidy
 DUE = "due"
 
 
+#: That of a request which waits, of having ever asked, and of the last game session at a table.
+WAITING, HAS_ASKED, SEATED = "waiting", "has asked", "seated"
+
+
+def played_by(player: str) -> str:
+    return f"played by {names.key(player)}"
+
+
+def asked_by(author: str) -> str:
+    return f"asked by {names.key(author)}"
+
+
 def level_in(skill: str) -> str:
     return f"level in {names.key(skill)}"
 
@@ -47,6 +59,20 @@ class Course(Struct, frozen=True, gc=False):
     currency: str = XP
 
 
+class Wish(Struct, frozen=True, gc=False):
+    """A request that waits for its answer."""
+
+    by: str
+    amount: Amount
+    currency: str
+
+
+class Seat(Struct, frozen=True, gc=False):
+    session: int
+    table: str
+    by: str
+
+
 class Character(Aggregate, kw_only=True, tag="character"):
     exists: bool = False
     retired: bool = False
@@ -71,6 +97,10 @@ class Character(Aggregate, kw_only=True, tag="character"):
     #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
     awards: dict[str, int] = {}
     award_session: int = 0
+    session_earned: Amount = 0
+    #: By entry. None until the character has made a request.
+    requests: dict[int, Wish] | None = None
+    seat: Seat | None = None
 
     def balance(self, currency: str = XP) -> Balance:
         """To read. An entry changes a balance through `account`."""
@@ -105,16 +135,24 @@ class Character(Aggregate, kw_only=True, tag="character"):
         owned = [(item.name, item) for item in self.items.values()]
         return names.match(typed, f"item of {self.name}", owned)
 
+    def seat_in(self, session: int) -> Seat | None:
+        return self.seat if self.seat and self.seat.session == session else None
+
     def owns_item_for(self, skill: str) -> bool:
         return any(item.skill == skill for item in self.items.values())
 
     def facts(self) -> set[tuple[str, int]]:
         """What the character can be looked up by, each with a figure."""
-        items = self.items.values()
+        items, waiting = self.items.values(), self.requests or {}
         return {
             *((DUE, course.ends) for course in self.courses.values()),
             *((DUE, item.check_due) for item in items if item.check_due),
             *((DUE, item.repair_ends) for item in items if item.repair_ends),
+            *((WAITING, entry) for entry in waiting),
+            *((asked_by(wish.by), entry) for entry, wish in waiting.items()),
+            *[(HAS_ASKED, 0)] * (self.requests is not None),
+            *([(SEATED, self.seat.session)] if self.seat else []),
+            *([(played_by(self.player), 0)] if self.player else []),
             *((level_in(skill), level) for skill, level in self.skills.items()),
         }
 

@@ -13,13 +13,13 @@ from xpledger.domain.world import World
 def check(entry: Entry, aggregate: Aggregate, world: World) -> tuple[Fault, ...]:
     """The faults of an entry, given its aggregate as it stands just before it."""
     place, kind = entry.place, DECLARED[type(entry)]
-    if place[0] > world.last_session:
+    if place[0] > world.last_session and not entry.floats:
         return (orphaned(f"Game session {place[0]} has not been started."),)
     if isinstance(entry, Timed) and entry.clock != (clock := world.clock_at(place)):
         then, now = map(world.days_at(place).reading, (entry.clock, clock))
         return (orphaned(f"It happened on {then}, but the clock there reads {now}."),)
     faults: tuple[Fault, ...] = ()
-    if kind.stream is Character:
+    if kind.stream is Character and not entry.floats:
         assert isinstance(aggregate, Character)
         if not aggregate.exists and kind.event is not CharacterCreated:
             return (orphaned("The character has not joined at this point of the story."),)

@@ -18,7 +18,7 @@ from xpledger.rules.model import Ruleset
 Matter = int | str
 
 
-class Source(Struct, frozen=True, array_like=True, gc=False):
+class Source(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """The spreadsheet row that an entry came from. `key` and `value` know that row again."""
 
     file: str
@@ -26,6 +26,12 @@ class Source(Struct, frozen=True, array_like=True, gc=False):
     key: str
     value: str
     played: str = ""
+    sheet: str = ""
+    #: What the imports that continue one another share.
+    series: str = ""
+    #: Whose row it is, and its own note, where those are not the original entry's.
+    character: str = ""
+    note: str | None = None
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -38,6 +44,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     kind: ClassVar[str]
     #: Whether it changes which other entries stand, and is itself no part of the story.
     corrects: ClassVar[bool] = False
+    #: Whether the story tells of it. One that it does not tell of is still on record.
+    told: ClassVar[bool] = True
+    #: Whether it does not matter when it was said, so that it outlives its game session.
+    floats: ClassVar[bool] = False
     #: The fields that are worked out unless the referee gives them.
     nameable: ClassVar[tuple[str, ...]] = ()
 

@@ -21,6 +21,7 @@ Code = Literal[
     "teacher",
     "unskilled",
     "mispriced",
+    "award-cap",
     "over-refund",
     "overspent",
     "credits",
@@ -40,7 +41,7 @@ class FaultId(Struct, frozen=True, gc=False):
         if self.code != other.code:
             return False
         if (
-            self.code in ("overspent", "credits", "over-refund")
+            self.code in ("overspent", "credits", "over-refund", "award-cap")
             and self.figures[1:] == other.figures[1:]
         ):
             return Decimal(other.figures[0] or 0) <= Decimal(self.figures[0] or 0)

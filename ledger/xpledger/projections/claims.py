@@ -14,6 +14,7 @@ from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
 from xpledger.domain.fold import effects_of
 from xpledger.domain.place import END
 from xpledger.history.story import Story
+from xpledger.projections.tables import MissedAward
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.rules.model import Price
 from xpledger.rules.prices import is_outside
@@ -89,6 +90,18 @@ class Slips:
             self._courses.pop(entry.course, None)
         elif isinstance(entry, SkillPurchased):
             self._likely += self._misprices(entry, character)
+
+    def left_out(self, missed: MissedAward, who: str) -> None:
+        award = missed.award
+        party = f"table {award.table}" if award.table else "the party" if award.group else "others"
+        seat = (
+            f"was seated at table {missed.table}" if missed.table else "was not seated at a table"
+        )
+        message = (
+            f"Entry {award.shown} gave {self._whole.written(award.amount)} to {party} in game "
+            f"session {award.session}, and left out {who}, who {seat}."
+        )
+        self._add(award.amount, "missed-award", [award.shown], message)
 
     def explain(self, claim: Amount, character: Character) -> Claim:
         available, who = tidy(character.balance(self._currency).available), character.name

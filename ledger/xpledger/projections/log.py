@@ -85,6 +85,9 @@ def log_of(
             events = view.entries(start, **selection)
         events = (event for event in events if not event.is_copy and start <= event.place)
 
+    if not (everything or kinds):
+        events = (event for event in events if event.told)
+
     def told(event: Entry) -> EntryView:
         return narrate.as_recorded(event, status_of(story, event)) if everything else narrate(event)
 

@@ -60,7 +60,7 @@ class Replay:
                 if character.id not in before:
                     before[character.id] = character.copy()
                 entry.apply(character)
-            if self._stream or not entry.is_copy:
+            if entry.told and (self._stream or not entry.is_copy):
                 chapter.entries.append(self._narrate(entry))
         yield from self._close(chapter, then, before)
 

@@ -1,7 +1,7 @@
 """The character sheet, and how two sheets of one character differ."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -15,16 +15,20 @@ from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset, Severity, Trade
 
 
-class Xp(Struct, frozen=True):
+class Xp(Struct, frozen=True, repr_omit_defaults=True):
     earned: Amount
     spent: Amount
     held: Amount
     available: Amount
+    #: What the waiting requests would cost. It is still available.
+    requested: Amount = 0
 
     @classmethod
     def of(cls, character: Character, currency: str = XP) -> "Xp":
         balance = character.balance(currency).tidied()
-        return cls(balance.earned, balance.spent, balance.held, tidy(balance.available))
+        wishes = (character.requests or {}).values()
+        requested = tidy(sum(wish.amount for wish in wishes if wish.currency == currency))
+        return cls(balance.earned, balance.spent, balance.held, tidy(balance.available), requested)
 
 
 class BalanceView(Struct, frozen=True):
@@ -126,16 +130,20 @@ class Sheet(Struct, frozen=True):
     terms: Terms
 
 
+if TYPE_CHECKING:
+    Value = Amount | str | None
+else:
+    Value = Any  # msgspec cannot read back a union of decimals and text.
 Part = Literal["name", "own", "balance", "total", "level", "skill", "ability", "item"]
 
 
-_Facts = dict[tuple[Part, str], Amount | str | None]
+_Facts = dict[tuple[Part, str], Value]
 
 
 class Difference(Struct, frozen=True):
     what: str
-    before: Amount | str | None
-    after: Amount | str | None
+    before: Value
+    after: Value
     #: "balance" is the XP available, and each "total" helps to explain it.
     part: Part
 

@@ -1,14 +1,16 @@
 """Every movement of one of a character's balances, with all that was recorded about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, Remark
+from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import Corrections, by_place, effects_of, subject_of
 from xpledger.history.story import Story
 from xpledger.history.trail import status_of, trail_of
@@ -16,7 +18,8 @@ from xpledger.history.view import View
 from xpledger.projections.claims import Claim, Slips
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import BalanceView, Xp
-from xpledger.rules.currencies import Amount, Currency, tidy
+from xpledger.projections.tables import missed_awards
+from xpledger.rules.currencies import XP, Amount, Currency, tidy
 
 
 class Line(Struct, frozen=True):
@@ -88,10 +91,18 @@ def statement_of(
             trail.events(remarks.get(entry.origin, []) if len(trail.streams) < 2 else None)
         )
 
+    def told(entry: Entry, stands: bool) -> EntryView:
+        detail = narrate(entry, "standing" if stands else status_of(story, entry))
+        if entry is unpaid.get(entry.session):
+            return replace(detail, summary=f"{detail.summary}, and awarded nothing")
+        return detail
+
     character, slips = Character(id=stream), Slips(story, view.campaign.rules.currency(currency))
     balance = character.account(currency)
     listed: list[tuple[Entry, bool, Amount, Balance]] = []
-    for entry in _latest_versions(events, corrections, view):
+    versions = list(_latest_versions(events, corrections, view))
+    unpaid = _unpaid_nights(filter(corrections.stands, versions)) if currency == XP else {}
+    for entry in versions:
         before, stands = replace(balance), corrections.stands(entry)
         if stands:
             entry.apply(character)
@@ -102,9 +113,13 @@ def statement_of(
             balance != before
             or currency in effects_of(entry)
             or entry.origin in remarks
+            or entry is unpaid.get(entry.session)
             or (isinstance(entry, CharacterCreated) and history_of(entry))
         ):
             listed.append((entry, stands, change, balance.tidied()))
+    if claim is not None and claim > balance.available:
+        for missed in missed_awards(view, events, currency):
+            slips.left_out(missed, character.name)
     end = max(len(listed) - offset, 0)
     start = max(end - limit, 0) if limit else 0
     lines = [
@@ -116,17 +131,21 @@ def statement_of(
             then.spent,
             then.held,
             position,
-            narrate(entry, "standing" if stands else status_of(story, entry)),
+            told(entry, stands),
             _priced_by(story, entry),
             [narrate(e, status_of(story, e)) for e in history_of(entry) if e.shown != entry.shown],
         )
         for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
     ]
+    asks = any(not event.told for event in events)
     sessions = {line.detail.session for line in lines}
     starts = [each for each in story.timeline.sessions if each.session in sessions]
     return Statement(
         view.name(stream) or "",
-        Xp.of(character, currency),
+        replace(
+            Xp.of(character, currency),
+            requested=Xp.of(view.character(stream), currency).requested if asks else 0,
+        ),
         [line for line in lines if line.change],
         [line for line in lines if not line.change],
         None if claim is None else slips.explain(claim, character),
@@ -138,6 +157,18 @@ def statement_of(
         BalanceView.of(balance),
         stream,
     )
+
+
+def _unpaid_nights(story: Iterable[Entry]) -> dict[int, Entry]:
+    """By game session, the seat of a character who played and was awarded nothing."""
+    seats: dict[int, Entry] = {}
+    paid = set()
+    for entry in story:
+        if isinstance(entry, CharacterSeated):
+            seats[entry.session] = entry
+        elif isinstance(entry, XpAwarded):
+            paid.add(entry.session)
+    return {session: seat for session, seat in seats.items() if session not in paid}
 
 
 def _news(events: list[Entry]) -> list[Entry]:
@@ -158,7 +189,8 @@ def _latest_versions(events: list[Entry], corrections: Corrections, view: View) 
     """One version of each entry, standing or not, in story order."""
     versions: dict[int, Entry] = {}
     for event in events:
-        if event.corrects or isinstance(event, Remark):
+        is_aside = isinstance(event, Remark) and event.target != event.origin
+        if event.corrects or is_aside or not event.told:
             continue
         if event.origin not in versions or event.batch not in corrections.undone:
             versions[event.origin] = event

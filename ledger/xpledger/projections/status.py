@@ -7,7 +7,9 @@ from msgspec import Struct
 from xpledger.history.view import View
 from xpledger.projections.entries import Clock
 from xpledger.projections.log import Dispute, disputes_of
+from xpledger.projections.requests import RequestView, requests_of
 from xpledger.projections.sheet import Sheet, Terms, sheet_of
+from xpledger.projections.tables import TableView, tables_in
 
 
 class Status(Struct, frozen=True):
@@ -24,6 +26,9 @@ class Status(Struct, frozen=True):
     #: How many the party has, of which `characters` may be one page.
     party_size: int
     terms: Terms
+    #: Those that wait for an answer.
+    requests: list[RequestView]
+    tables: list[TableView]
 
 
 class GameSession(Struct, frozen=True):
@@ -49,6 +54,8 @@ def status_of(view: View, limit: int, offset: int) -> Status:
         view.label,
         count,
         Terms.of(campaign, *party),
+        requests_of(view, None, closed_too=False),
+        tables_in(view),
     )
 
 

@@ -16,7 +16,8 @@ from xpledger.domain.entry import E, Entry, Person
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import NAMINGS, extend
-from xpledger.domain.place import Place, during, session_start
+from xpledger.domain.kinds import KINDS
+from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.seal import Seal
 from xpledger.domain.world import Situation
 from xpledger.history.bookmark import Bookmark, situation_of
@@ -107,6 +108,10 @@ class Batch:
             pending = self.draft.pending
             self._story = Story(self.store, pending[0].number - 1 if pending else self.draft.last)
         return self._story
+
+    def leave_redo(self) -> None:
+        """For a batch that only asks or objects, and so is no reason to forget what was undone."""
+        self.stacks = (self.stacks[0], self.head.redo)
 
     def backdate(self, session: int | None, before: int | None = None) -> None:
         """Put later entries at the end of a game session, or before an entry. Move only forward."""
@@ -246,6 +251,8 @@ class Batch:
             self.revise()
         self.save_page()
         self._enforcement.enforce()
+        if self.campaign.session < self._aggregates.campaign_before.session:
+            self._rescue_floating()
         draft = self.draft
         if draft.last == self.head.last:
             return
@@ -267,6 +274,15 @@ class Batch:
         )
         self.store.save_seal(seal, self._link)
         self._report()
+
+    def _rescue_floating(self) -> None:
+        """Requests and disputes go into the last game session, when their own is taken back."""
+        session, story = self.campaign.session, self.story
+        kinds = [name for name, kind in KINDS.items() if kind.event.floats]
+        for entry in list(self.store.placed(session_start(session + 1), END, kinds=kinds)):
+            if story.stands(entry):
+                self.draft.keep_books(entry, replace(entry, place=(session, self.draft.next)))
+        self.reload()
 
     def _judge(self) -> None:
         failing, self._failing = self._failing, []
@@ -303,3 +319,4 @@ class Batch:
         writer.tell_of_dice(outcome, self.dice, self.unused_rolls)
         if self.head.last:
             writer.remind(outcome, draft.at - self.head.at)
+            writer.tell_of_tables(outcome, self._listed[0])

@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.dice import Dice
 from xpledger.domain.entry import Entry, Timed
 from xpledger.domain.features.corrections import EntryRestored, EntryVoided
+from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.place import session_start
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
 from xpledger.projections.sheet import change_of
-from xpledger.suggestions import suggest
+from xpledger.suggestions import Blank, suggest
 from xpledger.text import listed
 from xpledger.writing.aggregates import Aggregates
 from xpledger.writing.outcome import MOST_REVERSED, Outcome
@@ -57,6 +60,23 @@ class OutcomeWriter:
                 f"This is still game session {session}, after more than 12 hours.",
                 suggest("To begin a new evening", "session_start"),
             )
+
+    def tell_of_tables(self, outcome: Outcome, first: Entry) -> None:
+        """Two referees who each start a game session would put their awards in each other's."""
+        if not isinstance(first, SessionStarted) or not outcome.receipt:
+            return
+        place = session_start(self._aggregates.campaign_before.session)
+        for last in self._story.records.placed(place, place, kinds=[first.kind]):
+            soon = first.at - last.at < _LONG_PAUSE and names.key(last.by) != names.key(first.by)
+            if soon and self._story.stands(last):
+                outcome.notify(
+                    f"{last.by} began game session {last.session} less than 12 hours ago. A game "
+                    "session is a whole game night, and each referee can seat a table in it.",
+                    suggest("To take this start back", "undo", entry=first.number),
+                    suggest(
+                        "To seat your table", "table_seat", table=Blank.TEXT, names=[Blank.NAME]
+                    ),
+                )
 
     def tell_of_dice(self, outcome: Outcome, dice: Dice, unused_rolls: list[int]) -> None:
         if overruled := [str(roll.value) for roll in dice.overruled]:

@@ -1,34 +1,92 @@
-"""Whom a command is for: some characters by name, or the party."""
+"""Whom a command is for: some characters by name, the party, or some tables."""
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from xpledger import names
-from xpledger.domain.character import Character
+from xpledger.domain.character import SEATED, Character
+from xpledger.domain.features.balances import PARTY, Movement
+from xpledger.domain.features.players import tables_of
 from xpledger.errors import InputError
+from xpledger.projections.tables import seated_in
 from xpledger.rules.currencies import Amount, Currency
 from xpledger.suggestions import Blank, retry, suggest
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import Outcome
 
+_MOST_OFFERED = 8
+
 
 def recipients(
-    batch: Batch, typed: Iterable[str], party: bool, except_: Iterable[str]
+    batch: Batch,
+    typed: Iterable[str],
+    party: bool,
+    except_: Iterable[str],
+    table: Iterable[str] = (),
 ) -> list[Character]:
-    typed, except_ = list(typed), [except_] if isinstance(except_, str) else list(except_)
-    if party == bool(typed):
-        whole = [] if party else [retry("For the whole party", party=True)]
-        raise InputError("usage", "Name the characters or the party: one or the other.", *whole)
-    if except_ and not party:
-        raise InputError("usage", "Only a party can have someone left out of it.")
-    if not party:
+    typed, except_, table = several(typed), several(except_), several(table)
+    if party + bool(typed) + bool(table) != 1:
+        whole = [] if party or typed else [retry("For the whole party", party=True)]
+        raise InputError(
+            "usage", "Name the characters, the party or tables: just one of those.", *whole
+        )
+    if typed:
+        if except_:
+            raise InputError("usage", "Only a party or a table can have someone left out of it.")
         return [batch.state(stream) for stream in dict.fromkeys(map(batch.find, typed))]
-    everyone = batch.party()
+    everyone = [each for each in _at_tables(batch, table) or batch.party() if not each.retired]
     left_out = {find_among(batch, name, everyone) for name in except_}
     if chosen := [each for each in everyone if each.id not in left_out]:
         return chosen
     add = suggest("To add a character", "character_add", name=Blank.NAME)
     raise InputError(
         "nothing-to-do", "That leaves nobody in the party.", *([] if left_out else [add])
+    )
+
+
+def for_each(event: Movement, batch: Batch, character: Character, named: bool) -> Movement:
+    """Marked with the party or the table that it was for, unless its characters were named."""
+    seat = character.seat_in(batch.place[0])
+    return event if named else replace(event, group=PARTY, table=seat.table if seat else "")
+
+
+def tables_at(batch: Batch) -> dict[str, list[Character]]:
+    """Who sits where, at the place of the next entry."""
+    session = batch.place[0]
+    seated = (
+        seated_in(batch.story, session)
+        if batch.is_backdated
+        else batch.store.having(SEATED, session)
+    )
+    return tables_of(map(batch.state, seated), session)
+
+
+def several(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def _at_tables(batch: Batch, typed: list[str]) -> list[Character]:
+    """With none named, the author's own table if it is the only one, or nobody if there is none."""
+    tables = tables_at(batch)
+    if typed:
+        wanted = dict.fromkeys(
+            names.pick(each, "table in that game session", tables) for each in typed
+        )
+        return [character for name in wanted for character in tables[name]]
+    seated = [character for each in tables.values() for character in each]
+    authors = {names.key(each.seat.by) for each in seated if each.seat}
+    if not tables or (len(tables) == 1 and names.key(batch.draft.by) in authors):
+        return seated
+    what = "tables" if len(tables) > 1 else "a table that another referee seated"
+    raise InputError(
+        "which-table",
+        f"This game session has {what}: {listed(list(tables))}. Say which is meant.",
+        *(
+            retry(f"For table {name}", party=None, table=[name])
+            for name in list(tables)[:_MOST_OFFERED]
+        ),
     )
 
 

@@ -1,6 +1,7 @@
 """Earning, spending and refunds, in any currency."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from msgspec import field
 from msgspec.structs import replace
@@ -27,10 +28,15 @@ class Movement(Entry, frozen=True, kw_only=True):
     currency: str = XP
     #: `PARTY`, if it was recorded for everyone who was present.
     group: str = ""
+    #: The table that it was for, if the party was one.
+    table: str = ""
 
     @property
     def likeness(self) -> object:
         return (self.currency, self.amount)
+
+
+M = TypeVar("M", bound=Movement)
 
 
 class Earning(Movement, frozen=True, kw_only=True):
@@ -54,6 +60,8 @@ class XpAwarded(Earning, frozen=True, kw_only=True):
         aggregate.account(XP).earned += self.amount
         if aggregate.award_session != self.place[0]:
             aggregate.award_session, aggregate.awards = self.place[0], {}
+            aggregate.session_earned = 0
+        aggregate.session_earned += self.amount
         aggregate.awards[str(self.amount)] = self.stands_for or self.number
 
 
@@ -120,6 +128,22 @@ def shortfall(entry: Entry, character: Character, currency: Currency, cost: Amou
     return fault("overspent", problem, short, *[currency.key] * (currency.key != XP))
 
 
+def _within_cap(
+    entry: XpAwarded, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    cap = rules.awards.session_cap
+    if cap is None or 0 < entry.origin <= world.format_1:
+        return None
+    total = entry.amount + (
+        character.session_earned if character.award_session == entry.session else 0
+    )
+    if total <= cap:
+        return None
+    written = rules.currency(XP).written
+    problem = f"{character.name} would earn {written(total)} in game session {entry.session}"
+    return fault("award-cap", f"{problem}, and the most is {written(cap)}.", total - cap)
+
+
 def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: World) -> Fault | None:
     spent, written = character.balance(entry.currency).spent, rules.currency(entry.currency).written
     if entry.amount <= spent:
@@ -145,7 +169,7 @@ def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence
         else refund
     )
     currency = at.rules.currency_named(changes.get("in_", entry.currency))
-    entry = recast(entry, replace(make(currency, amount), group=entry.group))
+    entry = recast(entry, replace(make(currency, amount), group=entry.group, table=entry.table))
     if skill := one_skill(changes):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:
@@ -160,7 +184,12 @@ def _summary(verb: str) -> Callable[[Movement, Campaign], str]:
 
 
 def _declare(
-    event: type[Movement], name: str, verb: str, *also: str, when_retired: bool = True
+    event: type[M],
+    name: str,
+    verb: str,
+    *also: str,
+    when_retired: bool = True,
+    checks: Sequence[Callable[[M, Character, Ruleset, World], Fault | None]] = (),
 ) -> None:
     Kind(
         event=event,
@@ -168,7 +197,7 @@ def _declare(
         upcasters=(),
         stream=Character,
         summary=_summary(verb),
-        checks=(),
+        checks=checks,
         when_retired=when_retired,
         reach=Reach.NOBODY,
         amendable=("amount", "in_", *also, *MOVABLE),
@@ -177,7 +206,9 @@ def _declare(
     )
 
 
-_declare(XpAwarded, "xp-awarded", "Awarded", "xp", "party", when_retired=False)
+_declare(
+    XpAwarded, "xp-awarded", "Awarded", "xp", "party", when_retired=False, checks=[_within_cap]
+)
 _declare(XpSpent, "xp-spent", "Spent", "xp", "skill", "to")
 _declare(CreditsAdded, "credits-added", "Received", "credits", "party")
 _declare(CreditsSpent, "credits-spent", "Spent", "credits", "party")

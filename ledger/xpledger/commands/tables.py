@@ -1,0 +1,54 @@
+"""Players and tables: who plays which character, and where on a game night."""
+
+from typing import Unpack
+
+from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import operation, write
+from xpledger.domain.features.players import seating, set_player
+from xpledger.errors import InputError
+from xpledger.history.viewpoint import Viewpoint
+from xpledger.projections.tables import TableView, tables_in
+from xpledger.writing.options import BackdateOptions
+from xpledger.writing.outcome import Outcome
+from xpledger.writing.recipients import recipients, tables_at
+
+
+class Tables(CommandBase):
+    @write
+    def character_set(
+        self, name: str, *, player: str, **options: Unpack[BackdateOptions]
+    ) -> Outcome:
+        """Say who plays a character from here on. An empty name means nobody."""
+        with self._backdated_batch(options) as batch:
+            character, event = batch.character(name), set_player(player)
+            if event.player == character.player:
+                problem = f"{character.name} is already played by {event.player or 'nobody'}."
+                raise InputError("nothing-to-do", problem)
+            batch.record(event, character)
+        return batch.outcome
+
+    @write
+    def table_seat(self, table: str, *names: str, **options: Unpack[BackdateOptions]) -> Outcome:
+        """Seat characters at a table for this game session. Seating one again moves them."""
+        if not names:
+            raise InputError("usage", "Name the characters who sit there.")
+        with self._backdated_batch(options) as batch:
+            tables = tables_at(batch)
+            event = seating(table, tables)
+            there = {each.id for each in tables.get(event.table, ())}
+            newcomers = [
+                each for each in recipients(batch, names, False, ()) if each.id not in there
+            ]
+            if not newcomers:
+                raise InputError(
+                    "nothing-to-do", f"They are already seated at table {event.table}."
+                )
+            for character in newcomers:
+                batch.record(event, character)
+        return batch.outcome
+
+    @operation
+    def table_list(self, **viewpoint: Unpack[Viewpoint]) -> list[TableView]:
+        """Who plays at which table in this game session, or in that of the viewpoint."""
+        with self._view(viewpoint) as view:
+            return tables_in(view)

@@ -1,0 +1,126 @@
+"""Requests, each with its answer or with what stands in its way."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import HAS_ASKED, WAITING, Character
+from xpledger.domain.check import check
+from xpledger.domain.dice import Dice
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.requests import Answer, RequestClosed, RequestMade, granting
+from xpledger.domain.world import World
+from xpledger.errors import InputError
+from xpledger.history.bookmark import situation_of
+from xpledger.history.present import Present
+from xpledger.history.revision import Failing
+from xpledger.history.story import Story
+from xpledger.history.trail import entry_numbered, trail_of
+from xpledger.history.view import View
+from xpledger.projections.entries import EntryView, Narrator
+from xpledger.rules.currencies import Amount, Currency
+from xpledger.suggestions import suggest
+
+
+class RequestView(Struct, frozen=True):
+    entry: int
+    character: str
+    character_id: str
+    #: What it costs, in `currency`.
+    xp: Amount
+    currency: Currency
+    status: Literal["waiting"] | Answer
+    asked: EntryView
+    answer: EntryView | None
+    #: Why a waiting request could not be granted, even after the character's earlier ones.
+    obstacle: str | None
+
+
+class Queue:
+    """One character, as they would be if their waiting requests were granted in turn."""
+
+    def __init__(
+        self, story: Story, character: Character, campaign: Campaign, world: World
+    ) -> None:
+        self._world = world
+        no_dice = Dice(lambda question, sides: 1, lambda stream, item: {})
+        self.at = situation_of(character.copy(), (campaign.session, 0), world, no_dice, True)
+        #: For each waiting request, why it cannot be granted, if it cannot.
+        self.obstacles = {
+            number: self.grant(request_numbered(story, number))
+            for number in sorted(character.requests or ())
+        }
+
+    def failing(self, entries: Iterable[Entry], number: int) -> list[Failing]:
+        """Try some entries out. If none fails, the character is left as they leave them."""
+        trial, failing = self.at.character.copy(), []
+        for entry in entries:
+            entry = replace(entry, originator_id=trial.id, number=number, place=self.at.place)
+            if faults := check(entry, trial, self._world):
+                failing.append((entry, faults))
+            entry.apply(trial)
+        if not failing:
+            self.at = self.at._replace(character=trial)
+        return failing
+
+    def grant(self, request: RequestMade) -> str | None:
+        """Gives what stands in its way, if anything does."""
+        try:
+            failing = self.failing(granting(request, self.at), request.origin)
+        except InputError as error:
+            return error.message
+        return failing[0][1][0].message if failing else None
+
+
+def request_numbered(story: Story, number: int) -> RequestMade:
+    request = trail_of(story, entry_numbered(story, number)).latest
+    if not isinstance(request, RequestMade):
+        raise InputError(
+            "not-a-request",
+            f"Entry {number} is not a request.",
+            suggest("To see the requests", "request_list"),
+        )
+    return request
+
+
+def requests_of(
+    view: View, stream: str | None, *, closed_too: bool, private: bool = False
+) -> list[RequestView]:
+    """In the order in which they were made."""
+    narrate, story = Narrator.of(view, private), view.story
+    world = Present(view.campaign, view.character)
+    askers = (
+        [view.character(stream)] if stream else view.having(HAS_ASKED if closed_too else WAITING)
+    )
+    found = []
+    for character in askers:
+        obstacles = Queue(story, character, view.campaign, world).obstacles
+        requests = [request_numbered(story, number) for number in obstacles]
+        answers: dict[int, RequestClosed] = {}
+        if closed_too:
+            own = [
+                e
+                for e in story.of(character.id, RequestMade, RequestClosed)
+                if e.place <= view.until
+            ]
+            requests = [each for each in own if isinstance(each, RequestMade)]
+            answers = {each.target: each for each in own if isinstance(each, RequestClosed)}
+        for request in requests:
+            answer = answers.get(request.origin)
+            found.append(
+                RequestView(
+                    request.shown,
+                    character.name,
+                    character.id,
+                    request.xp,
+                    view.campaign.rules.currency(request.currency),
+                    answer.answer if answer else "waiting",
+                    narrate(request),
+                    narrate(answer) if answer else None,
+                    obstacles.get(request.origin),
+                )
+            )
+    return sorted(found, key=lambda each: each.entry)
