@@ -3,6 +3,7 @@
 from xpledger.commands.base import Surroundings
 from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
 from xpledger.commands.integrity import Verification
+from xpledger.commands.operation import parameters_of
 from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
@@ -39,7 +40,7 @@ from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Method, Ruleset, Severity
 from xpledger.store.backends import is_url, without_password
 from xpledger.store.output import output_file
-from xpledger.suggestions import Blank, Suggestion, suggest
+from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import counted, listed, span, without_controls
 from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Happening, Outcome, Refusal
@@ -112,9 +113,11 @@ __all__ = [
     "nearest",
     "news_of",
     "output_file",
+    "parameters_of",
     "passages_of",
     "price_list",
     "purchases_joined",
+    "retry",
     "signature_of",
     "span",
     "starts_a_word",

@@ -208,4 +208,4 @@ def test_every_argument_of_a_write_can_be_spelt_as_a_command(method):
     parameters = parameters_of(getattr(Ledger, method))
     spelt = {parameter.name for parameter in command.params}
     # Where a command says its text with -m, that is the method's own argument.
-    assert parameters - spelt <= {"note"}
+    assert parameters - spelt <= ({"note"} if "dry_run" in parameters else {"by"})

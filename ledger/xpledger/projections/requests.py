@@ -46,7 +46,7 @@ class Queue:
         self, story: Story, character: Character, campaign: Campaign, world: World
     ) -> None:
         self._world = world
-        no_dice = Dice(lambda question, sides: 1, lambda stream, item: {})
+        no_dice = Dice(lambda *_: 1, lambda *_: {})
         self.at = situation_of(character.copy(), (campaign.session, 0), world, no_dice, True)
         #: For each waiting request, why it cannot be granted, if it cannot.
         self.obstacles = {
