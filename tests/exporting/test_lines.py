@@ -37,7 +37,7 @@ def story_of(events):
         if kind == "entry-moved":
             del latest[event["target"]]
     standing = [e for original, e in latest.items() if last_word.get(original) != "entry-voided"]
-    return [event["number"] for event in sorted(standing, key=lambda event: event["place"])]
+    return [event.get("stands_for", event["number"]) for event in sorted(standing, key=lambda event: event["place"])]
 
 
 def test_the_pages_verifier_honours_our_receipts_and_notices_a_change(ledger):
@@ -53,7 +53,7 @@ def test_the_pages_steps_give_the_story(ledger):
     play_saga(ledger)
     streams = defaultdict(list)
     for line in map(json.loads, exported(ledger, "jsonl").splitlines()[1:]):
-        streams[line["stream"]].append((line["topic"].removesuffix(".1"), line["payload"]))
+        streams[line["stream"]].append((line["topic"].rpartition(".")[0], line["payload"]))
     _, zoe, bo = (events for stream, events in streams.items() if stream != "seals")
     for name, events in {"zoe": zoe, "bo": bo}.items():
         assert story_of(events) == [entry.number for entry in ledger.log(name, limit=0).entries]
@@ -69,8 +69,8 @@ def test_the_lines_carry_the_stored_bytes_and_all_of_them(ledger, location):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_page_gives_every_field_of_every_topic(kind):
-    (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| `{kind}.1` |"))
-    own = set(KINDS[kind].__struct_fields__) - set(Entry.__struct_fields__)
+    (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| `{kind}.{KINDS[kind].version}` |"))
+    own = set(KINDS[kind].event.__struct_encode_fields__) - set(Entry.__struct_fields__)
     assert {field for field in own if f"`{field}`" not in row} == set()
 
 
