@@ -37,7 +37,10 @@ def story_of(events):
         if kind == "entry-moved":
             del latest[event["target"]]
     standing = [e for original, e in latest.items() if last_word.get(original) != "entry-voided"]
-    return [event.get("stands_for", event["number"]) for event in sorted(standing, key=lambda event: event["place"])]
+    return [
+        event.get("stands_for", event["number"])
+        for event in sorted(standing, key=lambda event: event["place"])
+    ]
 
 
 def test_the_pages_verifier_honours_our_receipts_and_notices_a_change(ledger):
@@ -69,7 +72,9 @@ def test_the_lines_carry_the_stored_bytes_and_all_of_them(ledger, location):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_page_gives_every_field_of_every_topic(kind):
-    (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| `{kind}.{KINDS[kind].version}` |"))
+    (row,) = (
+        line for line in PAGE.splitlines() if line.startswith(f"| `{kind}.{KINDS[kind].version}` |")
+    )
     own = set(KINDS[kind].event.__struct_encode_fields__) - set(Entry.__struct_fields__)
     assert {field for field in own if f"`{field}`" not in row} == set()
 

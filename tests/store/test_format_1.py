@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.stores import both_stores  # noqa: F401
-from tests.support.tampering import on_server, sql
+from tests.support.tampering import events, on_server, sql
 
 FIRST = Path(__file__).with_name("format_1")
 FOLDERS = {"first": FIRST, "rulings": FIRST / "rulings", "corrected": FIRST / "corrected"}
@@ -173,3 +173,32 @@ def test_amending_the_awards_leaves_the_stories_around_them_as_they_were(old):
     old.do(*(f"amend {award} --xp 100" for award in awards))
     old.assert_as_it_was(old.sheets, but=["earned", "available"])
     old.assert_verifies()
+
+
+def format_of(location):
+    ((found,),) = sql(location, "SELECT format FROM campaign")
+    assert on_server(location) or sql(location, "PRAGMA user_version") == [(found,)]
+    return found
+
+
+@every_campaign
+@pytest.mark.parametrize("line", ["session start --dry-run", "award 0 --party", "void 1"])
+def test_a_dry_run_or_a_refusal_upgrades_nothing(old, xp, location, line):
+    before = set(events(location))
+    xp(line)
+    assert (format_of(location), set(events(location))) == (1, before)
+    assert xp("verify").status == 0
+
+
+@every_campaign
+def test_a_write_upgrades_it_and_changes_no_stored_byte(old, xp, location):
+    before = set(events(location))
+    assert xp("session start --key first").status == xp("session start --key first").status == 0
+    assert format_of(location) == 2
+    assert sorted(topic for _, _, topic, _ in set(events(location)) - before) == [
+        "batch-sealed.2",
+        "session-started.1",
+    ]
+    assert before < set(events(location))
+    assert sql(location, "SELECT DISTINCT topic FROM stored_snapshots") == [("snapshot.2",)]
+    assert xp("verify").status == 0
