@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -55,15 +56,24 @@ def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[Compl
 
 
 def _known_subskills(ledger: Ledger, ctx: click.Context) -> list[str]:
-    known = ledger.sheet(ctx.params["name"]).skills
-    return [name for name, trade in subskill_names(ledger.rules_show()) if trade.skill in known]
+    known, rules = ledger.sheet(ctx.params["name"]).skills, ledger.rules_show()
+    return [name for name, trade in subskill_names(rules) if rules.called(trade.skill) in known]
+
+
+def _traits(ledger: Ledger, ctx: click.Context) -> Iterator[str]:
+    """Those of the rules, and the open ones of the character who has been named."""
+    rules = ledger.rules_show()
+    for name, trait in rules.skills.items():
+        yield rules.called(name) + " (" * trait.open
+    with suppress(XpledgerError):
+        yield from ledger.sheet(who).skills if (who := ctx.params.get("name")) else ()
 
 
 characters = _offering(lambda ledger, _: ledger.character_names())
-skills = _offering(lambda ledger, _: map((rules := ledger.rules_show()).called, rules.skills))
+skills = _offering(_traits)
 abilities = _offering(lambda ledger, _: ledger.rules_show().abilities)
 skills_and_abilities = _offering(
-    lambda ledger, _: [*ledger.rules_show().skills, *ledger.rules_show().abilities]
+    lambda ledger, ctx: [*_traits(ledger, ctx), *ledger.rules_show().abilities]
 )
 subskills = _offering(_known_subskills)
 currencies = _offering(

@@ -1,8 +1,9 @@
 import pytest
 from msgspec.structs import astuple
 
+from tests.support.refusals import error, offered
 from tests.support.table import soldier
-from xpledger import InputError, limits
+from xpledger import Blank, InputError, limits
 
 
 def test_a_quote_never_refuses_for_lack_of_xp(ledger):
@@ -16,7 +17,7 @@ def test_a_quote_gives_each_way_to_learn_and_who_could_teach(ledger):
     for name, level in (("Zed", 3), ("Bo", 6), ("Novice", 2), ("Gone", 6)):
         soldier(ledger, name, skills={"beam": level}, opening=True)
     ledger.character_retire("gone")
-    assert [astuple(way) for way in ledger.quote("ana", "beam").ways] == [
+    assert [astuple(way)[:6] for way in ledger.quote("ana", "beam").ways] == [
         ("hypno", "5 days", 100, None, [], None),
         ("teacher", "40 days", 0, 3, ["Bo", "Zed"], None),
         ("practice", None, 0, None, [], None),
@@ -32,7 +33,7 @@ def test_a_quote_leaves_out_the_ways_that_cannot_give_the_level(new_ledger):
     teacher, classes = quote.ways
     assert (teacher.teacher_level, classes.fee) == (10, None)
     assert "500 to 1500 Cr" in classes.usual_fee
-    assert ["train start" in obstacle for obstacle in quote.obstacles] == [True]
+    assert ["it needs training" in obstacle for obstacle in quote.obstacles] == [True]
     assert [way.method for way in ledger.quote("tam", "electronics", to=4).ways] == ["teacher"]
 
 
@@ -97,5 +98,6 @@ def test_a_chance_needs_the_skill_and_any_score_that_it_rests_on(ledger):
     soldier(ledger)
     with pytest.raises(InputError, match="does not have Medical"):
         ledger.chance("ana", "diagnosis")
-    with pytest.raises(InputError, match="xpledger grant Ana DEX --to"):
-        ledger.chance("ana", "beam")
+    assert offered(error(ledger.chance, "ana", "beam")) == [
+        ("grant", {"name": "Ana", "skill_or_ability": "DEX", "to": Blank.NUMBER})
+    ]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xpledger import InputError, limits
-from xpledger.rules.calendar import Calendar
+from xpledger.rules.calendar import Calendar, Days
 from xpledger.rules.loading import load_rules
 
 FRONTIER, EARTH = (load_rules(name).calendar for name in ("alpha-dawn", "per-level"))
@@ -42,7 +42,8 @@ def test_a_doubtful_duration_is_refused_and_never_guessed(text):
 
 
 def test_the_clock_starts_on_day_1_and_a_frontier_day_has_20_hours():
-    assert [FRONTIER.reading(minutes) for minutes in (0, 1199, 1200)] == [
+    days = Days.each_of(FRONTIER.day)
+    assert [days.reading(minutes) for minutes in (0, 1199, 1200)] == [
         "day 1, 00:00",
         "day 1, 19:59",
         "day 2, 00:00",

@@ -80,5 +80,5 @@ def test_each_kind_of_item_has_its_repair_skill_and_the_rest_are_machines():
     assert {kind: RULES.trade(kind).skill for kind in RULES.item_kinds()} == {
         "computer": "Computer",
         "robot": "Robotics",
-        **dict.fromkeys(("machine", "weapon", "gear"), "Technician"),
+        **dict.fromkeys(("machine", "vehicle", "weapon", "gear"), "Technician"),
     }

@@ -19,11 +19,10 @@ def prices(rules, skill, psa):
     return [level_price(rules, skill, level, psa).xp for level in (1, 2, 3)]
 
 
-def test_three_rulesets_ship_and_answer_in_any_case():
+def test_each_shipped_ruleset_is_sound_and_answers_in_any_case():
     assert [load_rules(name.upper()).name for name in shipped()] == [
-        "alpha-dawn",
-        "knight-hawks",
-        "per-level",
+        *("alpha-dawn", "fifth-edition", "genesys", "knight-hawks", "per-level", "plain"),
+        *("shadowrun-5", "vampire-20", "vampire-5", "wfrp-4"),
     ]
 
 
@@ -158,7 +157,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(saved, told):
 
 @pytest.mark.parametrize("source", ["alpha-down", ".", ""])
 def test_a_ruleset_that_is_not_there_is_refused_with_the_shipped_ones(source):
-    with pytest.raises(InputError, match="alpha-dawn, knight-hawks and per-level"):
+    with pytest.raises(InputError, match="are alpha-dawn, fifth-edition, .* and wfrp-4"):
         load_rules(source)
 
 

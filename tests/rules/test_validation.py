@@ -69,7 +69,7 @@ def test_a_faulty_ruleset_is_refused_with_the_key_and_the_reason(house, line):
 
 
 def test_only_a_shipped_ruleset_can_be_extended(house):
-    assert "extends: must be alpha-dawn, knight-hawks or" in refusal(house, "", "house.toml")
+    assert "extends: must be alpha-dawn, fifth-edition, " in refusal(house, "", "house.toml")
 
 
 def test_prerequisites_cannot_go_round_in_a_circle(house):

@@ -1,7 +1,5 @@
 """A ruleset, as a referee would look it up."""
 
-from itertools import groupby
-
 from xpledger import CREDITS, XP, Method, Ruleset, ShippedRules, counted, price_list
 from xpledger_cli.render.screen import Cell, Screen
 
@@ -15,35 +13,57 @@ def show_rules(screen: Screen, rules: Ruleset) -> None:
     if rules.description:
         screen.text(rules.description)
     screen.blank()
-    rows: list[list[Cell]] = []
-    # Neighbours that are priced alike share a row, or a game's list would run to pages.
-    for (area, prices, terms), alike in groupby(
-        price_list(rules), lambda t: (t.area, t.prices, t.terms)
-    ):
-        traits = [each.trait for each in alike]
-        for name in [", ".join(traits)] if rules.groups else traits:
-            rows.append([name, area, prices])
-            if terms:
-                rows.append(["", "", ("; ".join(terms), "dim")])
-    heading = f"{rules.currency(XP).title} for level 1, 2, ..."
-    screen.table(
-        rows, "<<<", [rules.skill_word.capitalize(), "Group" if rules.groups else "Area", heading]
-    )
-    if rows:
-        screen.blank()
+    if rules.groups:
+        _show_groups(screen, rules)
+    elif rules.skills:
+        _show_skills(screen, rules)
     screen.table(_facts(rules), "<<")
+
+
+def _show_skills(screen: Screen, rules: Ruleset) -> None:
+    rows: list[list[Cell]] = []
+    for each in price_list(rules):
+        rows.append([each.trait, each.area, each.prices])
+        if each.terms:
+            rows.append(["", "", ("; ".join(each.terms), "dim")])
+    heading = f"{rules.currency(XP).title} for level 1, 2, ..."
+    screen.table(rows, "<<<", [rules.skill_word.capitalize(), "Area", heading])
+    screen.blank()
+
+
+def _show_groups(screen: Screen, rules: Ruleset) -> None:
+    """Traits that are priced alike share their lines, or a game's list would run to pages."""
+    groups: dict[str, dict[str, list[str]]] = {name: {} for name in rules.groups}
+    for each in price_list(rules):
+        prices = "; ".join([each.prices, *each.terms])
+        groups.setdefault(each.area, {}).setdefault(prices, []).append(each.trait)
+    if any(map(rules.price_rule, rules.skills)):
+        screen.text(f"Prices are in {rules.currency(XP).unit}, for level 1, 2, ...", "dim")
+    for group, alike in groups.items():
+        for prices, traits in alike.items():
+            screen.text(f"{group[:1].upper() + group[1:] or 'Other'}: {prices}", "bold", 2, hang=4)
+            screen.text(", ".join(traits), indent=4)
+    screen.blank()
+    if rules.areas:
+        members = (
+            [area, ", ".join(rules.called(n) for n, s in rules.skills.items() if area in s.areas)]
+            for area in rules.areas
+        )
+        screen.table(members, "<<", [rules.psa_word[:1].upper() + rules.psa_word[1:], "Favours"])
+        screen.blank()
 
 
 def _facts(rules: Ruleset) -> list[list[Cell]]:
     levels, calendar, creation, risk = rules.levels, rules.calendar, rules.creation, rules.breakdown
     starting = "any skills" if creation.skills is None else counted(creation.skills, "skill")
+    cap = rules.awards.session_cap
     if creation.skills != 0:
         starting += f" at level {creation.level}"
     facts = {
         f"Outside {rules.psa_word}": f"prices x {levels.outside_multiplier:f}"
         if rules.areas and levels.outside_multiplier != 1
         else "",
-        "Traits": "any name, at the price that is typed" if levels.any_trait else "",
+        f"{rules.skill_word.capitalize()}s": _any_trait(rules),
         "Currencies": ", ".join(
             each.title + (f" ({counted(each.places, 'decimal place')})" if each.places else "")
             for each in rules.all_currencies.values()
@@ -60,6 +80,10 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         else starting
         + (f", {creation.from_psa} from the {rules.psa_word}" if creation.from_psa else ""),
         "Abilities": _abilities(rules),
+        "Awards": ""
+        if cap is None
+        else f"at most {rules.currency(XP).written(cap)} a character in a game session",
+        "Requests": "approved at once, if they break no rule" * rules.requests.auto_approve,
     }
     downtime = {
         "Calendar": f"{calendar.hours_per_day} hours a day, "
@@ -72,9 +96,15 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         if risk and rules.repair.rolls
         else "",
     }
-    if rules.training.methods or rules.repair.rolls:
+    if rules.has_downtime:
         facts |= downtime
     return [[what, text] for what, text in facts.items() if text]
+
+
+def _any_trait(rules: Ruleset) -> str:
+    if not rules.levels.any_trait:
+        return ""
+    return f"any name, at {'the usual price' if rules.levels.price else 'the price that is typed'}"
 
 
 def _abilities(rules: Ruleset) -> str:

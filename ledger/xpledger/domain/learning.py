@@ -13,7 +13,9 @@ from xpledger.domain.world import World
 from xpledger.errors import InputError
 from xpledger.rules.calendar import Days
 from xpledger.rules.currencies import XP, Amount
-from xpledger.rules.model import Price, Ruleset, Skill
+from xpledger.rules.lookup import bracketed
+from xpledger.rules.model import Price, Ruleset
+from xpledger.rules.parts import Skill
 from xpledger.rules.prices import course_price, level_price
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import listed
@@ -47,29 +49,40 @@ class Learning(Priced, Protocol):
     def level(self) -> int: ...
 
 
-def target_level(character: Character, skill: str, to: int | None) -> int:
+def target_level(
+    character: Character, skill: str, to: int | None, rules: Ruleset | None = None
+) -> int:
     level = character.level(skill)
     target = limits.whole(level + 1 if to is None else to, "A level", limits.LEVEL)
     if target <= level:
-        raise InputError("nothing-to-do", f"{character.name} already has {skill} {level}.")
+        held = f"{rules.called(skill) if rules else skill} {level}"
+        raise InputError("nothing-to-do", f"{character.name} already has {held}.")
     return target
 
 
 def priced(entry: E, price: Price | None, paid: Amount | None, rules: Ruleset) -> E:
     """At the price due, unless the referee has named another, now or before."""
-    currency = rules.currency(price.currency if price else XP)
-    if paid is not None:
+    currency = rules.currency(price.currency if price else getattr(entry, "currency", XP))
+    if paid is None and "xp" in entry.named:
+        currency.amount(getattr(entry, "xp", 0), "The price paid", least=0)
+    elif paid is not None:
         paid = currency.amount(paid, "The price paid", least=0)
         entry = entry.naming("xp", paid, unless=price and price.xp)
     if "xp" in entry.named:
         return replace(entry, currency=currency.key, working=price.working if price else "")
     if price is None:
-        trait = rules.called(getattr(entry, "skill", ""))
-        problem = (
-            f"These rules have no price for {trait}, so it is granted, or the referee names one."
-        )
-        raise InputError("no-price", problem, retry("To name the price", paid=Blank.NUMBER))
+        raise no_price(rules, getattr(entry, "skill", ""))
     return replace(entry, xp=price.xp, currency=currency.key, working=price.working)
+
+
+def no_price(rules: Ruleset, skill: str) -> InputError:
+    trait, called = rule_for(rules, skill), rules.called(skill)
+    problem = f"These rules have no price for {called}."
+    if trait.buy_off:
+        problem = f"{called} is not bought but granted. Its price is for lowering it."
+    elif rules.is_granted(trait):
+        problem += " It is granted, or the referee names a price."
+    return InputError("no-price", problem, retry("To name the price", paid=Blank.NUMBER))
 
 
 def gain_price(entry: Learning, character: Character, rules: Ruleset) -> Price | None:
@@ -95,13 +108,10 @@ def near_miss(character: Character, skill: str, rules: Ruleset) -> Iterator[str]
     """A slip in an open trait's name would make a second trait, in silence."""
     if skill in rules.skills or character.level(skill):
         return
-    family = skill.partition("(")[0] if "(" in skill else ""
-    own = {
-        name.removeprefix(family).strip("()"): name
-        for name in character.skills
-        if name.startswith(family)
-    }
-    if close := names.nearest(skill.removeprefix(family).strip("()"), own, cutoff=0.75):
+    kind, words = bracketed(skill)
+    start = f"{kind} (" if words else ""
+    own = {n.removeprefix(start).rstrip(")"): n for n in character.skills if n.startswith(start)}
+    if close := names.nearest(words or skill, own, cutoff=0.75):
         other = rules.called(own[close[0]])
         yield f"{rules.called(skill)} is new, and {character.name} also has {other}."
 
@@ -124,7 +134,7 @@ def next_level(entry: Learning, character: Character, rules: Ruleset, world: Wor
         )
         return fault("level-skipped", f"{problem}, not {first}.", level, first)
     if rules.levels.one_at_a_time and entry.level > entry.start + 1:
-        span = f"{entry.skill} {entry.start} to {entry.level}"
+        span = f"{rules.called(entry.skill)} {entry.start} to {entry.level}"
         problem = f"{span} is more than one level at a time: take each by itself."
         return fault("level-skipped", problem, "at once", entry.start, entry.level)
     return None
@@ -143,7 +153,7 @@ def equipped(entry: Learning, character: Character, rules: Ruleset, world: World
     if not needed or character.owns_item_for(entry.skill):
         return None
     remedy = suggest("To give them one", "item_add", owner=who, item=Blank.NAME, for_=entry.skill)
-    problem = f"{entry.skill} needs {needed}, and {who} has none."
+    problem = f"{rules.called(entry.skill)} needs {needed}, and {who} has none."
     return fault("equipment", problem, entry.skill, suggest=[remedy])
 
 
@@ -152,7 +162,8 @@ def right_price(entry: Priced, character: Character, rules: Ruleset, world: Worl
     if due is None or (entry.xp == due.xp and entry.currency == due.currency):
         return None
     paid = rules.currency(entry.currency).written(entry.xp)
-    problem = f"{character.name} pays {paid}, but the price is {due.xp:,}. {due.working}."
+    unit = "" if entry.currency == due.currency else f" {rules.currency(due.currency).unit}"
+    problem = f"{character.name} pays {paid}, but the price is {due.xp:,}{unit}. {due.working}."
     return fault("mispriced", problem, entry.xp, due.xp)
 
 
@@ -164,19 +175,30 @@ def above_top(name: str, level: int, top: int | None) -> Fault | None:
 
 def lacking(skill: str, who: str, levels: dict[str, int], rules: Ruleset) -> Fault | None:
     wanted = rule_for(rules, skill).prerequisites
+    if not wanted:
+        return None
+    by_key = {names.key(name): level for name, level in levels.items()}
+    held = {needed: by_key.get(names.key(needed), 0) for needed in wanted}
     short = [
-        f"{needed} {level} ({who} has {levels.get(needed, 0)})"
+        f"{rules.called(needed)} {level} ({who} has {held[needed]})"
         for needed, level in wanted.items()
-        if levels.get(needed, 0) < level
+        if held[needed] < level
     ]
     if not short:
         return None
-    figures = (min(levels.get(needed, 0) - level, 0) for needed, level in wanted.items())
-    return fault("prerequisite", f"{skill} needs {listed(short)}.", *figures)
+    figures = (min(held[needed] - level, 0) for needed, level in wanted.items())
+    return fault("prerequisite", f"{rules.called(skill)} needs {listed(short)}.", *figures)
 
 
-def under_way(character: Character, course: Course, days: Days) -> Fault:
-    problem = f"{character.name} is already training for {course.skill} {course.level}"
+def course_in(character: Character, skill: str) -> Course | None:
+    courses = character.courses.values()
+    return next((each for each in courses if names.key(each.skill) == names.key(skill)), None)
+
+
+def under_way(character: Character, course: Course, rules: Ruleset, days: Days) -> Fault:
+    problem = (
+        f"{character.name} is already training for {rules.called(course.skill)} {course.level}"
+    )
     until = days.reading(course.ends)
     return fault("training", f"{problem}, until {until}.", "under way", course.start)
 

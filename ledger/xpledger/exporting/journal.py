@@ -7,7 +7,7 @@ from functools import cache
 
 from xpledger import names
 from xpledger.domain.kinds import summary
-from xpledger.exporting.movements import MovedEntry, currencies_of, movements
+from xpledger.exporting.movements import MovedEntry, movements, terms_of
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
@@ -27,9 +27,10 @@ def journal(run: ExportRun) -> Iterator[bytes]:
     latest = run.head.at.date()
     yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}\n".encode()
     for moved in movements(run, view):
-        if not moved.moved:
-            continue
         entry = moved.entry
+        postings = moved.moved and _postings(moved, accounts[entry.originator_id], campaign.rules)
+        if not postings:
+            continue
         day, text = played.get(entry.place[0]) or entry.at.date(), summary(entry, campaign)
         if entry.source and entry.source.played:
             day = date.fromisoformat(entry.source.played)
@@ -40,7 +41,6 @@ def journal(run: ExportRun) -> Iterator[bytes]:
         if private := run.private_text(view.story, entry):
             text += f" | Private: {private}"
         run.entries += 1
-        postings = _postings(moved, accounts[entry.originator_id], campaign.rules)
         yield _transaction(day, entry.shown, text, postings).encode()
     yield from map(str.encode, _assertions(view, accounts, latest))
 
@@ -62,11 +62,11 @@ def _postings(moved: MovedEntry, account: str, rules: Ruleset) -> str:
         unit = _commodity(currency.unit)
         if available:
             postings += f"    {account}  {available} {unit}\n"
-        if key != XP:
-            postings += f"    Game:{_account_name(currency.title)}  {-available} {unit}\n"
-            continue
-        others = (-change.earned, -change.transferred, change.spent, change.held)
-        for other, amount in zip(("Awarded", "Transferred", "Spent", "Held"), others, strict=True):
+        others = {_account_name(currency.title): -available}
+        if key == XP:
+            others = {"Awarded": -change.earned, "Transferred": -change.transferred}
+            others |= {"Spent": change.spent, "Held": change.held}
+        for other, amount in others.items():
             if amount:
                 postings += f"    Game:{other}  {amount} {unit}\n"
     return postings
@@ -74,12 +74,13 @@ def _postings(moved: MovedEntry, account: str, rules: Ruleset) -> str:
 
 def _assertions(view: View, accounts: "_Accounts", day: date) -> Iterator[str]:
     """The figures on the sheets, so that either tool fails if its own sums differ."""
+    currencies = terms_of(view).currencies
     for index, character in enumerate(view.characters()[0]):
         if not index:
             yield f"\n{day.isoformat()} The balances on the sheets\n"
         account = accounts[character.id]
-        for key in currencies_of(view):
-            unit = _commodity(view.campaign.rules.currency(key).unit)
+        for key, currency in currencies.items():
+            unit = _commodity(currency.unit)
             yield f"    {account}  0 {unit} = {tidy(character.balance(key).available)} {unit}\n"
 
 

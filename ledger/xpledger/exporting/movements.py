@@ -12,6 +12,7 @@ from xpledger.domain.fold import is_correction
 from xpledger.domain.place import END, START
 from xpledger.exporting.run import ExportRun, stale_index
 from xpledger.history.view import View
+from xpledger.projections.sheet import Terms
 from xpledger.rules.currencies import Amount, tidy
 from xpledger.store.backends.base import damaged
 
@@ -47,7 +48,7 @@ def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
             for currency, balance in who.balances.items()
             if (after := astuple(balance)) != (old := before.get(currency, _NOTHING))
         }
-        if moved or not entry.is_copy:
+        if moved or (entry.told and not entry.is_copy):
             yield MovedEntry(entry, who, moved)
 
 
@@ -75,7 +76,6 @@ def _every_event(run: ExportRun, view: View) -> Iterator[Entry]:
         raise stale_index()
 
 
-def currencies_of(view: View) -> list[str]:
-    """Every currency that the campaign's rules have ever had."""
-    adoptions = view.story.timeline.adoptions
-    return list(dict.fromkeys(key for each in adoptions for key in each.rules.all_currencies))
+def terms_of(view: View) -> Terms:
+    """With every currency that the game has, or that anyone has used."""
+    return Terms.of(view.campaign, *view.characters()[0])

@@ -6,12 +6,12 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xpledger.exporting.movements import currencies_of, movements
+from xpledger.exporting.movements import MovedEntry, movements, terms_of
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
-from xpledger.rules.currencies import CREDITS, XP, tidy
+from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
@@ -29,23 +29,30 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
     narrate, line = Narrator.of(view), csv.writer(_Line).writerow
     played = {start.session: start.played for start in view.story.timeline.sessions}
+    terms = terms_of(view)
+    first = [key for key in (XP, CREDITS) if key in terms.currencies]
+    others = [key for key in terms.currencies if key not in first]
+    rules, timed = view.campaign.rules, terms.keeps_time
+    columns = [
+        *("Entry", "Session", *["Clock"] * timed, "Character", "Kind", "Summary"),
+        *_headings(rules, first),
+        *("Working", "Note", "By", "Recorded (UTC)", "Amends", "Reason amended", "Played"),
+        *_headings(rules, others),
+        *["Private note"] * run.private,
+    ]
     # Without the mark, Excel reads the file in the computer's old code page.
-    others = [key for key in currencies_of(view) if key not in (XP, CREDITS)]
-    yield BOM_UTF8 + line(map(_text, _columns(view.campaign.rules, others, run.private)))
+    yield BOM_UTF8 + line(map(_text, columns))
     for moved in movements(run, view):
-        told, after = narrate(moved.entry), moved.after
+        told = narrate(moved.entry)
         note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
         row = [
             told.number,
             told.session,
-            _text(told.clock.reading),
+            *[_text(told.clock.reading)] * timed,
             _text(told.character),
             told.kind,
             _text(told.summary),
-            moved.available(XP) or None,
-            tidy(after.balance(XP).available) if after else None,
-            moved.available(CREDITS) or None,
-            tidy(after.balance(CREDITS).available) if after else None,
+            *_figures(moved, first),
             _text(told.working),
             _text(note),
             _text(told.by),
@@ -53,28 +60,25 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             told.amends,
             _text(reason),
             told.played or played.get(told.session),
+            *_figures(moved, others),
         ]
-        for key in others:
-            row += (
-                moved.available(key) or None,
-                tidy(after.balance(key).available) if after else None,
-            )
         if run.private:
             row.append(_text(run.private_text(view.story, moved.entry)))
         run.entries += 1
         yield line(row)
 
 
-def _columns(rules: Ruleset, others: list[str], private: bool) -> list[str]:
-    xp, money = rules.currency(XP).title, rules.currency(CREDITS).title
-    titles = [rules.currency(key).title for key in others]
-    return [
-        *("Entry", "Session", "Clock", "Character", "Kind", "Summary"),
-        *(xp, f"Available {xp}", money, f"{money if rules.words.credits else 'Credit'} balance"),
-        *("Working", "Note", "By", "Recorded (UTC)", "Amends", "Reason amended", "Played"),
-        *(column for title in titles for column in (title, f"{title} balance")),
-        *["Private note"] * private,
-    ]
+def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
+    for key in currencies:
+        title = rules.currency(key).title
+        one = "Credit" if title == "Credits" else title
+        yield from (title, f"Available {title}" if key == XP else f"{one} balance")
+
+
+def _figures(moved: MovedEntry, currencies: list[str]) -> Iterator[Amount | None]:
+    for key in currencies:
+        yield moved.available(key) or None
+        yield tidy(moved.after.balance(key).available) if moved.after else None
 
 
 @lru_cache(maxsize=8192)

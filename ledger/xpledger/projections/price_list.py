@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.rules.currencies import XP
-from xpledger.rules.model import Ruleset, Skill
+from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Skill
 from xpledger.rules.prices import level_price
 from xpledger.text import listed
 
@@ -15,7 +16,7 @@ _LEVELS_SHOWN = 6
 
 class ListedTrait(Struct, frozen=True):
     trait: str
-    #: Its areas, or else its group.
+    #: Its group, or else its areas.
     area: str
     prices: str
     #: What else there is to know about it.
@@ -35,16 +36,18 @@ def price_list(rules: Ruleset) -> list[ListedTrait]:
 
 
 def _prices(rules: Ruleset, name: str, favoured: tuple[str, ...]) -> str:
-    top, rule = rules.top_level(name), rules.price_rule(name)
+    top, rule = rules.top_level(name), rules.price_rule(name, favoured)
     if rule is None:
-        return "granted"
+        return "granted" if rules.is_granted(rules.skills[name]) else "as typed"
     band = rule.band or 1
     levels = range(1, min(top or limits.LEVEL, _LEVELS_SHOWN * band) + 1, band)
     prices = [price for n in levels if (price := level_price(rules, name, n, None, favoured))]
+    unit = "" if prices[0].currency == XP else f" {rules.currency(prices[0].currency).unit}"
+    if top != 1 and not (rule.table or rule.rate) and len({price.xp for price in prices}) == 1:
+        return f"{prices[0].xp:,}{unit} a level"
     text = ", ".join(f"{price.xp:,}" for price in prices)
     text += "" if top and top <= _LEVELS_SHOWN * band else ", ..."
-    text += "" if prices[0].currency == XP else f" {rules.currency(prices[0].currency).unit}"
-    return text + (f" (each for {band} levels)" if band > 1 else "")
+    return text + unit + (f" (each for {band} levels)" if band > 1 else "")
 
 
 def _terms(rules: Ruleset, name: str, skill: Skill) -> Iterator[str]:
@@ -57,13 +60,18 @@ def _terms(rules: Ruleset, name: str, skill: Skill) -> Iterator[str]:
         yield f"needs {listed([*filter(None, needs)])}"
     if skill.buy_off:
         yield "granted, and bought off at these prices"
-    if (top := skill.top or group.top) and (skill.top or top > _LEVELS_SHOWN):
+    top = rules.top_level(name) if rules.groups else skill.top
+    if top and (skill.top or top > _LEVELS_SHOWN):
         yield f"up to level {top}"
     if skill.taught_to:
         yield f"taught up to level {skill.taught_to}"
-    if skill.group in rules.groups and skill.areas:
-        yield f"favoured by {', '.join(skill.areas)}"
-    if skill.outside_price or group.outside_price or group.outside_multiplier:
-        yield f"outside the {rules.psa_word} {_prices(rules, name, ())}"
+    if rules.price_rule(name) and (
+        skill.outside_price or group.outside_price or group.outside_multiplier
+    ):
+        where = f"outside the {rules.psa_word}" if rules.areas or rules.words.psa else "unfavoured"
+        yield f"{where} {_prices(rules, name, ())}"
+    for area in skill.areas:
+        if rules.price_rule(name, [area]) != rules.price_rule(name):
+            yield f"for {area} {_prices(rules, name, (area,))}"
     if skill.assumed:
         yield f"assumed: {skill.assumed}"

@@ -1,6 +1,6 @@
 """What a level would cost, how it could be learnt, and how likely a subskill is to succeed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from xpledger.domain.character import Character, level_in
 from xpledger.domain.check import check
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.abilities import setting_of
+from xpledger.domain.features.lowering import lowering
 from xpledger.domain.features.skills import purchase
 from xpledger.domain.features.training import out_of_reach, teacher_level
 from xpledger.domain.learning import rule_for, target_level
@@ -19,8 +20,9 @@ from xpledger.history.view import View
 from xpledger.projections.sheet import Terms
 from xpledger.rules import chances
 from xpledger.rules.currencies import CREDITS, Amount, Currency, tidy
-from xpledger.rules.model import Method, Ruleset
-from xpledger.rules.prices import course_price, points_price
+from xpledger.rules.model import Price, Ruleset
+from xpledger.rules.parts import Method
+from xpledger.rules.prices import course_price, level_price, points_price
 
 
 class Way(Struct, frozen=True):
@@ -87,7 +89,9 @@ class ChanceView(Struct, frozen=True):
 def quote_of(view: View, character: Character, typed: str, to: int | None) -> Quote:
     rules = view.campaign.rules
     skill = rules.skill_named(typed, character.known_traits)
-    quote, faults = _priced(view, character, skill, target_level(character, skill, to))
+    if rule_for(rules, skill).buy_off and character.level(skill):
+        return _buying_off(view, character, skill, to or 0)
+    quote, faults = _priced(view, character, skill, target_level(character, skill, to, rules))
     if capped := next((fault for fault in faults if fault.code == "level-cap"), None):
         raise InputError(capped.code, capped.message)
     start = character.level(skill)
@@ -102,19 +106,10 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
 
 
 def offers_of(view: View, character: Character) -> Offers:
-    rules, skills, abilities = view.campaign.rules, [], []
-    listed_ones = (name for name, trait in rules.skills.items() if not trait.open)
-    for skill in dict.fromkeys([*listed_ones, *character.skills]):
-        trait = rules.trait(skill)
-        if (
-            not (trait and rules.price_rule(skill))
-            or trait.buy_off
-            or character.level(skill) == limits.LEVEL
-        ):
-            continue
-        quote, faults = _priced(view, character, skill, character.level(skill) + 1)
-        if not any(fault.code in ("level-cap", "prerequisite", "overspent") for fault in faults):
-            skills.append(quote)
+    rules, abilities = view.campaign.rules, []
+    single = {names.key(name): name for name, trait in rules.skills.items() if not trait.open}
+    single |= {names.key(name): name for name in character.skills}
+    skills = _within_reach(view, character, single.values())
     for ability, rule in rules.abilities.items():
         score = character.abilities.get(ability, 0)
         points = min(
@@ -123,15 +118,24 @@ def offers_of(view: View, character: Character) -> Offers:
         if score and points > 0 and rule.suits(character.race):
             price = points_price(rules, ability, points)
             abilities.append(AbilityOffer(ability, score, points, price.working, price.reckoning))
-    kinds = (
-        name
-        for name, t in rules.skills.items()
-        if t.open and not t.buy_off and rules.price_rule(name)
-    )
-    firsts = (_priced(view, character, f"{name} (...)", 1) for name in kinds)
-    new_ones = [quote for quote, faults in firsts if not faults]
+    kinds = (f"{name} (...)" for name, trait in rules.skills.items() if trait.open)
+    new_ones = _within_reach(view, character, kinds)
     available, terms = tidy(character.balance().available), Terms.of(view.campaign, character)
     return Offers(character.name, available, skills, abilities, view.label, terms, new_ones)
+
+
+def _within_reach(view: View, character: Character, skills: Iterable[str]) -> list[Quote]:
+    rules, quotes = view.campaign.rules, []
+    for skill in skills:
+        level, trait = character.level(skill) + 1, rules.trait(skill)
+        if not trait or trait.buy_off or level > (rules.top_level(skill) or limits.LEVEL):
+            continue
+        price = level_price(rules, skill, level, character.psa, character.favoured)
+        if price and price.xp <= max(character.balance(price.currency).available, 0):
+            quote, faults = _priced(view, character, skill, level)
+            if not any(fault.code == "prerequisite" for fault in faults):
+                quotes.append(quote)
+    return quotes
 
 
 def chance_of(view: View, character: Character, typed: str, against: int | None) -> ChanceView:
@@ -140,18 +144,19 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
     rule = rules.skills[trade.skill].subskills[trade.subskill]
     if against is not None:
         limits.whole(against, "The level it is against", limits.LEVEL, least=0)
+    skill = rules.called(trade.skill)
     if not (level := character.level(trade.skill)):
-        raise InputError("unskilled", f"{character.name} does not have {trade.skill}.")
+        raise InputError("unskilled", f"{character.name} does not have {skill}.")
     percent, working = chances.chance(rules, trade, level, character.abilities, against)
     if percent is None:
         raise InputError(
             "no-score",
-            f"{trade.skill} {working}, and {character.name} has none.",
+            f"{skill} {working}, and {character.name} has none.",
             setting_of(character, rule.half_of[0]),
         )
     if against is not None and not rule.against:
         working += " (no other level counts against it)"
-    return ChanceView(character.name, trade.skill, trade.subskill, percent, working, view.label)
+    return ChanceView(character.name, skill, trade.subskill, percent, working, view.label)
 
 
 def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Quote, list[Fault]]:
@@ -169,7 +174,21 @@ def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Q
     )
     assert price, "a purchase has been priced"
     obstacles = [fault.message for fault in faults.values() if fault.code != "overspent"]
-    quote = Quote(
+    return _quote(view, character, skill, level, price, obstacles), list(faults.values())
+
+
+def _buying_off(view: View, character: Character, skill: str, level: int) -> Quote:
+    rules = view.campaign.rules
+    price = lowering(character, rules, skill, level).price_due(character, rules)
+    assert price, "what is bought off has a price"
+    return _quote(view, character, skill, level, price, [])
+
+
+def _quote(
+    view: View, character: Character, skill: str, level: int, price: Price, obstacles: list[str]
+) -> Quote:
+    rules = view.campaign.rules
+    return Quote(
         character.name,
         rules.called(skill),
         level,
@@ -182,7 +201,6 @@ def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Q
         view.label,
         rules.currency(price.currency),
     )
-    return quote, list(faults.values())
 
 
 def _way(
@@ -199,7 +217,7 @@ def _way(
     return Way(
         name,
         method.takes and rules.calendar.duration(rules.calendar.minutes(method.takes)),
-        None if method.fee is None and method.fee_required else method.fee or 0,
+        None if method.fee is None and method.fee_required else tidy(method.fee or 0),
         needed,
         sorted((each for each in able if each != quote.character), key=names.key),
         method.usual_fee or None,

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from xpledger import names
-from xpledger.rules.model import Ruleset, Trade
+from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Trade
 from xpledger.text import listed
 
 
@@ -19,24 +20,30 @@ class Chance(NamedTuple):
 def subskill_names(rules: Ruleset) -> list[tuple[str, Trade]]:
     """A skill with one subskill answers to its own name. A name in two skills needs the skill's."""
     own = [
-        (skill if len(rule.subskills) == 1 else subskill, Trade(skill=skill, subskill=subskill))
+        (
+            rules.called(skill) if len(rule.subskills) == 1 else subskill,
+            Trade(skill=skill, subskill=subskill),
+        )
         for skill, rule in rules.skills.items()
         for subskill in rule.subskills
     ]
     uses = Counter(names.key(name) for name, _ in own)
-    return [(_in_full(trade) if uses[names.key(name)] > 1 else name, trade) for name, trade in own]
+    return [
+        (_in_full(rules, trade) if uses[names.key(name)] > 1 else name, trade)
+        for name, trade in own
+    ]
 
 
 def subskill_named(rules: Ruleset, typed: str) -> Trade:
     own = subskill_names(rules)
     plurals = [(f"{name}s", trade) for name, trade in own]
     return names.match(
-        typed, "subskill", own, [(_in_full(trade), trade) for _, trade in own], plurals
+        typed, "subskill", own, [(_in_full(rules, trade), trade) for _, trade in own], plurals
     )
 
 
-def _in_full(trade: Trade) -> str:
-    return f"{trade.skill}: {trade.subskill}"
+def _in_full(rules: Ruleset, trade: Trade) -> str:
+    return f"{rules.called(trade.skill)}: {trade.subskill}"
 
 
 def chance(

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,15 @@ Table = dict[str, Any]
 _SHIPPED = Path(__file__).parent / "shipped"
 _KEY_PART = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^.]*))\.""")
 _MOST_DOTS = 100
+#: Keys that cannot stand together, so giving one drops the others that were inherited.
+_RIVALS = {
+    "table": ("rate", "first"),
+    "rate": ("table", "band"),
+    "price": ("granted",),
+    "granted": ("price",),
+    "outside_price": ("outside_multiplier",),
+    "outside_multiplier": ("outside_price",),
+}
 
 
 def shipped() -> list[str]:
@@ -110,11 +119,15 @@ def _merged(base: Table, changes: Table) -> Table:
             _merged(base[old], value)
         else:
             base[old] = value
-        # A price is a table or a rate, so giving the one drops the other that was inherited.
-        for given, dropped in (("table", "rate"), ("table", "first"), ("rate", "table")):
-            if key == given and dropped not in changes:
-                base.pop(dropped, None)
+        if value:
+            _drop_rivals(base, key, spared=changes)
     return base
+
+
+def _drop_rivals(table: Table, given: str, spared: Container[str] = ()) -> None:
+    for rival in _RIVALS.get(given, ()):
+        if rival not in spared:
+            table.pop(rival, None)
 
 
 def _put(table: Table, dotted: str, value: object) -> None:
@@ -122,6 +135,8 @@ def _put(table: Table, dotted: str, value: object) -> None:
     *parents, last = ("".join(part).strip() for part in _KEY_PART.findall(f"{dotted}."))
     for part in parents:
         part = _spellings(table).get(names.key(part), part)
+        if value is not None:
+            _drop_rivals(table, part)
         if table.get(part) is None:
             table[part] = {}
         table = table[part]
@@ -135,7 +150,12 @@ def _put(table: Table, dotted: str, value: object) -> None:
 
 def _spellings(table: Table) -> dict[str, str]:
     """The table's own spelling of its keys, so that `medical` changes Medical and adds no twin."""
-    return {names.key(key): key for key in table}
+    renamed = {
+        names.key(str(each["called"])): key
+        for key, each in table.items()
+        if isinstance(each, dict) and each.get("called")
+    }
+    return renamed | {names.key(key): key for key in table}
 
 
 def _typed(text: str) -> object:

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from xpledger import names
 from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
-from xpledger.rules.model import Price, PriceRule, Ruleset
+from xpledger.rules.model import Price, Ruleset
+from xpledger.rules.parts import PriceRule
 from xpledger.text import after
 
 
@@ -48,8 +49,10 @@ def points_price(rules: Ruleset, ability: str, points: int) -> Price:
 
 
 def sum_in_words(amounts: Iterable[Amount]) -> str:
-    """Such as "5 x 25 + 2 x 30"."""
-    runs = ((amount, len(list(alike))) for amount, alike in groupby(amounts))
+    """Such as "3 + 3 + 5", or "5 x 25 + 2 x 30" where that would be long."""
+    runs = [(amount, len(list(alike))) for amount, alike in groupby(amounts)]
+    if all(count < 3 for _, count in runs):
+        runs = [(amount, 1) for amount, count in runs for _ in range(count)]
     return " + ".join(
         f"{count} x {amount:,}" if count > 1 else f"{amount:,}" for amount, count in runs
     )
@@ -73,12 +76,12 @@ def _is_favoured(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[st
     trait = rules.trait(skill)
     if trait and any(area == psa or area in favoured for area in trait.areas):
         return True
-    return not {names.key(skill), names.key(skill.partition(" (")[0])}.isdisjoint(
-        map(names.key, favoured)
-    )
+    return rules.lookup.listed_as(skill) in favoured or names.key(skill) in map(names.key, favoured)
 
 
 def _outside(rules: Ruleset, psa: str | None, favoured: tuple[str, ...]) -> str:
+    if not (rules.areas or rules.words.psa):
+        return " (not favoured)"
     if psa or favoured or not rules.areas:
         return f" (outside {psa or 'the'} {rules.psa_word})"
     return f" (no {rules.psa_word})"
@@ -93,7 +96,7 @@ def _work_out(
     outside, group = is_outside(rules, skill, psa, favoured), rules.group_of(trait)
     own_outside = (trait.outside_price or group.outside_price) if outside else None
     rule = own_outside or rule
-    currency = rules.currency(rule.currency)
+    currency = rules.currency_named(rule.currency)
     amount, working = _listed(rule, level, currency)
     multiplier = group.outside_multiplier or rules.levels.outside_multiplier
     if own_outside:
@@ -109,7 +112,7 @@ def _work_out(
 
 
 def _listed(rule: PriceRule, level: int, currency: Currency) -> tuple[Amount, str]:
-    plus, table = rule.plus or 0, rule.table
+    plus, table = tidy(rule.plus or 0), rule.table
     if level == 1 and rule.first is not None:
         return tidy(rule.first), f"{currency.written(rule.first)} to start"
     if rule.rate is not None:
@@ -132,5 +135,7 @@ def _rounded(exact: Decimal, currency: Currency) -> tuple[Amount, str]:
     amount = currency.rounded_down(exact)
     return (
         amount,
-        f"{amount:,}" if amount == exact else f"{tidy(exact):,}, rounded down to {amount:,}",
+        f"{amount:,}"
+        if amount == exact
+        else f"{EXACT.normalize(exact):,f}, rounded down to {amount:,}",
     )

@@ -72,7 +72,8 @@ def _fields(expected: Any) -> dict[str, Any]:
 
 
 def _in_plain_words(message: str) -> str:
-    message = re.sub(r" - at .*| \| null", "", message)
+    message = re.sub(r" - at .*| \| null", "", message).replace("`int | decimal`", "a number")
+    message = message.replace("Invalid decimal string", "expected a number, got text")
     message = re.sub(r"`(\w+)`", lambda m: _PLAIN_WORDS.get(m[1], m[1]), message)
     message = message.replace(">=", "at least").replace("<=", "at most")
     message = message.replace("number at", "number of at")

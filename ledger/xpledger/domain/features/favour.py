@@ -37,19 +37,27 @@ def _amend(entry: FavourChanged, changes: Changes, at: Situation) -> FavourChang
         added = (rules.favour_named(typed, character.known_traits) for typed in changes["add"])
         entry = replace(entry, added=tuple(dict.fromkeys(added)))
     if "drop" in changes:
-        choices = [(rules.called(each), each) for each in held]
-        dropped = (
-            names.match(typed, f"favourite of {character.name}", choices)
-            for typed in changes["drop"]
-        )
+        dropped = (_favourite(typed, held, at) for typed in changes["drop"])
         entry = replace(entry, dropped=tuple(dict.fromkeys(dropped)))
     if "psa" in changes:
         entry = replace(entry, psa=area_named(rules, changes["psa"]))
     if both := set(entry.added) & set(entry.dropped):
-        raise InputError("usage", f"{min(both)} cannot be both added and dropped.")
+        raise InputError("usage", f"{rules.called(min(both))} cannot be both added and dropped.")
     if set(entry.added) <= set(held) and not entry.dropped and entry.psa in (None, character.psa):
         raise InputError("nothing-to-do", f"That changes nothing that {character.name} favours.")
     return entry
+
+
+def _favourite(typed: str, held: list[str], at: Situation) -> str:
+    """A whole name of another trait, such as S, is not the start of one of these."""
+    what, choices = f"favourite of {at.character.name}", [(at.rules.called(h), h) for h in held]
+    whole = at.rules.lookup.whole(typed)
+    if whole and names.key(typed) not in map(names.key, held):
+        if whole not in held:
+            raise names.unknown(typed, what, [called for called, _ in choices])
+        return whole
+    stored = [(each, each) for each in held]
+    return names.match(typed, what, choices, stored)
 
 
 def _changed(entry: FavourChanged, campaign: Campaign) -> str:

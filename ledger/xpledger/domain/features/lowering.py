@@ -11,13 +11,13 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.learning import priced, right_price
+from xpledger.domain.learning import course_in, priced, right_price, under_way
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import course_price
-from xpledger.text import after
+from xpledger.text import after, listed
 
 
 class SkillLowered(Entry, frozen=True, kw_only=True):
@@ -48,6 +48,23 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
         aggregate.set_level(self.skill, min(self.level, aggregate.level(self.skill)))
 
 
+def lowering(character: Character, rules: Ruleset, skill: str, to: int) -> SkillLowered:
+    """Not yet priced."""
+    level = limits.whole(to, "A level", limits.LEVEL, least=0)
+    if problem := _not_lower(character, rules, skill, level):
+        near = [] if character.level(skill) else names.nearest(skill, character.skills)
+        hint = f"Did you mean {listed([*map(rules.called, near)], 'or')}?" if near else ""
+        raise InputError("nothing-to-do", problem, hint)
+    return SkillLowered(skill=skill, level=level)
+
+
+def _not_lower(character: Character, rules: Ruleset, skill: str, level: int) -> str | None:
+    who, called, held = character.name, rules.called(skill), character.level(skill)
+    if not held:
+        return f"{who} has no {called} to lower."
+    return f"{who} has {called} {held}, so {level} is not lower." if level >= held else None
+
+
 def lower(at: Situation, typed: str, terms: Changes) -> SkillLowered:
     """`terms` has the level, and any price that the referee named."""
     return _amend(SkillLowered(skill="", level=0), terms | Changes(skill=[typed]), at)
@@ -59,10 +76,8 @@ def _amend(entry: SkillLowered, changes: Changes, at: Situation) -> SkillLowered
         # What the character has can be lost, even if the rules have since dropped it.
         held = {names.key(name): name for name in character.skills}
         skill = held.get(names.key(typed)) or at.rules.skill_named(typed, character.known_traits)
-    level = limits.whole(changes.get("to", entry.level), "A level", limits.LEVEL, least=0)
-    entry = replace(entry, skill=skill, level=level)
-    if found := _is_higher(entry, character, at.rules, at.world):
-        raise InputError("nothing-to-do", found.message)
+    asked = lowering(character, at.rules, skill, changes.get("to", entry.level))
+    entry = replace(entry, skill=skill, level=asked.level)
     return _decide(entry, at._replace(reprice=True), changes.get("paid"))
 
 
@@ -78,10 +93,16 @@ def _decide(entry: SkillLowered, at: Situation, paid: Amount | None = None) -> S
 def _is_higher(
     entry: SkillLowered, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
-    held = character.level(entry.skill)
-    if held > entry.level:
-        return None
-    return orphaned(f"{character.name} has {rules.called(entry.skill)} {held}, and no more.")
+    problem = _not_lower(character, rules, entry.skill, entry.level)
+    return orphaned(problem) if problem else None
+
+
+def _not_in_training(
+    entry: SkillLowered, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    """The end of the course would give back the lost levels for nothing."""
+    course = course_in(character, entry.skill)
+    return under_way(character, course, rules, world.days_at(entry.place)) if course else None
 
 
 def _lowered(entry: SkillLowered, campaign: Campaign) -> str:
@@ -95,7 +116,7 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_lowered,
-    checks=(_is_higher, right_price),
+    checks=(_is_higher, _not_in_training, right_price),
     when_retired=True,
     reach=Reach.HELPED,
     amendable=("skill", "to", "paid", *MOVABLE),

@@ -14,6 +14,7 @@ from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.learning import (
     GAINING,
     above_top,
+    course_in,
     equipped,
     gain_price,
     priced,
@@ -26,7 +27,6 @@ from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
 from xpledger.rules.model import Price, Ruleset
-from xpledger.rules.prices import level_price
 from xpledger.suggestions import suggest
 
 
@@ -84,26 +84,50 @@ def buy(
     character: Character, rules: Ruleset, typed: str, to: int | None, paid: Amount | None
 ) -> list[SkillPurchased]:
     skill = rules.skill_named(typed, character.known_traits)
-    levels = range(character.level(skill) + 1, target_level(character, skill, to) + 1)
+    levels = range(character.level(skill) + 1, target_level(character, skill, to, rules) + 1)
     if paid is None or len(levels) == 1:
         return [purchase(character, rules, skill, level, paid) for level in levels]
-    if level_price(rules, skill, levels[0], character.psa, character.favoured):
+    rule = rules.price_rule(skill, (character.psa, *character.favoured))
+    if rule and (rule.table or rule.rate) and not rule_for(rules, skill).buy_off:
         raise InputError("usage", "A price of your own is for one level at a time.")
-    # The rules price none of the levels, so the first carries the whole sum.
-    return [purchase(character, rules, skill, n, paid if n == levels[0] else 0) for n in levels]
+    # At a flat price or none, the level is only how big the thing is, and it is bought whole.
+    return purchases_at(character, rules, skill, levels, paid)
+
+
+def purchases_at(
+    character: Character, rules: Ruleset, skill: str, levels: range, total: Amount, in_: str = XP
+) -> list[SkillPurchased]:
+    """One sum for several levels: each takes its price, and the last takes what is left.
+
+    `in_` is the currency where the rules give no price.
+    """
+    bought = []
+    for level in levels:
+        asked = SkillPurchased(skill=skill, start=levels[0] - 1, level=level, currency=in_)
+        price = asked.price_due(character, rules)
+        total = rules.currency(price.currency if price else in_).amount(total, "The price", least=0)
+        share = total if level == levels[-1] else min(price.xp if price else 0, total)
+        bought.append(priced(asked, price, share, rules))
+        total -= share
+    return bought
 
 
 def purchases_for(
     spending: Entry, spent: Amount, typed: str, to: int | None, at: Situation
 ) -> list[SkillPurchased]:
     """What plain spending really bought. It costs what it did, unless it is to be repriced."""
-    skill = at.rules.skill_named(typed, at.character.known_traits)
-    own_price = None if at.rules.price_rule(skill) else spent
-    *lower, last = buy(at.character, at.rules, skill, to, own_price)
-    if own_price is None and not at.reprice:
-        rest = max(spent - sum(each.xp for each in lower), 0)
-        last = last.naming("xp", rest, unless=last.xp)
-    return [replace(each, source=spending.source) for each in (*lower, last)]
+    character, rules, ((in_, _),) = at.character, at.rules, spending.charges
+    skill = rules.skill_named(typed, character.known_traits)
+    levels = range(character.level(skill) + 1, target_level(character, skill, to, rules) + 1)
+    price = SkillPurchased(skill=skill, start=0, level=levels[0]).price_due(character, rules)
+    if price and price.currency != in_:
+        due, paid = rules.currency(price.currency).unit, rules.currency(in_).unit
+        raise InputError("usage", f"{rules.called(skill)} is priced in {due}, not in {paid}.")
+    if price and at.reprice:
+        bought = [purchase(character, rules, skill, level) for level in levels]
+    else:
+        bought = purchases_at(character, rules, skill, levels, spent, in_)
+    return [replace(each, source=spending.source) for each in bought]
 
 
 def must_be_trained(rules: Ruleset, skill: str, level: int) -> bool:
@@ -113,13 +137,13 @@ def must_be_trained(rules: Ruleset, skill: str, level: int) -> bool:
 def _untrained(
     entry: SkillPurchased, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
-    for course in character.courses.values():
-        if course.skill == entry.skill:
-            return under_way(character, course, world.days_at(entry.place))
+    if character.courses and (course := course_in(character, entry.skill)):
+        return under_way(character, course, rules, world.days_at(entry.place))
     if not must_be_trained(rules, entry.skill, entry.level):
         return None
-    ways = suggest("To see the ways to train", "quote", name=character.name, skill=entry.skill)
-    problem = f"{entry.skill} {entry.level} cannot just be bought: it needs training."
+    called = rules.called(entry.skill)
+    ways = suggest("To see the ways to train", "quote", name=character.name, skill=called)
+    problem = f"{called} {entry.level} cannot just be bought: it needs training."
     return fault("training", problem, "required", suggest=[ways])
 
 
@@ -138,13 +162,10 @@ def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> Sequence[E
     entry = _decide(entry, at._replace(reprice=True), changes.get("paid"))
     if "to" not in changes:
         return [entry]
-    _, *higher = buy(
-        at.character,
-        at.rules,
-        entry.skill,
-        changes["to"],
-        None if at.rules.price_rule(entry.skill) else 0,
-    )
+    top = target_level(at.character, entry.skill, changes["to"], at.rules)
+    rest = None if entry.price_due(at.character, at.rules) else 0
+    levels = range(entry.level + 1, top + 1)
+    higher = (purchase(at.character, at.rules, entry.skill, level, rest) for level in levels)
     return [entry, *(replace(each, start=entry.start) for each in higher)]
 
 

@@ -15,6 +15,7 @@ from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, 
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.learning import (
     GAINING,
+    course_in,
     equipped,
     gain_price,
     priced,
@@ -25,8 +26,9 @@ from xpledger.domain.learning import (
 )
 from xpledger.domain.world import Situation, World, retired_helper
 from xpledger.errors import InputError
-from xpledger.rules.currencies import CREDITS, XP, Amount
-from xpledger.rules.model import Method, Price, Ruleset, Teacher
+from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
+from xpledger.rules.model import Price, Ruleset
+from xpledger.rules.parts import Method, Teacher
 from xpledger.suggestions import Blank, retry
 from xpledger.text import after
 
@@ -132,13 +134,15 @@ def start_course(at: Situation, skill: str, terms: Changes) -> TrainingStarted:
     return _amend(asked, terms, at)
 
 
-def course_of(character: Character, skill: str | None) -> Course:
+def course_of(character: Character, skill: str | None, rules: Ruleset | None = None) -> Course:
     """The course in a skill or, if none is named, the one that ends first."""
     courses = [(course.skill, course) for course in character.courses.values()]
     if not courses:
         raise InputError("orphaned", f"{character.name} is not training.")
     if skill:
-        return names.match(skill, f"course of {character.name}", courses)
+        called = [(rules.called(name) if rules else name, course) for name, course in courses]
+        skill = (rules and rules.lookup.whole(skill)) or skill
+        return names.match(skill, f"course of {character.name}", called, courses)
     return min(character.courses.values(), key=lambda course: (course.ends, course.start))
 
 
@@ -167,7 +171,7 @@ def out_of_reach(
     if method.up_to and level > method.up_to:
         problems[f"goes up to level {method.up_to}, not {level}"] = ("up-to", method.up_to, level)
     if not method.taught and start < taught_to:
-        words = f"is not teaching, which {skill} needs up to level {taught_to}"
+        words = f"is not teaching, which {rules.called(skill)} needs up to level {taught_to}"
         problems[words] = ("taught-to", skill, taught_to)
     return problems
 
@@ -185,10 +189,15 @@ def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingS
     name = names.pick(
         changes.get("method", entry.method), "training method", rules.training.methods
     )
-    entry, method = replace(entry, skill=skill, method=name), rules.training.methods[name]
+    method = rules.training.methods[name]
+    if name != entry.method:
+        # Terms that were named for another method give way to those that this one fixes.
+        fixed = {"takes": method.takes is not None, "fee": method.fee is not None}
+        entry = replace(entry, named=tuple(each for each in entry.named if not fixed.get(each)))
+    entry = replace(entry, skill=skill, method=name)
     if "to" in changes:
         entry = replace(
-            entry, start=pupil.level(skill), level=target_level(pupil, skill, changes["to"])
+            entry, start=pupil.level(skill), level=target_level(pupil, skill, changes["to"], rules)
         )
     if "takes" in changes:
         usual = method.takes and rules.calendar.minutes(method.takes)
@@ -248,7 +257,7 @@ def _decide(entry: TrainingStarted, at: Situation, paid: Amount | None = None) -
         start=start,
         level=start + entry.level - entry.start,
         takes=entry.takes if "takes" in entry.named else rules.calendar.minutes(method.takes or ""),
-        fee=entry.fee if "fee" in entry.named else method.fee or 0,
+        fee=entry.fee if "fee" in entry.named else tidy(method.fee or 0),
     )
     return priced(entry, entry.price_due(at.character, rules), paid, rules)
 
@@ -257,7 +266,7 @@ def _decide_end(entry: TrainingEnded, at: Situation) -> TrainingEnded:
     """It follows its course. To end another in its stead changes what the table played by."""
     course = at.character.courses.get(entry.course)
     if at.reprice and not course:
-        course = course_of(at.character, entry.skill if "skill" in entry.named else None)
+        course = course_of(at.character, entry.skill if "skill" in entry.named else None, at.rules)
     if at.reprice and isinstance(entry, TrainingCancelled):
         entry = replace(entry, fee_returned=at.rules.training.refund_fee)
     return _ending(entry, course) if course else entry
@@ -265,7 +274,7 @@ def _decide_end(entry: TrainingEnded, at: Situation) -> TrainingEnded:
 
 def _amend_end(entry: TrainingEnded, changes: Changes, at: Situation) -> TrainingEnded:
     if skill := one_skill(changes):
-        return replace(_ending(entry, course_of(at.character, skill)), named=("skill",))
+        return replace(_ending(entry, course_of(at.character, skill, at.rules)), named=("skill",))
     return entry
 
 
@@ -287,9 +296,10 @@ def _free(
     entry: TrainingStarted, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
     # Format 1 could leave a course unfinished past its time, and that is no hindrance to another.
+    same = course_in(character, entry.skill)
     for course in character.courses.values():
-        if course.skill == entry.skill or (rules.training.one_course and course.ends > entry.clock):
-            return under_way(character, course, world.days_at(entry.place))
+        if course is same or (rules.training.one_course and course.ends > entry.clock):
+            return under_way(character, course, rules, world.days_at(entry.place))
     return None
 
 
@@ -303,7 +313,7 @@ def _terms(
         problems[words] = ("takes", *calendar.parts(takes), *calendar.parts(entry.takes))
     if method.fee is not None and entry.fee != method.fee:
         words = f"costs {rules.currency(CREDITS).written(method.fee)}, not {entry.fee:,}"
-        problems[words] = ("fee", method.fee, figure(entry.fee))
+        problems[words] = ("fee", figure(method.fee), figure(entry.fee))
     if not problems:
         return None
     problem = f"The {entry.method} method {'; and '.join(problems)}."
@@ -325,7 +335,8 @@ def _teacher(
     needed = teacher_level(wanted, entry.start, entry.level)
     if level >= needed:
         return None
-    problem = f"Teaching {entry.skill} {entry.level} needs level {needed}, and {who} has {level}."
+    lesson = f"{rules.called(entry.skill)} {entry.level}"
+    problem = f"Teaching {lesson} needs level {needed}, and {who} has {level}."
     return fault("teacher", problem, level, needed)
 
 
@@ -341,7 +352,8 @@ def _is_under_way(
     course = character.courses.get(entry.course)
     if course and (course.skill, course.level) == (entry.skill, entry.level):
         return None
-    return orphaned(f"{character.name} is not training for {entry.skill} {entry.level}.")
+    lesson = f"{rules.called(entry.skill)} {entry.level}"
+    return orphaned(f"{character.name} is not training for {lesson}.")
 
 
 def _time_is_up(
@@ -350,9 +362,8 @@ def _time_is_up(
     left = character.courses[entry.course].ends - entry.clock
     if left <= 0:
         return None
-    problem = (
-        f"The course for {entry.skill} {entry.level} has {rules.calendar.duration(left)} to go."
-    )
+    course = f"{rules.called(entry.skill)} {entry.level}"
+    problem = f"The course for {course} has {rules.calendar.duration(left)} to go."
     return fault("training", problem, "early", left)
 
 

@@ -71,9 +71,10 @@ def hand_over(rules: Ruleset, amount: Amount, giver: Character, receiver: Person
 
 
 def _amend_exchange(entry: Exchanged, changes: Changes, at: Situation) -> Exchanged:
-    paid = (changes.get("amount", entry.amount), changes.get("in_", entry.currency))
-    got = (changes.get("gets", entry.gets), changes.get("gets_in", entry.gets_in))
-    return recast(entry, exchange(at.rules, *paid, *got))
+    in_ = changes.get("in_") or at.rules.currency_kept(entry.currency).key
+    gets_in = changes.get("gets_in") or at.rules.currency_kept(entry.gets_in).key
+    amount, gets = changes.get("amount", entry.amount), changes.get("gets", entry.gets)
+    return recast(entry, exchange(at.rules, amount, in_, gets, gets_in))
 
 
 def _amend_handover(entry: CreditsGiven, changes: Changes, at: Situation) -> CreditsGiven:
