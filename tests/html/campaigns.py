@@ -1,5 +1,7 @@
 """Campaigns to make pages of."""
 
+from decimal import Decimal
+
 from tests.support.table import number
 
 ABILITIES = ("STR", "STA", "DEX", "RS", "INT", "LOG", "PER", "LDR")
@@ -66,3 +68,69 @@ def expedition(ledger):
     ledger.session_start("Homeward")
     ledger.amend(doubtful, xp=5, note="Split the difference")
     ledger.award(4, party=True, note="Brought the survey home")
+
+
+def shadowrun(ledger):
+    skills = {"Body": 3, "Agility": 5, "Logic": 4, "Pistols": 4, "Hacking": 5, "Spell (Heal)": 1}
+    ledger.character_add("Ana", skills=skills, race="Elf", player="Sam", credits=Decimal("6500.25"))
+    ledger.character_add("Bo", skills={"Body": 6, "Blades": 4}, race="Troll", credits=1_250_000)
+    ledger.session_start("Food fight", date="2026-03-14")
+    ledger.award(40, party=True, note="Milk run")
+    ledger.credits_add(Decimal("12000.5"), party=True, note="The Johnson paid")
+    ledger.buy("ana", "Sneaking", to=3)
+    ledger.session_start(date="2026-03-21")
+    ledger.exchange("ana", 2000, "nuyen", 1, "karma")
+    ledger.credits_give(Decimal("99.75"), "ana", "bo")
+    ledger.buy("ana", "Knowledge (Gangs)")
+
+
+def vampire(ledger):
+    skills = {"Strength": 3, "Wits": 2, "Brawl": 2, "Stealth": 1, "Celerity": 1, "Potence": 2}
+    ledger.character_add("Ana", psa="Brujah", skills=skills, player="Sam")
+    ledger.character_add("Bo", psa="Toreador", skills={"Charisma": 4, "Auspex": 2}, player="Kim")
+    ledger.character_add("Cy", psa="Nosferatu", skills={"Obfuscate": 2}, player="Lee")
+    ledger.session_start("Elysium", date="2026-03-14")
+    ledger.table_seat("Crypt", "ana", "bo", "cy")
+    ledger.award(30, table=["Crypt"], note="Kept the peace")
+    ledger.request_approve(number(ledger.request_buy("ana", "Celerity", by="Sam")))
+    ledger.session_start("The primogen’s debt", date="2026-03-21")
+    ledger.table_seat("Crypt", "ana", "bo")
+    ledger.award(3, table=["Crypt"], except_=["ana"])
+    ledger.void(number(ledger.award(2, "cy", note="Fed in Elysium")))
+    missing = number(ledger.dispute_open(character="ana", claim=23, text="I was there", by="Sam"))
+    ledger.dispute_settle(missing, "You left before the fight")
+    ledger.request_decline(number(ledger.request_buy("ana", "Wits", by="Sam")), "Not yet")
+    ledger.request_buy("ana", "Stealth", by="Sam", note="Nights in the sewers")
+    ledger.session_start(date="2026-03-28")
+
+
+def warhammer(ledger):
+    ledger.character_add("Ana", favour=["WS", "Dodge"], skills={"BS": 5})
+    ledger.session_start("Mistaken identity")
+    ledger.award(1200, "ana")
+    ledger.buy("ana", "WS", to=7)
+
+
+def fifth_edition(ledger):
+    ledger.character_add("Ana", skills={"Strength": 16, "Class (Fighter)": 3}, credits=15)
+    ledger.character_add("Bo", skills={"Wisdom": 17})
+    ledger.session_start("The mine", date="2026-03-14")
+    ledger.award(1000, party=True, note="Goblins")
+    ledger.credits_add(Decimal("12.5"), party=True)
+    ledger.award(10, "ana", in_="downtime")
+
+
+def plain(ledger):
+    ledger.character_add("Ana")
+    ledger.session_start()
+    ledger.award(9, "ana")
+    ledger.buy("ana", "Juggling", paid=4)
+
+
+GAMES = {
+    "shadowrun-5": shadowrun,
+    "vampire-5": vampire,
+    "wfrp-4": warhammer,
+    "fifth-edition": fifth_edition,
+    "plain": plain,
+}

@@ -41,7 +41,7 @@ def opened(browser, tmp_path):
 
     def open_(html, **settings):
         path.write_text(html, encoding="utf-8")
-        tab = browser.new_page(viewport={"width": 360, "height": 740}, **settings)
+        tab = browser.new_page(viewport={"width": 320, "height": 740}, **settings)
         tabs.append(tab)
         tab.on("request", lambda request: requests.append(request.url))
         tab.on("pageerror", errors.append)

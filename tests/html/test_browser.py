@@ -7,7 +7,7 @@ MARKUP = "</script><img src=x.png onerror=alert(1)>{{ 7*7 }}'\"&amp;"
 CARDS = """() => {
   const seen = (root, selector) => [...root.querySelectorAll(selector)]
     .filter((e) => e.checkVisibility()).map((e) => e.textContent);
-  const parts = ["available", "earned", "spent", "held", "credits"];
+  const parts = ["available", "earned", "spent", "held", "money"];
   return Object.fromEntries([...document.querySelectorAll(".card")]
     .filter((card) => card.checkVisibility())
     .map((card) => [seen(card, "h3").join(), {
@@ -27,7 +27,7 @@ def cards_of(sheets):
             "earned": [str(sheet.xp.earned)],
             "spent": [str(sheet.xp.spent)],
             "held": [str(sheet.xp.held)] if sheet.xp.held else [],
-            "credits": [str(sheet.credits)],
+            "money": [str(sheet.credits)],
             "skills": [f"{name} {level}" for name, level in sheet.skills.items()],
             "scores": [f"{name} {score}" for name, score in sheet.abilities.items()],
             "courses": [f"{course.skill} {course.level}" for course in sheet.courses],
@@ -45,7 +45,7 @@ def rows(tab, selector):
 
 def test_the_keyboard_replays_every_sheet_on_both_time_axes(played, opened):
     tab = opened(played.report())
-    for _ in range(6):  # Four links to the sections, one to the recap, and then the slider.
+    for _ in range(7):  # Four links to the sections, one to the recap, a button, the slider.
         tab.keyboard.press("Tab")
     for session in range(6, -1, -1):
         assert f"Game session {session} " in tab.get_by_role("slider").get_attribute(
@@ -53,7 +53,7 @@ def test_the_keyboard_replays_every_sheet_on_both_time_axes(played, opened):
         )
         assert tab.evaluate(CARDS) == cards_of(played.character_list(session=session))
         tab.keyboard.press("ArrowLeft")
-    for key in ("Tab", "ArrowRight", "Shift+Tab"):
+    for key in ("Tab", "Tab", "ArrowRight", "Shift+Tab", "Shift+Tab"):
         tab.keyboard.press(key)
     assert tab.get_by_label("As recorded then").is_checked()
     for session in range(7):
@@ -107,13 +107,12 @@ def test_the_grid_shows_who_got_more(played, opened):
 
 def test_a_characters_page_has_the_figures_of_the_statement_and_of_each_sheet(played, opened):
     tab = opened(played.report("zoe"), java_script_enabled=False)
-    shown = [(r[0], r[2].replace("−", "-"), r[3]) for r in rows(tab, ".statement tr[id]")]
-    lines = played.statement("zoe").rows
+    shown = [(r[0], r[2].replace("−", "-"), r[3]) for r in rows(tab, "#statement [data-entry]")]
+    lines = reversed(played.statement("zoe").rows)
     assert shown == [(str(e.entry), f"{e.change:+}", str(e.available)) for e in lines]
-    xp = [played.sheet("zoe", session=session).xp for session in range(7)]
-    assert rows(tab, "#chart tbody tr") == [
-        [*map(str, (session, x.earned, x.spent, x.held, x.available))]
-        for session, x in enumerate(xp)
+    xp = {session: played.sheet("zoe", session=session).xp for session in range(1, 7)}
+    assert rows(tab, "#statement .chart tbody tr") == [
+        [*map(str, (session, x.earned, x.spent, x.available))] for session, x in xp.items()
     ]
     text = tab.inner_text("body")
     for said in ("x 2 (outside Military PSA) = 10", "Taught on the march", "I make it 6"):
@@ -122,7 +121,7 @@ def test_a_characters_page_has_the_figures_of_the_statement_and_of_each_sheet(pl
 
 def test_printing_opens_every_recap_and_drops_the_controls(ledger, opened):
     soldier(ledger)
-    for session in range(1, 15):
+    for session in range(1, 30):
         ledger.session_start()
         ledger.award(5, "Ana", note=f"Deed {session}.")
     tab = opened(ledger.report())
@@ -143,5 +142,5 @@ def test_users_text_stays_text_and_fits_a_phone(text, whose, played, opened):
     played.item_add(text, text)
     tab = opened(played.report(text if whose == "character" else None))
     assert tab.locator("img").count() == 0
-    assert tab.locator(".note").all_inner_texts().count(text) == 2
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    assert tab.locator(".note:not(.subject .note)").all_inner_texts().count(text) == 2
+    assert tab.evaluate("document.documentElement.scrollWidth") == 320

@@ -3,15 +3,16 @@ import re
 import pytest
 
 from tests.html.campaigns import PARTY
+from tests.support.refusals import error, offered
 from tests.support.table import number, soldier
-from xpledger import InputError
+from xpledger import Blank, InputError
 from xpledger.projections import extent
 
 both_pages = pytest.mark.parametrize("name", [None, "zoe"])
 
 
 def words(html):
-    return " ".join(re.sub(r"<style>.*</style>|<[^>]*>", " ", html, flags=re.S).split())
+    return " ".join(re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", html, flags=re.S).split())
 
 
 @both_pages
@@ -107,7 +108,7 @@ def test_a_huge_page_is_refused_with_the_earliest_start_that_fits(
     monkeypatch.setattr(extent, limit, most)
     with pytest.raises(InputError, match="A page can hold") as refusal:
         played.report(name)
-    first = int(re.search(r"--from (\d+)", refusal.value.hint)[1])
+    first = refusal.value.suggestions[0].arguments["from_"]
     assert "Brought the survey home" in played.report(name, from_=first)
     with pytest.raises(InputError, match="A page can hold"):
         played.report(name, from_=first - 1)
@@ -115,15 +116,14 @@ def test_a_huge_page_is_refused_with_the_earliest_start_that_fits(
 
 def test_a_chronicle_of_too_many_characters_is_refused_but_each_has_a_page(played, monkeypatch):
     monkeypatch.setattr(extent, "MOST_CHARACTERS", 5)
-    with pytest.raises(InputError, match="xpledger report NAME"):
-        played.report()
+    assert ("report", {"name": Blank.NAME}) in offered(error(played.report))
     assert "Zoë Marsh" in played.report("zoe")
 
 
 def test_a_new_campaign_and_a_new_character_have_pages(ledger):
     assert "There are no characters yet." in ledger.report()
     soldier(ledger)
-    assert "0 earned − 0 spent − 0 held = 0 available" in words(ledger.report("Ana"))
+    assert "0 earned − 0 spent = 0 available" in words(ledger.report("Ana"))
 
 
 def test_a_name_cannot_reorder_the_figures_beside_it(ledger):

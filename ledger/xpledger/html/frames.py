@@ -5,11 +5,14 @@ changes, and its script has nothing to work out.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import chain
 from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
 
 from xpledger.projections.chronicle import Chronicle, Member
 from xpledger.projections.sheet import Sheet
-from xpledger.rules.currencies import Amount
+from xpledger.rules.currencies import XP, Amount
 
 
 class Shown(NamedTuple):
@@ -22,15 +25,37 @@ class Shown(NamedTuple):
     order: int
 
 
+class _Heading(NamedTuple):
+    """As much of a sheet as says who the character is."""
+
+    name: str
+    race: str | None
+    psa: str | None
+    player: str | None
+    retired: bool
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "_Heading":
+        return cls(sheet.name, sheet.race, sheet.psa, sheet.player, sheet.retired)
+
+
 _LINES: dict[str, Callable[[Sheet], Iterable[Hashable]]] = {
     "card": lambda sheet: [None],
-    "name": lambda sheet: [(sheet.name, sheet.race, sheet.psa, sheet.player, sheet.retired)],
-    "available": lambda sheet: [sheet.xp.available],
+    "name": lambda sheet: [_Heading.of(sheet)],
+    "level": lambda sheet: [] if sheet.level is None else [sheet.level],
+    "available": lambda sheet: [sheet.xp.available] if sheet.level is None else [],
     "earned": lambda sheet: [sheet.xp.earned],
-    "spent": lambda sheet: [sheet.xp.spent],
+    "spent": lambda sheet: [sheet.xp.spent] if sheet.xp.spent or sheet.level is None else [],
     "held": lambda sheet: [sheet.xp.held] if sheet.xp.held else [],
-    "credits": lambda sheet: [sheet.credits],
-    "skills": lambda sheet: sheet.skills.items(),
+    "money": lambda sheet: [
+        (currency.title, sheet.balances[key].available)
+        for key, currency in sheet.terms.currencies.items()
+        if key != XP and any(astuple(sheet.balances[key]))
+    ],
+    "groups": lambda sheet: sheet.groups,
+    "skills": lambda sheet: [
+        (group, name, sheet.skills[name]) for group, names in sheet.groups.items() for name in names
+    ],
     "abilities": lambda sheet: sheet.abilities.items(),
     "courses": lambda sheet: sheet.courses,
     "items": lambda sheet: sheet.items.items(),
@@ -46,8 +71,8 @@ class Frames:
         endings = self._chronicle.endings
         return self._shown(
             [
-                *([(each.session, each.title, each.clock)] for each in endings),
-                *([(each.session, each.title, each.clock_then)] for each in endings),
+                *([(each.session, each.title, each.played, each.clock)] for each in endings),
+                *([(each.session, each.title, each.played, each.clock_then)] for each in endings),
             ]
         )
 
@@ -58,6 +83,12 @@ class Frames:
             part: self._shown(lines(sheet) if sheet else () for sheet in sheets)
             for part, lines in _LINES.items()
         }
+        # As the latest sheet orders them, and then whatever only earlier ones have.
+        latest_first = list(filter(None, [*reversed(member.sheets), *member.sheets_then]))
+        groups = _ranks(sheet.groups for sheet in latest_first)
+        skills = _ranks(names for sheet in latest_first for names in sheet.groups.values())
+        card["groups"].sort(key=lambda shown: groups[shown.value])
+        card["skills"].sort(key=lambda shown: skills[shown.value[1]])
         card["other"] = self._shown(
             [(frame > self.last, _available_if_other(sheet, other))]
             if sheet and sheet != other
@@ -86,6 +117,10 @@ class Frames:
             )
             for order, (value, runs) in enumerate(found.items())
         ]
+
+
+def _ranks(lists: Iterable[Iterable[str]]) -> dict[str, int]:
+    return {name: rank for rank, name in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
 
 
 def _available_if_other(sheet: Sheet, other: Sheet | None) -> Amount | None:

@@ -1,86 +1,105 @@
-"""From a viewpoint to one HTML file that needs nothing else."""
+"""From a viewpoint to HTML files that need nothing else."""
 
 from base64 import b64encode
-from datetime import datetime
+from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
+from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from xpledger import limits
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
-from xpledger.html.chart import chart_of
 from xpledger.html.frames import Frames
+from xpledger.html.templating import FILTERS, asset, style_text, template_loader
+from xpledger.projections import extent
 from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.entries import Clock
-from xpledger.projections.recap import in_words, passages_of
+from xpledger.projections.sheet import Terms
 from xpledger.store.chain import Receipt
 from xpledger.text import without_controls
 
-_STYLE = ("page", "party", "grid", "entries", "character", "print")
+
+class Links(NamedTuple):
+    """The addresses of the other pages of a folder: by a character's id, and by game session."""
+
+    character: Callable[[str], str | None]
+    session: Callable[[int], str | None]
 
 
-def page_of(view: View, name: str | None, first: int, private: bool) -> str:
-    campaign = view.campaign
-    if limits.whole(first, "A game session", limits.SESSION, least=0) > campaign.session:
-        raise InputError(
-            "usage", f"The page cannot begin after game session {campaign.session}, the last here."
-        )
-    shared = {
-        "campaign": campaign,
-        "clock": Clock.at(campaign.clock, campaign.days),
-        "viewpoint": view.label,
-        "first": first,
-        "private": private,
-        # The page rests on all that its viewpoint counts as recorded, and on nothing later.
-        "receipt": Receipt.of(campaign.id, seal_of(view.records, view.story.recorded)),
-    }
-    template = _environment().get_template
+class Pages:
+    """Those of one viewpoint, which tell of game session `first` and those after it."""
+
+    def __init__(
+        self, view: View, first: int, private: bool, written: datetime, links: Links | None = None
+    ) -> None:
+        campaign = view.campaign
+        if limits.whole(first, "A game session", limits.SESSION, least=0) > campaign.session:
+            problem = f"The page cannot begin after game session {campaign.session}, the last here."
+            raise InputError("usage", problem)
+        self._view, self._first, self._private = view, first, private
+        # A page rests on all that its viewpoint counts as recorded, and on nothing later.
+        seal = seal_of(view.records, view.story.recorded)
+        self._shared = {
+            "campaign": campaign,
+            "terms": Terms.of(campaign),
+            "clock": Clock.at(campaign.clock, campaign.days),
+            "viewpoint": view.label,
+            "as_of": view.story.recorded if view.as_recorded else None,
+            "first": first,
+            "private": private,
+            "written": written.astimezone().date(),
+            "last_recorded": seal.at,
+            "receipt": Receipt.of(campaign.id, seal),
+            "links": links,
+            "stamp": "",
+        }
+
+    def chronicle(self, **more: object) -> str:
+        chronicle = chronicle_of(self._view, self._first, self._private)
+        return self.render("chronicle", chronicle=chronicle, frames=Frames(chronicle), **more)
+
+    def character(self, stream: str, **more: object) -> str:
+        page = character_page_of(self._view, stream, self._first, self._private)
+        return self.render("character", page=page, **more)
+
+    def render(self, template: str, **values: object) -> str:
+        html = _environment().get_template(f"report/{template}.html").render(self._shared, **values)
+        return without_controls(html, lambda _: "\ufffd")
+
+
+def page_of(
+    view: View, name: str | None, first: int, private: bool, written: datetime | None = None
+) -> str:
+    pages = Pages(view, first, private, written or datetime.now(UTC))
     if name is None:
-        chronicle = chronicle_of(view, first, private)
-        html = template("chronicle.html").render(
-            shared, chronicle=chronicle, frames=Frames(chronicle)
-        )
-    else:
-        page = character_page_of(view, view.existing(name), first, private)
-        html = template("character.html").render(shared, page=page, chart=chart_of(page.xp))
-    return without_controls(html, lambda _: "\ufffd")
+        return pages.chronicle()
+    stream = view.existing(name).id
+    extent.check_stream(view, stream, first)
+    return pages.character(stream)
 
 
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=template_loader(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        auto_reload=False,
     )
-    script = _asset("replay.js")
+    script = asset("page.js")
     environment.globals.update(
-        style=Markup().join(_asset(f"style/{part}.css") for part in _STYLE),
-        script=script,
+        style=Markup(style_text()),
+        script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
-    environment.filters.update(
-        figure=_figure, moment=_moment, in_words=in_words, passages=passages_of
-    )
+    environment.filters.update(FILTERS)
     return environment
-
-
-def _asset(name: str) -> Markup:
-    return Markup((files(__package__) / name).read_text("utf-8"))
-
-
-def _figure(value: int | str, sign: str = "") -> str:
-    return value if isinstance(value, str) else f"{value:{sign},}".replace("-", "−")
-
-
-def _moment(at: datetime) -> str:
-    return f"{at.astimezone():%Y-%m-%d %H:%M}"

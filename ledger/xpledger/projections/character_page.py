@@ -1,90 +1,100 @@
-"""What one character's page shows.
+"""What one character's page shows. It goes to one player, so all of it passes `Discretion`."""
 
-It goes to one player, so every entry on it is told from that character's own stream. What an
-entry was or became on another's stream never reaches it.
-"""
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.features.corrections import EntryMoved
-from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
-from xpledger.domain.features.repairs import EquipmentRepaired
-from xpledger.domain.fold import by_place
-from xpledger.history.trail import EntryStatus, status_of
+from xpledger.domain.features.corrections import BatchCorrection
+from xpledger.domain.fold import by_place, fold, story_of, subject_of
+from xpledger.history.trail import status_of
 from xpledger.history.view import View
-from xpledger.projections import extent
+from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import EntryView, Narrator
-from xpledger.projections.sheet import Sheet, Xp, sheet_of
-from xpledger.projections.statement import Line, statement_of
-from xpledger.projections.steps import as_corrected
-from xpledger.rules.currencies import XP, Amount
+from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.projections.statement import Statement, statement_of
+from xpledger.rules.currencies import XP
+
+
+class OtherEntries(Struct, frozen=True):
+    """Those of one game session that have no place in a statement: items, repairs and the like."""
+
+    session: int
+    title: str
+    played: str | None
+    entries: list[EntryView]
 
 
 class CharacterPage(Struct, frozen=True):
     sheet: Sheet
-    #: XP at the end of each game session, since the character was created.
-    xp: dict[int, Xp]
-    titles: dict[int, str]
-    #: The XP available before the first line, on a page that starts part of the way through.
-    brought_forward: Amount | None
-    lines: list[Line]
-    #: The entries that have no place in the statement: credits, items, repairs and the like.
-    others: list[EntryView]
+    #: The requests that wait for an answer.
+    requests: list[EntryView]
+    #: That of XP, and then one for each other currency that the character has had.
+    statements: list[Statement]
+    others: list[OtherEntries]
 
 
-def character_page_of(view: View, character: Character, first: int, private: bool) -> CharacterPage:
-    story, stream, narrate = view.story, character.id, Narrator.of(view, private)
+def character_page_of(view: View, stream: str, first: int, private: bool) -> CharacterPage:
+    story, discretion = view.story, Discretion(view, stream, private)
     events = story.events(stream)
-    within = sorted(
-        (e for e in events if first <= e.session and e.place <= view.until), key=by_place
-    )
-    steps = extent.steps_that_fit(view, first, reversed(within), 1)
-    # A version that only keeps the books comes later, and so replaces the one that it stands for.
-    known = (
-        e
-        for e in events
-        if not (e.stands_for and (e.corrects or story.corrections(stream).is_undone(e)))
-    )
-    own = {e.shown: e for e in known if e.place <= view.until or not _is_dispute(e)}
-
-    def told(number: int, status: EntryStatus) -> EntryView:
-        return narrate(_discreet(own[number]), status)
-
-    def retold(line: Line) -> Line:
-        history = [
-            told(e.number, "standing" if isinstance(own[e.number], EntryMoved) else e.status)
-            for e in line.history
-            if e.number in own
-        ]
-        return replace(line, detail=told(line.entry, line.detail.status), history=history)
-
-    every_line = statement_of(view, stream, XP, None, private).lines()
-    earlier = [line for line in every_line if line.detail.session < first]
-    lines = list(map(retold, every_line[len(earlier) :]))
+    standing = story_of(events)
+    character = fold(Character(id=stream), standing, view.until)
+    sheet = sheet_of(character, view.campaign, view.label)
+    whole = [statement_of(view, stream, key, None, private) for key in sheet.terms.currencies]
+    statements = [
+        discretion.statement(_since(first, each))
+        for each in _each_aside_once(whole)
+        if each.currency.key == XP or each.rows or each.asides
+    ]
+    lines = (line for each in statements for line in (*each.rows, *each.asides))
     listed = {entry.number for line in lines for entry in (line.detail, *line.history)}
-    rest = (e for e in within if e.shown not in listed and own.get(e.shown) is e)
-    others = (told(e.shown, status_of(story, e)) for e in rest)
-    along = zip(steps, as_corrected(stream, events, steps), strict=True)
+    rest = (e for e in _told(view, stream, events) if e.shown not in listed and first <= e.session)
+    narrate = Narrator.of(view, private)
+    others = (each for e in rest if (each := narrate(e, status_of(story, e))).status != "amended")
+    waiting = (e for e in standing if e.origin in (character.requests or ()))
     return CharacterPage(
-        sheet_of(character, view.campaign, view.label),
-        {step.session: Xp.of(then) for step, then in along if then.exists},
-        {s.session: s.title for s in story.timeline.sessions if s.place <= view.until},
-        earlier[-1].available if earlier else None,
-        lines,
-        [entry for entry in others if entry.status != "amended"],
+        sheet,
+        list(discretion.entries(map(narrate, waiting))),
+        statements,
+        list(_by_session(view, discretion.entries(others))),
     )
 
 
-def _is_dispute(event: Entry) -> bool:
-    """Corrections and rulings hold at every place in the story. A dispute does not."""
-    return isinstance(event, DisputeOpened | DisputeSettled)
+def _told(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
+    """In story order, without the requests and their answers, and the corrections of those."""
+    is_undone = view.story.corrections(stream).is_undone
+    # A version that only keeps the books comes later, and so replaces the one that it stands for.
+    versions = {e.shown: e for e in events if not (e.stands_for and (e.corrects or is_undone(e)))}
+    untold = {e.origin for e in events if not e.told}
+    told = [e for e in versions.values() if subject_of(e) not in untold and e.told]
+    batches = {e.batch for e in told}
+    for entry in sorted(told, key=by_place):
+        is_news = not isinstance(entry, BatchCorrection) or entry.target_batch in batches
+        if is_news and entry.place <= view.until:
+            yield entry
 
 
-def _discreet(entry: Entry) -> Entry:
-    """The chance of a repair would give away the level of another character who made it."""
-    if isinstance(entry, EquipmentRepaired) and entry.helper:
-        return replace(entry, working="", roll=entry.roll and replace(entry.roll, chance=None))
-    return entry
+def _by_session(view: View, entries: Iterable[EntryView]) -> Iterator[OtherEntries]:
+    starts = {each.session: (each.title, each.played) for each in view.story.timeline.sessions}
+    for session, run in groupby(entries, lambda entry: entry.session):
+        yield OtherEntries(session, *starts.get(session, ("", None)), list(run))
+
+
+def _each_aside_once(statements: list[Statement]) -> list[Statement]:
+    """Every statement lists a disputed entry, whatever its currency. One page needs it once."""
+    listed = {line.entry for each in statements for line in each.rows}
+    once = []
+    for each in statements:
+        once.append(replace(each, asides=[e for e in each.asides if e.entry not in listed]))
+        listed.update(line.entry for line in each.asides)
+    return once
+
+
+def _since(first: int, statement: Statement) -> Statement:
+    rows = [line for line in statement.rows if line.detail.session >= first]
+    asides = [line for line in statement.asides if line.detail.session >= first]
+    earlier = len(statement.rows) + len(statement.asides) - len(rows) - len(asides)
+    return replace(statement, rows=rows, asides=asides, earlier=earlier)

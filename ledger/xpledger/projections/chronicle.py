@@ -1,6 +1,8 @@
 """What the campaign's page shows: every sheet after every game session, the awards, the recaps."""
 
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain, pairwise
 from statistics import median_low
 
 from msgspec import Struct
@@ -9,13 +11,15 @@ from msgspec.structs import replace
 from xpledger import names
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
+from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
 from xpledger.projections import extent
 from xpledger.projections.entries import Clock
-from xpledger.projections.replay import Chapter, Replay
+from xpledger.projections.retelling import Recap, Retelling
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.steps import (
     Step,
@@ -32,6 +36,7 @@ class Ending(Struct, frozen=True):
 
     session: int
     title: str
+    played: str | None
     clock: Clock
     clock_then: Clock
     #: The median of the characters' awards, or None if nobody got any.
@@ -41,11 +46,16 @@ class Ending(Struct, frozen=True):
 class Member(Struct, frozen=True):
     """Each list has one place for each ending, with None where the character does not exist."""
 
+    id: str
     name: str
     sheets: list[Sheet | None]
     sheets_then: list[Sheet | None]
     awards: list[Amount | None]
     awarded: Amount
+    #: What was awarded and then voided, by game session.
+    voided: dict[int, Amount]
+    #: The game sessions in which they sat at a table.
+    seated: set[int]
 
     @property
     def stands(self) -> bool:
@@ -56,22 +66,42 @@ class Member(Struct, frozen=True):
 class Chronicle(Struct, frozen=True):
     endings: list[Ending]
     members: list[Member]
-    chapters: list[Chapter]
+    recaps: list[Recap]
 
 
 def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     streams = _streams(view)
-    newest_first = (e for e in view.entries(session_start(first), backwards=True) if not e.is_copy)
+    newest_first = (
+        e for e in view.entries(session_start(first), backwards=True) if e.told and not e.is_copy
+    )
     steps = extent.steps_that_fit(view, first, newest_first, len(streams))
     campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
     then = list(map(_without_chances, campaigns_as_recorded(view, steps)))
-    everyone = (_member(view, stream, steps, campaigns, then) for stream in streams)
+    retelling = Retelling(view, first, private)
+    voided = _by_character(chain.from_iterable(retelling.void_awards.values()))
+    everyone = (_member(view, each, steps, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
+    played = {start.session: start.played for start in view.story.timeline.sessions}
     endings = [
-        Ending(step.session, now.title, _clock(now), _clock(old), _usual(members, index))
+        Ending(
+            step.session,
+            now.title,
+            played.get(step.session),
+            _clock(now),
+            _clock(old),
+            _usual(members, index),
+        )
         for index, (step, now, old) in enumerate(zip(steps, campaigns, then, strict=True))
     ]
-    return Chronicle(endings, members, list(Replay(view, None, first, private)))
+    return Chronicle(endings, members, list(retelling))
+
+
+def _by_character(awards: Iterable[XpAwarded]) -> dict[str, dict[int, Amount]]:
+    sums = defaultdict[str, dict[int, Amount]](dict)
+    for award in awards:
+        own = sums[award.originator_id]
+        own[award.session] = own.get(award.session, 0) + award.amount
+    return sums
 
 
 def _streams(view: View) -> list[str]:
@@ -85,18 +115,26 @@ def _streams(view: View) -> list[str]:
 
 
 def _member(
-    view: View, stream: str, steps: list[Step], campaigns: list[Campaign], then: list[Campaign]
+    view: View,
+    stream: str,
+    steps: list[Step],
+    campaigns: list[Campaign],
+    then: list[Campaign],
+    voided: dict[int, Amount],
 ) -> Member:
     events = view.story.events(stream)
     sheets = list(map(_sheet, as_corrected(stream, events, steps), campaigns))
     sheets_then = list(map(_sheet, as_recorded(stream, events, steps), then))
-    opening = fold(Character(id=stream), story_of(events), (steps[0].session,))
+    story = story_of(events)
+    opening = fold(Character(id=stream), story, (steps[0].session,))
     earned = [opening.balance().earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
     awards = [
         after - before if sheet and (after > before or not sheet.retired) else None
         for sheet, (before, after) in zip(sheets, pairwise(earned), strict=True)
     ]
-    return Member(view.name(stream) or "", sheets, sheets_then, awards, sum(filter(None, awards)))
+    name, awarded = view.name(stream) or "", sum(filter(None, awards))
+    seated = {e.session for e in story if isinstance(e, CharacterSeated) and e.place <= view.until}
+    return Member(stream, name, sheets, sheets_then, awards, awarded, voided, seated)
 
 
 def _sheet(character: Character, campaign: Campaign) -> Sheet | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from xpledger.domain.entry import Entry
+from xpledger.domain.fold import by_place
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.projections.steps import Step, steps_of
@@ -23,6 +24,12 @@ def check_characters(count: int) -> None:
             f"A chronicle can hold {MOST_CHARACTERS:,} characters, and this campaign has more.",
             retry("To write one character's page", name=Blank.NAME),
         )
+
+
+def check_stream(view: View, stream: str, first: int) -> None:
+    events = view.story.events(stream)
+    within = (e for e in events if first <= e.session and e.place <= view.until)
+    steps_that_fit(view, first, sorted(within, key=by_place, reverse=True), 1)
 
 
 def steps_that_fit(

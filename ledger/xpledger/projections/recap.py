@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.projections.entries import EntryView
-from xpledger.projections.presentation import purchases_joined, value_in_words
+from xpledger.projections.presentation import look_of, purchases_joined, value_in_words
 from xpledger.projections.replay import Chapter
 from xpledger.projections.sheet import Change
 
@@ -25,7 +25,7 @@ def passages_of(chapter: Chapter) -> Iterator[Passage]:
     told = (
         e
         for e in purchases_joined(chapter.entries)
-        if e.kind != SessionStarted.kind or any(_notes(e))
+        if e.kind != SessionStarted.kind or e.note or e.original_note or e.private_note
     )
     for _, alike in groupby(enumerate(told), lambda each: _gist(*each)):
         run = [entry for _, entry in alike]
@@ -45,11 +45,6 @@ def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
         yield f"{each.what}: {was}{value_in_words(each.after)}"
 
 
-def _notes(entry: EntryView) -> tuple[object, ...]:
-    return (entry.note, entry.original_note, entry.private_note)
-
-
 def _gist(index: int, entry: EntryView) -> tuple[object, ...]:
     """The first figure stays the same for as long as the entries' numbers follow one another."""
-    said = (entry.summary, entry.working, bool(entry.amends), *_notes(entry))
-    return (entry.number - index, entry.recorded_at, *said)
+    return (entry.number - index, entry.recorded_at, look_of(entry))

@@ -1,0 +1,34 @@
+"""A statement, game session by game session."""
+
+from itertools import groupby
+
+from msgspec import Struct
+
+from xpledger.projections.presentation import lines_joined
+from xpledger.projections.statement import Line, Statement
+from xpledger.rules.currencies import Amount
+
+
+class Evening(Struct, frozen=True):
+    session: int
+    title: str
+    played: str | None
+    lines: list[Line]
+    change: Amount
+    available: Amount
+
+
+def evenings_of(statement: Statement) -> list[Evening]:
+    evenings = []
+    for session, run in groupby(lines_joined(statement.lines()), lambda line: line.detail.session):
+        lines = list(run)
+        title, played = statement.titles.get(session, ""), statement.played.get(session)
+        change = sum(line.change for line in lines)
+        evenings.append(Evening(session, title, played, lines, change, lines[-1].available))
+    return evenings
+
+
+def brought_forward(statement: Statement) -> Amount:
+    """What was available before the first line."""
+    rows = statement.rows or statement.asides
+    return rows[0].available - rows[0].change if rows else statement.balance.available
