@@ -157,7 +157,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(saved, told):
 
 @pytest.mark.parametrize("source", ["alpha-down", ".", ""])
 def test_a_ruleset_that_is_not_there_is_refused_with_the_shipped_ones(source):
-    with pytest.raises(InputError, match="are alpha-dawn, fifth-edition, .* and wfrp-4"):
+    with pytest.raises(InputError, match=r"are alpha-dawn, fifth-edition, .* and wfrp-4"):
         load_rules(source)
 
 

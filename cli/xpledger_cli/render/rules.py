@@ -70,7 +70,7 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         )
         if rules.currencies
         else "",
-        "Thresholds": ", ".join(f"{n}: {xp:,}" for n, xp in enumerate(rules.thresholds, 1)),
+        "Level 1, 2, ...": "; ".join(f"{earned:,}" for earned in rules.thresholds),
         "Levels": ""
         if rules.groups or not rules.skills
         else (f"up to {levels.top}" if levels.top else "no top level")

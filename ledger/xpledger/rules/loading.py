@@ -54,6 +54,11 @@ def load_rules(source: RulesSource, settings: Mapping[str, object] | None = None
     return validated(table)
 
 
+def rules_from_text(text: str) -> Ruleset:
+    """What a file with this text would give. It can name no other file."""
+    return validated(_extended(_decoded(text.encode(errors="surrogatepass"), "The ruleset")))
+
+
 def as_setting(value: object, nested: bool = False) -> str:
     """A setting's value as it would be typed, so that it can be stored and applied again."""
     if isinstance(value, Mapping):
@@ -70,13 +75,17 @@ def as_setting(value: object, nested: bool = False) -> str:
 
 def _resolve(source: str) -> Table:
     path = _SHIPPED / f"{source.lower()}.toml" if source.lower() in shipped() else Path(source)
-    own = {"name": path.stem, **_read(path)}
+    return _extended({"name": path.stem, **_read(path)})
+
+
+def _extended(own: Table) -> Table:
     base, removals = own.pop("extends", None), own.pop("remove", [])
     if base is not None and not (isinstance(base, str) and base.lower() in shipped()):
         raise faulty("extends", f"must be {listed(shipped(), 'or')}")
     if not isinstance(removals, list) or not all(isinstance(key, str) for key in removals):
         raise faulty("remove", 'must be a list of keys, such as ["skills.Demolitions"]')
     table = {**_resolve(base), "description": f"Extends {base}."} if base else {}
+    table.pop("name", None)
     for key in removals:
         _put(table, key, None)
     return _merged(table, own)
@@ -85,22 +94,26 @@ def _resolve(source: str) -> Table:
 def _read(path: Path) -> Table:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.RULESET_BYTES + 1)
-        if len(data) > limits.RULESET_BYTES:
-            raise InputError(
-                "bad-rules", f"A ruleset file can have {limits.RULESET_BYTES // 1024} KiB at most."
-            )
-        return _parsed(data.decode("utf-8-sig"))
-    except OSError as error:
+            return _decoded(file.read(limits.RULESET_BYTES + 1), str(path))
+    except (OSError, ValueError) as error:
         raise InputError(
             "bad-rules",
-            f'Cannot read the ruleset "{path}": {error.strerror}.',
+            f'Cannot read the ruleset "{path}": {getattr(error, "strerror", error)}.',
             f"The shipped rulesets are {listed(shipped())}.",
         ) from error
+
+
+def _decoded(data: bytes, what: str) -> Table:
+    if len(data) > limits.RULESET_BYTES:
+        raise InputError(
+            "bad-rules", f"A ruleset file can have {limits.RULESET_BYTES // 1024} KiB at most."
+        )
+    try:
+        return _parsed(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise InputError("bad-rules", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+        raise InputError("bad-rules", f"{what} is not UTF-8 text.", "Save it as UTF-8.") from error
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise InputError("bad-rules", f"{path} is not valid TOML: {error}.") from error
+        raise InputError("bad-rules", f"{what} is not valid TOML: {error}.") from error
 
 
 def _parsed(text: str) -> Table:
