@@ -75,6 +75,8 @@ class Offers(Struct, frozen=True):
     terms: Terms
     #: For each open kind, the first level of a new one, which still needs its words.
     new_ones: list[Quote]
+    #: Whether the rules put a price on anything.
+    priced: bool
 
 
 class ChanceView(Struct, frozen=True):
@@ -121,7 +123,8 @@ def offers_of(view: View, character: Character) -> Offers:
     kinds = (f"{name} (...)" for name, trait in rules.skills.items() if trait.open)
     new_ones = _within_reach(view, character, kinds)
     available, terms = tidy(character.balance().available), Terms.of(view.campaign, character)
-    return Offers(character.name, available, skills, abilities, view.label, terms, new_ones)
+    priced = bool(rules.abilities or rules.levels.price or any(map(rules.price_rule, rules.skills)))
+    return Offers(character.name, available, skills, abilities, view.label, terms, new_ones, priced)
 
 
 def _within_reach(view: View, character: Character, skills: Iterable[str]) -> list[Quote]:
