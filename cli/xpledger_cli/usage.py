@@ -55,7 +55,7 @@ def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageEr
 
 def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
-        return "Amounts are above 0. To take XP away, use spend, void or amend."
+        return "Amounts are above 0. To take some away, use spend, void or amend."
     arguments = {
         each: ARGUMENTS.get(f"{name} {each.name}") or ARGUMENTS[str(each.name)]
         for each in command.params

@@ -37,7 +37,7 @@ from xpledger.projections.status import GameSession, Status
 from xpledger.projections.tables import TableView
 from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
-from xpledger.rules.model import Method, Ruleset, Severity
+from xpledger.rules.model import Ruleset
 from xpledger.store.backends import is_url, without_password
 from xpledger.store.output import output_file
 from xpledger.suggestions import Blank, Suggestion, retry, suggest

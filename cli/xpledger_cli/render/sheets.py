@@ -24,6 +24,8 @@ from xpledger_cli.render.club import show_requests, show_tables
 from xpledger_cli.render.history import show_disputes
 from xpledger_cli.render.screen import Cell, Screen
 
+_MOST_ROWS = 20
+
 
 def show_sheet(screen: Screen, sheet: Sheet) -> None:
     screen.heading(sheet.name, sheet.viewpoint)
@@ -64,7 +66,7 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
     if any(sheet.groups):
         screen.blank()
         rated = (
-            (group, ", ".join(f"{t} {sheet.skills[t]}" for t in traits))
+            (group[:1].upper() + group[1:], ", ".join(f"{t} {sheet.skills[t]}" for t in traits))
             for group, traits in sheet.groups.items()
         )
         screen.table(([(group or "Other", "bold"), traits] for group, traits in rated), "<<")
@@ -205,9 +207,14 @@ def show_offers(screen: Screen, offers: Offers) -> None:
         offers.viewpoint,
     )
     skills: list[Sequence[Cell]] = []
-    for each in (*offers.skills, *offers.new_ones):
-        skills.append([f"{each.skill} {each.level}", each.reckoning])
-        skills += [["", (obstacle, "yellow")] for obstacle in each.obstacles]
+    quotes = [*offers.skills, *offers.new_ones]
+    # Where a game lists many traits, neighbours at one price share a row.
+    apart = len(quotes) <= _MOST_ROWS
+    for (_, reckoning, obstacles), alike in groupby(
+        quotes, lambda each: (apart and each.skill, each.reckoning, each.obstacles)
+    ):
+        skills.append([", ".join(f"{each.skill} {each.level}" for each in alike), reckoning])
+        skills += [["", (obstacle, "yellow")] for obstacle in obstacles]
     abilities = [
         [f"up to {each.ability} +{each.points}", each.reckoning] for each in offers.abilities
     ]
@@ -218,7 +225,9 @@ def show_offers(screen: Screen, offers: Offers) -> None:
         if rows:
             screen.text(heading, "dim")
             screen.table(rows, "<<")
-    if not skills and not abilities:
+    if not offers.priced:
+        screen.text("These rules have no list of prices.")
+    elif not skills and not abilities:
         words = "That buys nothing yet. To see the price of one"
         screen.suggest(suggest(words, "quote", name=offers.character, skill=Blank.NAME))
 

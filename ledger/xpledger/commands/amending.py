@@ -12,7 +12,8 @@ from xpledger.errors import InputError
 from xpledger.history.asked import alike
 from xpledger.history.ranges import trail_named
 from xpledger.rules.currencies import Amount
-from xpledger.rules.model import RulesSource, Severity
+from xpledger.rules.model import RulesSource
+from xpledger.rules.parts import Severity
 from xpledger.writing.amending import Amendment, amend_entry
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions

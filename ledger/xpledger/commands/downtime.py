@@ -14,7 +14,7 @@ from xpledger.domain.features.breakdowns import break_down
 from xpledger.domain.features.items import ItemRemoved, add_item, give
 from xpledger.domain.features.training import cancellation, course_of, finish, start_course
 from xpledger.rules.currencies import Amount
-from xpledger.rules.model import Severity
+from xpledger.rules.parts import Severity
 from xpledger.writing.advancing import advance_clock
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
@@ -65,7 +65,7 @@ class Downtime(CommandBase):
         """`advance` finishes a course by itself. Before its time is up, this needs a ruling."""
         with self._backdated_batch(options) as batch:
             pupil = batch.character(name)
-            finished = finish(course_of(pupil, skill), batch.clock)
+            finished = finish(course_of(pupil, skill, batch.rules), batch.clock)
             batch.record(replace(finished, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 
@@ -76,7 +76,7 @@ class Downtime(CommandBase):
         """Give up a course, and release its XP."""
         with self._backdated_batch(options) as batch:
             pupil = batch.character(name)
-            cancelled = cancellation(course_of(pupil, skill), batch.rules, batch.clock)
+            cancelled = cancellation(course_of(pupil, skill, batch.rules), batch.rules, batch.clock)
             batch.record(replace(cancelled, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 

@@ -172,9 +172,8 @@ class Recording(CommandBase):
             trait = _trait_named(skill_or_ability, character, rules)
             if trait not in rules.abilities:
                 batch.outcome.notices += near_miss(character, trait, rules)
-                batch.record(
-                    SkillGranted(skill=trait, level=target_level(character, trait, to)), character
-                )
+                level = target_level(character, trait, to, rules)
+                batch.record(SkillGranted(skill=trait, level=level), character)
             else:
                 batch.record(set_ability(trait, to), character)
         return batch.outcome

@@ -7,7 +7,8 @@ from typing import TypedDict, cast
 from xpledger.domain.entry import Person
 from xpledger.errors import InputError
 from xpledger.rules.currencies import Amount
-from xpledger.rules.model import RulesSource, Severity
+from xpledger.rules.model import RulesSource
+from xpledger.rules.parts import Severity
 
 
 class Changes(TypedDict, total=False):

@@ -15,6 +15,7 @@ DUE = "due"
 
 #: That of a request which waits, of having ever asked, and of the last game session at a table.
 WAITING, HAS_ASKED, SEATED = "waiting", "has asked", "seated"
+BROKEN = "owns a broken item"
 
 
 def played_by(player: str) -> str:
@@ -139,7 +140,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
         return self.seat if self.seat and self.seat.session == session else None
 
     def owns_item_for(self, skill: str) -> bool:
-        return any(item.skill == skill for item in self.items.values())
+        return any(names.key(item.skill or "") == names.key(skill) for item in self.items.values())
 
     def facts(self) -> set[tuple[str, int]]:
         """What the character can be looked up by, each with a figure."""
@@ -150,6 +151,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
             *((DUE, item.repair_ends) for item in items if item.repair_ends),
             *((WAITING, entry) for entry in waiting),
             *((asked_by(wish.by), entry) for entry, wish in waiting.items()),
+            *((BROKEN, 0) for item in items if item.broken),
             *[(HAS_ASKED, 0)] * (self.requests is not None),
             *([(SEATED, self.seat.session)] if self.seat else []),
             *([(played_by(self.player), 0)] if self.player else []),

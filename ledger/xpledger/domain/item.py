@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from xpledger.domain.dice import Question
-from xpledger.rules.model import Severity
+from xpledger.rules.parts import Severity
 
 ItemState = Literal["working", "patched", "broken", "under-repair"]
 

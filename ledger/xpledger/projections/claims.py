@@ -56,6 +56,8 @@ class Slips:
         self._likely: list[_Slip] = []
         #: The slips in the price of each course, which count only if it is not cancelled.
         self._courses: dict[int, list[_Slip]] = {}
+        #: The levels that one command bought, each with the slips in its price.
+        self._purchases: dict[object, list[tuple[SkillPurchased, list[_Slip]]]] = {}
         self._moves: dict[Amount, list[int]] = {}
         self._balances: dict[int, Amount] = {}
 
@@ -89,7 +91,11 @@ class Slips:
         elif isinstance(entry, TrainingCancelled):
             self._courses.pop(entry.course, None)
         elif isinstance(entry, SkillPurchased):
-            self._likely += self._misprices(entry, character)
+            slips = self._misprices(entry, character)
+            self._likely += slips
+            if entry.currency == self._currency:
+                purchase = (entry.batch, entry.skill, entry.start)
+                self._purchases.setdefault(purchase, []).append((entry, slips))
 
     def left_out(self, missed: MissedAward, who: str) -> None:
         award = missed.award
@@ -112,6 +118,10 @@ class Slips:
             )
         likely = [*self._likely, *chain.from_iterable(self._courses.values())]
         likely += _sums(likely, character, self._whole, self._story.rules_at(END).psa_word)
+        habits = [slip.entries for slip in likely if len(slip.entries) > 1]
+        for levels in self._purchases.values():
+            whole = self._at_once(levels) if levels[1:] else ()
+            likely += (s for s in whole if s.name != "no-doubling" or s.entries not in habits)
         found = [slip for slip in likely if slip.gap == gap][-_MOST_EXPLANATIONS:]
         found += [slip for slip in self._plain(gap, character) if slip.gap == gap]
         found = found or list(islice(_pairs(likely, gap), _MOST_PAIRS))
@@ -121,6 +131,25 @@ class Slips:
         verdict += f"the {available} that {who} has. "
         verdict += "It would fit if:" if found else "Nothing in the ledger explains it."
         return Claim(claim, gap, [Explanation(*slip[1:]) for slip in found], verdict)
+
+    def _at_once(self, levels: list[tuple[SkillPurchased, list[_Slip]]]) -> Iterator[_Slip]:
+        """A player prices several levels as one purchase, and so slips on all of them alike."""
+        first, last, rules = levels[0][0], levels[-1][0], self._story.rules_at(END)
+        entries, paid = [each.shown for each, _ in levels], sum(each.xp for each, _ in levels)
+        what = f"{rules.called(last.skill)} {first.level - 1} to {last.level}"
+        what += f" ({_numbers(entries, 'and')}), which cost {self._whole.written(paid)},"
+        yield _Slip(paid, "left-out", entries, f"{what} is left out.")
+        if last.xp != paid:
+            message = f"{what} is counted at the price of the last level alone."
+            yield _Slip(paid - last.xp, "last-level", entries, message)
+        for name, how in (
+            ("no-doubling", f"as inside the {rules.psa_word}"),
+            ("outside", f"as outside the {rules.psa_word}"),
+            ("rating", "by the wrong rating"),
+        ):
+            if gap := sum(s.gap for _, slips in levels for s in slips if s.name == name):
+                message = f"{what} is priced {how}, at {tidy(paid - gap):,}."
+                yield _Slip(gap, name, entries, message)
 
     def _misprices(
         self, entry: SkillPurchased | TrainingStarted, character: Character
@@ -142,7 +171,7 @@ class Slips:
             doubled = inside and due.xp == 2 * inside.xp
             how = "without doubling" if doubled else f"the price inside the {word}"
             also(inside, "no-doubling", f", {how}: outside the {word} it cost {paid}")
-        elif rules.groups:
+        elif rules.groups and is_outside(rules, entry.skill, None):
             why = f", the price outside the {word}, but it cost {paid}"
             also(entry.price_due(Character(id=character.id), rules), "outside", why)
         if rules.groups and (rule := rules.price_rule(entry.skill)) and rule.rate:

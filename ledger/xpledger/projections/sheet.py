@@ -12,7 +12,8 @@ from xpledger.domain.item import Item, ItemState
 from xpledger.projections.entries import Clock
 from xpledger.rules.chances import chance
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
-from xpledger.rules.model import Ruleset, Severity, Trade
+from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Severity, Trade
 
 
 class Xp(Struct, frozen=True, repr_omit_defaults=True):
@@ -57,12 +58,11 @@ class Terms(Struct, frozen=True):
     @classmethod
     def of(cls, campaign: Campaign, *characters: Character) -> "Terms":
         rules = campaign.rules
-        has_downtime = bool(rules.training.methods or rules.repair.rolls)
-        has_money = has_downtime or rules.words.credits or CREDITS in rules.currencies
-        own = (key for key in rules.all_currencies if key != CREDITS or has_money)
+        own = (key for key in rules.all_currencies if key != CREDITS or rules.has_money)
         keys = dict.fromkeys([*own, *(key for each in characters for key in each.balances)])
         currencies = {key: rules.currency(key) for key in keys}
-        return cls(rules.psa_word, rules.skill_word, currencies, has_downtime or campaign.clock > 0)
+        keeps_time = rules.has_downtime or campaign.clock > 0
+        return cls(rules.psa_word, rules.skill_word, currencies, keeps_time)
 
 
 class CourseView(Struct, frozen=True):
@@ -194,7 +194,7 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
 
 
 def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
-    old, new = _facts(before, then), _facts(after, now)
+    old, new = _facts(before, then, now.rules), _facts(after, now, now.rules)
     if before.exists != after.exists:
         old, new = _stated(old), _stated(new)
     differences = [
@@ -213,11 +213,14 @@ def _stated(facts: _Facts) -> _Facts:
     return {what: value for what, value in facts.items() if value not in (0, "no", None)}
 
 
-def _facts(character: Character, campaign: Campaign) -> _Facts:
-    """Keyed by part of the sheet too, since an item may be called Computer or Credits."""
+def _facts(character: Character, campaign: Campaign, rules: Ruleset) -> _Facts:
+    """Keyed by part of the sheet too, since an item may be called Computer or Credits.
+
+    `rules` give the words, so that a new name for something is not taken for a change in it.
+    """
     if not character.exists:
         return {}
-    reading, rules = campaign.days.reading, campaign.rules
+    reading = campaign.days.reading
     courses = character.courses.values()
     own: dict[str, Amount | str | None] = {
         rules.psa_word[:1].upper() + rules.psa_word[1:]: character.psa,
@@ -229,10 +232,10 @@ def _facts(character: Character, campaign: Campaign) -> _Facts:
     return {
         ("name", "Name"): character.name,
         **{("own", what): value for what, value in own.items()},
-        **dict(_balances(character, campaign.rules)),
-        ("level", "Level"): rules.level_at(character.balance().earned),
+        **dict(_balances(character, rules)),
+        ("level", "Level"): campaign.rules.level_at(character.balance().earned),
         ("own", "Training"): "; ".join(
-            f"{c.skill} {c.level} until {reading(c.ends)}" for c in courses
+            f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses
         )
         or None,
         **{
@@ -302,7 +305,8 @@ def _item(item: Item, campaign: Campaign) -> ItemView:
         condition = f"broken ({item.severity or 'severity not yet ruled'})"
     else:
         condition = "working"
-    return ItemView(state, condition, item.kind, item.level, item.skill, item.severity, ends, check)
+    skill = item.skill and campaign.rules.called(item.skill)
+    return ItemView(state, condition, item.kind, item.level, skill, item.severity, ends, check)
 
 
 def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChance]:

@@ -17,7 +17,8 @@ from xpledger.domain.item import Item
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
-from xpledger.rules.model import Ruleset, Severity
+from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Severity
 
 
 class ItemChanged(Timed, frozen=True, kw_only=True):

@@ -120,7 +120,8 @@ def _amend_added(entry: ItemAdded, changes: Changes, at: Situation) -> ItemAdded
         problem = f"A {kind}'s level counts against repairs."
         raise InputError("missing-terms", problem, retry("To give it", level=Blank.NUMBER))
     skill = changes.get("for_", one_skill(changes))
-    skill = item.skill if skill is None else rules.skill_named(skill) if skill else None
+    known = at.character.known_traits
+    skill = item.skill if skill is None else rules.skill_named(skill, known) if skill else None
     name = limits.name(changes.get("item", item.name))
     return replace(entry, item=Item(item.id, name, kind, level, skill))
 
@@ -150,9 +151,8 @@ def _changes_hands(
 
 def _got(entry: ItemAdded, campaign: Campaign) -> str:
     item = entry.item
-    return (
-        f"Got {item.name} ({item.kind}{after(', level ', item.level)}{after(', for ', item.skill)})"
-    )
+    serves = after(", for ", item.skill and campaign.rules.called(item.skill))
+    return f"Got {item.name} ({item.kind}{after(', level ', item.level)}{serves})"
 
 
 def _gave(entry: ItemGiven, campaign: Campaign) -> str:

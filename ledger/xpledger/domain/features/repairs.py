@@ -19,7 +19,8 @@ from xpledger.domain.world import Situation, World, know_how_of, retired_helper
 from xpledger.errors import InputError
 from xpledger.rules.chances import Chance, chance, repair_succeeds
 from xpledger.rules.currencies import CREDITS, Amount
-from xpledger.rules.model import Ruleset, Severity
+from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Severity
 from xpledger.suggestions import Blank, retry, suggest
 
 
@@ -186,7 +187,8 @@ def _toolkit(
     kit = suggest(
         "To give them one", "item_add", owner=mechanic.name, item="Toolkit", for_=trade.skill
     )
-    problem = f"A field repair needs a toolkit, and {mechanic.name} has no item for {trade.skill}."
+    skill = rules.called(trade.skill)
+    problem = f"A field repair needs a toolkit, and {mechanic.name} has no item for {skill}."
     return fault("equipment", problem, trade.skill, suggest=[kit])
 
 
@@ -197,15 +199,15 @@ def _skilled(
     trade = rules.trade(item.kind)
     if not (trade and entry.mechanic):
         return None
-    who = entry.mechanic.name
+    who, skill = entry.mechanic.name, rules.called(trade.skill)
     level = know_how_of(entry.mechanic, trade.skill, entry.place, owner, world).level
     if level < 1:
-        problem = f"Repairing {item.name} needs {trade.skill}, which {who} does not have."
+        problem = f"Repairing {item.name} needs {skill}, which {who} does not have."
         return fault("unskilled", problem, level)
     if entry.succeeded and entry.roll:
         percent = chance(rules, trade, level, {}, item.level or 0).percent or 0
         if not repair_succeeds(rules, entry.roll.value, percent):
-            problem = f"With {trade.skill} {level}, {who} has a {percent}% chance"
+            problem = f"With {skill} {level}, {who} has a {percent}% chance"
             return fault("unskilled", f"{problem}: the roll of {entry.roll.value} fails.", level)
     return None
 
