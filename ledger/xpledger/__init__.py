@@ -38,6 +38,7 @@ from xpledger.projections.tables import TableView
 from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Method, Severity
 from xpledger.store.backends import is_url, without_password
 from xpledger.store.output import output_file
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
