@@ -49,7 +49,7 @@ class Recording(CommandBase):
                 xp = share_of(xp, currency, len(everyone), batch.outcome)
             award = earning(currency, xp)
             for character in everyone:
-                session, earlier = character.award_session, character.awards.get(str(award.amount))
+                session, earlier = character.award_session, character.awards.get(award.amount)
                 if (
                     batch.record(for_each(award, batch, character, bool(names)), character).session
                     == session

@@ -42,6 +42,12 @@ class Balance(Struct, gc=False):
     def available(self) -> Amount:
         return self.earned + self.transferred - self.spent - self.held
 
+    def add(self, change: "Balance") -> None:
+        self.earned += change.earned
+        self.transferred += change.transferred
+        self.spent += change.spent
+        self.held += change.held
+
     def tidied(self) -> "Balance":
         """A copy to show."""
         return Balance(tidy(self.earned), tidy(self.transferred), tidy(self.spent), tidy(self.held))
@@ -96,7 +102,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
     courses: dict[int, Course] = {}
     items: dict[str, Item] = {}
     #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
-    awards: dict[str, int] = {}
+    awards: dict[Amount, int] = {}
     award_session: int = 0
     session_earned: Amount = 0
     #: By entry. None until the character has made a request.

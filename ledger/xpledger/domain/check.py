@@ -1,8 +1,7 @@
 """The one check, which refuses a new entry, previews a correction and audits history."""
 
-from xpledger.domain.aggregate import Aggregate
-from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry, Timed
+from typing import Any
+
 from xpledger.domain.faults import Fault, has_retired, orphaned
 from xpledger.domain.features.balances import shortfall
 from xpledger.domain.features.characters import CharacterCreated
@@ -10,17 +9,19 @@ from xpledger.domain.kinds import DECLARED
 from xpledger.domain.world import World
 
 
-def check(entry: Entry, aggregate: Aggregate, world: World) -> tuple[Fault, ...]:
-    """The faults of an entry, given its aggregate as it stands just before it."""
+def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
+    """The faults of an entry, given its aggregate as it stands just before it.
+
+    The entry's kind says which types they have, and that is quicker than asking them.
+    """
     place, kind = entry.place, DECLARED[type(entry)]
     if place[0] > world.last_session and not entry.floats:
         return (orphaned(f"Game session {place[0]} has not been started."),)
-    if isinstance(entry, Timed) and entry.clock != (clock := world.clock_at(place)):
+    if kind.is_timed and entry.clock != (clock := world.clock_at(place)):
         then, now = map(world.days_at(place).reading, (entry.clock, clock))
         return (orphaned(f"It happened on {then}, but the clock there reads {now}."),)
     faults: tuple[Fault, ...] = ()
-    if kind.stream is Character and not entry.floats:
-        assert isinstance(aggregate, Character)
+    if kind.needs_character:
         if not aggregate.exists and kind.event is not CharacterCreated:
             return (orphaned("The character has not joined at this point of the story."),)
         if aggregate.retired and not kind.when_retired and not 0 < entry.origin <= world.format_1:
@@ -32,8 +33,7 @@ def check(entry: Entry, aggregate: Aggregate, world: World) -> tuple[Fault, ...]
                 if found.code == "orphaned":
                     return (found,)
                 faults += (found,)
-    for currency, amount in entry.charges:
-        assert isinstance(aggregate, Character)
+    for currency, amount in entry.charges if kind.can_charge else ():
         if amount and amount > aggregate.balance(currency).available:
             faults += (
                 shortfall(entry, aggregate, world.rules_at(place).currency(currency), amount),

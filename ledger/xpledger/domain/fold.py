@@ -111,11 +111,19 @@ def fold(aggregate: A, story: Iterable[Entry], until: Place = END) -> A:
     return aggregate
 
 
+def apply_and_measure(entry: Entry, character: Character) -> dict[str, Balance]:
+    """Apply an entry, and give what it did to each balance that it touches."""
+    totals, character.balances = character.balances, {}
+    entry.apply(character)
+    changes, character.balances = character.balances, totals
+    for currency, change in changes.items():
+        character.account(currency).add(change)
+    return changes
+
+
 def effects_of(entry: Entry) -> dict[str, Balance]:
-    """The balances that a character's entry touches, and what it does to an empty sheet's."""
-    nobody = Character(id=entry.originator_id)
-    entry.apply(nobody)
-    return nobody.balances
+    """The same for an entry that does not stand, as if on an empty sheet."""
+    return apply_and_measure(entry, Character(id=entry.originator_id))
 
 
 def refold(aggregate: A, events: Sequence[Entry]) -> A:

@@ -4,7 +4,7 @@ Every field is required, so nothing can be left out in silence. The declarations
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic
 
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
+from xpledger.domain.character import Character
 from xpledger.domain.entry import E, Entry, Timed
 from xpledger.domain.faults import Fault
 from xpledger.domain.world import Situation, World
@@ -33,7 +34,7 @@ class Reach(Enum):
     EVERYONE = auto()
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(kw_only=True, slots=True)
 class Kind(Generic[E]):
     """Making one declares it."""
 
@@ -57,7 +58,15 @@ class Kind(Generic[E]):
     #: Works out again all that was not asked for. None where nothing was worked out.
     decide: Callable[[E, Situation], Entry] | None
 
+    #: What follows from the event's class, found once because `check` asks for every entry.
+    is_timed: bool = field(init=False)
+    can_charge: bool = field(init=False)
+    needs_character: bool = field(init=False)
+
     def __post_init__(self) -> None:
+        self.is_timed = issubclass(self.event, Timed)
+        self.can_charge = self.event.charges is not Entry.charges
+        self.needs_character = self.stream is Character and not self.event.floats
         if KINDS.setdefault(self.name, self) is not self:
             raise TypeError(f"two kinds of entry are called {self.name}")
         self.event.kind = self.name

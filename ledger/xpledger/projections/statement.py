@@ -11,7 +11,7 @@ from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, Remark
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.fold import Corrections, by_place, effects_of, subject_of
+from xpledger.domain.fold import Corrections, apply_and_measure, by_place, effects_of, subject_of
 from xpledger.history.story import Story
 from xpledger.history.trail import status_of, trail_of
 from xpledger.history.view import View
@@ -103,20 +103,20 @@ def statement_of(
     versions = list(_latest_versions(events, corrections, view))
     unpaid = _unpaid_nights(filter(corrections.stands, versions)) if currency == XP else {}
     for entry in versions:
-        before, stands = replace(balance), corrections.stands(entry)
-        if stands:
-            entry.apply(character)
-        change = tidy(balance.available - before.available)
+        stands = corrections.stands(entry)
+        touched = (apply_and_measure(entry, character) if stands else effects_of(entry)).get(
+            currency
+        )
+        change = tidy(touched.available) if touched and stands else 0
         if claim is not None:
             slips.see(entry, change if stands else None, character, history_of(entry))
         if (
-            balance != before
-            or currency in effects_of(entry)
+            touched
             or entry.origin in remarks
             or entry is unpaid.get(entry.session)
             or (isinstance(entry, CharacterCreated) and history_of(entry))
         ):
-            listed.append((entry, stands, change, balance.tidied()))
+            listed.append((entry, stands, change, replace(balance)))
     if claim is not None and claim > balance.available:
         for missed in missed_awards(view, events, currency):
             slips.left_out(missed, character.name)
@@ -127,9 +127,9 @@ def statement_of(
             entry.shown,
             change,
             tidy(then.available),
-            then.earned,
-            then.spent,
-            then.held,
+            tidy(then.earned),
+            tidy(then.spent),
+            tidy(then.held),
             position,
             told(entry, stands),
             _priced_by(story, entry),

@@ -57,12 +57,13 @@ class XpAwarded(Earning, frozen=True, kw_only=True):
     amount: Amount = field(name="xp")
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.account(XP).earned += self.amount
+        amount = self.amount
+        aggregate.account(XP).earned += amount
         if aggregate.award_session != self.place[0]:
             aggregate.award_session, aggregate.awards = self.place[0], {}
             aggregate.session_earned = 0
-        aggregate.session_earned += self.amount
-        aggregate.awards[str(self.amount)] = self.stands_for or self.number
+        aggregate.session_earned += amount
+        aggregate.awards[amount] = self.stands_for or self.number
 
 
 class XpSpent(Spending, frozen=True, kw_only=True):
