@@ -146,7 +146,7 @@ def record(shape, path):
     dice = partial(random.Random(shape.seed).randint, 1)
     with Ledger.init(path, "Benchmark", by="referee", dice=dice) as ledger:
         # Only the making of the campaign skips the wait for the disk. Nothing timed does.
-        ledger._store.db._configure("synchronous=OFF", "journal_mode=MEMORY")
+        ledger._store.db.settings.append("synchronous=OFF")
         play.enrol(ledger)
         for season in range(seasons):
             sessions = range(
@@ -164,7 +164,6 @@ def record(shape, path):
                 for table in tables:
                     play.downtime(ledger, table)
                 ledger.advance("1mo")
-        ledger._store.db._configure("journal_mode=WAL")
 
 
 def write_log(play, evenings, path):

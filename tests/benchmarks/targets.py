@@ -46,8 +46,12 @@ def _everyday_script(campaign):
         old = next(iter(ledger.log(HERO, kind="xp-awarded", limit=0).entries)).number
         # Under these rules the hero always has a level to buy, and the XP to buy it.
         ledger.rules_adopt(settings={"skills.Lore.price.table": "[1, 1, 1, 1, 1, 1]"})
+        ledger.award(100, HERO)
+        ledger.request_spend(1, HERO, by="player")
 
     def script(round_):
+        with Ledger.open(campaign) as ledger:
+            waiting = ledger.request_list()[0].entry
         lines = {
             "`award`": ("award", 3, HERO),
             "`buy`": ("buy", HERO, "lore"),
@@ -59,6 +63,10 @@ def _everyday_script(campaign):
             "`log`": ("log",),
             "`log NAME`": ("log", HERO),
             "`show`": ("show", old),
+            "`request approve`": ("request", "approve", waiting),
+            "`request spend`": ("request", "spend", 1, HERO, "--by", "player"),
+            "`request list`": ("request", "list"),
+            "`status --limit 1`": ("status", "--limit", 1),
             "`advance`": ("advance", "1min"),
             "`amend` of an old award": ("amend", old, "--xp", 9 + round_),
         }
