@@ -33,9 +33,13 @@ def offered(reply):
 
 def follow(ledger, suggestion):
     """Does what a suggestion says, as a button would."""
-    method, arguments = getattr(ledger, suggestion.operation), dict(suggestion.arguments)
+    return call(ledger, suggestion.operation, **suggestion.arguments)
+
+
+def call(ledger, operation, /, **arguments):
+    """With every argument by its name, even those that only go by position."""
+    method, positional = getattr(ledger, operation), []
     parameters = inspect.signature(method).parameters.values()
-    positional = []
     if any(each.kind is each.VAR_POSITIONAL for each in parameters):
         for each in parameters:
             if each.kind is each.POSITIONAL_OR_KEYWORD:

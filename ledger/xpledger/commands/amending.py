@@ -6,19 +6,14 @@ from typing import Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
-from xpledger.domain.amendment import Changes, given
-from xpledger.domain.features.balances import Earning
-from xpledger.errors import InputError
-from xpledger.history.asked import alike
-from xpledger.history.ranges import trail_named
+from xpledger.domain.amendment import given
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import RulesSource
 from xpledger.rules.parts import Severity
 from xpledger.writing.amending import Amendment, amend_entry
-from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import several, share_of
+from xpledger.writing.recipients import several
 
 
 class Amending(CommandBase):
@@ -96,10 +91,6 @@ class Amending(CommandBase):
         people = {"teacher": teacher, "mechanic": mechanic, "receiver": receiver}
         with self._batch(options, BackdateOptions) as amending:
             changes |= given(**{role: amending.person(who) for role, who in people.items() if who})
-            if seats := several(table):
-                changes["table"] = seats[0]
-            if split:
-                changes = _shared(amending, entry, changes)
             request = Amendment(
                 changes,
                 character=character,
@@ -110,8 +101,10 @@ class Amending(CommandBase):
                 except_=several(except_),
                 number=number,
                 stop_at_breakdown=stop_at_breakdown,
+                split=split,
+                tables=several(table),
             )
-            amend_entry(amending, entry, request, like_ones_too=batch or split)
+            amend_entry(amending, entry, request, like_ones_too=batch)
         return amending.outcome
 
 
@@ -121,15 +114,3 @@ def _several(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str]
             name if level is None else f"{name}={level}" for name, level in skill.items()
         ] or None
     return several(skill) or None
-
-
-def _shared(batch: Batch, number: int, changes: Changes) -> Changes:
-    """The sum that is given, divided among those who shared the award."""
-    trail, total = trail_named(batch.story, number), changes.get("amount", changes.get("xp"))
-    if total is None or not isinstance(award := trail.latest, Earning):
-        raise InputError("usage", "Only an award can be split, and the sum must be given.")
-    currency = batch.story.rules_at(award.place).currency_named(changes.get("in_", award.currency))
-    among = max(len(alike(batch.story, trail)), 1)
-    return changes | Changes(
-        amount=share_of(currency.amount(total), currency, among, batch.outcome)
-    )

@@ -31,12 +31,7 @@ class Correcting(CommandBase):
             with self._batch(options, CorrectionOptions) as voiding:
                 story = voiding.story
                 typed, derived = _chosen(story, entries, standing=True)
-                if batch:
-                    others = (
-                        like for each in typed for like in alike(story, trail_of(story, each))
-                    )
-                    typed = list({each.origin: each for each in (*typed, *others)}.values())
-                for entry in typed:
+                for entry in _with_like_ones(story, typed) if batch else typed:
                     if entry.origin == 1:
                         raise InputError(
                             "usage", "Entry 1 is the campaign itself, and cannot be voided."
@@ -70,6 +65,14 @@ class Correcting(CommandBase):
                 batch.draft.restore(entry, **batch.notes)
             batch.revise([entry.origin for entry in typed])
         return batch.outcome
+
+
+def _with_like_ones(story: Story, entries: list[Entry]) -> Iterable[Entry]:
+    found: dict[int, Entry] = {}
+    for entry in entries:
+        if entry.origin not in found:
+            found |= {each.origin: each for each in (entry, *alike(story, trail_of(story, entry)))}
+    return found.values()
 
 
 def _chosen(

@@ -31,10 +31,10 @@ class Dice:
     def __init__(
         self,
         throw: Callable[[Question, int], int],
-        kept: Callable[[str, str], Mapping[Question, Roll]],
+        kept: Callable[[int], Mapping[Question, Roll]],
         spare: Iterable[int] = (),
     ) -> None:
-        """`kept` gives the rolls on record for an item, from its owner's stream and its id."""
+        """`kept` gives the rolls on record for a repair and its patch, from its number."""
         self._throw, self._kept = throw, kept
         self._asked: dict[Question, Roll] = {}
         #: The table's own rolls for checks that were never asked.
@@ -52,13 +52,13 @@ class Dice:
         other._asked, other.spare = dict(self._asked), deque(self.spare)
         return other
 
-    def roll(self, question: Question, sides: int, stream: str, item: str) -> Roll:
-        kept = self._kept(stream, item).get(question) if question[1] else None
+    def roll(self, question: Question, sides: int) -> Roll:
+        kept = self._kept(question[1]).get(question)
         return kept if kept and kept.value <= sides else self._new(question, sides)
 
-    def check(self, question: Question, stream: str, item: str) -> Roll:
+    def check(self, question: Question) -> Roll:
         if question not in self._asked:
-            roll = self._kept(stream, item).get(question)
+            roll = self._kept(question[1]).get(question)
             if self.insisted:
                 if roll and roll.value != self.insisted[0].value:
                     self.overruled.append(roll)

@@ -3,7 +3,7 @@
 Format 2 records that. For an entry of format 1 it has to be inferred.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from xpledger.domain.faults import FaultId
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.features.training import TrainingCancelled, TrainingFinished
+from xpledger.domain.fold import by_place
 from xpledger.domain.kinds import decided
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
@@ -63,17 +64,34 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
 
 
 def alike(story: Story, trail: Trail) -> list[Entry]:
-    """The entries that one command recorded as it did this one, and that still say the same."""
-    original, seal = trail.versions[0], seal_of(story.records, trail.origin)
-    events = story.records.recorded(seal.first, seal.last, kinds=[original.kind])
-    siblings = (e for e in events if not (e.amends or e.is_copy) and _gist(e) == _gist(original))
-    gists = (_gist(original)[1], _gist(trail.latest)[1])
-    trails = (trail_of(story, each) for each in siblings)
-    return [each.latest for each in trails if each.stands and _gist(each.latest)[1] in gists]
+    """The entries that one command recorded as it did this one, and that still say the same.
+
+    That command may be an amendment, which can add a level or a recipient. In story order.
+    """
+    found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
+    while waiting:
+        for version in waiting.pop().versions:
+            search = (version.batch, _gist(version))
+            if version.likeness and not version.follows and search not in searched:
+                searched.add(search)
+                for sibling in _siblings(story, version):
+                    if sibling.origin not in found:
+                        found[sibling.origin] = trail_of(story, sibling)
+                        waiting.append(found[sibling.origin])
+    likenesses = (trail.versions[0].likeness, trail.latest.likeness)
+    standing = (each.latest for each in found.values() if each.stands)
+    return sorted((each for each in standing if each.likeness in likenesses), key=by_place)
+
+
+def _siblings(story: Story, entry: Entry) -> Iterator[Entry]:
+    seal = seal_of(story.records, entry.number)
+    for event in story.records.recorded(seal.first, seal.last, kinds=[entry.kind]):
+        if not (event.is_copy or event.follows) and _gist(event) == _gist(entry):
+            yield event
 
 
 def _gist(entry: Entry) -> tuple[int, object]:
-    return (entry.session, entry.likeness or entry.origin)
+    return (entry.session, entry.likeness)
 
 
 def follows_by_itself(story: Story, entry: Entry) -> InputError:

@@ -1,6 +1,6 @@
-"""The rolls on record for an item, standing or not. Only an undo forgets them."""
+"""The rolls on record for a repair and its patch, standing or not. Only an undo forgets them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from xpledger.domain.dice import Question, Roll
 from xpledger.domain.entry import Entry, Matter
@@ -9,36 +9,67 @@ from xpledger.domain.features.corrections import EntryVoided
 from xpledger.domain.features.items import ItemGiven
 from xpledger.domain.fold import Corrections, by_number
 from xpledger.history.story import Story
+from xpledger.history.trail import entry_numbered, trail_of
 
 
 class KeptRolls:
     def __init__(self, story: Story) -> None:
         self._story = story
-        self._streams: dict[str, dict[Matter | None, list[Entry]]] = {}
-        self._found: dict[tuple[str, str], dict[Question, Roll]] = {}
+        self._by_repair: dict[int, dict[Question, Roll]] = {}
+        self._by_item: dict[tuple[str, Matter | None], dict[int, list[Entry]]] = {}
+        self._streams: dict[str, _Belongings] = {}
 
-    def __call__(self, stream: str, item: str) -> Mapping[Question, Roll]:
-        """A question may have been asked while the item was in other hands, so follow it there."""
-        if (stream, item) not in self._found:
-            owners, waiting, events = {stream}, [stream], list[Entry]()
+    def __call__(self, repair: int) -> Mapping[Question, Roll]:
+        """An amendment may have changed the item or its owner, so every version is followed."""
+        story = self._story
+        if repair not in self._by_repair and 0 < repair <= story.recorded:
+            versions = trail_of(story, entry_numbered(story, repair)).versions
+            homes = {(version.originator_id, version.matter) for version in versions}
+            events = (e for home in homes for e in self._rolled_for(*home).get(repair, ()))
+            self._by_repair[repair] = {
+                question: roll
+                for event in sorted(events, key=by_number)
+                for question, roll in event.rolls.items()
+            }
+        return self._by_repair.get(repair, {})
+
+    def _rolled_for(self, stream: str, item: Matter | None) -> dict[int, list[Entry]]:
+        """The events with rolls for an item, by repair, in whosever hands it has ever been."""
+        if (stream, item) not in self._by_item:
+            found: dict[int, list[Entry]] = {}
+            self._by_item[stream, item], waiting = found, [stream]
             while waiting:
-                own = self._about_items(waiting.pop()).get(item, [])
-                others = {other for event in own for other in event.streams} - owners
-                owners |= others
-                events += own
-                waiting += others
-            rolls = {q: r for e in sorted(events, key=by_number) for q, r in e.rolls.items()}
-            self._found.update({(owner, item): rolls for owner in owners})
-        return self._found[stream, item]
+                belongings = self._belongings(waiting.pop())
+                for event in belongings.remembered(item):
+                    found.setdefault(next(iter(event.rolls))[1], []).append(event)
+                for other in belongings.partners(item):
+                    if (other, item) not in self._by_item:
+                        self._by_item[other, item] = found
+                        waiting.append(other)
+        return self._by_item[stream, item]
 
-    def _about_items(self, stream: str) -> dict[Matter | None, list[Entry]]:
+    def _belongings(self, stream: str) -> "_Belongings":
         if stream not in self._streams:
-            events = self._story.events(stream, ItemChanged, ItemGiven)
-            undone = Corrections(events).undone
-            events = [event for event in events if event.batch not in undone]
-            forgotten = {e.target for e in events if isinstance(e, EntryVoided) and e.forgets}
-            by_item = self._streams[stream] = {}
-            for event in events:
-                if not (event.question and event.origin in forgotten):
-                    by_item.setdefault(event.matter, []).append(event)
+            self._streams[stream] = _Belongings(self._story.events(stream, ItemChanged, ItemGiven))
         return self._streams[stream]
+
+
+class _Belongings:
+    """All that was ever recorded about one character's items."""
+
+    def __init__(self, events: list[Entry]) -> None:
+        self._undone = Corrections(events).undone
+        voids = (e for e in events if isinstance(e, EntryVoided) and e.batch not in self._undone)
+        self._forgotten = {void.target for void in voids if void.forgets}
+        self._by_item: dict[Matter | None, list[Entry]] = {}
+        for event in events:
+            self._by_item.setdefault(event.matter, []).append(event)
+
+    def remembered(self, item: Matter | None) -> Iterator[Entry]:
+        for event in self._by_item.get(item, ()):
+            if event.rolls and not (event.batch in self._undone or event.origin in self._forgotten):
+                yield event
+
+    def partners(self, item: Matter | None) -> set[str]:
+        """Even by a hand-over that was undone, since it may have been restored."""
+        return {stream for event in self._by_item.get(item, ()) for stream in event.streams}

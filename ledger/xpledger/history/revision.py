@@ -11,6 +11,7 @@ from xpledger.domain.character import DUE
 from xpledger.domain.dice import Dice
 from xpledger.domain.entry import Entry, recast
 from xpledger.domain.faults import Fault
+from xpledger.domain.features.balances import Spending
 from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
@@ -59,12 +60,16 @@ class StreamChange:
         self.ruled = rulings_in(self.story)
         #: The entries that leave the story or enter it. A new note or number makes no difference.
         self.difference: list[Entry] = []
-        if pending:
-            new = {entry.origin: entry for entry in self.story}
-            for origin in self.old.keys() | new.keys():
-                versions = (self.old.get(origin), new.get(origin))
-                if not _alike(*versions, before.recorded):
-                    self.difference += filter(None, versions)
+        new = {entry.origin: entry for entry in self.story} if pending else self.old
+        for origin in self.old.keys() | new.keys() if pending else ():
+            versions = (self.old.get(origin), new.get(origin))
+            if not _alike(*versions, before.recorded):
+                self.difference += filter(None, versions)
+        self.changed = {entry.origin for entry in self.difference}
+        #: The purchases that plain spending is being turned into.
+        self.converted: set[int] = set()
+        if any(isinstance(self.old.get(entry.amends), Spending) for entry in pending):
+            self.converted = {entry.origin for entry in pending if not entry.stands_for}
 
 
 class Revision:
@@ -76,6 +81,13 @@ class Revision:
         self.before, self.after, self.subjects, self.amended = before, after, subjects, amended
         self._streams: dict[str, StreamChange] = {}
         self.difference = [e for stream in after.pending for e in self.stream(stream).difference]
+        #: The characters' entries that only move to a game session of another number.
+        self.renumbered = [
+            event
+            for stream, events in after.pending.items()
+            for event in events
+            if event.amends and event.stands_for and stream != before.records.campaign_id
+        ]
 
     def stream(self, stream: str) -> StreamChange:
         if stream not in self._streams:

@@ -1,11 +1,14 @@
 """Moving the rest of the story into other game sessions, in the order that it has."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.fold import subject_of
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.history.draft import Draft
 from xpledger.history.story import Story
@@ -41,6 +44,21 @@ def recorded_by_end_of(story: Story, session: int) -> int:
         if following.batch == start.batch and following.amends:
             later.append(following.origin)
     return min(later, default=story.recorded + 1) - 1
+
+
+def session_of_recording(story: Story, entry: int) -> int:
+    """The game session that was being played when an entry was recorded."""
+    sessions = [0, *(start.session for start in story.timeline.sessions)]
+    return sessions[bisect_left(sessions, entry, key=partial(recorded_by_end_of, story))]
+
+
+def renumbers(story: Story, first: Entry) -> bool:
+    """Whether the batch that begins with an entry moved others to another game session."""
+    subject = entry_numbered(story, subject_of(first)) if first.corrects else first
+    if not isinstance(subject, SessionStarted) or first.number == story.recorded:
+        return False
+    following = entry_numbered(story, first.number + 1)
+    return following.batch == first.batch and following.amends > 0
 
 
 def _latest_versions(story: Story, start: Place) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
+from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
@@ -113,10 +114,10 @@ class Story:
         steps = self._know_how.get((stream, skill))
         if steps is None:
             steps = self._know_how[stream, skill] = [(START, KnowHow())]
-            character = Character(id=stream)
+            character, wanted = Character(id=stream), names.key(skill)
             helping = (kind.event for kind in KINDS.values() if kind.reach is Reach.HELPED)
             for entry in self.of(stream, *helping):
-                if getattr(entry, "skill", skill) != skill:
+                if names.key(getattr(entry, "skill", skill)) != wanted:
                     continue
                 entry.apply(character)
                 if (now := KnowHow.of(character, skill)) != steps[-1][1]:

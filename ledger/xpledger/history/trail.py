@@ -50,6 +50,15 @@ class Trail:
         number = self._corrections.latest.get(self.origin, self.origin)
         return next(version for version in self.versions if version.number == number)
 
+    @lazy
+    def confided(self) -> list[Entry]:
+        """For each private note, the first version that has it and was not undone."""
+        versions = (e for e in self.versions if e.private and not (e.amends and self.is_undone(e)))
+        first: dict[str, Entry] = {}
+        for version in versions:
+            first.setdefault(version.private, version)
+        return list(first.values())
+
     @property
     def stands(self) -> bool:
         return self._corrections.stands(self.latest)

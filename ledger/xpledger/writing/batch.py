@@ -293,9 +293,9 @@ class Batch:
                 self.draft.add(remark, [aggregate.id])
                 extend(aggregate, self.draft.pending[-1])
 
-    def _kept_rolls(self, stream: str, item: str) -> Mapping[Question, Roll]:
+    def _kept_rolls(self, repair: int) -> Mapping[Question, Roll]:
         self._kept = self._kept or KeptRolls(self.story)
-        return self._kept(stream, item)
+        return self._kept(repair)
 
     def _save(self) -> None:
         events = self.draft.pending

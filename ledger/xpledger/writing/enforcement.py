@@ -41,8 +41,10 @@ class Enforcement:
             self.waived_count += len(faults)
         else:
             self.refused_count += len(faults)
-            if not cause and not self._suggestions:
-                self._suggestions = [each for fault in faults for each in fault.suggestions]
+            if not self._suggestions:
+                # An older entry's command is not the one being given, so it can only be amended.
+                offered = (each for fault in faults for each in fault.suggestions)
+                self._suggestions = [s for s in offered if not cause or s.operation == "amend"]
             if not cause:
                 self.retired += [str(f.figures[0]) for f in faults if f.code == "retired"]
             # An amendment that is refused never gets its number, so name the entry it was for.

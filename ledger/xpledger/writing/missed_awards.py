@@ -2,23 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
+from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.characters import CharacterCreated, CharacterRetired
+from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import by_place, fold
 from xpledger.domain.kinds import kinds_of
-from xpledger.domain.place import END, Place
-from xpledger.history.revision import Revision
+from xpledger.domain.place import END, Place, session_end
+from xpledger.history.bookmark import Bookmark
+from xpledger.history.revision import Revision, StreamChange
 from xpledger.history.story import Story
-from xpledger.rules.currencies import CREDITS
+from xpledger.rules.currencies import CREDITS, XP
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.text import counted
 from xpledger.writing.outcome import Outcome
 
-_PRESENCE = (CharacterCreated, CharacterRetired)
+_PRESENCE = (CharacterCreated, CharacterRetired, CharacterSeated)
 _MOST_READ = 2_000
 _MOST_SUGGESTED = 10
 
@@ -26,28 +30,43 @@ _MOST_SUGGESTED = 10
 def suggest_missed_awards(outcome: Outcome, revision: Revision) -> None:
     comings_and_goings = (e for e in revision.difference if isinstance(e, _PRESENCE))
     for stream in sorted({entry.originator_id for entry in comings_and_goings}):
-        change = revision.stream(stream)
-        was, now = _presence(sorted(change.old.values(), key=by_place)), _presence(change.story)
-        gained = [(now[0], min(was[0], now[1])), (max(was[1], now[0]), now[1])]
-        own = {_occasion(entry) for entry in change.story if isinstance(entry, Earning)}
-        missed = {
-            _occasion(award): award
-            for since, until in gained
-            if since < until
-            for award in _party_awards(revision.after, since, until)
-            if _occasion(award) not in own
-        }
-        name = fold(Character(id=stream), change.story).name
-        if missed:
-            awards = sorted(missed.values(), key=by_place)[-_MOST_SUGGESTED:]
+        change, story = revision.stream(stream), revision.after
+        if missed := _missed(stream, change, story):
+            name = fold(Character(id=stream), change.story).name
             outcome.notify(
                 f"{name} was there for {counted(len(missed), 'party award')} and got nothing.",
-                *(_giving(award, name, revision.after) for award in awards),
+                *(_giving(award, name, story) for award in missed[-_MOST_SUGGESTED:]),
             )
+
+
+def _missed(stream: str, change: StreamChange, story: Story) -> list[Earning]:
+    """One award of each occasion that the character is now there for, and was not."""
+    old = sorted(change.old.values(), key=by_place)
+    was, now = _presence(old), _presence(change.story)
+    gained = [(now[0], min(was[0], now[1])), (max(was[1], now[0]), now[1])]
+    seats = (entry for entry in change.difference if isinstance(entry, CharacterSeated))
+    gained += ((seat.place, session_end(seat.session)) for seat in seats)
+    awards = (award for since, until in gained for award in _party_awards(story, since, until))
+    before, after = (Bookmark(partial(Character, id=stream), each) for each in (old, change.story))
+    own = {_occasion(entry) for entry in change.story if isinstance(entry, Earning)}
+    missed = {
+        _occasion(award): award
+        for award in sorted(awards, key=by_place)
+        if _occasion(award) not in own
+        and _is_there(after.before(award.place), award)
+        and not _is_there(before.before(award.place), award)
+    }
+    return list(missed.values())
 
 
 def _occasion(award: Earning) -> object:
     return (award.session, award.likeness, award.own_note)
+
+
+def _is_there(character: Character, award: Earning) -> bool:
+    seat = character.seat_in(award.session)
+    at_table = not award.table or (seat and names.key(seat.table) == names.key(award.table))
+    return bool(character.exists and not character.retired and at_table)
 
 
 def _presence(story: Iterable[Entry]) -> tuple[Place, Place]:
@@ -62,6 +81,8 @@ def _presence(story: Iterable[Entry]) -> tuple[Place, Place]:
 
 def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]:
     """Format 1 did not mark them. There, like awards in one batch were a party's."""
+    if since >= until:
+        return
     latest = story.records.placed(since, until, kinds=kinds_of(Earning), backwards=True)
     seen = Counter[object]()
     for award in islice(latest, _MOST_READ):
@@ -78,4 +99,5 @@ def _giving(award: Earning, name: str, story: Story) -> Suggestion:
     where = {"names": [name], "before": award.shown, "note": award.own_note or None}
     if award.currency == CREDITS:
         return suggest(words, "credits_add", amount=award.amount, **where)
-    return suggest(words, "award", xp=award.amount, **where)
+    other = {} if award.currency == XP else {"in_": award.currency}
+    return suggest(words, "award", xp=award.amount, **other, **where)

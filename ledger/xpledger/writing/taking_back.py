@@ -9,9 +9,10 @@ from xpledger.domain.fold import subject_of
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.asked import is_derived
+from xpledger.history.shifting import renumbers
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered, trail_of
-from xpledger.suggestions import suggest
+from xpledger.suggestions import Blank, suggest
 from xpledger.text import span
 from xpledger.writing.batch import Batch
 
@@ -64,8 +65,7 @@ def _check_reversible(story: Story, events: list[Entry]) -> None:
         )
     if first.batch in story.corrections(first.originator_id).undone:
         raise InputError("nothing-to-undo", f"Entry {first.number} has already been undone.")
-    subject = entry_numbered(story, subject_of(first)) if first.corrects else first
-    if not isinstance(subject, SessionStarted) or not any(e.amends for e in events[1:]):
+    if not renumbers(story, first):
         return
     # What came later was placed by the new numbers, so only the opposite shift is right.
     if first.corrects:
@@ -78,6 +78,20 @@ def _check_reversible(story: Story, events: list[Entry]) -> None:
         session = trail_of(story, first).latest.session
         way = suggest("To take the start out again", "session_merge", session=session)
     raise InputError("is-correction", f"Entry {first.number} renumbered the game sessions.", way)
+
+
+def _check_numbering(story: Story, move: Entry) -> None:
+    """A place from before the game sessions were renumbered would now mean another."""
+    campaign = story.records.campaign_id
+    for event in story.events(campaign, SessionStarted):
+        undone = story.corrections(campaign).is_undone(event)
+        if event.number > move.number and not undone and renumbers(story, event):
+            raise InputError(
+                "is-correction",
+                f"Entry {move.number} moved an entry, and entry {event.number} has renumbered the "
+                "game sessions since.",
+                suggest("To move it back", "amend", entry=move.number, before=Blank.NUMBER),
+            )
 
 
 def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
@@ -93,7 +107,8 @@ def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
         reverted = replace(latest, **{field: getattr(was, field) for field in fields})
     if latest.originator_id == amendment.originator_id:
         reverted = replace(reverted, originator_id=was.originator_id)
-    if latest.place == amendment.place:
+    if was.place != amendment.place and (untouched or latest.place == amendment.place):
+        _check_numbering(story, amendment)
         reverted = replace(reverted, place=was.place)
     note = was.own_note if latest.own_note == amendment.own_note else latest.own_note
     return (

@@ -87,10 +87,10 @@ def break_down(item: Item, clock: int, severity: Severity) -> EquipmentBrokeDown
     )
 
 
-def check_patch(owner: str, item: Item, clock: int, dice: Dice) -> Checkable:
+def check_patch(item: Item, clock: int, dice: Dice) -> Checkable:
     patch = item.patch
     assert patch, "only patched items fall due"
-    roll = dice.check(patch.question, owner, item.id)
+    roll = dice.check(patch.question)
     check = PatchCheck(patch.repair, patch.checks + 1, replace(roll, chance=patch.chance))
     return _checked(item.id, item.name, clock, check)
 

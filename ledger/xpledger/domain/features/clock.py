@@ -55,7 +55,7 @@ def happening(due: Due, character: Character, dice: Dice) -> Timed:
     """The derived entry for what has fallen due."""
     if isinstance(due.matter, int):
         return replace(finish(character.courses[due.matter], due.clock), derived=True)
-    return check_patch(character.id, character.items[due.matter], due.clock, dice)
+    return check_patch(character.items[due.matter], due.clock, dice)
 
 
 def pass_time(

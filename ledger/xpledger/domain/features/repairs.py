@@ -130,7 +130,7 @@ def _timed(entry: EquipmentRepaired, item: Item, at: Situation) -> EquipmentRepa
     severity, sides = severity or rules.repair.patched_severity, rules.repair.time_die
     roll = entry.time_roll
     if not roll or roll.value > sides:
-        roll = at.dice.roll(("time", entry.origin, 0), sides, at.character.id, item.id)
+        roll = at.dice.roll(("time", entry.origin, 0), sides)
     minutes = roll.value * rules.calendar.minutes(rules.repair.times[severity])
     return replace(entry, severity=severity, time_roll=roll, takes=minutes)
 
@@ -150,7 +150,7 @@ def _attempted(entry: EquipmentRepaired, item: Item, at: Situation) -> Equipment
     entry = replace(entry, mechanic=mechanic, patch=_patch_terms(rules) if entry.field else None)
     if odds.percent is None:
         return replace(entry, roll=None, succeeded=True, working="")
-    roll = entry.roll or at.dice.roll(("success", entry.origin, 0), 100, owner.id, item.id)
+    roll = entry.roll or at.dice.roll(("success", entry.origin, 0), 100)
     succeeded = repair_succeeds(rules, roll.value, odds.percent)
     return replace(
         entry, roll=replace(roll, chance=odds.percent), succeeded=succeeded, working=odds.working

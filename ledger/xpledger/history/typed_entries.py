@@ -1,0 +1,83 @@
+"""What a correction makes of one entry that the referee typed.
+
+Nothing links an award to what it paid for: an entry is harmed if it has a fault that it had not.
+"""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.check import check
+from xpledger.domain.dice import Dice
+from xpledger.domain.entry import Entry, Timed
+from xpledger.domain.faults import Fault, orphaned, uncovered
+from xpledger.domain.kinds import DECLARED, decided
+from xpledger.domain.world import Situation, World
+from xpledger.errors import InputError
+from xpledger.history.asked import as_asked
+from xpledger.history.bookmark import situation_of
+from xpledger.history.revision import Revision
+from xpledger.suggestions import Suggestion, suggest
+
+Decided = TypeVar("Decided", bound=Entry | Fault)
+
+
+class TypedEntries:
+    """Each method takes the entry's aggregate as it now stands just before it."""
+
+    def __init__(self, revision: Revision, world: World, dice: Dice, reprice: bool) -> None:
+        self._revision, self._world, self._dice, self._reprice = revision, world, dice, reprice
+        #: For asking what would have been decided without the correction, which rolls nothing.
+        self._idle_dice = dice.copy()
+
+    def decide(self, entry: Entry, state: Aggregate) -> Entry | Fault:
+        """It stays as recorded, unless the change has altered what it would be decided from."""
+        if not (DECLARED[type(entry)].decide or isinstance(entry, Timed)):
+            return entry
+        revision, change = self._revision, self._revision.stream(entry.originator_id)
+        reprice = self._reprice or entry.origin in revision.amended
+        now = situation_of(state, entry.place, self._world, self._dice, reprice)
+        # What plain spending cost is no price that the referee named for the purchase it became.
+        carried = self._reprice and entry.origin in change.converted
+        new = _attempt(replace(entry, named=()) if carried else entry, now)
+        old = change.old.get(entry.origin)
+        if new != entry and old and entry.origin not in change.changed:
+            was = change.was.before(old.place)
+            then = situation_of(was, old.place, revision.before, self._idle_dice, reprice)
+            asked = as_asked(entry, then)
+            new = _attempt(asked, now)
+            if retimed(_attempt(asked, then), now.clock) == new:
+                new = retimed(entry, now.clock)
+        return entry if new == entry else new
+
+    def new_faults(self, event: Entry, state: Aggregate) -> tuple[Fault, ...]:
+        """Those that it did not have before, and that no ruling covers."""
+        if not (faults := check(event, state, self._world)):
+            return ()
+        change = self._revision.stream(event.originator_id)
+        known = list(change.ruled.get(event.origin, ()))
+        if old := change.old.get(event.origin):
+            known += check(old, change.was.before(old.place), self._revision.before)
+        return uncovered(faults, known)
+
+
+def retimed(entry: Decided, clock: int) -> Decided:
+    return replace(entry, clock=clock) if isinstance(entry, Timed) else entry
+
+
+def _attempt(entry: Entry, at: Situation) -> Entry | Fault:
+    """A command that could not have been given there makes no sense there."""
+    try:
+        return decided(entry, at)
+    except InputError as error:
+        return orphaned(error.message, *_amending(entry, error.suggestions))
+
+
+def _amending(entry: Entry, suggestions: list[Suggestion]) -> Iterator[Suggestion]:
+    """What its command would have asked for can still be put into the entry."""
+    for each in suggestions:
+        if not each.operation and each.arguments.keys() <= {*DECLARED[type(entry)].amendable}:
+            words = f"{each.words}, first amend entry {entry.shown}"
+            yield suggest(words, "amend", entry=entry.shown, **each.arguments)

@@ -1,0 +1,24 @@
+"""After a correction, every sheet is what it would be if it had been typed right the first time.
+
+For a longer hunt, with 10 slips in each of campaigns 100 to 149 of each ruleset:
+
+    XPLEDGER_SEED=100 XPLEDGER_CAMPAIGNS=50 XPLEDGER_SLIPS=10 pytest tests/law
+"""
+
+import os
+
+import pytest
+
+from tests.law.trial import Trials
+from xpledger.rules.loading import shipped
+
+FIRST = int(os.environ.get("XPLEDGER_SEED", 0))
+CAMPAIGNS = int(os.environ.get("XPLEDGER_CAMPAIGNS", 1))
+SLIPS = int(os.environ.get("XPLEDGER_SLIPS", 3))
+
+
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + CAMPAIGNS))
+@pytest.mark.parametrize("ruleset", shipped())
+def test_a_corrected_slip_leaves_every_sheet_as_if_typed_right(tmp_path, ruleset, seed):
+    trials = Trials(tmp_path, ruleset, seed)
+    assert {trials.run() for _ in range(SLIPS)} != {"refused"}

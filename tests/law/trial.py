@@ -1,0 +1,185 @@
+"""Trials of the law: a legal campaign, typed again with one slip, which is then corrected."""
+
+import random
+from contextlib import ExitStack, contextmanager
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
+
+from tests.law.referee import Referee
+from tests.law.slips import Slip, differences, mistyped
+from tests.law.typist import Typist
+from xpledger import InputError, Refusal
+
+OPENING = (*["character_add"] * 3, "award", "award", "item_add", "item_add", "breakdown", "repair")
+LENGTH = 36
+KINDS = (*["mistyped"] * 5, "extra", "undone", *["forgotten", "misplaced"] * 2)
+
+
+class Trials:
+    """Each is on a copy of one legal campaign, as it stood just before the slip."""
+
+    def __init__(self, folder, ruleset, seed):
+        self._folder, self._seed, self._files = folder, f"{ruleset} {seed}", count()
+        self.chance = random.Random(self._seed)
+        self.referee = Referee(self.chance, ruleset)
+        self.founding, self.script, self._checkpoints = self.referee.founding(), [], []
+        with ExitStack() as self._open:
+            typist = self._typist(self.founding)
+            for operation in (*OPENING, *[None] * (LENGTH - len(OPENING))):
+                checkpoint = typist.checkpoint()
+                tries = (self.referee.command(typist, operation) for _ in range(10))
+                if command := next(filter(typist.attempt, filter(None, tries)), None):
+                    self.script.append(command)
+                    self._checkpoints.append(checkpoint)
+
+    def run(self):
+        """One trial. Gives the kind of slip that was made and corrected."""
+        while True:
+            with ExitStack() as self._open:
+                if played := self._play_with_a_slip():
+                    return self._correct(*played)
+
+    def _typist(self, start):
+        typist = Typist(self._folder / f"{next(self._files)}.xpl", self._seed, start)
+        self._open.enter_context(typist.ledger)
+        return typist
+
+    def _correct(self, slip, slipped, start, asked):
+        """`asked` is what the table did from the checkpoint `start` on, but typed right."""
+        typed_right = self._typist(self._checkpoints[start])
+        typed_right.dice.loaded = dict(slipped.dice.seen)
+        refused = [command.key for command in asked if not typed_right.attempt(command)]
+        ledger, before = slipped.ledger, slipped.ledger.status()
+        with _telling(f"{self._seed}: {slip}", corrected=ledger, typed_right=typed_right.ledger):
+            if slip.right and slip.right.key in refused:
+                # What it rested on was never typed, so it cannot go where the script had it.
+                with pytest.raises((Refusal, InputError)):
+                    slip.correct(slipped)
+                return "refused"
+            try:
+                slip.correct(slipped)
+            except InputError as error:
+                if error.code != "nothing-to-do":
+                    raise
+                assert_alike(ledger, typed_right.ledger)
+                return "harmless"
+            assert_alike(ledger, typed_right.ledger)
+            assert ledger.audit().findings == ledger.verify().problems == []
+            ledger.undo()
+            assert ledger.status() == before
+        return slip.kind
+
+    def _play_with_a_slip(self):
+        """Gives None if the slip that it tries is one that the program refuses."""
+        chance, script = self.chance, self.script
+        # An operation first, so that the rare ones slip as often as the common ones.
+        operation = chance.choice(sorted({"init", *(each.operation for each in script)}))
+        if operation == "init":
+            if not (wrong := mistyped(chance, self.founding, self.referee.founding())):
+                return None
+            typist = self._typist(wrong)
+            return Slip("mistyped", self.founding, wrong), typist, 0, self._play(typist, script)
+        at = chance.choice([n for n, each in enumerate(script) if each.operation == operation])
+        kind = chance.choice(KINDS)
+        if kind == "misplaced":
+            return self._misplace(at)
+        typist = self._typist(self._checkpoints[at])
+        if kind == "forgotten":
+            right, later = script[at], self._play(typist, script[at + 1 :])
+            if "rolls" in right.arguments:  # They would beat those that the table has seen since.
+                right = right.but(rolls=None)
+            return Slip(kind, right, None, _first(typist, later)), typist, at, [right, *later]
+        return (self._mistype if kind == "mistyped" else self._add)(kind, typist, at)
+
+    def _mistype(self, kind, typist, at):
+        right = self.script[at].but(rolls=None, stop_at_breakdown=None)
+        others = (self.referee.command(typist, right.operation, right.key) for _ in range(20))
+        wrongs = (mistyped(self.chance, right, other) for other in others if other)
+        if not (wrong := self._slip_in(typist, wrongs)):
+            return None
+        if wrong.operation == "item_add" and "item" in differences(right, wrong):
+            typist.spellings[right.arguments["item"]] = wrong.arguments["item"]
+        later = self._play(typist, self.script[at + 1 :])
+        return Slip(kind, right, wrong), typist, at, [right, *later]
+
+    def _add(self, kind, typist, at):
+        operation = self.script[at].operation
+        wrongs = (self.referee.command(typist, operation) for _ in range(20))
+        if not (wrong := self._slip_in(typist, wrongs)):
+            return None
+        return Slip(kind, None, wrong), typist, at, self._play(typist, self.script[at:])
+
+    def _slip_in(self, typist, commands):
+        ruling = self.chance.choice([None, "A slip"])
+        return next(
+            (each for each in commands if each and typist.attempt(each, ruling=ruling)), None
+        )
+
+    def _misplace(self, at):
+        script, command = list(self.script), self.script[at]
+        to = min(max(at + self.chance.choice([-6, -3, -1, 1, 3, 6]), 0), len(script) - 1)
+        script.insert(to, script.pop(at))
+        if command.operation == "session_start":
+            return None
+        start = min(at, to)
+        typist = self._typist(self._checkpoints[start])
+        asked = self._play(typist, script[start:], improvising=False)
+        order = {each.key: n for n, each in enumerate(self.script)}
+        right = sorted(asked, key=lambda each: order[each.key])
+        following = _first(typist, [each for each in right if order[each.key] > at])
+        if right == asked or not following:
+            return None
+        return Slip("misplaced", command, command, following), typist, start, right
+
+    def _play(self, typist, script, improvising=True):
+        """Gives what was asked. After a slip, the table also does what only the slip allows."""
+        asked = []
+        for planned in script:
+            asked += typist.ask(planned)
+            if improvising and self.chance.random() < 0.25:
+                asked += typist.ask(self.referee.command(typist))
+        return asked
+
+
+def _first(typist, commands):
+    return next((typist.entries[each.key] for each in commands), None)
+
+
+@contextmanager
+def _telling(slip, **ledgers):
+    """A failure comes with the slip and with both stories."""
+    try:
+        yield
+    except BaseException as failure:
+        failure.add_note(slip)
+        for title, ledger in ledgers.items():
+            entries = ledger.log(limit=0).entries
+            lines = (f"{e.number:4} {e.character or ''} {e.summary}" for e in entries)
+            failure.add_note("\n".join([title, *lines]))
+        raise
+
+
+def assert_alike(one, other):
+    """At the end of every game session and of every day."""
+    now = _told(one)
+    assert now == _told(other)
+    today = int(now.clock.reading.split()[1].rstrip(","))
+    sessions = [{"session": session} for session in range(now.session + 1)]
+    for viewpoint in (*sessions, *({"day": day} for day in range(1, today))):
+        assert _told(one, **viewpoint) == _told(other, **viewpoint), viewpoint
+    for viewpoint in sessions:
+        assert one.rules_show(**viewpoint) == other.rules_show(**viewpoint), viewpoint
+    assert [s.played for s in one.session_list()] == [s.played for s in other.session_list()]
+
+
+def _told(ledger, **viewpoint):
+    """The status, without ids and entry numbers."""
+    status = ledger.status(**viewpoint)
+    return replace(status, characters=list(map(_anonymous, status.characters)))
+
+
+def _anonymous(sheet):
+    courses = [replace(course, entry=0) for course in sheet.courses]
+    return replace(sheet, id="", training=None, courses=courses)
