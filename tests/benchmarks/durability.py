@@ -8,6 +8,7 @@ The tests run a little of the same. Every writer is a process that runs real com
 import multiprocessing
 import os
 import random
+import shutil
 import tempfile
 import time
 from collections import Counter
@@ -22,6 +23,7 @@ from xpledger import Ledger
 PARTY = ("Ana", "Bo", "Cy")
 #: More than a batch keeps in memory, so that a kill can find part of an import already stored.
 IMPORTED_ROWS = 6_000
+FAULTS = ("lost", "half there", "saved twice", "failed verify", "backup misread")
 
 # Forks of a server that has imported the program, and never opened a campaign.
 _PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
@@ -62,6 +64,8 @@ def kill_writers(location, folder, kills, dice, importing=False):
     with Ledger.init(location, "Kills") as ledger:
         for name in PARTY:
             soldier(ledger, name)
+        backup = Path(tempfile.mkdtemp(dir=folder), "backup.xpl")
+        ledger.backup(backup)
     line, size = ["award", "1", "--party"], len(PARTY)
     if importing:
         rows = Path(folder, "rows.csv")
@@ -72,6 +76,9 @@ def kill_writers(location, folder, kills, dice, importing=False):
     counts, batches = Counter(), 0
     for _ in range(kills):
         acknowledged = _write_until_killed([*line, "-c", location], dice)
+        if os.path.exists(f"{location}-journal"):
+            counts["left a journal"] += 1
+            counts["backup misread"] += not _reads_as_it_is(backup, f"{location}-journal")
         with Ledger.open(location) as ledger:
             counts["failed verify"] += bool(ledger.verify().problems)
             earned = [sheet.xp.earned for sheet in ledger.character_list()]
@@ -85,9 +92,38 @@ def kill_writers(location, folder, kills, dice, importing=False):
     return counts
 
 
+def _reads_as_it_is(backup, journal):
+    """Whether a backup that is put beside a dead writer's journal stays just what it was."""
+    copy = shutil.copyfile(backup, backup.with_name("copy.xpl"))
+    shutil.copyfile(journal, f"{copy}-journal")
+    with Ledger.open(copy) as ledger:
+        return not ledger.verify().problems and copy.read_bytes() == backup.read_bytes()
+
+
+def write_beside_audits(location, folder, rows=200_000, awards=200):
+    """How long awards take, in seconds, while another process audits without a pause."""
+    log = Path(folder, "long.csv")
+    log.write_text("character,xp\n" + "".join(f"{PARTY[n % 3]},1\n" for n in range(rows)))
+    with Ledger.init(location, "Long") as ledger:
+        for name in PARTY:
+            soldier(ledger, name)
+        ledger.import_(log)
+        auditor, pipe = _started(_repeater, ["audit", "-c", location])
+        pipe.recv()
+        waits = []
+        for _ in range(awards):
+            time.sleep(0.05)
+            began = time.monotonic()
+            ledger.award(1, "Ana")
+            waits.append(time.monotonic() - began)
+        assert auditor.is_alive()
+        auditor.kill()
+    return sorted(waits)
+
+
 def _write_until_killed(line, dice):
     """The kill falls anywhere in a command's life, judged by how long the first one took."""
-    writer, pipe = _started(_writer, line)
+    writer, pipe = _started(_repeater, line)
     pipe.recv()
     began = time.monotonic()
     acknowledged = pipe.recv()
@@ -114,7 +150,7 @@ def _racer(pipe, start, line):
     pipe.send(run(line))
 
 
-def _writer(pipe, line):
+def _repeater(pipe, line):
     for done in count():
         pipe.send(done)
         reply = run(line)
@@ -128,9 +164,12 @@ def _measure(store, new_location, folder):
         for _ in range(campaigns):
             counts.update(kill_writers(new_location(), folder, kills, dice, command == "import"))
         print(f"{store}, {command}:", dict(counts), flush=True)
-        sound &= not any(counts[k] for k in ("lost", "half there", "saved twice", "failed verify"))
+        sound &= not any(counts[k] for k in FAULTS)
     ends, left = race_to_spend(new_location())
     print(f"{store}, 16 racers spend 3 of 17 XP: {dict(ends)}, and {left} XP is left", flush=True)
+    waits = write_beside_audits(new_location(), folder)
+    median, worst = (f"{wait * 1000:.0f} ms" for wait in (waits[len(waits) // 2], waits[-1]))
+    print(f"{store}, awards beside audits: median {median}, worst {worst}", flush=True)
     return sound and (ends, left) == ({"recorded": 5, "overspent": 11}, 2)
 
 

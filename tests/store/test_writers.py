@@ -10,7 +10,7 @@ from threading import Event, Timer
 
 import pytest
 
-from tests.benchmarks.durability import PARTY, kill_writers, race, race_to_spend
+from tests.benchmarks.durability import FAULTS, PARTY, kill_writers, race, race_to_spend
 from tests.support.stores import both_stores, lay_out_format_1  # noqa: F401
 from tests.support.table import WallClock, number, soldier
 from tests.support.tampering import on_server
@@ -25,7 +25,7 @@ def test_a_killed_writer_loses_no_acknowledged_batch_and_leaves_no_half(
 ):
     counts = kill_writers(location, tmp_path, kills, random.Random(1), importing)
     assert counts["acknowledged"] >= kills
-    assert [counts[k] for k in ("lost", "half there", "saved twice", "failed verify")] == [0] * 4
+    assert [fault for fault in FAULTS if counts[fault]] == []
 
 
 def test_of_sixteen_racers_as_many_succeed_as_the_xp_allows(location):
@@ -138,19 +138,18 @@ def test_a_write_from_inside_a_read_is_refused_and_not_lost(location, ledger):
 @pytest.mark.posix
 @pytest.mark.parametrize("line", ["status", "verify", "award 1 Ana"])
 def test_ctrl_c_stops_a_command_that_waits_for_a_lock(location, played, xp, line):
-    with closing(Store.open(location)) as holder:
-        with holder.db.atomic(write=True):
-            holder.db.hold_readers()
-            if not on_server(location):  # A writer keeps the commit's lock until it closes.
-                holder.db.rows("COMMIT")
-            ctrl_c = Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
-            usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-            ctrl_c.start()
-            try:
-                assert xp(line).status == 130
-            finally:
-                ctrl_c.cancel()
-                signal.signal(signal.SIGINT, usual)
+    with closing(Store.open(location)) as holder, holder.db.atomic(write=True):
+        holder.db.hold_readers()
+        if not on_server(location):  # A writer keeps the commit's lock until it closes.
+            holder.db.rows("COMMIT")
+        ctrl_c = Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
+        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+        ctrl_c.start()
+        try:
+            assert xp(line).status == 130
+        finally:
+            ctrl_c.cancel()
+            signal.signal(signal.SIGINT, usual)
     assert xp("receipt").out.strip() == played[11]
 
 
