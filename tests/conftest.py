@@ -17,8 +17,14 @@ settings.load_profile("seeded")
 
 if sys.platform == "win32":
     time.tzset = lambda: None  # Windows reads TZ only as a program starts.
-    # These drive Unix terminals, shells and limits, a browser, or a server.
-    collect_ignore = ["cli/test_interruptions.py", "cli/test_terminal.py", "store/test_postgres.py"]
+    # These drive Unix terminals, shells and limits, or a server.
+    collect_ignore = [
+        "cli/render/test_plain_output.py",
+        "cli/test_completion.py",
+        "cli/test_interruptions.py",
+        "cli/test_terminal.py",
+        "store/test_postgres.py",
+    ]
 
 
 def pytest_addoption(parser):
@@ -32,6 +38,16 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and item.get_closest_marker("posix"):
         pytest.skip("not for Windows")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except ImportError as error:
+        if "DLL load failed" in str(error):
+            pytest.skip(f"Wine 8 lacks a part of Windows that {error.name} needs")
+        raise
 
 
 @pytest.hookimpl(wrapper=True)

@@ -84,6 +84,8 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
             sys.stdout.flush()
         return status or 0
     except XpledgerError as error:
+        if error.code == "no-campaign" and not is_url(app.campaign):
+            error.hint = "If you have one, point to it with -c FILE."
         return _fail(app, error, 2 if error.code == "usage" else 1)
     except click.exceptions.NoArgsIsHelpError as error:
         if app.json:

@@ -40,7 +40,7 @@ def test_a_stuck_reader_keeps_its_moment_and_keeps_no_write_out_of_the_file(loca
         ledger.award(5, "Ana")
         assert receipt_of_a_copy(location) == ledger.receipt()
         assert reader.head().last == 3
-        assert reader.character(reader.names()[0].stream).available == 3
+        assert len(reader.stream(reader.names()[0].stream)) == 2
 
 
 def test_a_write_that_another_program_keeps_out_of_the_file_is_not_acknowledged(

@@ -60,7 +60,7 @@ def test_a_backup_that_does_not_verify_replaces_nothing(location, played, xp):
     xp("backup march.xpl")
     tampering.edit("march.xpl", tampering.entry("march.xpl", 7), xp=700)
     assert xp("recover march.xpl --json").json["error"]["code"] == "damaged"
-    assert xp("recover nowhere.xpl --json").json["error"]["code"] == "no-campaign"
+    assert xp("recover nowhere.xpl --json").json["error"]["code"] == "cannot-read"
     assert xp("receipt").out.strip() == played[11]
     assert set(os.listdir()) <= {"campaign.xpl", "march.xpl"}
 

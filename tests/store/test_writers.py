@@ -84,7 +84,7 @@ def test_a_teacher_is_judged_on_what_the_writer_before_saved(location, ledger):
     assert refusal.value.code == "teacher"
 
 
-def test_a_writer_who_waits_too_long_is_told_so_and_readers_never_wait(
+def test_a_writer_who_waits_too_long_is_told_so_and_readers_go_on(
     location, ledger, xp, monkeypatch
 ):
     soldier(ledger, xp=3)
@@ -161,3 +161,19 @@ def test_racers_on_a_format_1_campaign_all_get_their_turn(location):
         assert {f"N{n}" for n in range(12)} <= set(ledger.character_names())
         assert ledger.verify().problems == []
     assert set(os.listdir()) <= {"campaign.xpl"}
+
+
+def test_no_write_that_races_a_recovery_is_lost(location):
+    with Ledger.init(location, "Race") as ledger:
+        soldier(ledger)
+        ledger.backup("march.xpl")
+    awards = [["award", 1, "Ana"]] * 3
+    replies = race(
+        location, [*awards, ["recover", os.path.abspath("march.xpl"), "--json"], *awards]
+    )
+    kept, earned = replies.pop(3).json["kept"], 0
+    for each in (location, f"{location.partition('=')[0]}={kept}" if on_server(location) else kept):
+        with Ledger.open(each) as ledger:
+            assert ledger.verify().problems == []
+            earned += ledger.sheet("Ana").xp.earned
+    assert earned == sum(not reply.status for reply in replies)

@@ -82,6 +82,8 @@ class Integrity(CommandBase):
         The campaign may be damaged or gone. Any `Ledger` that has it open carries on with the new.
         """
         _check_is_file(path)
+        if not os.path.exists(path):
+            raise InputError("cannot-read", f"There is no backup at {path}.")
         with cls.open(path, **surroundings) as backup, backup._store.db.atomic():
             if (
                 not is_url(campaign)

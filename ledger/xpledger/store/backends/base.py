@@ -193,7 +193,7 @@ def unconfirmed(message: str) -> StoreError:
     )
 
 
-def no_campaign(message: str, hint: str) -> StoreError:
+def no_campaign(message: str, hint: str = "") -> StoreError:
     return StoreError(
         "no-campaign", message, hint, suggest("To start one", "init", name=Blank.NAME)
     )

@@ -213,8 +213,7 @@ def _check_is_file(path: str, label: str) -> None:
     except PermissionError:
         raise cannot_open(label) from None
     except (OSError, ValueError):
-        hint = "If you have one, give its file's name."
-        raise base.no_campaign(f"There is no campaign at {label}.", hint) from None
+        raise base.no_campaign(f"There is no campaign at {label}.") from None
 
 
 def _check_name(path: str) -> None:
