@@ -8,7 +8,7 @@ def test_available_xp_is_earned_less_spent_less_held(ledger):
     ledger.spend(3, "ana")
     ledger.train_start("ana", "beam", method="hypno")
     sheet = ledger.sheet("ana")
-    assert astuple(sheet.xp) == (20, 3, 6, 11)
+    assert astuple(sheet.xp)[:4] == (20, 3, 6, 11)
     assert (sheet.training.level, sheet.training.ends.reading) == (2, "day 6, 00:00")
     assert sheet.skills["Beam Weapons"] == 1
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from xpledger import InputError, Ruleset, limits
 from xpledger.rules.chances import chance, subskill_named, subskill_names
-from xpledger.rules.loading import load_rules, shipped
+from xpledger.rules.loading import load_rules, rules_from_text, shipped
 from xpledger.rules.prices import level_price
 
 ALPHA_DAWN = load_rules("alpha-dawn")
@@ -24,6 +24,15 @@ def test_each_shipped_ruleset_is_sound_and_answers_in_any_case():
         *("alpha-dawn", "fifth-edition", "genesys", "knight-hawks", "per-level", "plain"),
         *("shadowrun-5", "vampire-20", "vampire-5", "wfrp-4"),
     ]
+
+
+def test_rules_can_be_read_from_text_that_names_no_file():
+    rules = rules_from_text('extends = "genesys"\nlevels.top = 4')
+    assert (rules.name, rules.top_level("Cool")) == ("house rules", 4)
+    for text in ('extends = "house.toml"', "= 1", "\ud800", "#" * 300_000):
+        with pytest.raises(InputError) as refused:
+            rules_from_text(text)
+        assert refused.value.code == "bad-rules"
 
 
 def test_a_house_ruleset_keeps_all_that_it_does_not_change(house):

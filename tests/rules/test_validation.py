@@ -51,6 +51,52 @@ remove = ["skills.Cooking"] | skills.Cooking | no such key
 remove = ["levels.top.most"] | levels.top.most | has no keys
 remove = "skills.Medical" | remove | a list of keys
 """
+# The same, for a file that extends shadowrun-5.
+GAME_FAULTS = """
+skills.Hover = {group = "active skils"} | skills.Hover.group | try active skills
+groups.qualites.top = 6 | groups.qualites | try qualities
+groups.spells.price.currency = "nuyan" | groups.spells.price.currency | try nuyen
+groups.spells.price.plus = 5.5 | groups.spells.price.plus | must be a whole number
+groups.spells.price.plus = -5.5 | groups.spells.price.plus | at least 0
+groups.spells.price.plus = nan | groups.spells.price.plus | at least 0
+groups.spells.price.plus = "five" | groups.spells.price.plus | expected a number, got text
+groups.spells.price.plus = true | groups.spells.price.plus | expected a number
+groups.spells.price = {plus = 0.0001, currency = "nuyen"} | groups.spells.price.plus | 3 decimal
+groups.spells.price.table = [1.5] | groups.spells.price.table | a whole number
+groups.spells.price.first = 0.5 | groups.spells.price.first | a whole number
+groups.spells.price.band = 5 | groups.spells.price.band | needs a table
+groups.spells.outside_multiplier = 0 | groups.spells.outside_multiplier | above 0
+groups.spells = {outside_multiplier = 2, outside_price.plus = 9} | groups.spells | either
+groups.spells = {granted = true, price.plus = 9} | groups.spells | has no price
+groups.attributes.outside_price.table = [9] | skills.Body | ends at level 1
+skills.Edge = {granted = true, price.plus = 9} | skills.Edge | has no price
+skills.Edge.price = {} | skills.Edge.price | plus for a flat price
+skills.Hover = {} | skills.Hover.price | a group's
+skills.Contact.buy_off = true | skills.Contact.buy_off | needs a price
+skills.Edge.called = "magic" | skills.Edge.called | a name of skills.Magic
+skills = {Edge.called = "Luck", Magic.title = "luck"} | skills.Magic.title | a name of skills.Edge
+skills.Edge.called = "Spell (Luck)" | skills.Edge.called | one of skills.Spell
+skills.Edge.called = " " | skills.Edge.called | cannot be empty
+skills.Spell.called = "Spell (Any)" | skills.Spell | without brackets
+skills.Spell.subskills.Aim = {} | skills.Spell.subskills | an open one
+skills.Magic.prerequisites.Spell = 1 | skills.Magic.prerequisites | say which Spell
+skills.Magic.prerequisites.magic = 1 | skills.Magic.prerequisites | needs itself
+words.credits = "karma" | words.credits | a name of currencies.xp
+words.xp = "Credits" | words.xp | a name of currencies.credits
+words.psa = " " | words.psa | cannot be empty
+currencies.Nuyen.places = 2 | currencies.Nuyen | a name of currencies.credits
+currencies.XP.places = 1 | currencies.XP | a name of currencies.xp
+currencies.xp.places = 7 | currencies.xp.places | at most 6
+thresholds = [0, 300, 300] | thresholds | 300 is not
+thresholds = [0, -1] | thresholds | at least 0
+awards.session_cap = 7.5 | awards.session_cap | a whole number
+training.methods.tutor.fee = 0.0001 | training.methods.tutor.fee | 3 decimal places
+levels = {any_trait = true, price.table = [1]} | levels.price | no top level
+"""
+EVERY_FAULT = [
+    *(("alpha-dawn", line) for line in FAULTS.strip().splitlines()),
+    *(("shadowrun-5", line) for line in GAME_FAULTS.strip().splitlines()),
+]
 
 
 def refusal(house, *arguments):
@@ -60,12 +106,21 @@ def refusal(house, *arguments):
     return refused.value.message
 
 
-@pytest.mark.parametrize("line", FAULTS.strip().splitlines())
-def test_a_faulty_ruleset_is_refused_with_the_key_and_the_reason(house, line):
+@pytest.mark.parametrize(("base", "line"), EVERY_FAULT)
+def test_a_faulty_ruleset_is_refused_with_the_key_and_the_reason(house, base, line):
     text, key, reason = line.split(" |")
-    place, _, told = refusal(house, text).partition(": ")
+    place, _, told = refusal(house, text, base).partition(": ")
     assert place == f"The rules are faulty at{key}"
     assert reason.strip() in told
+
+
+@pytest.mark.parametrize("text", ["thresholds = [0, 10]", 'words.xp = "Glory"', "[skills]"])
+def test_a_game_needs_no_traits(house, text):
+    assert house(text, None).skills == {}
+
+
+def test_a_file_that_describes_no_game_is_refused(house):
+    assert "or an `extends`" in refusal(house, "levels.top = 5", None)
 
 
 def test_only_a_shipped_ruleset_can_be_extended(house):

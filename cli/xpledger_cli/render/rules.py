@@ -122,9 +122,10 @@ def _repairs(rules: Ruleset) -> dict[str, str]:
     if not repair.rolls:
         return {"Repairs": "no rolls: the referee names the time"}
     times = (f"{severity} 1d{repair.time_die} x {time}" for severity, time in repair.times.items())
+    trades = (f"{kind}: {rules.called(trade.skill)}" for kind, trade in repair.kinds.items())
     fails = repair.always_fails_from
     return {
-        "Repairs": ", ".join(f"{kind}: {trade.skill}" for kind, trade in repair.kinds.items()),
+        "Repairs": ", ".join(trades),
         "- time": ", ".join(times),
         "- roll": f"{fails} to 100 always fails" if fails <= 100 else "",
         "- toolkit": "needed in the field" if repair.needs_toolkit else "",

@@ -49,13 +49,11 @@ class Learning(Priced, Protocol):
     def level(self) -> int: ...
 
 
-def target_level(
-    character: Character, skill: str, to: int | None, rules: Ruleset | None = None
-) -> int:
+def target_level(character: Character, skill: str, to: int | None, rules: Ruleset) -> int:
     level = character.level(skill)
     target = limits.whole(level + 1 if to is None else to, "A level", limits.LEVEL)
     if target <= level:
-        held = f"{rules.called(skill) if rules else skill} {level}"
+        held = f"{rules.called(skill)} {level}"
         raise InputError("nothing-to-do", f"{character.name} already has {held}.")
     return target
 

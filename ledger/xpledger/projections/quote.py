@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from xpledger import limits, names
@@ -128,17 +129,37 @@ def offers_of(view: View, character: Character) -> Offers:
 
 
 def _within_reach(view: View, character: Character, skills: Iterable[str]) -> list[Quote]:
+    """A game has hundreds of traits and few prices, so those that are alike are tried once."""
     rules, quotes = view.campaign.rules, []
+    courses = (course.skill for course in character.courses.values())
+    apart = set(map(names.key, (*character.favoured, *courses)))
+    tried: dict[tuple[object, ...], Quote | None] = {}
     for skill in skills:
-        level, trait = character.level(skill) + 1, rules.trait(skill)
-        if not trait or trait.buy_off or level > (rules.top_level(skill) or limits.LEVEL):
+        if not (trait := rules.trait(skill)):
             continue
-        price = level_price(rules, skill, level, character.psa, character.favoured)
-        if price and price.xp <= max(character.balance(price.currency).available, 0):
-            quote, faults = _priced(view, character, skill, level)
-            if not any(fault.code == "prerequisite" for fault in faults):
-                quotes.append(quote)
+        level, kind = character.level(skill) + 1, skill.partition(" (")[0]
+        own = trait.equipment or names.key(skill) in apart
+        likeness = (skill if own else encode(trait), level, names.key(kind) in apart and kind)
+        quote = tried.get(likeness)
+        if likeness not in tried or (quote and quote.obstacles):
+            quote = tried[likeness] = _offer(view, character, skill, level)
+        elif quote:
+            called = rules.called(skill)
+            quote = replace(quote, skill=called, working=f"{called} {level}: {quote.reckoning}")
+        if quote:
+            quotes.append(quote)
     return quotes
+
+
+def _offer(view: View, character: Character, skill: str, level: int) -> Quote | None:
+    rules = view.campaign.rules
+    if rule_for(rules, skill).buy_off or level > (rules.top_level(skill) or limits.LEVEL):
+        return None
+    price = level_price(rules, skill, level, character.psa, character.favoured)
+    if not price or price.xp > max(character.balance(price.currency).available, 0):
+        return None
+    quote, faults = _priced(view, character, skill, level)
+    return None if any(fault.code == "prerequisite" for fault in faults) else quote
 
 
 def chance_of(view: View, character: Character, typed: str, against: int | None) -> ChanceView:

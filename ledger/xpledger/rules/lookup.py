@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from xpledger import limits, names
 from xpledger.errors import InputError
+from xpledger.lazy import lazy
 from xpledger.rules.parts import Skill
 from xpledger.text import listed
 
@@ -24,10 +25,13 @@ class Lookup:
         self._any_trait, self._word, self._psa_word = any_trait, skill_word, psa_word
         self._stored = {names.key(name): name for name in skills}
         self._renamed = {name: trait.called for name, trait in skills.items() if trait.called}
-        self._shown = [(trait.called or name, name) for name, trait in skills.items()]
         self._titles = [(trait.title, name) for name, trait in skills.items() if trait.title]
         others = (*self._titles, *((new, name) for name, new in self._renamed.items()))
         self._whole = self._stored | {names.key(label): name for label, name in others}
+
+    @lazy
+    def _shown(self) -> list[tuple[str, str]]:
+        return [(self._renamed.get(name, name), name) for name in self._skills]
 
     def listed_as(self, name: str) -> str | None:
         """What a trait that entries name is listed under: itself, or its open kind."""

@@ -142,11 +142,17 @@ class Ruleset(Part, frozen=True, dict=True):
             self.psa_word,
         )
 
+    @lazy
+    def _traits(self) -> dict[str, Skill | None]:
+        """Each check of an entry asks for its trait again."""
+        return dict(self.skills)
+
     def trait(self, name: str) -> Skill | None:
         """The rule for a trait, by its full name."""
-        if listed := name if name in self.skills else self.lookup.listed_as(name):
-            return self.skills[listed]
-        return _ANY_TRAIT if self.levels.any_trait else None
+        if name not in self._traits:
+            unlisted = _ANY_TRAIT if self.levels.any_trait else None
+            self._traits[name] = self.skills.get(self.lookup.listed_as(name) or "", unlisted)
+        return self._traits[name]
 
     def group_of(self, trait: Skill) -> Group:
         return self.groups.get(trait.group, _NO_GROUP)

@@ -134,14 +134,14 @@ def start_course(at: Situation, skill: str, terms: Changes) -> TrainingStarted:
     return _amend(asked, terms, at)
 
 
-def course_of(character: Character, skill: str | None, rules: Ruleset | None = None) -> Course:
+def course_of(character: Character, skill: str | None, rules: Ruleset) -> Course:
     """The course in a skill or, if none is named, the one that ends first."""
     courses = [(course.skill, course) for course in character.courses.values()]
     if not courses:
         raise InputError("orphaned", f"{character.name} is not training.")
     if skill:
-        called = [(rules.called(name) if rules else name, course) for name, course in courses]
-        skill = (rules and rules.lookup.whole(skill)) or skill
+        called = [(rules.called(name), course) for name, course in courses]
+        skill = rules.lookup.whole(skill) or skill
         return names.match(skill, f"course of {character.name}", called, courses)
     return min(character.courses.values(), key=lambda course: (course.ends, course.start))
 

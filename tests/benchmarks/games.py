@@ -1,0 +1,157 @@
+"""python -m tests.benchmarks.games: every game's quote, sheet, buy and audit against alpha-dawn's.
+
+The figures are CPU time, and the games take turns, so a busy machine slows them all alike.
+"""
+
+import argparse
+import random
+import resource
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks.timing import command, seconds, shown, table
+from xpledger import Ledger
+
+HERO = "Hero 0"
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: str
+    psa: str | None
+    #: The trait that is quoted and bought, and what is paid where it has no price.
+    trait: str
+    paid: int | None = None
+
+    def traits(self):
+        """Those that can be bought: the listed ones, and then open ones for as long as asked."""
+        rules = Ledger.rules_check(self.rules)
+        priced = {n: t for n, t in rules.skills.items() if self.paid or rules.price_rule(n)}
+        kinds = [name for name, trait in priced.items() if trait.open and not trait.buy_off]
+        kinds = kinds or ["Trait"] * rules.levels.any_trait
+        yield from (name for name, trait in priced.items() if not trait.open and name != self.trait)
+        for number in count() if kinds else ():
+            yield f"{kinds[number % len(kinds)]} (Number {number})"
+
+
+GAMES = [
+    Game("alpha-dawn", "Military", "Medical"),
+    Game("plain", None, "Iron Will", paid=5),
+    Game("shadowrun-5", None, "Spell (Fireball)"),
+    Game("vampire-5", "Brujah", "Ritual (Ward)"),
+    Game("vampire-20", "Brujah", "Path (Flames)"),
+    Game("wfrp-4", "Soldier", "Lore (Taxes)"),
+    Game("genesys", "Soldier", "Talent (Grit)"),
+    Game("fifth-edition", "Wizard", "Feat (Alert)", paid=5),
+]
+
+
+def many_traits(game, ledger, _):
+    """Alpha Dawn has only 13 skills, so the other games are held to a far smaller sheet."""
+    skills = dict.fromkeys(islice(game.traits(), 300), 1)
+    ledger.character_add(HERO, psa=game.psa, skills=skills, opening=True)
+    ledger.award(1_000, HERO)
+
+
+def long_campaign(game, ledger, characters):
+    """For 50 game sessions, everyone is awarded something and buys a level."""
+    rules, chance = ledger.rules_show(), random.Random(1)
+    traits = list(islice(game.traits(), 60))
+    levels = [trait for trait in traits for _ in range(min(rules.top_level(trait) or 5, 5))]
+    plans = {f"Hero {number}": chance.sample(levels, 50) for number in range(characters)}
+    for name in plans:
+        ledger.character_add(name, psa=game.psa, opening=True)
+    for session in range(50):
+        ledger.session_start()
+        ledger.award(1_000, party=True)
+        for name, plan in plans.items():
+            ledger.buy(name, plan[session], paid=game.paid)
+
+
+def by_api(game, ledger, _):
+    calls = {
+        "quote": partial(ledger.quote, HERO, game.trait),
+        "quote NAME": partial(ledger.quote_all, HERO),
+        "sheet": partial(ledger.sheet, HERO),
+        "buy": partial(ledger.buy, HERO, game.trait, paid=game.paid),
+        "audit": ledger.audit,
+    }
+    return {name: partial(_cpu, call) for name, call in calls.items()}
+
+
+def by_command_line(game, _, path):
+    lines = {
+        "quote": ("quote", HERO, game.trait),
+        "quote NAME": ("quote", HERO),
+        "sheet": ("sheet", HERO),
+        "buy": ("buy", HERO, game.trait, *(("--paid", game.paid) if game.paid else ())),
+        "audit": ("audit",),
+    }
+    return {
+        name: partial(_cpu, partial(seconds, command(path, *words)))
+        for name, words in lines.items()
+    }
+
+
+def _cpu(call):
+    def used():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    before = used()
+    call()
+    return used() - before
+
+
+def rows(campaigns, through, rounds):
+    timers = {game: through(game, *campaigns[game]) for game in GAMES}
+    names = list(timers[GAMES[0]])
+    times = {(game, name): [] for game in GAMES for name in names}
+    for _ in range(rounds):
+        for name in names:
+            for game in GAMES:
+                if name != "quote" or not game.paid:
+                    times[game, name].append(timers[game][name]())
+                if name == "buy":
+                    campaigns[game][0].undo()
+    base = {name: median(times[GAMES[0], name]) for name in names}
+    for game in GAMES:
+        taken = {name: median(times[game, name]) for name in names if times[game, name]}
+        cells = {name: f"{shown(t)} ({t / base[name]:.2f})" for name, t in taken.items()}
+        yield [game.rules, *(cells.get(name, "no prices") for name in names)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--characters", type=int, default=50, help="of a large campaign")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns")
+    asked = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        folder = asked.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        for title, play in (("300 traits", many_traits), ("A large campaign", long_campaign)):
+            with ExitStack() as stack:
+                campaigns = {}
+                for game in GAMES:
+                    path = folder / f"{play.__name__}-{game.rules}-{asked.characters}.xpl"
+                    if not path.exists():
+                        with Ledger.init(path, title, rules=game.rules, by="referee") as ledger:
+                            play(game, ledger, asked.characters)
+                    campaigns[game] = stack.enter_context(Ledger.open(path, by="referee")), path
+                for way, through, rounds in (
+                    ("Python", by_api, 3 * asked.rounds),
+                    ("the command line", by_command_line, asked.rounds),
+                ):
+                    header = ["Rules", "quote", "quote NAME", "sheet", "buy", "audit"]
+                    table(f"{title}, from {way}", header, rows(campaigns, through, rounds))
+
+
+if __name__ == "__main__":
+    main()

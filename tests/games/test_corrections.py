@@ -1,0 +1,143 @@
+"""Amending and backdating what the games add, and the claims that fit them."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.support.refusals import error, findings
+from tests.support.stores import both_stores  # noqa: F401
+from tests.support.table import number
+
+
+@pytest.fixture
+def runners(new_ledger):
+    ledger = new_ledger(rules="shadowrun-5")
+    ledger.character_add("Ana", skills={"Flaw (Allergy)": 5, "pistols": 3}, credits=5000)
+    ledger.character_add("Bo")
+    ledger.character_add("Cy")
+    ledger.session_start()
+    ledger.award(30, "ana")
+    ledger.session_start()
+    return ledger
+
+
+def slips(ledger, claim, **options):
+    return [
+        each.slip for each in ledger.statement("ana", claim=claim, **options).claim.explanations
+    ]
+
+
+def test_buying_off_a_flaw_follows_its_level(runners):
+    lowered = number(runners.lower("ana", "allergy", to=0))
+    runners.amend(lowered, to=2)
+    assert runners.sheet("ana").xp.spent == 6
+    assert findings(runners.amend, 2, skill=["Flaw (Allergy)=10"])[0][1] == "mispriced"
+    runners.amend(2, skill=["Flaw (Allergy)=10"], reprice=True)
+    assert runners.sheet("ana").xp.spent == 16
+    runners.amend(lowered, skill="pistols")
+    sheet = runners.sheet("ana")
+    assert (sheet.skills, sheet.xp.spent) == ({"Flaw (Allergy)": 10, "Pistols": 2}, 0)
+
+
+def test_a_level_lost_in_the_past_changes_what_was_bought_after_it(runners):
+    bought = number(runners.buy("ana", "pistols"))
+    assert findings(runners.lower, "ana", "pistols", to=2, session=1) == [(bought, "level-skipped")]
+    runners.lower("ana", "pistols", to=2, session=1, reprice=True)
+    sheet = runners.sheet("ana")
+    assert (sheet.skills["Pistols"], sheet.xp.spent) == (3, 6)
+
+
+def test_money_handed_over_moves_on_both_sheets_with_each_correction(runners):
+    def money(**viewpoint):
+        return [runners.sheet(name, **viewpoint).credits for name in ("ana", "bo", "cy")]
+
+    given = number(runners.credits_give(Decimal("0.125"), "ana", "bo"))
+    runners.amend(given, amount=Decimal("100.5"), receiver="cy", session=1)
+    assert money(session=1) == [Decimal("4899.5"), 0, Decimal("100.5")]
+    spent = number(runners.credits_spend(100, "cy"))
+    assert findings(runners.void, given) == [(spent, "credits")]
+    runners.void(given, cascade=True)
+    assert money() == [5000, 0, 0]
+
+
+def test_an_exchange_and_a_refund_are_never_earnings(runners):
+    swapped = number(runners.exchange("ana", 4000, "nuyen", 2, "karma", session=1))
+    runners.spend(5, "ana")
+    back = number(runners.refund(2, "ana"))
+    runners.amend(swapped, amount=2000, gets=1)
+    runners.amend(back, amount=3)
+    sheet = runners.sheet("ana")
+    assert (sheet.xp.earned, sheet.xp.spent, sheet.xp.available, sheet.credits) == (30, 2, 29, 3000)
+    assert findings(runners.amend, back, session=1)[0][1] == "over-refund"
+    assert error(runners.amend, swapped, gets=Decimal("0.5")).code == "bad-amount"
+
+
+def test_an_exchange_does_not_slip_into_a_currency_of_a_like_name(new_ledger):
+    ledger = new_ledger(rules="fifth-edition", settings={"currencies.days": {}})
+    ledger.character_add("Ana", credits=10)
+    swapped = number(ledger.exchange("ana", 10, "gold", 1, "days"))
+    ledger.rules_adopt(settings={"currencies.days": "none"})
+    ledger.session_start()
+    assert findings(ledger.amend, swapped, session=1) == [(swapped, "orphaned")]
+
+
+def test_a_change_of_career_in_the_past_reprices_what_came_after(new_ledger):
+    ledger = new_ledger(rules="wfrp-4")
+    ledger.character_add("Ana", favour=["WS"])
+    ledger.award(500, "ana")
+    ledger.buy("ana", "WS")
+    ledger.session_start()
+    later = number(ledger.buy("ana", "WS"))
+    change = {"drop": ["WS"], "add": ["BS"], "before": later}
+    assert findings(ledger.character_favour, "ana", **change) == [(later, "mispriced")]
+    changed = number(ledger.character_favour("ana", **change, reprice=True))
+    assert ledger.sheet("ana").xp.spent == 25 + 50
+    assert ledger.quote("ana", "WS", session=0).xp == 25
+    ledger.void(changed, reprice=True)
+    assert (ledger.sheet("ana").xp.spent, ledger.audit().findings) == (50, [])
+
+
+def test_spending_turns_into_a_purchase_in_the_currency_that_was_spent(new_ledger):
+    ledger = new_ledger(rules="fifth-edition")
+    ledger.character_add("Ana")
+    ledger.award(300, "ana", in_="downtime")
+    ledger.amend(number(ledger.spend(250, "ana", in_="downtime")), skill="Language (Elvish)")
+    sheet = ledger.sheet("ana")
+    assert sheet.skills == {"Language (Elvish)": 1}
+    assert (sheet.balances["downtime days"].spent, sheet.xp.spent) == (250, 0)
+
+
+def test_spending_that_turns_into_several_levels_costs_what_it_did(runners):
+    spent = number(runners.spend(5, "ana"))
+    runners.amend(spent, skill="pistols", to=5, ruling="A bargain")
+    sheet = runners.sheet("ana")
+    assert (sheet.skills["Pistols"], sheet.xp.spent) == (5, 5)
+
+
+def test_a_sum_is_split_down_to_the_last_place_of_its_currency(runners):
+    outcome = runners.award(100, party=True, in_="nuyen", split=True)
+    assert runners.sheet("bo").credits == Decimal("33.333")
+    assert "0.001 nuyen is left over" in outcome.notices[0]
+
+
+def test_a_claim_in_money_is_explained_by_what_moved_the_money(runners):
+    runners.credits_give(Decimal("0.25"), "ana", "bo")
+    assert slips(runners, 5000, in_="nuyen")[0] == "left-out"
+
+
+def test_a_claim_is_explained_by_the_clan_s_price_or_the_wrong_rating(new_ledger):
+    ledger = new_ledger(rules="vampire-5")
+    ledger.character_add("Ana", psa="brujah", skills={"auspex": 1, "strength": 2})
+    ledger.award(50, "ana")
+    ledger.buy("ana", "auspex")
+    ledger.buy("ana", "strength")
+    assert (slips(ledger, 21 + 4), slips(ledger, 21 + 5)) == (["no-doubling"], ["rating"])
+
+
+def test_a_claim_is_explained_by_a_slip_in_a_purchase_of_several_levels(new_ledger):
+    ledger = new_ledger(rules="wfrp-4")
+    ledger.character_add("Ana")
+    ledger.award(1000, "ana")
+    ledger.buy("ana", "T", to=7)
+    ledger.buy("ana", "cool")
+    assert (slips(ledger, 610 + 185), slips(ledger, 610 + 310)) == (["no-doubling"], ["last-level"])
