@@ -13,7 +13,9 @@ from xpledger import Suggestion, is_url, listed, without_controls, without_passw
 from xpledger_cli.commands import command_named
 
 #: The methods whose names are not their commands'.
-_COMMANDS = {"create": "init", "create_from": "init", "quote_all": "quote"}
+_COMMANDS = {"create": "init", "create_from": "init", "quote_all": "quote", "report_all": "report"}
+#: The flag that picks one of those, where its arguments do not.
+_FLAGS = {"report_all": {"all": True}}
 
 
 class CommandLine(NamedTuple):
@@ -31,7 +33,7 @@ class CommandLines:
 
     def of(self, suggestion: Suggestion) -> CommandLine:
         path, command = command_for(suggestion.operation)
-        given = dict(suggestion.arguments)
+        given = suggestion.arguments | _FLAGS.get(suggestion.operation, {})
         if self.by and any(parameter.name == "dry_run" for parameter in command.params):
             given.setdefault("by", self.by)
         arguments: list[str] = []

@@ -1,6 +1,7 @@
 """The one object that opens a campaign and offers each command."""
 
 from xpledger.commands.amending import Amending
+from xpledger.commands.club_pages import ClubPages
 from xpledger.commands.corrections import Correcting
 from xpledger.commands.downtime import Downtime
 from xpledger.commands.exporting import Exporting
@@ -33,6 +34,7 @@ class Ledger(
     Importing,
     Exporting,
     Reporting,
+    ClubPages,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

@@ -144,3 +144,52 @@ def test_users_text_stays_text_and_fits_a_phone(text, whose, played, opened):
     assert tab.locator("img").count() == 0
     assert tab.locator(".note:not(.subject .note)").all_inner_texts().count(text) == 2
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_buttons_step_through_the_game_sessions_and_fit_a_small_phone(played, opened):
+    tab = opened(played.report())
+    previous, following = (tab.get_by_label(f"{way} game session") for way in ("Previous", "Next"))
+    assert following.is_disabled()
+    for button, session in ((previous, 5), (previous, 4), (following, 5)):
+        button.click()
+        assert tab.evaluate(CARDS) == cards_of(played.character_list(session=session))
+    assert tab.locator(".replay").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_the_grid_hides_no_row_and_says_when_it_hides_columns(ledger, opened):
+    for index in range(9):
+        soldier(ledger, f"Hero {index}")
+    for _ in range(24):
+        ledger.session_start()
+        ledger.award(1000, party=True)
+    tab = opened(ledger.report())
+    cue = tab.get_by_text("Scroll sideways for all 9 characters")
+    cue.wait_for(state="visible")
+    assert tab.locator("#awards .scroller").evaluate("e => e.scrollHeight <= e.clientHeight")
+    tab.set_viewport_size({"width": 1200, "height": 800})
+    cue.wait_for(state="hidden")
+
+
+def test_a_long_statement_opens_at_its_latest_lines_and_folds_the_rest(ledger, opened):
+    soldier(ledger)
+    for session in range(1, 51):
+        ledger.session_start()
+        ledger.award(session, "Ana", note=f"Deed {session}.")
+    tab = opened(ledger.report("Ana"), java_script_enabled=False)
+    assert tab.locator(".note:visible").all_inner_texts() == [
+        f"Deed {session}." for session in range(50, 40, -1)
+    ]
+    tab.get_by_text("Game sessions 1 to 20").click()
+    tab.get_by_text("Game session 7", exact=True).click()
+    assert tab.get_by_text("Deed 7.").is_visible()
+
+
+def test_a_row_of_the_grid_leads_to_its_game_session_however_it_is_folded(ledger, opened):
+    soldier(ledger)
+    for session in range(1, 26):
+        ledger.session_start()
+        ledger.award(5, "Ana", note=f"Deed {session}.")
+    tab = opened(ledger.report())
+    assert not tab.get_by_text("Deed 2.").is_visible()
+    tab.locator("#awards a[href='#session-2']").click()
+    assert tab.get_by_text("Deed 2.").is_visible()

@@ -1,18 +1,17 @@
 import re
 
 import pytest
+from jinja2 import Environment, StrictUndefined
 
 from tests.html.campaigns import PARTY
+from tests.html.reading import words
 from tests.support.refusals import error, offered
 from tests.support.table import number, soldier
 from xpledger import Blank, InputError
+from xpledger.html import FILTERS, style_text, template_loader
 from xpledger.projections import extent
 
 both_pages = pytest.mark.parametrize("name", [None, "zoe"])
-
-
-def words(html):
-    return " ".join(re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", html, flags=re.S).split())
 
 
 @both_pages
@@ -150,3 +149,54 @@ def test_a_chance_that_lacks_a_score_names_it(ledger, xp):
     for shown in (ledger.report("ana"), xp("sheet ana").out):
         assert "needs a DEX score" in shown
         assert "needs a STR or DEX score" in shown
+
+
+def test_a_dispute_is_told_as_its_authors_deed_beside_the_entry_that_it_is_about(played):
+    story = words(played.report(from_=4))
+    subject = "87 Zoë Marsh Awarded 5 XP Held the bridge Amends entry 40"
+    assert f"62 Entry 40 was disputed by Sam I make it 6 for the bridge {subject}" in story
+    assert "74 The dispute over entry 40 was settled by referee" in story
+    assert "64 Ruling by referee on entry 63" in story
+
+
+def test_a_chronicle_of_what_was_recorded_never_calls_itself_corrected(played):
+    page = played.report(session=4, as_then=True)
+    assert "as corrected" not in page.lower()
+    assert "As of entry 72" in page
+
+
+def test_a_voided_award_is_no_absence_and_a_quiet_game_session_has_its_row(ledger):
+    soldier(ledger, "Ana")
+    soldier(ledger, "Bo")
+    ledger.session_start("One")
+    award = number(ledger.award(4, party=True))
+    ledger.void(award)
+    ledger.session_start("Two")
+    page = ledger.report()
+    assert '<s title="Voided">4</s>' in page
+    assert "1 One 4 4 2 Two – – Total 0 4" in words(page)
+    assert f"{award} Ana Awarded 4 XP void" in words(page)
+
+
+@both_pages
+def test_a_page_says_when_it_was_written(name, played):
+    assert "Written on 2026-03-14" in played.report(name)
+
+
+def test_a_disputed_award_is_in_one_statement_only(played):
+    assert played.report("zoe").count("I make it 6") == 1
+
+
+def test_another_front_end_can_use_the_macros_with_no_inline_style_or_script(played):
+    environment = Environment(loader=template_loader(), autoescape=True, undefined=StrictUndefined)
+    environment.filters.update(FILTERS)
+    sheet, chart, statement = (
+        getattr(environment.get_template(f"shared/{name}.html").module, name)
+        for name in ("sheet", "chart", "statement")
+    )
+    whole, latest = played.statement("zoe"), played.statement("zoe", limit=2)
+    html = sheet(played.sheet("zoe")) + chart(whole) + statement(latest, link="/e/{}".format)
+    assert f'href="/e/{whole.rows[-1].entry}"' in html
+    assert f"Brought forward {whole.rows[-3].available}" in words(html)
+    assert not re.search("style=|<script|<style", html)
+    assert ".statement" in style_text()

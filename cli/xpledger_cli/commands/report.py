@@ -3,7 +3,9 @@
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
+from xpledger import counted, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import PRIVATE, VIEWPOINT, character_argument, command
@@ -14,6 +16,7 @@ from xpledger_cli.render.screen import Screen
     "report",
     "report -o chronicle.html",
     "report zoe --session 4 -o zoe.html",
+    "report --all -o pages",
     shared=(*VIEWPOINT, PRIVATE),
 )
 @character_argument(required=False)
@@ -23,19 +26,47 @@ from xpledger_cli.render.screen import Screen
     required=True,
     metavar="PATH",
     shell_complete=completion.files,
-    help="The file to write.",
+    help="The file to write, or with --all the folder.",
+)
+@click.option(
+    "--all", is_flag=True, help="Write an index, the chronicle and every character's page."
 )
 @click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
 @click.option("--force", is_flag=True, help="Replace a file that holds something else.")
-def report_(app: App, output: str, **options: Any) -> None:
-    """Write a web page for the players, in one file.
+def report_(app: App, name: str | None, output: str, all: bool, **options: Any) -> None:
+    """Write a web page for the players, or a folder of them.
 
     With a name, it is that character's sheet, chart and statement. With none, it is the
     chronicle: the party, the awards, the story, and a slider that replays it.
     """
-    page = app.ledger.report(output=output, **options).encode()
+    if all and name is not None:
+        raise click.UsageError("Give a character's name or --all, not both.")
+    if all:
+        _write_all(app, output, options)
+    else:
+        _write_one(app, name, output, options)
+
+
+def _write_one(app: App, name: str | None, output: str, options: dict[str, Any]) -> None:
+    page = app.ledger.report(name, output=output, **options).encode()
     path = click.format_filename(output)
-    what = "the chronicle" if options["name"] is None else "the character's page"
+    what = "the chronicle" if name is None else "the character's page"
     app.show(f"Wrote {what} to {path}", Screen.line, {"path": path, "bytes": len(page)})
     if options["private"]:
         app.warn("The page includes private notes. Keep it from the players.")
+
+
+def _write_all(app: App, output: str, options: dict[str, Any]) -> None:
+    written = app.ledger.report_all(output, **options)
+    path, index = map(click.format_filename, (written.path, written.index))
+    lines = [f"Wrote {counted(written.pages, 'page')} to {path}. Start at {index}"]
+    if written.removed:
+        lines.append(f"Removed what was out of date: {listed(written.removed)}")
+    app.show(lines, _show_lines, replace(written, path=path, index=index))
+    if options["private"]:
+        app.warn("The pages include private notes. Keep them from the players.")
+
+
+def _show_lines(screen: Screen, lines: list[str]) -> None:
+    for line in lines:
+        screen.line(line)

@@ -29,7 +29,7 @@ class Reporting(CommandBase):
         from xpledger.store.output import output_file
 
         with self._view(viewpoint) as view:
-            page = page_of(view, name, from_, private)
+            page = page_of(view, name, from_, private, self._now())
         if output is not None:
             with output_file(os.fspath(output), private=private, force=force) as file:
                 file.write(page.encode())

@@ -31,8 +31,12 @@ def chart_of(statement: Statement, until: int = 0) -> Chart:
     outset = {min(totals) - 1: _NOTHING} if min(totals) and not statement.earlier else {}
     points = _level_between({**outset, **totals}, last)
     first = min(points)
-    only_earned = all(each.earned == each.available for each in totals.values())
-    series = ("available",) if only_earned else ("earned", "spent", "available")
+    # A line that lies on another, or on the axis, says nothing.
+    series = [
+        *["earned"] * any(each.earned != each.available for each in totals.values()),
+        *["spent"] * any(each.spent for each in totals.values()),
+        "available",
+    ]
     figures = [0, 1, *(getattr(each, name) for each in totals.values() for name in series)]
     stride = _round_stride(ceil(max(figures) - min(figures)), _MOST_LEVELS)
     low, high = floor(min(figures)) // stride * stride, -(-ceil(max(figures)) // stride) * stride

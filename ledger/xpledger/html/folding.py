@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-_LOOSE = 12
-_ON_A_SHELF = 25
+_LEAST_LOOSE = 6
+_ON_A_SHELF = 20
 _OPEN_LINES = 50
 
 
@@ -21,7 +21,7 @@ def shelves_of(sessions: Sequence[Any], lines: str = "") -> list[Shelf]:
     """`sessions` are oldest first, and `lines` names the attribute that holds their lines."""
     sizes = [len(getattr(each, lines, ())) for each in reversed(sessions)]
     newer = list(accumulate(sizes, initial=0))
-    loose = len(sessions) if len(sessions) <= _ON_A_SHELF else _LOOSE
+    loose = len(sessions) - max(len(sessions) - _LEAST_LOOSE, 0) // _ON_A_SHELF * _ON_A_SHELF
     is_open = [index < loose and newer[index] < _OPEN_LINES for index in range(len(sessions))]
     marked = list(zip(sessions, reversed(is_open), strict=True))
     older, latest = marked[: len(marked) - loose], marked[len(marked) - loose :]

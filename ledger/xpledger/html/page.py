@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -42,7 +42,6 @@ class Pages:
         if limits.whole(first, "A game session", limits.SESSION, least=0) > campaign.session:
             problem = f"The page cannot begin after game session {campaign.session}, the last here."
             raise InputError("usage", problem)
-        self._view, self._first, self._private = view, first, private
         # A page rests on all that its viewpoint counts as recorded, and on nothing later.
         seal = seal_of(view.records, view.story.recorded)
         self._shared = {
@@ -60,28 +59,19 @@ class Pages:
             "stamp": "",
         }
 
-    def chronicle(self, **more: object) -> str:
-        chronicle = chronicle_of(self._view, self._first, self._private)
-        return self.render("chronicle", chronicle=chronicle, frames=Frames(chronicle), **more)
-
-    def character(self, stream: str, **more: object) -> str:
-        page = character_page_of(self._view, stream, self._first, self._private)
-        return self.render("character", page=page, **more)
-
     def render(self, template: str, **values: object) -> str:
         html = _environment().get_template(f"report/{template}.html").render(self._shared, **values)
         return without_controls(html, lambda _: "\ufffd")
 
 
-def page_of(
-    view: View, name: str | None, first: int, private: bool, written: datetime | None = None
-) -> str:
-    pages = Pages(view, first, private, written or datetime.now(UTC))
+def page_of(view: View, name: str | None, first: int, private: bool, written: datetime) -> str:
+    pages = Pages(view, first, private, written)
     if name is None:
-        return pages.chronicle()
+        chronicle = chronicle_of(view, first, private)
+        return pages.render("chronicle", chronicle=chronicle, frames=Frames(chronicle))
     stream = view.existing(name).id
     extent.check_stream(view, stream, first)
-    return pages.character(stream)
+    return pages.render("character", page=character_page_of(view, stream, first, private))
 
 
 @cache

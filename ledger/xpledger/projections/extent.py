@@ -8,21 +8,27 @@ from xpledger.domain.fold import by_place
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.projections.steps import Step, steps_of
-from xpledger.suggestions import Blank, retry
+from xpledger.suggestions import Blank, Suggestion, retry, suggest
 
 MOST_ENTRIES = 20_000
 MOST_SESSIONS = 1_000
 MOST_CHARACTERS = 200
 #: Characters times game sessions: the cells of the grid, and the sheets behind the slider.
 MOST_SHEETS = 10_000
+_ALL = suggest("To write every page, into a folder", "report_all", output="pages")
+
+
+class TooLarge(InputError):
+    def __init__(self, message: str, *ways: Suggestion) -> None:
+        super().__init__("too-large", message, *ways)
 
 
 def check_characters(count: int) -> None:
     if count > MOST_CHARACTERS:
-        raise InputError(
-            "too-large",
+        raise TooLarge(
             f"A chronicle can hold {MOST_CHARACTERS:,} characters, and this campaign has more.",
             retry("To write one character's page", name=Blank.NAME),
+            _ALL,
         )
 
 
@@ -51,4 +57,4 @@ def steps_that_fit(
         ways = [retry("For the latest game sessions", from_=start)]
     if characters > 1:
         ways.append(retry("To write one character's page", name=Blank.NAME))
-    raise InputError("too-large", f"A page can hold {room}, and this one would have more.", *ways)
+    raise TooLarge(f"A page can hold {room}, and this one would have more.", *ways, _ALL)

@@ -1,7 +1,7 @@
 """The story as the whole table reads it: each game session's recap, with no withdrawn note."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from msgspec import Struct
@@ -23,6 +23,9 @@ from xpledger.projections.replay import Replay
 from xpledger.projections.sheet import Change
 
 _REMARKS = kinds_of(Remark)
+#: One part of a chronicle that is split: its passages and changes, and its game sessions.
+MOST_LINES = 2_000
+MOST_RECAPS = 20
 
 
 class Recap(Struct, frozen=True):
@@ -91,3 +94,28 @@ class Retelling:
     def _told(self, events: Iterable[Entry]) -> Iterator[EntryView]:
         story = self._view.story
         return self._discretion.entries(self._narrate(e, status_of(story, e)) for e in events)
+
+
+def in_parts(recaps: Iterable[Recap]) -> Iterator[list[Recap]]:
+    """A game session is divided only if it is longer than a part."""
+    part, lines = list[Recap](), 0
+    for piece in chain.from_iterable(map(_pieces, recaps)):
+        size = len(piece.passages) + len(piece.changes)
+        if part and (lines + size > MOST_LINES or len(part) == MOST_RECAPS):
+            yield part
+            part, lines = [], 0
+        part.append(piece)
+        lines += size
+    yield part
+
+
+def _pieces(recap: Recap) -> Iterator[Recap]:
+    told = len(recap.passages)
+    for start in range(0, max(told + len(recap.changes), 1), MOST_LINES):
+        end = start + MOST_LINES
+        yield replace(
+            recap,
+            passages=recap.passages[start:end],
+            changes=recap.changes[max(start - told, 0) : max(end - told, 0)],
+            continued=recap.continued or start > 0,
+        )
