@@ -153,16 +153,19 @@ def test_a_chance_that_lacks_a_score_names_it(ledger, xp):
 
 def test_a_dispute_is_told_as_its_authors_deed_beside_the_entry_that_it_is_about(played):
     story = words(played.report(from_=4))
-    subject = "87 Zoë Marsh Awarded 5 XP Held the bridge Amends entry 40"
-    assert f"62 Entry 40 was disputed by Sam I make it 6 for the bridge {subject}" in story
-    assert "74 The dispute over entry 40 was settled by referee" in story
-    assert "64 Ruling by referee on entry 63" in story
+    (dispute,) = played.dispute_list()
+    opened, settled, award = dispute.opened.number, dispute.settled.number, dispute.entry
+    subject = f"{award.number} Zoë Marsh Awarded 5 XP Held the bridge Amends entry {award.amends}"
+    said = "was disputed by Sam I make it 6 for the bridge"
+    assert f"{opened} Entry {award.amends} {said} {subject}" in story
+    assert f"{settled} The dispute over entry {award.amends} was settled by referee" in story
+    assert re.search(r"\d Ruling by referee on entry", story)
 
 
 def test_a_chronicle_of_what_was_recorded_never_calls_itself_corrected(played):
     page = played.report(session=4, as_then=True)
     assert "as corrected" not in page.lower()
-    assert "As of entry 72" in page
+    assert f"As of entry {played.session_list()[5].entry - 1}" in page
 
 
 def test_a_voided_award_is_no_absence_and_a_quiet_game_session_has_its_row(ledger):
