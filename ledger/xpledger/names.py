@@ -73,6 +73,7 @@ def unknown(typed: str, what: str, names: Sequence[str]) -> errors.InputError:
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     import difflib
 
-    spellings = {part: name for name in names for part in (*key(name).split(), key(name))}
+    wholes = {key(name): name for name in names}
+    spellings = {part: name for whole, name in wholes.items() for part in whole.split()} | wholes
     close = difflib.get_close_matches(key(typed), spellings, cutoff=cutoff)
     return list(dict.fromkeys(spellings[part] for part in close))

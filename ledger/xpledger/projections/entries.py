@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -102,7 +102,9 @@ class Narrator:
         def clock_of(entry: Entry) -> int:
             return entry.clock if isinstance(entry, Timed) else view.story.clock_at(entry.place)
 
-        notes = partial(private_text, view.story, view.records.private_note) if private else None
+        notes = (
+            partial(private_text, view.story, cache(view.records.private_note)) if private else None
+        )
         return cls(view.campaign, view.name, clock_of, notes)
 
     def __call__(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
@@ -156,10 +158,6 @@ def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) 
     """An amendment stands for the versions before it, so it tells their private notes too."""
     versions = [entry]
     if entry.amends:
-        trail = trail_of(story, entry)
-        earlier = (each for each in trail.versions if each.number < entry.number)
-        versions[:0] = (
-            e for e in earlier if e.private and (not e.amends or not trail.is_undone(e))
-        )
+        versions[:0] = (e for e in trail_of(story, entry).confided if e.number < entry.number)
     digests = dict.fromkeys(each.private for each in versions if each.private)
     return "\n".join(filter(None, map(read, digests)))
