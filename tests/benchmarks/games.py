@@ -74,6 +74,19 @@ def long_campaign(game, ledger, characters):
             ledger.buy(name, plan[session], paid=game.paid)
 
 
+def made(folder, game, play, characters):
+    path = folder / f"{play.__name__}-{game.rules}-{characters}.xpl"
+    if not path.exists():
+        with TemporaryDirectory(dir=folder) as scratch:
+            unfinished = Path(scratch, path.name)
+            with Ledger.init(unfinished, "Benchmark", rules=game.rules, by="referee") as ledger:
+                # Only the making of the campaign skips the wait for the disk. Nothing timed does.
+                ledger._store.db._configure("synchronous=OFF")
+                play(game, ledger, characters)
+            unfinished.rename(path)
+    return path
+
+
 def by_api(game, ledger, _):
     calls = {
         "quote": partial(ledger.quote, HERO, game.trait),
@@ -140,10 +153,7 @@ def main():
             with ExitStack() as stack:
                 campaigns = {}
                 for game in GAMES:
-                    path = folder / f"{play.__name__}-{game.rules}-{asked.characters}.xpl"
-                    if not path.exists():
-                        with Ledger.init(path, title, rules=game.rules, by="referee") as ledger:
-                            play(game, ledger, asked.characters)
+                    path = made(folder, game, play, asked.characters)
                     campaigns[game] = stack.enter_context(Ledger.open(path, by="referee")), path
                 for way, through, rounds in (
                     ("Python", by_api, 3 * asked.rounds),

@@ -120,7 +120,9 @@ def test_a_year_adds_up_everywhere_and_is_told_in_the_game_s_own_words(xp, game)
     units = {key: each["unit"] for key, each in sheet["terms"]["currencies"].items()}
     assert {unit: sheet["balances"][key]["available"] for key, unit in units.items()} == left
 
-    rows = csv.DictReader(xp("export --format csv").out.splitlines())
+    for _ in range(2):  # The second replaces the first, which it must know for its own kind.
+        assert xp("export --format csv -o year.csv").status == 0
+    rows = csv.DictReader(Path("year.csv").read_text("utf-8-sig").splitlines())
     own = [{k.lower(): v for k, v in row.items()} for row in rows if row["Character"] == "Ana"]
     assert {unit: sum(Decimal(row[unit.lower()] or 0) for row in own) for unit in left} == left
 
