@@ -34,13 +34,27 @@ COMMANDS = {
     "entry-voided": lambda led: led.void(4, cascade=True),
     "entry-restored": lambda led: led.restore(6),
     "ruling-made": lambda led: led.amend(4, xp=1, ruling="A debt"),
+    "currency-added": lambda led: led.award(2, "Ana", in_="favours"),
+    "currency-spent": lambda led: led.spend(2, "Ana", in_="favours", ruling="Owed"),
+    "refunded": lambda led: led.refund(5, "Ana", in_="credits"),
+    "exchanged": lambda led: led.exchange("Ana", 1, "xp", 50, "credits"),
+    "credits-given": lambda led: led.credits_give(5, "Ana", "Kat"),
+    "skill-lowered": lambda led: led.lower("Ana", "melee", to=0),
+    "favour-changed": lambda led: led.character_favour("Ana", add="medical"),
+    "player-set": lambda led: led.character_set("Ana", player="Sam"),
+    "character-seated": lambda led: led.table_seat("Red", "Ana", "Kat"),
+    "request-made": lambda led: led.request_spend(2, "Ana"),
+    "request-approved": lambda led: led.request_approve(*waiting(led)),
+    "request-declined": lambda led: led.request_decline(*waiting(led), "No"),
+    "request-withdrawn": lambda led: led.request_withdraw(*waiting(led)),
     "dispute-opened": lambda led: led.dispute_open(2, "She had more credits"),
     "dispute-settled": lambda led: led.dispute_settle(4, "It was 30"),
 }
 
 
 @pytest.fixture
-def under_way(ledger):
+def under_way(new_ledger):
+    ledger = new_ledger(settings={"currencies.favours.places": 0})
     soldier(ledger, credits=200, abilities={"STR": 45})
     technician(ledger, credits=200)
     ledger.award(30, party=True)
@@ -52,7 +66,12 @@ def under_way(ledger):
     broken(ledger, item="Pump")
     hypno(ledger)
     ledger.advance("1h")
+    ledger.request_buy("Kat", "technician")
     return ledger
+
+
+def waiting(ledger):
+    return [request.entry for request in ledger.status().requests]
 
 
 def everything(ledger):

@@ -175,9 +175,11 @@ def assert_alike(one, other):
 
 
 def _told(ledger, **viewpoint):
-    """The status, without ids and entry numbers."""
+    """The status with every sheet, even of the retired, but without ids and entry numbers."""
     status = ledger.status(**viewpoint)
-    return replace(status, characters=list(map(_anonymous, status.characters)))
+    sheets = list(map(_anonymous, ledger.character_list(**viewpoint)))
+    tables = [(table.name, table.characters) for table in status.tables]
+    return replace(status, characters=sheets, tables=tables)
 
 
 def _anonymous(sheet):

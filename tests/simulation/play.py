@@ -1,86 +1,69 @@
 """One command at a time, given to both the model and a real campaign, which must agree on it."""
 
 import random
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import pytest
 from hypothesis import note
 
-from tests.simulation.model import Model, Refused, inside, last_session
+from tests.simulation.model import Model, Refused, last_session
 from tests.simulation.rulebook import Fact
 from tests.support.table import WallClock
 from xpledger import Ledger, Refusal
 
-CONSEQUENCES = ("training-finished", "patch-held", "equipment-broke-down")
-
 
 class Play:
-    def __init__(self, location):
-        self.model, self.last = Model(), 1
-        #: For each amendment's number, the original's.
-        self.origins = {}
-        self._rolls = None
-        self.ledger = Ledger.init(location, "Simulation", now=WallClock(), dice=self._roll)
+    def __init__(self, location, game):
+        self.model, self.last = Model(game), 1
+        #: For each amendment's number, the original's. And each character's id.
+        self.origins, self.ids = {}, {}
+        self.ledger = Ledger.init(location, "Simulation", rules=game.name, now=WallClock())
+        self.ledger._throws = self
 
-    def _roll(self, sides):
-        assert self._rolls, "only a write may roll dice"
-        return self._rolls()
+    def after(self, head):
+        """Stands in for the program's dice, so that the model can tell how they will fall."""
+        return lambda question, sides: self._throw(*question[1:])
 
-    def dice(self):
-        """The same rolls each time that it is asked, until something is recorded."""
-        return partial(random.Random(self.last).randint, 1, 100)
+    def _throw(self, repair, nth):
+        """Another roll once anything is recorded, so a check that is rolled again shows."""
+        return random.Random(f"{self.last} {repair} {nth}").randint(1, 100)
+
+    def dice(self, given=None):
+        rolls = self.model.rolls | (given or {})
+        return lambda *check: rolls.get(check) or self._throw(*check)
 
     def origin(self, number):
         return self.origins.get(number, number)
 
     def fact(self, kind, who=None, order=None, **fields):
         """The fact that the next entry will be: at the end of the story, unless given an order."""
-        number = self.last + 1
-        order = order or (last_session(self.model.story), number)
-        return Fact(number, order, kind, who, **fields)
+        if order is None:
+            order = self.model.end_of(last_session(self.model.story))
+        return Fact(self.last + 1, order, kind, who, **fields)
 
-    def passage(self, minutes, given, stop):
-        """The facts of an advance, worked out one consequence at a time."""
-        table, rolled, given = self.model.now, self.dice(), list(given)
-        advance = self.fact("advance", clock=table.clock)
-        facts, end = [], table.clock + minutes
-        while due := table.next_due(end, lambda: given.pop(0) if given else rolled()):
-            number = advance.id + len(facts) + 1
-            facts.append(
-                Fact(number, **inside(advance, due["clock"] - advance.clock, number), **due)
-            )
-            table.apply(facts[-1])
-            if stop and due["kind"] == "check" and not due["worked"]:
-                end = due["clock"]
-        return [replace(advance, amount=end - advance.clock), *facts]
-
-    def run(self, command, facts, flags=(), paid=False):
+    def run(self, command, facts, flags=(), moved=(), rolls=None):
         """`command` takes the options that `flags` name. `facts` are what it adds or changes."""
         note(f"    # entry {self.last + 1}: {_told(command)} {flags}")
         remedies = {flag: True for flag in flags if flag != "dry_run"}
+        planning = partial(self.model.plan, facts, self.dice(rolls), moved)
+        call = partial(
+            command, **{flag: "So be it" if flag == "ruling" else True for flag in flags}
+        )
         try:
-            plan = self.model.plan(facts, self.dice(), paid=paid, **remedies)
+            plan = planning(**remedies)
         except Refused as refused:
             with self.writing_nothing(), pytest.raises(Refusal) as caught:
-                self._call(command, flags)
-            self._check_refusal(caught.value, refused.findings)
-            for way in caught.value.ways:
-                self.model.plan(facts, self.dice(), paid=paid, **way._asdict())
-            return
+                call()
+            self._check_refusal(caught.value, refused.findings, partial(planning, **remedies))
+            return None
         if "dry_run" in flags:
             with self.writing_nothing():
-                self._call(command, flags)
-            return
-        new = {fact.id for fact in facts}
-        entries = [e for e in self.recorded(self._call(command, flags)) if e.number not in new]
-        rulings = [entry.number for entry in entries if entry.kind == "ruling-made"]
-        late = [
-            entry.number for entry in entries if entry.kind in CONSEQUENCES and not entry.amends
-        ]
-        assert (len(rulings), len(late)) == (len(plan.rulings), len(plan.late))
-        self.model.commit(plan, rulings, late)
+                return call()
+        outcome, new = call(), {fact.id for fact in facts}
+        made = (e for e in self.recorded(outcome) if e.number not in new and not e.amends)
+        self.model.commit(plan, [entry.number for entry in made if entry.kind == "ruling-made"])
+        return outcome
 
     def recorded(self, outcome):
         numbers = [entry.number for entry in outcome.entries]
@@ -95,18 +78,17 @@ class Play:
         yield
         assert self.ledger.receipt() == receipt
 
-    def _call(self, command, flags):
-        self._rolls = self.dice()
-        try:
-            return command(**{flag: "So be it" if flag == "ruling" else True for flag in flags})
-        finally:
-            self._rolls = None
-
-    def _check_refusal(self, refusal, expected):
+    def _check_refusal(self, refusal, expected, planning):
         found = [(self.origin(finding.entry), finding.code) for finding in refusal.findings]
-        # Past an entry that makes no sense, the model has no opinion.
-        assert (found[: len(expected)] if expected[-1][1] == "orphaned" else found) == expected
-        assert refusal.code == expected[0][1]
+        assert (found[0], refusal.code) == (expected[0], expected[0][1])
+        assert set(expected) <= set(found)
+        listed = {entry for entry, _ in found}
+        for way in refusal.ways:
+            plan = planning(**way._asdict())
+            assert planning.keywords.get("cascade") or set(plan.cascaded) <= listed
+        with suppress(Refused):
+            planning(reprice=True, cascade=True, ruling=True)
+            assert refusal.ways, "a refusal offers a way if there is one"
 
 
 def _told(command):
