@@ -89,6 +89,7 @@ COMMANDS = {
         ),
         ({"teacher": None, "teacher_level": 5}, {"teacher": "Bo"}),
         ({"fee": 30}, {"fee": 20}),
+        ({"paid": 1, "ruling": "A slip"}, {"paid": 6}),
     ),
     "train_cancel": ({"name": "Kat"}, ({"name": "Bo"}, {"character": "Kat"})),
     "train_finish": ({"name": "Kat", "ruling": "Quick"},),
@@ -209,6 +210,15 @@ def test_the_sum_paid_for_unpriced_levels_is_amended_as_one(new_ledger):
     ledger.award(99, "Tam")
     ledger.amend(number(ledger.buy("Tam", "Luck", to=3, paid=1)), paid=5, batch=True)
     assert ledger.sheet("Tam").xp.spent == 5
+
+
+def test_plain_spending_on_an_unpriced_trait_keeps_its_sum_even_if_repriced(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Tam")
+    ledger.award(99, "Tam")
+    ledger.amend(number(ledger.spend(7, "Tam")), skill="Luck", reprice=True)
+    sheet = ledger.sheet("Tam")
+    assert (sheet.skills, sheet.xp.spent) == ({"Luck": 1}, 7)
 
 
 def test_an_award_is_amended_to_other_tables(ledger):

@@ -3,6 +3,9 @@
 `tests/store/format_1/corrected/play.txt` has what was typed.
 """
 
+import lzma
+from pathlib import Path
+
 import pytest
 
 from tests.store.test_format_1 import FOLDERS, Old
@@ -113,3 +116,19 @@ def test_a_change_of_the_clock_puts_all_that_follows_right(ledger):
             due += (each.next_check.at for each in sheet.items.values() if each.next_check)
             assert all(moment.minutes > status.clock.minutes for moment in due)
     assert "orphaned" not in [finding.code for finding in ledger.audit().findings]
+
+
+def test_a_derived_entry_counts_as_typed_for_as_long_as_it_has_a_ruling(tmp_path):
+    """Format 1 recorded this campaign. Ana began a course of 5 days, which finished in entry 5, the
+    first of two advances of 9 days. Then came `amend 5 --takes 2d --ruling "A quick study"`.
+    """
+    stored = Path(__file__).with_name("ruled_finish.xpl.xz").read_bytes()
+    (path := tmp_path / "ruled.xpl").write_bytes(lzma.decompress(stored))
+    with Ledger.open(path) as ledger:
+        [early] = ledger.audit().ruled
+        ledger.amend(5, takes="3d", ruling="Still quick")
+        assert ledger.sheet("Ana", day=4).skills["Beam Weapons"] == 2
+        ledger.undo()
+        ledger.void(early.ruling_entry)
+        assert [ledger.sheet("Ana", day=day).skills["Beam Weapons"] for day in (5, 6)] == [1, 2]
+        assert ledger.audit().findings == []

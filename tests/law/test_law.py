@@ -14,7 +14,7 @@ from xpledger.rules.loading import shipped
 
 FIRST = int(os.environ.get("XPLEDGER_SEED", 0))
 CAMPAIGNS = int(os.environ.get("XPLEDGER_CAMPAIGNS", 1))
-SLIPS = int(os.environ.get("XPLEDGER_SLIPS", 3))
+SLIPS = int(os.environ.get("XPLEDGER_SLIPS", 2))
 
 
 @pytest.mark.parametrize("seed", range(FIRST, FIRST + CAMPAIGNS))

@@ -10,7 +10,8 @@ from xpledger.domain.amendment import given
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import RulesSource
 from xpledger.rules.parts import Severity
-from xpledger.writing.amending import Amendment, amend_entry
+from xpledger.writing.amendable import Amendment
+from xpledger.writing.amending import amend_entry
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import several

@@ -47,14 +47,14 @@ class Downtime(CommandBase):
         teacher_level: int | None = None,
         takes: str | None = None,
         fee: Amount | None = None,
+        paid: Amount | None = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Begin a course. Its XP is held until it ends."""
+        """Begin a course. Its XP is held until it ends. `paid` is a price of the referee's."""
         with self._backdated_batch(options) as batch:
             pupil, who = batch.character(name), batch.person(teacher) if teacher else None
-            terms = given(
-                method=method, to=to, teacher=who, teacher_level=teacher_level, takes=takes, fee=fee
-            )
+            terms = given(method=method, to=to, teacher=who, teacher_level=teacher_level)
+            terms.update(given(takes=takes, fee=fee, paid=paid))
             batch.record(start_course(batch.situation(pupil), skill, terms), pupil)
         return batch.outcome
 

@@ -15,7 +15,7 @@ from xpledger.domain.features.balances import Spending
 from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
-from xpledger.history.asked import rulings_in
+from xpledger.history.asked import question_of, rulings_in
 from xpledger.history.bookmark import Bookmark
 from xpledger.history.story import Story
 
@@ -65,6 +65,9 @@ class StreamChange:
             versions = (self.old.get(origin), new.get(origin))
             if not _alike(*versions, before.recorded):
                 self.difference += filter(None, versions)
+        # A derived entry that loses its ruling no longer counts as typed, and so must follow.
+        unruled = (new.get(origin) for origin in rulings_in(old).keys() - self.ruled.keys())
+        self.difference += (entry for entry in unruled if entry and question_of(before, entry))
         self.changed = {entry.origin for entry in self.difference}
         #: The purchases that plain spending is being turned into.
         self.converted: set[int] = set()

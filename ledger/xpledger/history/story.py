@@ -1,7 +1,7 @@
 """The story of a whole campaign, as it stood once a certain entry had been recorded."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -101,14 +101,18 @@ class Story:
     def format_1(self) -> int:
         return self.records.head().format_1
 
-    def days_at(self, place: Place) -> Days:
-        return self.timeline.days_at(place)
+    # The timeline's own methods, and not calls of them: an audit asks for every entry.
+    @lazy
+    def days_at(self) -> Callable[[Place], Days]:
+        return self.timeline.days_at
 
-    def rules_at(self, place: Place) -> Ruleset:
-        return self.timeline.rules_at(place)
+    @lazy
+    def rules_at(self) -> Callable[[Place], Ruleset]:
+        return self.timeline.rules_at
 
-    def clock_at(self, place: Place) -> int:
-        return self.timeline.clock_at(place)
+    @lazy
+    def clock_at(self) -> Callable[[Place], int]:
+        return self.timeline.clock_at
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
         steps = self._know_how.get((stream, skill))

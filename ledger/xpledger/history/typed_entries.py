@@ -39,9 +39,11 @@ class TypedEntries:
         revision, change = self._revision, self._revision.stream(entry.originator_id)
         reprice = self._reprice or entry.origin in revision.amended
         now = situation_of(state, entry.place, self._world, self._dice, reprice)
-        # What plain spending cost is no price that the referee named for the purchase it became.
-        carried = self._reprice and entry.origin in change.converted
-        new = _attempt(replace(entry, named=()) if carried else entry, now)
+        new = _attempt(entry, now)
+        if self._reprice and entry.origin in change.converted:
+            # It took the sum of the plain spending, which gives way to any price in the rules.
+            priced = _attempt(replace(entry, named=()), now)
+            new = new if isinstance(priced, Fault) else priced
         old = change.old.get(entry.origin)
         if new != entry and old and entry.origin not in change.changed:
             was = change.was.before(old.place)

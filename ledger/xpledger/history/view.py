@@ -40,7 +40,7 @@ class View:
         self.until, self.label, self.as_recorded = until, label, as_recorded
         self.is_present = until == END and not as_recorded
         self._clock = clock
-        self._names: dict[str, str] = {}
+        self._names: dict[str, str | None] = {}
 
     @lazy
     def campaign(self) -> Campaign:
@@ -113,9 +113,11 @@ class View:
 
     def name(self, stream: str) -> str | None:
         """What to call a stream's character, even one whose creation does not stand."""
+        if stream in self._names:
+            return self._names[stream]
         if stream == self.records.campaign_id:
-            return None
-        if stream not in self._names and self.is_present:
+            self._names[stream] = None
+        elif self.is_present:
             # One at a time for a short report, and all at once when it proves to be long.
             long = len(self._names) == _FEW_NAMES
             rows = self.records.names() if long else self.records.names_of(stream)

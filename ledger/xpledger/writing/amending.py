@@ -1,8 +1,7 @@
 """From what the referee now asks for to the next versions of entries."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import zip_longest
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,58 +11,25 @@ from xpledger.domain.entry import Entry, recast
 from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
-from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
-from xpledger.history.asked import alike, as_asked, follows_by_itself, is_derived
+from xpledger.history.asked import alike, as_asked
 from xpledger.history.bookmark import situation_of
 from xpledger.history.ranges import trail_named
-from xpledger.history.shifting import session_before, session_of_recording, shift
+from xpledger.history.shifting import session_before, session_of_recording
 from xpledger.history.trail import entry_numbered
-from xpledger.suggestions import Blank, Suggestion, retry, suggest
-from xpledger.text import listed
+from xpledger.suggestions import Blank, retry, suggest
 from xpledger.writing.advancing import refuse_inside_advance, time_passes
+from xpledger.writing.amendable import Amendment, check_amendable
 from xpledger.writing.backdating import Spot
 from xpledger.writing.batch import Batch
 from xpledger.writing.recipients import find_among, for_each, recipients, share_of
-
-
-class Amendment(NamedTuple):
-    #: What the entry's own kind takes. The rest is about whose it is and where it stands.
-    changes: Changes
-    character: str | None
-    session: int | None
-    before: int | None
-    new_note: str | None
-    party: bool
-    except_: list[str]
-    number: int | None
-    stop_at_breakdown: bool
-    #: Whether the amount is a sum to be divided among the recipients.
-    split: bool = False
-    #: Those that an award was for, or the one of a seat.
-    tables: Sequence[str] = ()
-
-    @property
-    def asked(self) -> set[str]:
-        others = {
-            "character": self.character is not None,
-            "place": (self.session, self.before) != (None, None),
-            "note": self.new_note is not None,
-            "party": self.party or self.except_ or self.tables,
-            "number": self.number is not None,
-            "stop_at_breakdown": self.stop_at_breakdown,
-        }
-        return {*self.changes, *(name for name, is_asked in others.items() if is_asked)}
-
-    def note_of(self, entry: Entry) -> str:
-        return entry.own_note if self.new_note is None else limits.note(self.new_note)
+from xpledger.writing.renumbering import renumber
 
 
 def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too: bool) -> None:
@@ -75,7 +41,7 @@ def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too:
     if isinstance(subject, CharacterSeated) and request.tables:
         changes = request.changes | Changes(table=request.tables[-1])
         request = request._replace(changes=changes, tables=())
-    _check_amendable(batch, subject, request)
+    check_amendable(batch, subject, request)
     if request.before is not None and entry_numbered(story, request.before).origin == trail.origin:
         raise InputError("usage", f"Entry {number} cannot come before itself.")
     if isinstance(subject, SkillPurchased) and "to" in request.changes:
@@ -102,37 +68,6 @@ def _for_the_next(batch: Batch, old: Entry, request: Amendment) -> Amendment:
     return request
 
 
-def _check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
-    asked, allowed = request.asked, [*DECLARED[type(entry)].amendable]
-    if is_derived(batch.story, entry):
-        if not entry.rolls or asked != {"roll"}:
-            raise follows_by_itself(batch.story, entry)
-        return
-    if not isinstance(entry, Remark):
-        allowed.append("note")
-    if (asked or (allowed and batch.notes["private"])) and asked <= set(allowed):
-        return
-    advice: list[str | Suggestion] = []
-    if isinstance(entry, Remark):
-        advice = [suggest("To take it out", "void", entries=[entry.shown])]
-    elif isinstance(entry, SessionStarted) and "place" in asked:
-        advice = [
-            suggest("To put in a start", "session_start", before=request.before or Blank.NUMBER),
-            suggest("To take this one out", "session_merge", session=entry.session),
-        ]
-    elif isinstance(entry, ClockAdvanced) and "roll" in asked:
-        advice = ["A roll belongs to its check, so amend the entry of that check."]
-    elif not asked:
-        own = batch.notes["note"] or Blank.TEXT
-        advice = [
-            "A note here is only your reason for amending.",
-            retry("To change the entry's own note", note=None, new_note=own),
-        ]
-    words = [name.strip("_").replace("_", " ") for name in allowed]
-    can = f"can be amended in its {listed(words, 'or')}" if words else "cannot be amended"
-    raise InputError("not-amendable", f"Entry {entry.shown} ({entry.kind}) {can}.", *advice)
-
-
 def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool = False) -> None:
     """Put what is now asked for in the places of `olds`, which were asked for as one.
 
@@ -157,7 +92,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
             if joined or batch.notes["private"] or not same:
                 draft.amend(old, new, **batch.notes, original_note=note)
     if request.number not in (None, first.session):
-        _renumber(batch, first, place[0] - first.session)
+        renumber(batch, first, place[0] - first.session)
 
 
 def _as_now_asked(
@@ -254,9 +189,3 @@ def _situation(batch: Batch, old: Entry, stream: str, place: Place) -> Situation
     earlier = (e for e in story_of(events) if e.origin != old.origin and e.place < place)
     aggregate = fold(batch.store.empty(stream), earlier)
     return situation_of(aggregate, place, batch.story, batch.dice, batch.remedies.reprice)
-
-
-def _renumber(batch: Batch, start: Entry, by: int) -> None:
-    batch.draft.session += by
-    shift(batch.story, batch.draft, (*start.place, 0), lambda place: (place[0] + by, *place[1:]))
-    batch.outcome.renumbered = by
