@@ -82,11 +82,12 @@ class Requests(CommandBase):
         teacher_level: int | None = None,
         takes: str | None = None,
         fee: Amount | None = None,
+        paid: Amount | None = None,
         **options: Unpack[WriteOptions],
     ) -> Outcome:
         """Ask for what `train_start` does."""
         with self._batch(options) as batch:
-            terms = given(skill=[skill], method=method, to=to, takes=takes, fee=fee)
+            terms = given(skill=[skill], method=method, to=to, takes=takes, fee=fee, paid=paid)
             who = batch.person(teacher) if teacher else None
             _ask(batch, name, "train", terms | given(teacher=who, teacher_level=teacher_level))
         return batch.outcome
