@@ -214,16 +214,17 @@ def together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback]
     return lambda callback: reduce(lambda made, add: add(made), reversed(decorators), callback)
 
 
+_paid = click.option(
+    "--paid",
+    type=AMOUNT,
+    metavar="XP",
+    help="Your own price. Against the rules' price, it needs a ruling.",
+)
 purchase_parameters = together(
     character_argument(),
     skill_argument(),
     click.option("--to", type=int, metavar="LEVEL", help="Every level up to this one."),
-    click.option(
-        "--paid",
-        type=AMOUNT,
-        metavar="XP",
-        help="Your own price. Against the rules' price, it needs a ruling.",
-    ),
+    _paid,
 )
 raising_parameters = together(
     character_argument(),
@@ -245,6 +246,7 @@ course_parameters = together(
     click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger."),
     click.option("--takes", metavar="DURATION", help="How long, where the referee names the time."),
     click.option("--fee", type=AMOUNT, metavar="N", help="The money paid at the start."),
+    _paid,
 )
 
 

@@ -7,7 +7,7 @@ _SLACK = 26
 # Before a note, or between a value and what it became.
 _PART = re.compile(r'.*\S(?=  "| ->)')
 # "day 3, 05:00" and "20 XP" are each one word.
-_CLAUSE = re.compile(r".*(?:[,;:.](?= (?!\d\d:))|\S(?= \())")
+_CLAUSE = re.compile(r".*(?:[,;:.](?= (?!\d\d:))|\S(?= \([a-z]))")
 _WORD = re.compile(r".*\S(?<!\bday)(?= (?!XP\b|Cr\b|\d\d:))")
 
 

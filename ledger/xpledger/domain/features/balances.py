@@ -156,7 +156,7 @@ def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: Wor
 def _decide(entry: Movement, at: Situation) -> Movement:
     """Nothing is worked out, but the rules must still have its currency and its decimal places."""
     if entry.currency not in at.rules.all_currencies or type(entry.amount) is not int:
-        at.rules.currency_named(entry.currency).amount(entry.amount)
+        at.rules.currency_kept(entry.currency).amount(entry.amount)
     return entry
 
 
@@ -169,7 +169,12 @@ def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence
         if isinstance(entry, Spending)
         else refund
     )
-    currency = at.rules.currency_named(changes.get("in_", entry.currency))
+    rules = at.rules
+    currency = (
+        rules.currency_named(changes["in_"])
+        if "in_" in changes
+        else rules.currency_kept(entry.currency)
+    )
     entry = recast(entry, replace(make(currency, amount), group=entry.group, table=entry.table))
     if skill := one_skill(changes):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
