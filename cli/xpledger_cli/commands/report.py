@@ -1,5 +1,6 @@
 """report."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -59,7 +60,7 @@ def _write_one(app: App, name: str | None, output: str, options: dict[str, Any])
 def _write_all(app: App, output: str, options: dict[str, Any]) -> None:
     written = app.ledger.report_all(output, **options)
     path, index = map(click.format_filename, (written.path, written.index))
-    lines = [f"Wrote {counted(written.pages, 'page')} to {path}. Start at {index}"]
+    lines = [f"Wrote {counted(written.pages, 'page')} to {path}. Start at its {Path(index).name}."]
     if written.removed:
         lines.append(f"Removed what was out of date: {listed(written.removed)}")
     app.show(lines, _show_lines, replace(written, path=path, index=index))

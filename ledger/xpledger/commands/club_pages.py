@@ -43,7 +43,7 @@ class ClubPages(CommandBase):
         path = os.fspath(output)
         with self._view(viewpoint) as view:
             folder = Folder(path, view.campaign.id, private)
-            club = Club(view, from_, private, self._now(), folder)
+            club = Club(view, from_, private, self._now(), folder, self._store.db.atomic)
         club.write(force, self._meter("Writing pages", club.steps))
         return WrittenPages(
             path,

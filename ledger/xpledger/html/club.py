@@ -1,7 +1,8 @@
 """Every page of a campaign, linked to one another: an index, the chronicle and each character's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from datetime import datetime
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -32,15 +33,22 @@ class Listed(NamedTuple):
 
 
 class Club:
-    """Make it inside the view's transaction, and write it outside, so that play can go on.
+    """Each page is read in a transaction of its own, from `reading`, so that play can go on.
 
     The view stays at one entry, so the pages agree with one another all the same.
     """
 
     def __init__(
-        self, view: View, first: int, private: bool, written: datetime, folder: Folder
+        self,
+        view: View,
+        first: int,
+        private: bool,
+        written: datetime,
+        folder: Folder,
+        reading: Callable[[], AbstractContextManager[object]],
     ) -> None:
         self._view, self._first, self._private, self._folder = view, first, private, folder
+        self._reading = reading
         self.characters = {each.id: file_name(each.name, each.id) for each in view.characters()[0]}
         self._sessions: dict[int, Listed] = {}
         links = Links(self.characters.get, self._address_of)
@@ -52,30 +60,33 @@ class Club:
         own = set(self.characters.values())
         self._folder.prepare(lambda name: name in own or bool(_FIXED_NAMES.fullmatch(name)), force)
         # The chronicle comes first, since the other pages lead to its parts.
-        opening = self._write_chronicle(advance)
+        self._write_chronicle(advance)
         sheets = []
         for stream, name in self.characters.items():
-            page = character_page_of(self._view, stream, self._first, self._private)
+            with self._reading():
+                page = character_page_of(self._view, stream, self._first, self._private)
             self._write(name, "character", page=page)
             sheets.append(page.sheet)
             advance(1)
+        opening = next((n for n in (_WHOLE, _PART.format(1)) if n in self._folder.written), None)
         sessions = list(self._sessions.values())
         self._write(INDEX, "index", sheets=sheets, sessions=sessions, chronicle=opening)
 
-    def _write_chronicle(self, advance: Callable[[int], None]) -> str:
-        """On one page if it fits. Gives the name of its first."""
+    def _write_chronicle(self, advance: Callable[[int], None]) -> None:
+        """On one page if it fits."""
         try:
-            whole = chronicle_of(self._view, self._first, self._private)
+            with self._reading():
+                whole = chronicle_of(self._view, self._first, self._private)
         except TooLarge:
-            return self._write_parts(advance)
+            self._write_parts(advance)
+            return
         self._write(_WHOLE, "chronicle", chronicle=whole, frames=Frames(whole))
         self._list(whole.recaps, _WHOLE)
         advance(self.steps - len(self.characters))
-        return _WHOLE
 
-    def _write_parts(self, advance: Callable[[int], None]) -> str:
-        parts, reached = in_parts(Retelling(self._view, self._first, self._private)), self._first
-        for number, (recaps, more) in enumerate(pairwise(chain(parts, [[]])), 1):
+    def _write_parts(self, advance: Callable[[int], None]) -> None:
+        reached = self._first
+        for number, (recaps, more) in enumerate(pairwise(chain(self._parts(), [[]])), 1):
             name = _PART.format(number)
             earlier = _PART.format(number - 1) if number > 1 else None
             later = _PART.format(number + 1) if more else None
@@ -84,7 +95,15 @@ class Club:
             following = more[0].session if more else self._view.campaign.session + 1
             advance(following - reached)
             reached = following
-        return _PART.format(1)
+
+    def _parts(self) -> Iterator[list[Recap]]:
+        parts = in_parts(Retelling(self._view, self._first, self._private))
+        while True:
+            with self._reading():
+                part = next(parts, None)
+            if not part:
+                return
+            yield part
 
     def _write(self, name: str, template: str, **values: object) -> None:
         page = self._pages.render(template, stamp=self._folder.stamp(name), **values)

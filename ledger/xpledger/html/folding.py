@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 _LEAST_LOOSE = 6
 _ON_A_SHELF = 20
-_OPEN_LINES = 50
+_OPEN_LINES = 30
 
 
 class Shelf(NamedTuple):

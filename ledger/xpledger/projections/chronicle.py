@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import merge
 from itertools import chain, pairwise
 from statistics import median_low
 
@@ -14,7 +15,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.fold import fold, story_of
+from xpledger.domain.fold import by_place, fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
 from xpledger.projections import extent
@@ -71,14 +72,15 @@ class Chronicle(Struct, frozen=True):
 
 def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     streams = _streams(view)
-    newest_first = (
-        e for e in view.entries(session_start(first), backwards=True) if e.told and not e.is_copy
-    )
+    retelling = Retelling(view, first, private)
+    void = list(chain.from_iterable(retelling.void_awards.values()))
+    story = view.entries(session_start(first), backwards=True)
+    told = (entry for entry in story if entry.told and not entry.is_copy)
+    newest_first = merge(told, reversed(void), key=by_place, reverse=True)
     steps = extent.steps_that_fit(view, first, newest_first, len(streams))
     campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
     then = list(map(_without_chances, campaigns_as_recorded(view, steps)))
-    retelling = Retelling(view, first, private)
-    voided = _by_character(chain.from_iterable(retelling.void_awards.values()))
+    voided = _by_character(void)
     everyone = (_member(view, each, steps, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
     played = {start.session: start.played for start in view.story.timeline.sessions}
