@@ -48,7 +48,7 @@ def test_the_keyboard_replays_every_sheet_on_both_time_axes(played, opened):
     for _ in range(7):  # Four links to the sections, one to the recap, a button, the slider.
         tab.keyboard.press("Tab")
     for session in range(6, -1, -1):
-        assert f"Game session {session} " in tab.get_by_role("slider").get_attribute(
+        assert f"Game session {session}" in tab.get_by_role("slider").get_attribute(
             "aria-valuetext"
         )
         assert tab.evaluate(CARDS) == cards_of(played.character_list(session=session))
@@ -180,7 +180,7 @@ def test_a_long_statement_opens_at_its_latest_lines_and_folds_the_rest(ledger, o
         f"Deed {session}." for session in range(50, 40, -1)
     ]
     tab.get_by_text("Game sessions 1 to 20").click()
-    tab.get_by_text("Game session 7", exact=True).click()
+    tab.locator("#xp-session-7 summary").click()
     assert tab.get_by_text("Deed 7.").is_visible()
 
 
