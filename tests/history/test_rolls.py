@@ -130,6 +130,15 @@ def test_an_undo_forgets_no_roll_of_an_earlier_batch(ledger):
     assert checks(ledger) == [81, 83]
 
 
+def test_renumbering_the_game_sessions_brings_back_no_forgotten_roll(ledger):
+    repair = patched(ledger)
+    ledger.advance("21h")
+    ledger.undo()
+    ledger.session_start(before=repair)
+    ledger.advance("21h")
+    assert checks(ledger) == [82]
+
+
 def test_a_redo_brings_the_rolls_back(ledger):
     patched(ledger)
     advance = number(ledger.advance("21h"))

@@ -58,7 +58,8 @@ class _Belongings:
     """All that was ever recorded about one character's items."""
 
     def __init__(self, events: list[Entry]) -> None:
-        self._undone = Corrections(events).undone
+        self._corrections = Corrections(events)
+        self._undone = self._corrections.undone
         voids = (e for e in events if isinstance(e, EntryVoided) and e.batch not in self._undone)
         self._forgotten = {void.target for void in voids if void.forgets}
         self._by_item: dict[Matter | None, list[Entry]] = {}
@@ -66,8 +67,12 @@ class _Belongings:
             self._by_item.setdefault(event.matter, []).append(event)
 
     def remembered(self, item: Matter | None) -> Iterator[Entry]:
+        """Bookkeeping moves void entries too, and that must not bring their rolls up again."""
         for event in self._by_item.get(item, ()):
-            if event.rolls and not (event.batch in self._undone or event.origin in self._forgotten):
+            undone = event.batch in self._undone or event.origin in self._forgotten
+            if event.rolls and (
+                self._corrections.stands(event) or not (undone or event.stands_for)
+            ):
                 yield event
 
     def partners(self, item: Matter | None) -> set[str]:
