@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-windows lint docs bench
+.PHONY: demo serve test test-windows lint docs bench
 
 demo: $(BIN)/.installed
 	rm -rf build/demo && mkdir -p build/demo
 	$(BIN)/xpledger demo build/demo/demo.xpl
+
+serve: $(BIN)/.installed
+	rm -rf build/serve && mkdir -p build/serve
+	$(BIN)/xpledger demo build/serve/demo.xpl > /dev/null
+	$(BIN)/xpledger serve -c build/serve/demo.xpl $(SERVE_FLAGS)
 
 test: $(BIN)/.installed-dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
@@ -32,10 +37,10 @@ $(BIN)/python:
 
 $(BIN)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
-	$(BIN)/python -m compileall -q ledger cli
+	$(BIN)/python -m compileall -q ledger cli web
 	touch $@
 
 $(BIN)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[dev]"
-	$(BIN)/python -m compileall -q ledger cli
+	$(BIN)/python -m compileall -q ledger cli web
 	touch $@ $(BIN)/.installed

@@ -1,14 +1,18 @@
 """xpledger: the book of record for tabletop RPG campaigns. Start at `Ledger`."""
 
 from xpledger.commands.base import Surroundings
+from xpledger.commands.club_pages import WrittenPages
 from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
+from xpledger.commands.front_ends import server_connection
 from xpledger.commands.integrity import Verification
 from xpledger.commands.operation import parameters_of
+from xpledger.commands.paging import checked_page
 from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.importing.outcome import ImportOutcome
 from xpledger.ledger import Ledger
+from xpledger.limits import name as checked_name
 from xpledger.names import key as name_key
 from xpledger.names import nearest, starts_a_word
 from xpledger.projections.audit import Audit, Finding
@@ -82,7 +86,6 @@ __all__ = [
     "Passage",
     "Quote",
     "Refusal",
-    "Remedies",
     "Replay",
     "RequestView",
     "Ruleset",
@@ -101,8 +104,11 @@ __all__ = [
     "Viewpoint",
     "Way",
     "WriteOptions",
+    "WrittenPages",
     "XpledgerError",
     "change_lines",
+    "checked_name",
+    "checked_page",
     "counted",
     "in_words",
     "is_url",
@@ -119,6 +125,7 @@ __all__ = [
     "price_list",
     "purchases_joined",
     "retry",
+    "server_connection",
     "signature_of",
     "span",
     "starts_a_word",

@@ -5,6 +5,7 @@ from xpledger.commands.club_pages import ClubPages
 from xpledger.commands.corrections import Correcting
 from xpledger.commands.downtime import Downtime
 from xpledger.commands.exporting import Exporting
+from xpledger.commands.front_ends import FrontEnds
 from xpledger.commands.importing import Importing
 from xpledger.commands.integrity import Integrity
 from xpledger.commands.queries import Queries
@@ -35,6 +36,7 @@ class Ledger(
     Exporting,
     Reporting,
     ClubPages,
+    FrontEnds,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

@@ -12,6 +12,7 @@ import pytest
 import xpledger
 from tests.support.table import run
 from xpledger import Blank, Ledger
+from xpledger.commands.front_ends import FrontEnds
 from xpledger.commands.operation import parameters_of
 from xpledger_cli.command_lines import command_for, quoted
 
@@ -194,6 +195,7 @@ NO_COMMAND = {
     "character_names",
     "imported_entries",
     "rules_check",
+    *vars(FrontEnds),
 }
 
 

@@ -1,0 +1,90 @@
+"""What a front end with logins and forms needs, and no command is named for."""
+
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from xpledger.commands.base import CommandBase
+from xpledger.commands.operation import operation
+from xpledger.commands.paging import page_of_list
+from xpledger.domain.character import BROKEN, DUE
+from xpledger.domain.features.corrections import Remark
+from xpledger.domain.features.disputes import DisputeOpened
+from xpledger.domain.kinds import DECLARED
+from xpledger.history.asked import is_derived
+from xpledger.history.trail import entry_numbered, trail_of
+from xpledger.history.viewpoint import Viewpoint
+from xpledger.projections.discretion import Discretion
+from xpledger.projections.entries import EntryView
+from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.projections.statement import Statement
+from xpledger.rules.currencies import Amount
+from xpledger.rules.model import Ruleset
+
+
+class FrontEnds(CommandBase):
+    def author(self) -> str:
+        """The name that a write is recorded under, unless it gives another."""
+        return self._author(None)
+
+    def campaign_id(self) -> str:
+        """What the campaign is known by, in every backup of it too."""
+        return self._store.campaign_id
+
+    @staticmethod
+    def rules_from_text(text: str) -> Ruleset:
+        """Resolve the TOML text of a ruleset. It can name no file."""
+        from xpledger.rules.loading import rules_from_text
+
+        return rules_from_text(text)
+
+    @operation
+    def amendable(self, entry: int) -> list[str]:
+        """What `amend` can change in an entry: its parameters, "place", "party" and "note"."""
+        with self._view({}) as view:
+            subject = entry_numbered(view.story, entry)
+            latest = trail_of(view.story, subject).latest
+            if subject.corrects or isinstance(latest, Remark) or not latest.told:
+                return []
+            if is_derived(view.story, latest):
+                return ["roll"] if latest.rolls else []
+            return [*DECLARED[type(latest)].amendable, "note"]
+
+    @operation
+    def dispute_claim(self, entry: int) -> Amount | None:
+        """The figure that a dispute of a total claims, if it gives one."""
+        with self._view({}) as view:
+            opened = entry_numbered(view.story, entry)
+            return opened.claim if isinstance(opened, DisputeOpened) else None
+
+    @operation
+    def character_list_busy(self, *, limit: int = 0, offset: int = 0) -> list[Sheet]:
+        """Those who have something broken, and then those who wait for the clock."""
+        with self._view({}) as view:
+            store, campaign = self._store, view.campaign
+            busy = dict.fromkeys([*store.having(BROKEN), *store.having(DUE, campaign.clock + 1)])
+            page = page_of_list(list(busy), limit, offset)
+            return [sheet_of(view.character(each), campaign, view.label) for each in page]
+
+    @operation
+    def discreet_entries(
+        self, entries: Iterable[EntryView], name: str | None, **viewpoint: Unpack[Viewpoint]
+    ) -> list[EntryView]:
+        """Entries as a character's player may see them or, with no name, as the whole table may."""
+        with self._view(viewpoint) as view:
+            return list(Discretion(view, name and view.find(name)).entries(entries))
+
+    @operation
+    def discreet_statement(self, statement: Statement, **viewpoint: Unpack[Viewpoint]) -> Statement:
+        """A statement as its character's player may see it."""
+        with self._view(viewpoint) as view:
+            return Discretion(view, statement.character_id).statement(statement)
+
+
+def server_connection(url: str) -> Any:
+    """A psycopg connection in a campaign's schema, for tables that a front end keeps beside it."""
+    from xpledger.store.backends.postgres_connection import connect, parse
+
+    settings, schema = parse(url)
+    connection = connect(settings)
+    connection.execute(f'SET search_path = "{schema}"')
+    return connection

@@ -1,0 +1,76 @@
+import shutil
+from contextlib import ExitStack
+from threading import Thread
+
+import pytest
+
+from tests.html.conftest import QUIET
+from tests.web.visitors import Visitor, club
+from xpledger_cli.commands.serving import make_demo
+from xpledger_web.addresses import Addresses
+from xpledger_web.server import Server
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Logins go to the test's own folder, on every system."""
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def serve(location):
+    """Starts a server on the test's campaign, on a free port of 127.0.0.1."""
+    with ExitStack() as stack:
+
+        def start(**addresses):
+            site = stack.enter_context(
+                Server(location, Addresses(**{"port": 0} | addresses), make_demo)
+            )
+            thread = Thread(target=site.run)
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(site.stop)
+            return site
+
+        yield start
+
+
+@pytest.fixture
+def ids(ledger):
+    """Fills the campaign, and gives its characters' ids."""
+    return club(ledger)
+
+
+@pytest.fixture
+def site(ids, serve):
+    return serve()
+
+
+@pytest.fixture
+def referee(site):
+    return Visitor.launching(site)
+
+
+@pytest.fixture
+def sam(site):
+    """The player of Ana."""
+    return Visitor.invited(site, "Sam")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """It reaches the server under a mapped name, as a phone would: plain HTTP, not localhost."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    rules = "--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        running = playwright.chromium.launch(
+            executable_path=chromium, args=[*QUIET, rules, "--no-proxy-server"]
+        )
+        yield running
+        running.close()

@@ -1,0 +1,97 @@
+"""One person's way to the campaign, for one request. Pages and the API have no other."""
+
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any
+
+from xpledger import Ledger, Outcome, Status, StoreError, Suggestion, XpledgerError, name_key
+from xpledger_web.access import roles
+from xpledger_web.access.credentials import Person
+from xpledger_web.access.players import Player
+from xpledger_web.calls import Arguments, perform
+from xpledger_web.campaign import Campaign
+from xpledger_web.jobs import LONG, Job
+
+
+class Gate(ExitStack):
+    def __init__(self, campaign: Campaign, person: Person) -> None:
+        super().__init__()
+        self.campaign, self.person = campaign, person
+
+    def __call__(self, operation: str, /, **arguments: Any) -> Any:
+        """Call a method of `Ledger`. An argument of None is one that is not given."""
+        if operation in LONG:
+            return self.start(operation, **arguments).result()
+        try:
+            admitted = self._admit(operation, arguments)
+            if self._player:
+                result = self._player.answer(operation, admitted)
+            else:
+                result = perform(self._ledger, operation, admitted)
+        except StoreError:
+            raise
+        except XpledgerError as error:
+            told = self._player.excuse(error) if self._player else error
+            told.suggestions = self._open_to_them(told.suggestions)
+            raise told from None
+        if isinstance(result, Outcome):
+            result.suggestions = self._open_to_them(result.suggestions)
+        return result
+
+    def start(self, operation: str, /, **arguments: Any) -> Job:
+        """Begin one of the long operations."""
+        admitted = self._admit(operation, arguments)
+        return self.campaign.jobs.start(self.person, operation, admitted, self("receipt"))
+
+    def may(self, operation: str, *parameters: str) -> bool:
+        return roles.permits(self.person.role, operation, parameters)
+
+    def owns(self, character: str | None) -> bool:
+        """Whether this person may act for a character."""
+        return not self._player or character in self._player.own
+
+    @property
+    def sees_everyone(self) -> bool:
+        return not self._player or self._player.is_table_open
+
+    @cached_property
+    def receipt(self) -> str:
+        """As the request began. Whatever is recorded after it makes an open page ask again."""
+        return str(self("receipt"))
+
+    @cached_property
+    def overview(self) -> Status:
+        """`status`, with the first page of the party. Every page's heading needs it."""
+        status = self.campaign.overview(self._ledger, self.receipt)
+        return self._player.own_part(status, {}, {}) if self._player else status
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return self.enter_context(self.campaign.pool.borrowed())
+
+    @cached_property
+    def _player(self) -> Player | None:
+        if self.person.is_referee:
+            return None
+        return Player(self._ledger, self.person.name, self.campaign.credentials.is_table_open())
+
+    def _admit(self, operation: str, arguments: Arguments) -> Arguments:
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        roles.check(self.person.role, operation, arguments)
+        if self._player:
+            if operation in roles.WRITES or operation in LONG:
+                self.campaign.player_writes.count(name_key(self.person.name))
+            arguments = self._player.narrowed(operation, arguments)
+        is_signed = operation in roles.WRITES and self.may(operation, "key")
+        return arguments | ({"by": self.person.name} if is_signed else {})
+
+    def _open_to_them(self, suggestions: list[Suggestion]) -> list[Suggestion]:
+        """Without the author, who is never the caller's to give, and what they may not call."""
+        kept = []
+        for each in suggestions:
+            arguments = {name: value for name, value in each.arguments.items() if name != "by"}
+            # A player's own call is safe to give back. Any other may name someone else.
+            is_theirs = not self._player or each.operation.startswith("request_")
+            if is_theirs and self.may(each.operation, *arguments):
+                kept.append(Suggestion(each.words, each.operation, arguments, each.withheld))
+        return kept

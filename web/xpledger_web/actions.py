@@ -1,0 +1,157 @@
+"""Every write from a page: its form, its preview, its refusal, and the news of what it did."""
+
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from flask import Blueprint, abort, redirect, render_template, request, session
+from flask.typing import ResponseReturnValue
+
+from xpledger import Outcome, XpledgerError, news_of
+from xpledger_web.access import roles
+from xpledger_web.buttons import buttons_of
+from xpledger_web.calls import Arguments
+from xpledger_web.context import back, gate
+from xpledger_web.failures import discreet, status_of
+from xpledger_web.forms import Form, Values
+from xpledger_web.parameters import FieldError, as_fields, check_is_whole, from_fields
+from xpledger_web.previews import Preview, confirm, preview
+from xpledger_web.templating import passages
+from xpledger_web.wording import ACTIONS, action_of
+
+screen = Blueprint("actions", __name__)
+
+#: These change the past, and so are always seen first. So is any write with one of `_REACHING`.
+CORRECTIONS = ("amend", "redo", "restore", "rules_adopt", "session_merge", "undo", "void")
+_REACHING = ("session", "before", "cascade", "reprice", "opening")
+#: A form's fields that are no parameters.
+CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step")
+#: The news of a write travels in the cookie, of which a browser keeps 4 kB.
+_MOST_NEWS = 2_000
+
+
+@screen.get("/do/<operation>")
+def form(operation: str) -> ResponseReturnValue:
+    _check(operation)
+    return _form_page(operation, request.args)
+
+
+@screen.post("/do/<operation>")
+def submit(operation: str) -> ResponseReturnValue:
+    _check(operation)
+    sent, arguments = request.form, Arguments()
+    if sent.get("step") == "edit":
+        return _form_page(operation, sent)
+    try:
+        arguments = _arguments(operation)
+        key = key_of(operation, arguments)
+        if "seen" in sent:
+            result = confirm(gate(), operation, arguments, key, sent["expect"], sent["seen"])
+        elif sent.get("step") == "preview" or _reaches_back(operation, arguments):
+            result = preview(gate(), operation, arguments)
+        else:
+            result = gate()(operation, **arguments, key=key)
+    except (roles.Forbidden, roles.NotFound):
+        raise
+    except XpledgerError as error:
+        return _form_page(operation, sent, discreet(error), arguments), status_of(error)
+    if isinstance(result, Preview):
+        return render_template(
+            "preview.html",
+            operation=operation,
+            action=action_of(operation, gate()("rules_show")),
+            preview=result,
+            fields=as_fields(arguments),
+            is_afresh="seen" in sent,
+            back=back(),
+        )
+    announce(result, operation, arguments)
+    return redirect(back(), 303)
+
+
+def key_of(operation: str, arguments: Arguments) -> str:
+    """A second tap sends the same form again. The same form with other values is a new write."""
+    if not request.form.get("key"):
+        abort(400, "That form is not whole. Load the page again.")
+    sent = [request.form["key"], operation, as_fields(arguments)]
+    return sha256(msgspec.json.encode(sent)).hexdigest()[:32]
+
+
+def announce(outcome: Outcome, operation: str, arguments: Arguments) -> None:
+    """Tell the next page what was recorded."""
+    entries, bookkeeping = news_of(outcome.entries, outcome.renumbered)
+    told = passages(entries[:50])
+    lines = [f"{each.who}: " * bool(each.who) + each.entry.summary for each in told]
+    lines += [f"{each.character}: {each.summary}" for each in outcome.happenings]
+    rest = [f"And more: {outcome.count:,} entries in all."] if lines[4:] else []
+    notices = [*outcome.notices, bookkeeping]
+    if outcome.receipt:
+        notices.append(f"Receipt for the game session that ended: {outcome.receipt}")
+    buttons = list(buttons_of(outcome.suggestions, (operation, arguments), gate()("rules_show")))
+    can_undo = outcome.entries and gate().may("undo") and operation != "undo"
+    news: dict[str, Any] = {
+        "lines": [_short(each) for each in lines[:4]] + rest,
+        "notices": [_short(each) for each in filter(None, notices)],
+        "buttons": [each._asdict() for each in buttons if each.address != "/do/undo"],
+        "undo": outcome.entries[0].number if can_undo else None,
+        "redo": operation == "undo",
+    }
+    for part in ("buttons", "notices", "lines"):
+        while news[part] and len(msgspec.json.encode(news)) > _MOST_NEWS:
+            news[part].pop()
+    tell(**news)
+
+
+def tell(lines: list[str], **more: Any) -> None:
+    """For the next page to show, once."""
+    session["news"] = {"lines": lines, **more}
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 300 else f"{text[:299]}…"
+
+
+def _check(operation: str) -> None:
+    if operation not in ACTIONS:
+        abort(404)
+    roles.check(gate().person.role, operation)
+
+
+def _arguments(operation: str) -> Arguments:
+    role, sent = gate().person.role, request.form.items(multi=True)
+    arguments = from_fields(operation, (each for each in sent if each[0] not in CONTROLS))
+    roles.check(role, operation, arguments)
+    if "dry_run" in arguments:
+        raise FieldError("dry_run", "A form has a preview instead.")
+    check_is_whole(operation, arguments, roles.RIGHTS[role][operation])
+    is_for_a_group = gate().may(operation, "party") and {"party", "table"} & arguments.keys()
+    if gate().may(operation, "names") and not ("names" in arguments or is_for_a_group):
+        raise FieldError("names", "Tick at least one character.")
+    return arguments
+
+
+def _reaches_back(operation: str, arguments: Arguments) -> bool:
+    return operation in CORRECTIONS or any(name in arguments for name in _REACHING)
+
+
+def _form_page(
+    operation: str,
+    values: Values,
+    error: XpledgerError | None = None,
+    arguments: Arguments | None = None,
+) -> str:
+    suggestions, sent = error.suggestions if error else [], (operation, arguments or {})
+    subject = None
+    if "entry" in values:
+        with suppress(XpledgerError):
+            subject = gate()("show", entry=values.get("entry", 0, int))
+    return render_template(
+        "form.html",
+        form=Form(gate(), operation, values, error),
+        error=error,
+        ways=list(buttons_of(suggestions, sent, gate()("rules_show"))),
+        subject=subject,
+        is_correction=operation in CORRECTIONS,
+        back=back(),
+    )

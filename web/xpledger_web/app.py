@@ -1,0 +1,118 @@
+"""The two Flask apps, and what is done around every request to either."""
+
+import secrets
+
+from flask import Flask, Response, abort, g, request
+from flask_wtf.csrf import CSRFProtect
+
+from xpledger import without_controls
+from xpledger_web import actions, api, failures, login, templating
+from xpledger_web.access.credentials import LIFE
+from xpledger_web.campaign import Campaign
+from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, Host, Lobby, gate
+from xpledger_web.screens import (
+    audit,
+    character,
+    downloads,
+    downtime,
+    entry,
+    history,
+    importing,
+    people,
+    requests,
+    settings,
+    start,
+    table,
+)
+
+_SCREENS = (
+    *(table, character, entry, history, audit, requests, downtime, importing),
+    *(settings, people, downloads),
+)
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_UPLOADS = ("/import", "/api/import_", "/start")
+
+
+def campaign_app(host: Host, campaign: Campaign) -> Flask:
+    credentials = campaign.credentials
+    app = _app(host, credentials.signing_key(), f"xpledger-{credentials.campaign[:12]}")
+
+    @app.before_request
+    def admit() -> Response | None:
+        g.campaign = campaign
+        if request.endpoint == "asset" or request.blueprint == login.screen.name:
+            return None
+        g.gate = login.identify()
+        if request.method == "GET" and request.headers.get("X-Receipt") == gate().receipt:
+            return Response(status=204)
+        return None
+
+    @app.teardown_request
+    def return_ledger(error: BaseException | None) -> None:
+        if "gate" in g:
+            gate().close()
+
+    # After `admit`, so that a form from someone who is logged out says just that.
+    CSRFProtect(app).exempt(api.screen)
+    for module in (login, api, actions, *_SCREENS):
+        app.register_blueprint(module.screen)
+    return app
+
+
+def start_app(host: Host, lobby: Lobby) -> Flask:
+    app = _app(host, secrets.token_hex(32), f"xpledger-start-{host.addresses.port}")
+
+    @app.before_request
+    def admit() -> None:
+        g.lobby = lobby
+        if request.endpoint not in ("asset", "start.launch"):
+            start.identify()
+
+    CSRFProtect(app)
+    app.register_blueprint(start.screen)
+    return app
+
+
+def _app(host: Host, signing_key: str, cookie: str) -> Flask:
+    app = Flask(__package__, static_folder=None)
+    app.config.update(
+        SECRET_KEY=signing_key,
+        SESSION_COOKIE_NAME=cookie,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=host.addresses.is_https,
+        # A poll that sent the cookie back could put an older one over a newer.
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LIFE["login"],
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=REQUEST_BYTES,
+    )
+    templating.install(app)
+    failures.install(app)
+
+    @app.before_request
+    def check_host() -> None:
+        g.host = host
+        # Flask's own list of hosts can neither take [::1] nor follow the sharing switch.
+        if not host.addresses.trusts(request.headers.get("Host", "")):
+            abort(400, "xpledger is not served under that name. Use the address that it printed.")
+        if request.path in _UPLOADS and request.mimetype == "multipart/form-data":
+            request.max_content_length = UPLOAD_BYTES + 64 * 1024  # With the form around it.
+
+    @app.after_request
+    def secure(response: Response) -> Response:
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        if response.mimetype == "text/html" and not response.direct_passthrough:
+            page = response.get_data(as_text=True)
+            response.set_data(without_controls(page, lambda _: "\ufffd"))
+        return response
+
+    return app

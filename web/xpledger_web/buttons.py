@@ -1,0 +1,64 @@
+"""The library's suggestions, as buttons and links."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xpledger import Blank, Ruleset, Suggestion
+from xpledger_web.calls import Arguments
+from xpledger_web.parameters import Fields, as_fields
+from xpledger_web.wording import ACTIONS, action_of, label_of
+
+#: The screen that shows what each report would.
+_SCREENS = {
+    "audit": "/audit",
+    "character_list": "/campaign",
+    "dispute_list": "/audit#disputes",
+    "log": "/history",
+    "rebuild": "/audit#receipts",
+    "request_list": "/requests",
+    "rules_list": "/do/rules_adopt",
+    "rules_show": "/campaign/rules",
+    "session_list": "/campaign#sessions",
+    "show": "/entries/{entry}",
+    "status": "/",
+    "verify": "/audit#receipts",
+}
+#: A form has its own key and receipt, and an upload waits on the server.
+_NOT_SENT = ("key", "expect", "dry_run", "by", "file")
+
+
+class Button(NamedTuple):
+    label: str
+    address: str
+    #: What a write sends. A link has none.
+    fields: Fields | None = None
+    #: What only the user can say, each with its label.
+    blanks: Fields = []
+
+
+def buttons_of(
+    suggestions: Iterable[Suggestion], sent: tuple[str, Arguments], rules: Ruleset
+) -> Iterator[Button]:
+    """`sent` is the call that they answer."""
+    for each in suggestions:
+        label, operation = label_for(each), each.operation
+        if operation in ACTIONS or operation == sent[0]:
+            if not each.words.startswith("To ") and operation != sent[0]:
+                label += f", {action_of(operation, rules).button.lower()} it"
+            withheld = {name: sent[1].get(name) for name in each.withheld}
+            asked = {name: v for name, v in each.arguments.items() if name not in _NOT_SENT}
+            fields = as_fields(asked | withheld)
+            blanks = [name for name, value in fields if value in set(Blank)]
+            yield Button(
+                label,
+                f"/do/{operation}",
+                [(name, value) for name, value in fields if value not in set(Blank)],
+                [(name, label_of(operation, name, rules)[0]) for name in blanks],
+            )
+        elif operation in _SCREENS:
+            yield Button(label, _SCREENS[operation].format_map(each.arguments))
+
+
+def label_for(suggestion: Suggestion) -> str:
+    words = suggestion.words.removeprefix("To ")
+    return words[:1].upper() + words[1:]

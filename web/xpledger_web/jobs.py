@@ -1,0 +1,142 @@
+"""Long work, which shows its progress and leaves the pages their speed."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from threading import Lock, Semaphore, Thread
+from typing import Any
+
+from xpledger import Ledger, XpledgerError
+from xpledger_web.access.credentials import Person, new_secret
+from xpledger_web.calls import Arguments, perform
+
+LONG = frozenset(
+    {"audit", "backup", "export", "import_", "rebuild", "report", "report_all", "verify"}
+)
+#: The parameter by which each of these writes its file. The server alone chooses where.
+DESTINATIONS = {"backup": "path", "export": "output", "report": "output", "report_all": "output"}
+
+#: Past these, the work goes to a process of its own: Python runs one thread at a time.
+MANY_ENTRIES, MANY_BYTES = 5_000, 100_000
+_MOST_KEPT, _MOST_AT_ONCE = 20, 2
+
+Progress = Callable[[str, int, int], None]
+
+
+def entries_of(receipt: str) -> int:
+    return int(receipt.split("-")[1])
+
+
+class Job:
+    def __init__(self, person: Person, operation: str, receipt: str, folder: Path) -> None:
+        self.id, self.person, self.operation = new_secret(), person, operation
+        #: The campaign as it was when the work began.
+        self.receipt = receipt
+        self.file = folder / f"job-{self.id}"
+        self.progress = ("Starting", 0, 0)
+        self.future = Future[Any]()
+        #: What shows the result, for a page that had to wait for it.
+        self.finish: Callable[[Job], Any] | None = None
+
+    def is_done(self, within: float = 0) -> bool:
+        return not wait([self.future], within).not_done
+
+    def result(self) -> Any:
+        result = self.future.result()
+        return self.file if self.operation in DESTINATIONS else result
+
+    def report(self, work: str, done: int, total: int) -> None:
+        self.progress = (work, done, total)
+
+
+class Jobs:
+    def __init__(self, location: str) -> None:
+        self._location = location
+        self._folder = Path(tempfile.mkdtemp(prefix="xpledger-"))
+        self._jobs: dict[str, Job] = {}
+        self._processes: set[BaseProcess] = set()
+        self._lock, self._turns = Lock(), Semaphore(_MOST_AT_ONCE)
+
+    def start(self, person: Person, operation: str, arguments: Arguments, receipt: str) -> Job:
+        job = Job(person, operation, receipt, self._folder)
+        if operation in DESTINATIONS:
+            arguments = arguments | {DESTINATIONS[operation]: str(job.file)}
+        with self._lock:
+            for old in [each for each in self._jobs.values() if each.is_done()][:-_MOST_KEPT]:
+                self._jobs.pop(old.id).file.unlink(missing_ok=True)
+            self._jobs[job.id] = job
+        Thread(target=self._run, args=(job, arguments), daemon=True).start()
+        return job
+
+    def of(self, person: Person, job_id: str) -> Job | None:
+        job = self._jobs.get(job_id)
+        return job if job and job.person == person else None
+
+    def close(self) -> None:
+        for process in list(self._processes):
+            process.kill()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _run(self, job: Job, arguments: Arguments) -> None:
+        size = len(arguments["file"].content) if "file" in arguments else 0
+        try:
+            if entries_of(job.receipt) > MANY_ENTRIES or size > MANY_BYTES:
+                with self._turns:
+                    result = self._apart(job, arguments)
+            else:
+                result = _work(self._location, job.operation, arguments, job.report)
+        except Exception as error:
+            job.future.set_exception(error)
+        else:
+            job.future.set_result(result)
+
+    def _apart(self, job: Job, arguments: Arguments) -> Any:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe(duplex=False)
+        task = (theirs, self._location, job.operation, arguments)
+        process = context.Process(target=_work_apart, args=task, daemon=True)
+        with ours:
+            with theirs:
+                process.start()
+            self._processes.add(process)
+            try:
+                while (message := ours.recv())[0] == "progress":
+                    job.report(*message[1])
+            except EOFError:
+                raise XpledgerError("interrupted", "The work was stopped before its end.") from None
+            finally:
+                process.join()
+                self._processes.discard(process)
+        if message[0] == "error":
+            raise message[1]
+        return message[1]
+
+
+def _work(location: str, operation: str, arguments: Arguments, progress: Progress) -> Any:
+    with Ledger.open(location, progress=progress) as ledger:
+        if operation != "report_all":
+            return perform(ledger, operation, arguments)
+        file = Path(arguments["output"])  # A browser can download only one.
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            perform(ledger, operation, arguments | {"output": folder})
+            return Path(shutil.make_archive(str(file), "zip", folder)).rename(file)
+
+
+def _work_apart(pipe: Connection, location: str, operation: str, arguments: Arguments) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's, which then ends this.
+    if sys.platform != "win32":
+        os.nice(10)
+    try:
+        result = _work(location, operation, arguments, lambda *now: pipe.send(("progress", now)))
+    except XpledgerError as error:
+        pipe.send(("error", error))
+    else:
+        pipe.send(("result", result))

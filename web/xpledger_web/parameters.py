@@ -1,0 +1,172 @@
+"""From a form, a query or JSON to typed arguments, by the signature of `Ledger`'s own method."""
+
+import inspect
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from xpledger import InputError, Ledger, listed
+from xpledger_web.calls import Arguments, Upload
+
+Fields = list[tuple[str, str]]
+
+_FLAGS = {"true": True, "on": True, "1": True, "false": False, "0": False}
+_NUMBER = r"[+-]?[0-9]{1,18}"
+#: Elsewhere an empty field is one that was not filled in. Here it means "nobody".
+_MAY_BE_EMPTY = {("character_set", "player")}
+
+
+class FieldError(InputError):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__("usage", message)
+        self.field, self.args = field, (field, message)
+
+
+class Parameter(NamedTuple):
+    type: Literal["flag", "whole", "amount", "text", "any"]
+    required: bool = False
+    #: Whether it takes a list, and whether it takes names with a value for each.
+    many: bool = False
+    pairs: bool = False
+    choices: tuple[str, ...] = ()
+
+
+@cache
+def signature_of(operation: str) -> dict[str, Parameter]:
+    method = getattr(Ledger, operation)
+    hints, found = get_type_hints(inspect.unwrap(method)), dict[str, Parameter]()
+    for name, each in inspect.signature(method).parameters.items():
+        if each.kind is each.VAR_KEYWORD:
+            options = get_type_hints(get_args(hints[name])[0])
+            found |= {option: _parameter(hint) for option, hint in options.items()}
+        elif each.kind is each.VAR_POSITIONAL:
+            found[name] = _parameter(hints[name])._replace(many=True)
+        elif name != "self":
+            found[name] = _parameter(hints[name])._replace(required=each.default is each.empty)
+    return found
+
+
+def _parameter(hint: Any) -> Parameter:
+    alternatives = list(_alternatives(hint))
+    lists = [get_args(each)[0] for each in alternatives if get_origin(each) is Iterable]
+    tables = [get_args(each)[1] for each in alternatives if get_origin(each) is Mapping]
+    leaves = [leaf for each in lists or tables or alternatives for leaf in _alternatives(each)]
+    choices = tuple(c for each in leaves if get_origin(each) is Literal for c in get_args(each))
+    types: dict[type, Any] = {str: "text", Decimal: "amount", int: "whole", bool: "flag"}
+    kind: Any = next((name for each, name in types.items() if each in leaves), "any")
+    return Parameter("text" if choices else kind, False, bool(lists), bool(tables), choices)
+
+
+def _alternatives(hint: Any) -> Iterable[Any]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
+
+
+def from_fields(operation: str, fields: Iterable[tuple[str, str]]) -> Arguments:
+    """A list is a repeated field or has one item on each line. `abilities.STR` is of a pair."""
+    signature, given = signature_of(operation), dict[str, Any]()
+    for field, text in fields:
+        name, dotted, key = field.partition(".")
+        parameter, text = _known(signature, name), text.replace("\r\n", "\n")
+        if not (text or (operation, name) in _MAY_BE_EMPTY):
+            continue
+        if parameter.many:
+            items = re.split(r"[\s,]+" if parameter.type == "whole" else "\n", text)
+            items = [f"{key}={text}"] if dotted else items
+            given.setdefault(name, []).extend(filter(None, map(str.strip, items)))
+        elif parameter.pairs:
+            given.setdefault(name, {}).update([(key, text)] if dotted else _pairs(name, text))
+        else:
+            given[name] = text
+    return from_json(operation, given)
+
+
+def _pairs(name: str, text: str) -> Iterator[tuple[str, str]]:
+    for line in filter(str.strip, text.split("\n")):
+        key, equals, value = map(str.strip, line.partition("="))
+        if not (key and equals and value):
+            raise FieldError(name, f'Each line is a name, "=" and a value, not "{line[:40]}".')
+        yield key, value
+
+
+def from_json(operation: str, given: Mapping[str, Any]) -> Arguments:
+    signature = signature_of(operation)
+    return {
+        name: _argument(name, _known(signature, name), value)
+        for name, value in given.items()
+        if value is not None
+    }
+
+
+def check_is_whole(operation: str, arguments: Arguments, allowed: Iterable[str]) -> None:
+    """`allowed` leaves out the parameters that the server itself gives."""
+    for name, parameter in signature_of(operation).items():
+        if parameter.required and name in allowed and name not in arguments:
+            raise FieldError(name, "This is needed.")
+
+
+def _known(signature: dict[str, Parameter], name: str) -> Parameter:
+    if name not in signature:
+        raise FieldError(name[:40], "There is no such parameter.")
+    return signature[name]
+
+
+def _argument(name: str, parameter: Parameter, value: Any) -> Any:
+    if name == "file":
+        if isinstance(value, Upload):
+            return value
+        raise FieldError(name, "A file has to be uploaded. No path is accepted.")
+    if parameter.pairs and isinstance(value, dict):
+        if parameter.many:
+            pairs = (key if each is None else f"{key}={each}" for key, each in value.items())
+            return list(pairs)
+        return {key: _single(name, parameter, each) for key, each in value.items()}
+    if parameter.many:
+        items = value if isinstance(value, list) else [value]
+        return [_single(name, parameter, each) for each in items]
+    if parameter.pairs:
+        raise FieldError(name, "This takes names, each with its value.")
+    return _single(name, parameter, value)
+
+
+def _single(name: str, parameter: Parameter, value: Any) -> Any:
+    if parameter.type == "any":
+        return value
+    if not isinstance(value, str | int | Decimal):
+        raise FieldError(name, "This takes a single word or figure.")
+    text = str(value)
+    word, shown = text.strip().lower(), text[:40]
+    if parameter.type == "flag":
+        if word not in _FLAGS:
+            raise FieldError(name, f'This is true or false, not "{shown}".')
+        return _FLAGS[word]
+    if parameter.type == "text":
+        if parameter.choices and text not in parameter.choices:
+            raise FieldError(name, f'This is {listed(parameter.choices, "or")}, not "{shown}".')
+        if isinstance(value, bool) or "\0" in text:
+            raise FieldError(name, "This has to be text.")
+        return text
+    if re.fullmatch(_NUMBER, word):
+        return int(word)
+    if parameter.type == "amount" and re.fullmatch(rf"{_NUMBER}\.[0-9]{{1,18}}", word):
+        return Decimal(word)
+    wanted = "a whole number" if parameter.type == "whole" else "a number, such as 5 or 1200"
+    raise FieldError(name, f'This has to be {wanted}, not "{shown}".')
+
+
+def as_fields(arguments: Mapping[str, Any]) -> Fields:
+    """The fields that `from_fields` reads as these arguments."""
+    fields = []
+    for name, value in arguments.items():
+        if isinstance(value, Mapping):
+            fields += [(f"{name}.{key}", _text(each)) for key, each in value.items()]
+        elif value is not None:
+            items = value if isinstance(value, list | tuple) else [value]
+            fields += [(name, _text(each)) for each in items]
+    return fields
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,35 @@
+"""Open ledgers, lent one to a request, so that a sheet never waits behind an audit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import Empty, LifoQueue
+
+from xpledger import Ledger
+
+
+class Pool:
+    """It grows to the number that are in use at once, which the server's threads bound."""
+
+    def __init__(self, location: str) -> None:
+        self._location = location
+        # The last to be used has the warmest caches.
+        self._idle = LifoQueue[Ledger]()
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Ledger]:
+        try:
+            ledger = self._idle.get_nowait()
+        except Empty:
+            ledger = Ledger.open(self._location)
+        try:
+            yield ledger
+        finally:
+            self._idle.put(ledger)
+
+    def close(self) -> None:
+        """Close those that are idle. The next request opens the campaign afresh."""
+        try:
+            while True:
+                self._idle.get_nowait().close()
+        except Empty:
+            pass

@@ -1,0 +1,101 @@
+"""Findings, disputes and receipts."""
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from xpledger import Audit, InputError
+from xpledger_web.access import roles
+from xpledger_web.actions import tell
+from xpledger_web.context import campaign, gate, referees_only
+from xpledger_web.jobs import MANY_ENTRIES, Job, entries_of
+from xpledger_web.screens import query
+from xpledger_web.screens.downloads import follow
+
+screen = Blueprint("audit", __name__)
+
+_FINDINGS, _SETTLED, _LINES = 50, 10, 40
+
+
+@screen.get("/audit")
+def audit() -> str:
+    roles.check(gate().person.role, "audit")
+    if not campaign().last_audit:
+        _begin()
+    found, job = latest_audit(), campaign().last_audit
+    assert job
+    if job.is_done() and not found:
+        campaign().last_audit = None
+        job.result()  # It failed, and this says why.
+    disputes = gate()("dispute_list")
+    return render_template(
+        "audit.html",
+        job=job,
+        audit=found,
+        audited_to=entries_of(job.receipt),
+        page=query.page(_FINDINGS),
+        disputes=[each for each in disputes if not each.settled],
+        settled=[each for each in disputes if each.settled][: -_SETTLED - 1 : -1],
+    )
+
+
+@screen.post("/audit")
+def audit_again() -> ResponseReturnValue:
+    roles.check(gate().person.role, "audit")
+    _begin()
+    return redirect("/audit", 303)
+
+
+def latest_audit() -> Audit | None:
+    """A small campaign is audited again after every write, and a large one when it is asked for."""
+    job = campaign().last_audit
+    if entries_of(gate().receipt) <= MANY_ENTRIES and (not job or job.receipt != gate().receipt):
+        job = _begin()
+    if not job or not job.is_done() or job.future.exception():
+        return None
+    found: Audit = job.result()
+    return found
+
+
+def _begin() -> Job:
+    job = campaign().last_audit
+    if not job or job.is_done():
+        job = campaign().last_audit = gate().start("audit")
+    job.is_done(within=1)
+    return job
+
+
+@screen.get("/disputes/<int:number>")
+def dispute(number: int) -> str:
+    """A dispute, with the statement beside it."""
+    referees_only()
+    found = next((each for each in gate()("dispute_list") if each.opened.number == number), None)
+    if not found:
+        raise roles.NotFound("There is no such dispute.")
+    page, statement = query.page(_LINES), None
+    if character := found.opened.character_id:
+        claim = gate()("dispute_claim", entry=number)
+        asked = query.asked("statement", "private") | page.arguments
+        statement = gate()("statement", name=character, claim=claim, **asked)
+    return render_template("dispute.html", dispute=found, statement=statement, page=page)
+
+
+@screen.post("/audit/verify")
+def verify() -> ResponseReturnValue:
+    typed = request.form.get("receipts", "")
+
+    def finish(job: Job) -> ResponseReturnValue:
+        try:
+            return render_template("verified.html", found=job.result(), typed=typed)
+        except InputError as error:
+            return render_template("verified.html", problem=error, typed=typed), 400
+
+    return follow(gate().start("verify", receipts=typed.split()), finish)
+
+
+@screen.post("/audit/rebuild")
+def rebuild() -> ResponseReturnValue:
+    def finish(job: Job) -> ResponseReturnValue:
+        tell([f"Every sheet and index was made again, from {job.result():,} entries."])
+        return redirect("/audit", 303)
+
+    return follow(gate().start("rebuild"), finish)

@@ -1,0 +1,80 @@
+"""One character: the sheet, what can be afforded, and where every point went."""
+
+from flask import Blueprint, render_template, request
+
+from xpledger import InputError, Statement
+from xpledger_web.access.roles import NotFound
+from xpledger_web.context import gate
+from xpledger_web.screens import query
+from xpledger_web.wording import action_of
+
+screen = Blueprint("character", __name__)
+
+_LINES, _ANSWERS = 40, 3
+_CHANGES = (
+    *("spend", "refund", "grant", "lower", "item_add", "character_favour", "character_set"),
+    *("character_rename", "character_retire"),
+)
+
+
+@screen.get("/characters/<character>")
+def sheet(character: str) -> tuple[str, int]:
+    viewpoint, page = query.asked("sheet", *query.VIEWPOINT), query.page(_LINES)
+    sheet, rules = gate()("sheet", name=character, **viewpoint), gate()("rules_show")
+    is_own = gate().owns(sheet.id)
+    can_act = is_own and not (viewpoint or sheet.retired)
+    asked = query.asked("statement", "in_", "private") | viewpoint | page.arguments
+    statement: Statement | None = None
+    problem = None
+    try:
+        if claim := query.asked("statement", "claim"):
+            statement = gate()("statement", name=sheet.id, **asked, **claim)
+    except InputError as error:
+        problem = str(error)
+    requests = gate()("request_list", name=sheet.id, all=True) if can_act else []
+    disputes = gate()("dispute_list") if is_own and not viewpoint else []
+    changes = [each for each in _CHANGES if rules.areas or each != "character_favour"]
+    shown = render_template(
+        "character.html",
+        sheet=sheet,
+        rules=rules,
+        viewpoint=viewpoint,
+        is_own=is_own,
+        can_act=can_act,
+        offers=gate()("quote_all", name=sheet.id) if can_act else None,
+        waiting=[each for each in requests if each.status == "waiting"],
+        answered=[each for each in requests if each.status != "waiting"][: -_ANSWERS - 1 : -1],
+        disputes=[each for each in disputes if each.opened.character_id == sheet.id][-_ANSWERS:],
+        statement=statement or gate()("statement", name=sheet.id, **asked),
+        problem=problem,
+        page=page,
+        changes={each: action_of(each, rules).title for each in changes if gate().may(each)},
+    )
+    return shown, 400 if problem else 200
+
+
+@screen.get("/characters/<character>/learn")
+def learn(character: str) -> tuple[str, int]:
+    """One price, and each way to pay it."""
+    sheet, rules = gate()("sheet", name=character), gate()("rules_show")
+    if not gate().owns(sheet.id):
+        raise NotFound("You have no such character.")
+    typed, words = request.args.get("skill", ""), request.args.get("words", "").strip()
+    is_open = typed.endswith("(...)") and not words
+    typed = typed.replace("(...)", f"({words})") if words else typed
+    quote = problem = None
+    try:
+        if typed and not is_open:
+            quote = gate()("quote", name=sheet.id, skill=typed, **query.asked("quote", "to"))
+    except InputError as error:
+        problem = error
+    shown = render_template(
+        "learn.html",
+        sheet=sheet,
+        rules=rules,
+        typed=typed,
+        is_open=is_open,
+        quote=quote,
+        problem=problem,
+    )
+    return shown, 400 if problem else 200

@@ -1,0 +1,137 @@
+"""Bringing a spreadsheet in: upload, see how it is read and what it will do, and confirm."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from xpledger import ImportOutcome, InputError, XpledgerError, counted
+from xpledger_web.access import roles
+from xpledger_web.access.credentials import new_secret
+from xpledger_web.actions import CONTROLS, key_of, tell
+from xpledger_web.buttons import buttons_of
+from xpledger_web.calls import Arguments, Upload
+from xpledger_web.context import UPLOAD_BYTES, campaign, gate
+from xpledger_web.failures import discreet, status_of
+from xpledger_web.jobs import Job
+from xpledger_web.parameters import FieldError, as_fields, from_fields
+from xpledger_web.screens.downloads import follow
+
+screen = Blueprint("importing", __name__, url_prefix="/import")
+screen.before_request(lambda: roles.check(gate().person.role, "import_"))
+
+_MOST_WAITING = 3
+#: The names of a column's choice, and of how it stood when the page was made, begin so.
+_COLUMN, _WAS = "column:", "was:"
+_IGNORED, _AND = "ignored", "+"
+
+
+@screen.get("")
+def choose() -> str:
+    return render_template("import.html")
+
+
+@screen.post("")
+def upload() -> ResponseReturnValue:
+    try:
+        file = uploaded()
+    except InputError as error:
+        return render_template("import.html", problem=error), 400
+    waiting, token = campaign().uploads, new_secret()
+    for old in list(waiting)[: 1 - _MOST_WAITING]:
+        waiting.pop(old, None)
+    waiting[token] = file
+    return redirect(f"/import/{token}", 303)
+
+
+def uploaded() -> Upload:
+    file = request.files.get("file")
+    if not file or not file.filename:
+        raise FieldError("file", "Choose a file.")
+    if len(content := file.read()) > UPLOAD_BYTES:
+        abort(413)
+    return Upload(file.filename, content)
+
+
+@screen.route("/<token>", methods=["GET", "POST"])
+def review(token: str) -> ResponseReturnValue:
+    if not (file := campaign().uploads.get(token)):
+        problem = InputError("usage", "That upload is no longer here. Choose the file again.")
+        return render_template("import.html", problem=problem), 404
+    choices = _choices()
+    if "expect" not in request.form:
+        return _preview(token, file, choices)
+    key = key_of(token, choices)
+    job = gate().start("import_", file=file, **choices, key=key, expect=request.form["expect"])
+
+    def finish(done: Job) -> ResponseReturnValue:
+        try:
+            outcome: ImportOutcome = done.result()
+        except InputError as error:
+            if error.code != "changed":
+                raise
+            return _preview(token, file, choices, is_afresh=True)
+        news = f"Imported {counted(outcome.count, 'entry', 'entries')} from {outcome.file}."
+        tell([news[:300]], undo=outcome.entries[0].number if outcome.entries else None)
+        return redirect("/", 303)
+
+    return follow(job, finish)
+
+
+def _preview(
+    token: str, file: Upload, choices: Arguments, is_afresh: bool = False
+) -> ResponseReturnValue:
+    def finish(job: Job) -> ResponseReturnValue:
+        shown: dict[str, Any]
+        try:
+            outcome = job.result()
+            shown, status = {"outcome": outcome, "tables": outcome.tables}, 200
+            suggestions = outcome.suggestions
+        except XpledgerError as error:
+            shown, status = {"error": discreet(error), **error.details}, status_of(error)
+            suggestions = error.suggestions
+        page = render_template(
+            "import_review.html",
+            token=token,
+            file=file.name,
+            choices=choices,
+            fields=as_fields(choices),
+            receipt=job.receipt,
+            is_afresh=is_afresh,
+            ways=list(buttons_of(suggestions, ("import_", choices), gate()("rules_show"))),
+            **shown,
+        )
+        return page, status
+
+    return follow(gate().start("import_", file=file, **choices, dry_run=True), finish)
+
+
+def _choices() -> Arguments:
+    sent = request.form
+    own = (*CONTROLS, "dry_run", "file")
+    fields = [
+        (name, value)
+        for name, value in sent.items(multi=True)
+        if name not in own and not name.startswith((_COLUMN, _WAS))
+    ]
+    choices = from_fields("import_", fields)
+    mapping, ignored = _with_columns(choices.pop("map", {}), choices.pop("ignore", []), sent)
+    return choices | {name: v for name, v in (("map", mapping), ("ignore", ignored)) if v}
+
+
+def _with_columns(
+    mapping: dict[str, str], ignored: Sequence[str], sent: MultiDict[str, str]
+) -> tuple[dict[str, str], list[str]]:
+    """Only the columns whose meaning was changed are named. The importer reads the others."""
+    columns = {field: said.split(_AND) for field, said in mapping.items()}
+    left_out = list(ignored)
+    for name, field in sent.items():
+        reference = name.removeprefix(_COLUMN)
+        if name.startswith(_COLUMN) and field != sent.get(_WAS + reference):
+            for references in (*columns.values(), left_out):
+                references[:] = (each for each in references if each != reference)
+            if field:
+                (left_out if field == _IGNORED else columns.setdefault(field, [])).append(reference)
+    return {field: _AND.join(said) for field, said in columns.items() if said}, left_out

@@ -1,0 +1,71 @@
+"""The Campaign screen: its characters, game sessions and rules."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+from flask import Blueprint, redirect, render_template
+from flask.typing import ResponseReturnValue
+
+from xpledger import price_list
+from xpledger_web.access.roles import Forbidden
+from xpledger_web.context import campaign, gate, host, referees_only
+from xpledger_web.json import encode
+from xpledger_web.screens import query
+
+screen = Blueprint("settings", __name__)
+
+_CHARACTERS, _SESSIONS = 30, 12
+
+
+@screen.get("/campaign")
+def overview() -> str:
+    referees_only()
+    page, sessions_page = query.page(_CHARACTERS), query.page(_SESSIONS, "sessions")
+    sheets = gate()("character_list", limit=page.size + 1, offset=page.offset)
+    sessions = gate()("session_list")[::-1]
+    return render_template(
+        "campaign.html",
+        sheets=sheets[: page.size],
+        page=page,
+        total=page.offset + len(sheets),
+        sessions=sessions[sessions_page.offset :][: sessions_page.size],
+        sessions_page=sessions_page,
+        session_count=len(sessions),
+    )
+
+
+@screen.get("/campaign/rules")
+def rules() -> str:
+    rules = gate()("rules_show")
+    table = msgspec.to_builtins(rules, builtin_types=[Decimal])
+    return render_template(
+        "rules.html",
+        rules=rules,
+        prices=price_list(rules),
+        settings={
+            part: dict(_settings(part, value))
+            for part, value in table.items()
+            if part not in ("skills", "description") and value
+        },
+    )
+
+
+@screen.post("/campaign/leave-demo")
+def leave_demo() -> ResponseReturnValue:
+    if not (gate().person.launch and campaign().is_demo):
+        raise Forbidden("Only whoever started the server can leave the demo.")
+    gate().close()
+    return redirect(host().open(), 303)
+
+
+def _settings(key: str, value: Any) -> Iterator[tuple[str, str]]:
+    """Each key, with its value as it would be typed."""
+    if isinstance(value, dict):
+        for part, each in value.items():
+            yield from _settings(f'{key}."{part}"' if "." in part else f"{key}.{part}", each)
+    elif isinstance(value, list | tuple):
+        yield key, encode(value).decode()
+    else:
+        yield key, value if isinstance(value, str) else str(value).lower()

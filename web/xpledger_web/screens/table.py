@@ -1,0 +1,77 @@
+"""The referee's home: tonight's characters, the latest entries, and what waits."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from xpledger import EntryView, Sheet, name_key, starts_a_word
+from xpledger_web.campaign import PARTY_PAGE
+from xpledger_web.context import gate
+from xpledger_web.screens import query
+from xpledger_web.screens.audit import latest_audit
+from xpledger_web.wording import action_of
+
+screen = Blueprint("table", __name__)
+
+_LATEST_ENTRIES, _LATEST_BATCHES = 40, 6
+_MONEY = ("credits_add", "credits_spend", "credits_give", "exchange")
+_OTHERS = ("buy", "spend", "refund", "grant", "lower", "item_add", "character_add")
+
+
+class Party(NamedTuple):
+    sheets: list[Sheet]
+    total: int
+    #: The table that they sit at, if they are not the whole party.
+    table: str | None = None
+
+
+@screen.get("/")
+def home() -> ResponseReturnValue:
+    if not gate().person.is_referee:
+        own = gate()("character_list", player=gate().person.name)
+        if len(own) == 1:
+            return redirect(f"/characters/{own[0].id}")
+        return render_template("own.html", own=own)
+    status, rules, page = gate().overview, gate()("rules_show"), query.page(PARTY_PAGE)
+    audit = latest_audit()
+    others = [*_OTHERS, *(_MONEY if len(status.terms.currencies) > 1 else ())]
+    others += ["raise_"] * bool(rules.abilities) + ["advance"]
+    return render_template(
+        "table.html",
+        status=status,
+        party=party_of(page, tonight=True),
+        page=page,
+        batches=_latest_batches(),
+        findings=audit.findings if audit else [],
+        busy=gate()("character_list_busy", limit=PARTY_PAGE),
+        others={each: action_of(each, rules).title for each in others},
+    )
+
+
+def party_of(page: query.Page, *, tonight: bool = False) -> Party:
+    """Those who match a search, or sit at the chosen table, or else the whole party."""
+    status, wanted = gate().overview, name_key(request.args.get("find", ""))
+    tables = {each.name: each for each in status.tables}
+    own = (each.name for each in status.tables if gate().person.name in each.referees)
+    table = tables.get(request.args.get("table", next(own, "") if tonight else ""))
+    if wanted:
+        names = gate()("character_names")
+        chosen, table = [each for each in names if starts_a_word(wanted, name_key(each))], None
+    elif table:
+        chosen = table.character_ids
+    else:
+        status = gate()("status", **page.arguments) if page.offset else status
+        return Party(status.characters, status.party_size)
+    sheets = [gate()("sheet", name=each) for each in chosen[page.offset :][: page.size]]
+    return Party(sheets, len(chosen), table.name if table else None)
+
+
+def _latest_batches() -> list[list[EntryView]]:
+    """The entries of one batch have its author and its very instant."""
+    entries = gate()("log", all=True, limit=_LATEST_ENTRIES).entries
+    batches = [list(run) for _, run in groupby(entries, lambda e: (e.recorded_at, e.by))]
+    # These have their own place, among what waits.
+    batches = [each for each in batches if each[-1].kind not in ("request-made", "dispute-opened")]
+    return batches[::-1][:_LATEST_BATCHES]

@@ -1,0 +1,109 @@
+// Following the campaign, the replay slider, and small comforts. Every form works without this.
+"use strict";
+
+const POLL = 2000;
+const page = document.getElementById("page");
+const offline = document.getElementById("offline");
+
+// Make `old` like `fresh`, and keep its nodes, so that what is typed, opened or focused stays.
+function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  if (old.matches("[data-kept], [data-ticks], [name=key], [name=csrf_token]")) return;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  const unused = [...old.childNodes];
+  const children = [...fresh.childNodes].map((child) => {
+    const index = unused.findIndex((each) => identity(each) === identity(child));
+    if (index < 0) return child;
+    const [kept] = unused.splice(index, 1);
+    morph(kept, child);
+    return kept;
+  });
+  unused.forEach((each) => each.remove());
+  children.forEach((child, index) => {
+    if (old.childNodes[index] !== child) old.insertBefore(child, old.childNodes[index] ?? null);
+  });
+}
+
+function identity(node) {
+  const parts = ["id", "name", "action"].map((name) => node.getAttribute?.(name));
+  return [node.nodeName, ...parts, node.matches?.("option, [type=checkbox]") && node.value].join();
+}
+
+let latest = 0;
+
+// With the receipt that the page was made from, the server answers 204 if nothing has happened.
+async function refresh(address, receipt) {
+  const turn = ++latest;
+  try {
+    const reply = await fetch(address, {
+      headers: { "X-Receipt": receipt },
+      signal: AbortSignal.timeout(20000),
+    });
+    const text = await reply.text();
+    offline.hidden = reply.status < 500;
+    if (turn !== latest) return;
+    if (reply.redirected || [401, 403, 404].includes(reply.status)) return location.assign(address.split("#")[0]);
+    if (reply.status !== 200) return;
+    morph(page, new DOMParser().parseFromString(text, "text/html").getElementById("page"));
+    showHelpers();
+  } catch {
+    offline.hidden = false;
+  }
+}
+
+async function follow() {
+  const isBusy = page.querySelector("[data-busy]");
+  if (!document.hidden && page.dataset.receipt && !page.querySelector("[aria-busy]")) {
+    await refresh(location.href, isBusy ? "" : page.dataset.receipt);
+  }
+  setTimeout(follow, isBusy ? POLL / 4 : POLL);
+}
+
+function replay(form) {
+  const given = [...new FormData(form)].filter(([name, value]) => value && !["day", "entry"].includes(name));
+  history.replaceState(null, "", `${form.action}?${new URLSearchParams(given)}`);
+  refresh(location.href, "");
+}
+
+function showHelpers() {
+  for (const each of page.querySelectorAll("[data-ticks], [data-copies]")) each.hidden = false;
+}
+
+let sliding;
+document.addEventListener("input", ({ target }) => {
+  if (!target.closest(".replay")) return;
+  clearTimeout(sliding);
+  sliding = setTimeout(replay, 120, target.form);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const { ticks, copies } = target.dataset;
+  if (ticks) {
+    const boxes = [...target.form.elements].filter((each) => each.name === ticks);
+    const all = boxes.every((each) => each.checked);
+    boxes.forEach((each) => (each.checked = !all));
+  } else if (copies) {
+    // Over plain HTTP, browsers have no clipboard API.
+    getSelection().selectAllChildren(document.getElementById(copies));
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  }
+});
+
+// A download leaves the page where it is, so its form is never busy.
+document.addEventListener("submit", ({ target }) => {
+  if (target.matches("[method=post]:not([action^='/download'])")) target.setAttribute("aria-busy", "true");
+});
+addEventListener("pageshow", () => {
+  for (const form of page.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
+});
+
+showHelpers();
+setTimeout(follow, POLL / 4);

@@ -1,0 +1,90 @@
+"""The Jinja environment, the style and the script. The chronicle's macros and style come first."""
+
+import secrets
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Flask, Response, abort, g, request, session
+from jinja2 import ChoiceLoader, PackageLoader
+
+from xpledger import (
+    Chapter,
+    EntryView,
+    Passage,
+    Refusal,
+    listed,
+    news_of,
+    passages_of,
+    span,
+)
+from xpledger.html import FILTERS, style_text, template_loader
+from xpledger_web.context import is_following
+from xpledger_web.parameters import as_fields
+
+_TYPES = {"app.css": "text/css", "app.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_STYLE = ("frame", "forms", "screens")
+
+
+def install(app: Flask) -> None:
+    environment = app.jinja_env
+    environment.loader = ChoiceLoader([PackageLoader(__package__), template_loader()])
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.filters.update(
+        FILTERS, fields=as_fields, listed=listed, news=news_of, passages=passages
+    )
+    environment.tests.update(refusal=lambda error: isinstance(error, Refusal))
+    environment.globals.update(
+        address=address,
+        asset=lambda name: f"/static/{name}?v={_asset(name)[1]}",
+        entry_address=lambda number: f"/entries/{number}",
+        here=here,
+        new_key=lambda: secrets.token_urlsafe(12),
+        news=lambda: None if is_following() or "news" not in session else session.pop("news"),
+        span=span,
+    )
+    app.context_processor(lambda: {"gate": g.get("gate")})
+    app.add_url_rule("/static/<name>", "asset", _send_asset)
+
+
+def address(path: str, /, **query: Any) -> str:
+    fields = as_fields({name: value for name, value in query.items() if value not in ("", None)})
+    return f"{path}?{urlencode(fields)}" if fields else path
+
+
+def here(**changes: Any) -> str:
+    """This page's address, with some of its query changed, or taken away by None."""
+    return address(request.path, **request.args.to_dict(flat=False) | changes)
+
+
+def passages(entries: Iterable[EntryView]) -> list[Passage]:
+    """The same award to several characters is one line."""
+    entries = list(entries)
+    joined = list(passages_of(Chapter(0, "", 1, entries, [])))
+    told = {each.entry.number for each in joined}
+    # A chapter leaves the start of its game session to the heading, which these lists lack.
+    starts = (e for e in entries if e.kind == "session-started" and e.number not in told)
+    order = {entry.number: index for index, entry in enumerate(entries)}
+    joined += (Passage(each, each.number, "") for each in starts)
+    return sorted(joined, key=lambda each: order[each.entry.number])
+
+
+@cache
+def _asset(name: str) -> tuple[str, str]:
+    """Its text, and a version that changes with it."""
+    folder = files(__package__) / "static"
+    if name == "app.css":
+        text = style_text() + "".join((folder / f"{n}.css").read_text("utf-8") for n in _STYLE)
+    else:
+        text = (folder / name).read_text("utf-8")
+    return text, sha256(text.encode()).hexdigest()[:10]
+
+
+def _send_asset(name: str) -> Response:
+    if name not in _TYPES:
+        abort(404)
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    return Response(_asset(name)[0], mimetype=_TYPES[name], headers=headers)
