@@ -12,6 +12,7 @@ class Blank(StrEnum):
     COLUMN = "<column>"
     DURATION = "<duration>"
     FILE = "<file>"
+    FOLDER = "<folder>"
     NAME = "<name>"
     NUMBER = "<number>"
     REASON = "<your reason>"

@@ -43,7 +43,7 @@ class Folder:
                     self._check_replaceable(file, found, force)
         except FileExistsError:
             problem = f"{self._path} is a file, and the pages need a folder."
-            raise InputError("exists", problem, retry("To name one", output=Blank.FILE)) from None
+            raise InputError("exists", problem, retry("To name one", output=Blank.FOLDER)) from None
         except OSError as error:
             raise self._failure(error) from error
 
@@ -75,7 +75,7 @@ class Folder:
         raise InputError(
             "exists",
             f"{file} already holds {held}. The folder was left as it is.",
-            retry("To write to another folder", output=Blank.FILE),
+            retry("To write to another folder", output=Blank.FOLDER),
             *[retry("To replace it all the same", force=True)] * file.is_file(),
         )
 
