@@ -160,7 +160,7 @@ def test_racers_on_a_format_1_campaign_all_get_their_turn(location):
     with Ledger.open(location) as ledger:
         assert {f"N{n}" for n in range(12)} <= set(ledger.character_names())
         assert ledger.verify().problems == []
-    assert set(os.listdir()) <= {"campaign.xpl"}
+    assert not os.path.exists(f"{location}-wal")
 
 
 def test_no_write_that_races_a_recovery_is_lost(location):

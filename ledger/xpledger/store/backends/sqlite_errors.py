@@ -14,6 +14,13 @@ def is_busy(error: sqlite3.Error) -> bool:
     return _code(error) in _BUSY
 
 
+def in_use() -> sqlite3.OperationalError:
+    """For a file that someone else has open: it is waited for, just as a lock is."""
+    error = sqlite3.OperationalError("the file is in use")
+    error.sqlite_errorcode = sqlite3.SQLITE_BUSY
+    return error
+
+
 def is_unwritable(error: sqlite3.Error) -> bool:
     return _code(error) in (*_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 

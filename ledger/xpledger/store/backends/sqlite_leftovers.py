@@ -9,11 +9,9 @@ import os
 import re
 import sqlite3
 import sys
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
-from mmap import ACCESS_READ, mmap
-from typing import BinaryIO
 
 from xpledger.store.backends.sqlite_connections import (
     as_it_is,
@@ -21,12 +19,13 @@ from xpledger.store.backends.sqlite_connections import (
     has_log,
     was_interrupted,
 )
-from xpledger.store.backends.sqlite_errors import is_busy
+from xpledger.store.backends.sqlite_errors import in_use, is_busy
 
 _MARK = "xpledger stamp "
 #: Where a journal's header has the random number that SQLite draws for each transaction.
 _NONCE = slice(12, 16)
 _NO_NONCE = "--------"
+_OPEN_ELSEWHERE = 32  # Windows' ERROR_SHARING_VIOLATION
 # Pages from two moments seldom make sound trees, and then do not agree on what the entries are.
 _HANGS_TOGETHER = """
     SELECT (SELECT * FROM pragma_integrity_check) = 'ok'
@@ -55,47 +54,58 @@ def stamp(connection: sqlite3.Connection, path: str) -> None:
 
 def clear_strays(path: str) -> bool:
     """Set aside any leftover of another file. Gives False if one cannot be moved."""
-    cleared = True
+    cleared, log = True, f"{path}-wal"
     if os.path.exists(f"{path}-journal") and was_interrupted(path):
-        cleared = _clear(path, "-journal", lambda journal: _journal_fits(path, journal))
+        cleared = _clear(path, "-journal", lambda: _journal_fits(path))
     if has_log(path):
-        cleared &= _clear(path, "-wal", lambda log: _log_fits(path, _state(path), _state(log.name)))
+        cleared &= _clear(path, "-wal", lambda: _log_fits(path, _state(path), _state(log)))
     return cleared
 
 
-def _clear(path: str, ending: str, fits: Callable[[BinaryIO], bool]) -> bool:
-    """Another program may be doing the same, and may already have a live file of this name."""
+def _clear(path: str, ending: str, fits: Callable[[], bool]) -> bool:
     leftover = path + ending
     # One that has just gone, or that we may not read, is left to SQLite.
-    with suppress(OSError), open(leftover, "rb") as file:
-        if fits(file):
+    with suppress(OSError), _pinned(leftover) as claim:
+        if fits() or not claim():
             return True
-        if sys.platform == "win32":
-            file.close()  # Windows renames no file that anyone has open, so never a live one.
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-            if not os.path.samestat(os.fstat(file.fileno()), os.stat(leftover)):
-                return True
         try:
             os.replace(leftover, f"{leftover}.stray")
-        except OSError:
+        except OSError as error:
+            if getattr(error, "winerror", None) == _OPEN_ELSEWHERE:
+                raise in_use() from None
             return not os.path.exists(leftover)
         os.remove(f"{path}-shm")
     return True
 
 
-def _journal_fits(path: str, journal: BinaryIO) -> bool:
+@contextmanager
+def _pinned(leftover: str) -> Iterator[Callable[[], bool]]:
+    """Gives a way to claim the file, which fails if the name has since gone to another.
+
+    Another program may have cleared it too, and may already have a live file of that name.
+    """
+    if sys.platform == "win32":
+        # Windows renames no live file. Holding this one would keep SQLite from deleting it.
+        yield lambda: True
+    else:
+        import fcntl
+
+        def claim() -> bool:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            return os.path.samestat(os.fstat(file.fileno()), os.stat(leftover))
+
+        with open(leftover, "rb") as file:
+            yield claim
+
+
+def _journal_fits(path: str) -> bool:
     """It is never doubted without proof: half a commit cannot be taken back without it."""
-    if not os.fstat(journal.fileno()).st_size:
+    with open(f"{path}-journal", "rb") as journal:
+        # The stamp is a write's first change, so its page is among the first few.
+        content = journal.read(2**20)
+    if not (found := re.search(_MARK.encode() + rb"([0-9a-f]{32})", content)):
         return True
-    with mmap(journal.fileno(), 0, access=ACCESS_READ) as content:
-        # The stamp is a write's first change, so no note that looks like one can come before it.
-        found = re.search(_MARK.encode() + rb"([0-9a-f]{32})", content)
-        if not found:
-            return True
-        old, nonce = found[1].decode(), content[_NONCE].hex()
+    old, nonce = found[1].decode(), content[_NONCE].hex()
     try:
         with closing(as_it_is(path)) as alone:
             if not alone.execute("SELECT 1 FROM sqlite_master WHERE name = 'stamp'").fetchall():
