@@ -1,6 +1,6 @@
 """python -m tests.benchmarks.games: every game's quote, sheet, buy and audit against alpha-dawn's.
 
-The figures are CPU time, and the games take turns, so a busy machine slows them all alike.
+Each figure is the least CPU time of several rounds, since a busy machine only ever adds to it.
 """
 
 import argparse
@@ -12,26 +12,33 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.timing import command, seconds, shown, table
 from xpledger import Ledger
+from xpledger.rules.loading import load_rules
 
 HERO = "Hero 0"
 
 
 @dataclass(frozen=True)
 class Game:
-    rules: str
+    name: str
     psa: str | None
     #: The trait that is quoted and bought, and what is paid where it has no price.
     trait: str
     paid: int | None = None
 
+    #: How many house skills are added to the shipped rules.
+    added: int = 0
+
+    def rules(self):
+        skills = {f"skills.Skill {n}.areas": [self.psa] for n in range(self.added)}
+        return load_rules(self.name.partition("+")[0], skills)
+
     def traits(self):
         """Those that can be bought: the listed ones, and then open ones for as long as asked."""
-        rules = Ledger.rules_check(self.rules)
+        rules = self.rules()
         priced = {n: t for n, t in rules.skills.items() if self.paid or rules.price_rule(n)}
         kinds = [name for name, trait in priced.items() if trait.open and not trait.buy_off]
         kinds = kinds or ["Trait"] * rules.levels.any_trait
@@ -50,10 +57,11 @@ GAMES = [
     Game("genesys", "Soldier", "Talent (Grit)"),
     Game("fifth-edition", "Wizard", "Feat (Alert)", paid=5),
 ]
+#: Alpha Dawn has only 13 skills. This shows what the size of a sheet costs, whatever the game.
+LIKE_FOR_LIKE = Game("alpha-dawn+288", "Military", "Medical", added=288)
 
 
 def many_traits(game, ledger, _):
-    """Alpha Dawn has only 13 skills, so the other games are held to a far smaller sheet."""
     skills = dict.fromkeys(islice(game.traits(), 300), 1)
     ledger.character_add(HERO, psa=game.psa, skills=skills, opening=True)
     ledger.award(1_000, HERO)
@@ -74,14 +82,18 @@ def long_campaign(game, ledger, characters):
             ledger.buy(name, plan[session], paid=game.paid)
 
 
+TRIALS = [
+    ("300 traits", many_traits, [*GAMES, LIKE_FOR_LIKE]),
+    ("A large campaign", long_campaign, GAMES),
+]
+
+
 def made(folder, game, play, characters):
-    path = folder / f"{play.__name__}-{game.rules}-{characters}.xpl"
+    path = folder / f"{play.__name__}-{game.name}-{characters}.xpl"
     if not path.exists():
         with TemporaryDirectory(dir=folder) as scratch:
             unfinished = Path(scratch, path.name)
-            with Ledger.init(unfinished, "Benchmark", rules=game.rules, by="referee") as ledger:
-                # Only the making of the campaign skips the wait for the disk. Nothing timed does.
-                ledger._store.db._configure("synchronous=OFF")
+            with Ledger.init(unfinished, "Benchmark", rules=game.rules(), by="referee") as ledger:
                 play(game, ledger, characters)
             unfinished.rename(path)
     return path
@@ -123,21 +135,21 @@ def _cpu(call):
 
 
 def rows(campaigns, through, rounds):
-    timers = {game: through(game, *campaigns[game]) for game in GAMES}
+    timers = {game: through(game, *campaigns[game]) for game in campaigns}
     names = list(timers[GAMES[0]])
-    times = {(game, name): [] for game in GAMES for name in names}
+    times = {(game, name): [] for game in campaigns for name in names}
     for _ in range(rounds):
         for name in names:
-            for game in GAMES:
+            for game in campaigns:
                 if name != "quote" or not game.paid:
                     times[game, name].append(timers[game][name]())
                 if name == "buy":
                     campaigns[game][0].undo()
-    base = {name: median(times[GAMES[0], name]) for name in names}
-    for game in GAMES:
-        taken = {name: median(times[game, name]) for name in names if times[game, name]}
+    base = {name: min(times[GAMES[0], name]) for name in names}
+    for game in campaigns:
+        taken = {name: min(times[game, name]) for name in names if times[game, name]}
         cells = {name: f"{shown(t)} ({t / base[name]:.2f})" for name, t in taken.items()}
-        yield [game.rules, *(cells.get(name, "no prices") for name in names)]
+        yield [game.name, *(cells.get(name, "no prices") for name in names)]
 
 
 def main():
@@ -149,10 +161,10 @@ def main():
     with TemporaryDirectory() as scratch:
         folder = asked.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for title, play in (("300 traits", many_traits), ("A large campaign", long_campaign)):
+        for title, play, games in TRIALS:
             with ExitStack() as stack:
                 campaigns = {}
-                for game in GAMES:
+                for game in games:
                     path = made(folder, game, play, asked.characters)
                     campaigns[game] = stack.enter_context(Ledger.open(path, by="referee")), path
                 for way, through, rounds in (

@@ -60,3 +60,24 @@ def test_no_name_or_note_becomes_a_formula(ledger, text, separator):
     cells = [cell.lstrip(' "') for row in csv.reader(table, delimiter=separator) for cell in row]
     assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
     assert rows(ledger)[-1]["Note"].endswith(text[-2:])
+
+
+def test_a_request_is_no_row_and_each_row_has_its_day_of_play(ledger):
+    soldier(ledger, xp=9)
+    ledger.session_start(date="2026-03-01")
+    ledger.request_buy("ana", "beam")
+    ledger.spend(1, "ana")
+    assert [(row["Kind"], row["Played"]) for row in rows(ledger)[2:]] == [
+        ("xp-awarded", ""),
+        ("session-started", "2026-03-01"),
+        ("xp-spent", "2026-03-01"),
+    ]
+
+
+def test_a_game_gets_columns_for_money_and_time_once_it_has_them(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana")
+    before = rows(ledger)[0].keys()
+    ledger.credits_add(5, "ana")
+    ledger.advance("1d")
+    assert rows(ledger)[0].keys() - before == {"Clock", "Money", "Money balance"}

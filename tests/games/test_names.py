@@ -1,5 +1,8 @@
 """Open traits, short names, and the names that a house rule gives."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.support.refusals import error, refusal
@@ -138,3 +141,17 @@ def test_a_renamed_skill_has_its_new_name_in_every_answer(xp):
         reply = xp(line)
         assert "Technician" not in reply.out + reply.err, line
         assert "Tinker" in reply.out + reply.err or "breakdown" in line, line
+
+
+def test_completion_has_new_names_and_open_traits(new_ledger, xp, monkeypatch):
+    ledger = new_ledger(rules="wfrp-4", settings={"skills.Cool.called": "Level Head"})
+    ledger.character_add("Ana", skills={"Lore (Taxes)": 1})
+    monkeypatch.setenv("_XPLEDGER_COMPLETE", "zsh_complete")
+    monkeypatch.setenv("COMP_WORDS", "xpledger buy ana l")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    done = subprocess.run(
+        [sys.executable, "-m", "xpledger_cli"], capture_output=True, text=True, check=True
+    )
+    assert done.stdout.splitlines()[1::3] == [
+        *("Level Head", "Language (", "Leadership", "Lore (", "Lore (Taxes)")
+    ]
