@@ -74,7 +74,9 @@ def long_campaign(game, ledger, characters):
     levels = [trait for trait in traits for _ in range(min(rules.top_level(trait) or 5, 5))]
     plans = {f"Hero {number}": chance.sample(levels, 50) for number in range(characters)}
     for name in plans:
-        ledger.character_add(name, psa=game.psa, opening=True)
+        # Where careers are not listed, each character's is a choice of their own.
+        favour = chance.sample(traits, 8) if rules.words.psa == "career" else ()
+        ledger.character_add(name, psa=game.psa, favour=favour, opening=True)
     for session in range(50):
         ledger.session_start()
         ledger.award(1_000, party=True)

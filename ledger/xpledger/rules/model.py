@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from xpledger import names
@@ -75,8 +75,13 @@ class Ruleset(Part, frozen=True, dict=True):
     awards: Awards = Awards()
 
     @lazy
-    def known_prices(self) -> dict[tuple[object, ...], Price | None]:
-        """By trait, level and favour. An audit asks for the same few a great many times."""
+    def known_tariffs(self) -> dict[tuple[object, ...], Callable[[int], Price | None]]:
+        """By trait and favour. An audit asks for the same few prices a great many times."""
+        return {}
+
+    @lazy
+    def known_charges(self) -> dict[tuple[object, ...], dict[int, tuple[Amount, str]]]:
+        """By level, for all the traits that are priced alike."""
         return {}
 
     @lazy
@@ -153,6 +158,18 @@ class Ruleset(Part, frozen=True, dict=True):
             unlisted = _ANY_TRAIT if self.levels.any_trait else None
             self._traits[name] = self.skills.get(self.lookup.listed_as(name) or "", unlisted)
         return self._traits[name]
+
+    @lazy
+    def _favoured_as(self) -> dict[str, set[str]]:
+        return {}
+
+    def favoured_as(self, name: str) -> set[str]:
+        """The keys of the names by which a trait can be favoured."""
+        if name not in self._favoured_as:
+            trait = self.trait(name)
+            own = (name, self.lookup.listed_as(name) or name, *(trait.areas if trait else ()))
+            self._favoured_as[name] = set(map(names.key, own))
+        return self._favoured_as[name]
 
     def group_of(self, trait: Skill) -> Group:
         return self.groups.get(trait.group, _NO_GROUP)

@@ -1,7 +1,8 @@
 """What a level or an ability point costs, always with the working."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import lru_cache
 from itertools import groupby
 
 from xpledger import names
@@ -15,10 +16,11 @@ def level_price(
     rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...] = ()
 ) -> Price | None:
     """None for a trait that has no price. `favoured` are the areas and traits besides the PSA."""
-    known, key = rules.known_prices, (skill, level, psa, favoured)
-    if key not in known:
-        known[key] = _work_out(rules, skill, level, psa, favoured)
-    return known[key]
+    # Characters differ in what they favour, but seldom in the part that bears on one trait.
+    key = (skill, psa, favoured and _bearing_on(rules, skill, favoured))
+    if (tariff := rules.known_tariffs.get(key)) is None:
+        tariff = rules.known_tariffs[key] = _tariff(rules, *key)
+    return tariff(level)
 
 
 def course_price(
@@ -35,7 +37,7 @@ def course_price(
     if len(prices) < 2:
         return next(iter(prices), None)
     currency, amounts = rules.currency(prices[0].currency), [price.xp for price in prices]
-    outside = _outside(rules, psa, favoured) if is_outside(rules, skill, psa, favoured) else ""
+    outside = _outside(rules, psa) if is_outside(rules, skill, psa, favoured) else ""
     reckoning = f"{sum_in_words(amounts)}{outside} = {currency.written(sum(amounts))}"
     return Price(
         tidy(sum(amounts)), f"{rules.called(skill)} {start} to {level}", reckoning, currency.key
@@ -74,41 +76,66 @@ def _can_be_outside(rules: Ruleset, skill: str) -> bool:
 
 def _is_favoured(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]) -> bool:
     trait = rules.trait(skill)
-    if trait and any(area == psa or area in favoured for area in trait.areas):
-        return True
-    return rules.lookup.listed_as(skill) in favoured or names.key(skill) in map(names.key, favoured)
+    return bool(trait and (psa in trait.areas or _bearing_on(rules, skill, favoured)))
 
 
-def _outside(rules: Ruleset, psa: str | None, favoured: tuple[str, ...]) -> str:
+def _bearing_on(rules: Ruleset, skill: str, favoured: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of the favourites that are the trait itself, its open kind, or one of its areas."""
+    keys, own = _keys_of(favoured), rules.favoured_as(skill)
+    return () if keys.isdisjoint(own) else tuple(f for f in favoured if names.key(f) in own)
+
+
+@lru_cache(maxsize=1024)
+def _keys_of(favoured: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(names.key, favoured))
+
+
+def _outside(rules: Ruleset, psa: str | None) -> str:
     if not (rules.areas or rules.words.psa):
         return " (not favoured)"
-    if psa or favoured or not rules.areas:
+    if psa or not rules.areas:
         return f" (outside {psa or 'the'} {rules.psa_word})"
     return f" (no {rules.psa_word})"
 
 
-def _work_out(
-    rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...]
-) -> Price | None:
+def _tariff(
+    rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]
+) -> Callable[[int], Price | None]:
+    """What each level of a trait costs someone who favours these."""
     trait, rule = rules.trait(skill), rules.price_rule(skill, (psa, *favoured))
     if not (trait and rule):
-        return None
-    outside, group = is_outside(rules, skill, psa, favoured), rules.group_of(trait)
-    own_outside = (trait.outside_price or group.outside_price) if outside else None
-    rule = own_outside or rule
-    currency = rules.currency_named(rule.currency)
-    amount, working = _listed(rule, level, currency)
-    multiplier = group.outside_multiplier or rules.levels.outside_multiplier
-    if own_outside:
-        working += _outside(rules, psa, favoured)
-    elif outside and multiplier != 1:
-        amount, total = _rounded(EXACT.multiply(amount, multiplier), currency)
-        working += f" x {multiplier:f}{_outside(rules, psa, favoured)} = {total}"
+        return lambda level: None
+    group, multiplier, remark = rules.group_of(trait), Decimal(1), ""
+    if not _is_favoured(rules, skill, psa, favoured) and _can_be_outside(rules, skill):
+        outside_price = trait.outside_price or group.outside_price
+        if not outside_price:
+            multiplier = group.outside_multiplier or rules.levels.outside_multiplier
+        if outside_price or multiplier != 1:
+            rule, remark = outside_price or rule, _outside(rules, psa)
     elif psa in trait.areas:
-        working += f" (in {psa} {rules.psa_word})"
-    elif _can_be_outside(rules, skill) and not outside:
-        working += " (favoured)"
-    return Price(amount, f"{rules.called(skill)} {level}", working, currency.key)
+        remark = f" (in {psa} {rules.psa_word})"
+    elif _can_be_outside(rules, skill):
+        remark = " (favoured)"
+    called, currency = rules.called(skill), rules.currency_named(rule.currency)
+    shared = rules.known_charges.setdefault((id(rule), multiplier, remark), {})
+
+    def price(level: int) -> Price:
+        if level not in shared:
+            shared[level] = _charge(rule, level, multiplier, remark, currency)
+        amount, working = shared[level]
+        return Price(amount, f"{called} {level}", working, currency.key)
+
+    return price
+
+
+def _charge(
+    rule: PriceRule, level: int, multiplier: Decimal, remark: str, currency: Currency
+) -> tuple[Amount, str]:
+    amount, working = _listed(rule, level, currency)
+    if multiplier == 1:
+        return amount, working + remark
+    amount, total = _rounded(EXACT.multiply(amount, multiplier), currency)
+    return amount, f"{working} x {multiplier:f}{remark} = {total}"
 
 
 def _listed(rule: PriceRule, level: int, currency: Currency) -> tuple[Amount, str]:
