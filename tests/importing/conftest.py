@@ -29,3 +29,20 @@ def refused(ledger):
 @pytest.fixture
 def available(ledger):
     return lambda name, **viewpoint: ledger.sheet(name, **viewpoint).xp.available
+
+
+@pytest.fixture
+def both(available):
+    """What Ana and Zoë Dara have."""
+    return lambda: (available("ana"), available("zoe"))
+
+
+@pytest.fixture
+def follow(ledger):
+    """Takes the suggestion that has some words in it."""
+
+    def take(error, words):
+        (way,) = (each for each in error.suggestions if words in each.words)
+        return getattr(ledger, way.operation)(**way.arguments)
+
+    return take

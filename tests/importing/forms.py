@@ -21,6 +21,31 @@ def write(*lines, name="log.csv"):
     return name
 
 
+def rows_of(table):
+    """From a table written on one line, such as "Session,Ana / 1,5"."""
+    return list(csv.reader(table.split(" / ")))
+
+
+def written(table, name="log.csv"):
+    return write(*table.split(" / "), name=name)
+
+
+def workbook(name="book.xlsx", merge=(), strike=(), **tables):
+    """A sheet for each table. `merge` and `strike` are ranges of the first."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, content in tables.items():
+        sheet = book.create_sheet(title)
+        for row in rows_of(content):
+            sheet.append([typed(cell) for cell in row])
+    for each in merge:
+        book.worksheets[0].merge_cells(each)
+    for cell in (cell for each in strike for row in book.worksheets[0][each] for cell in row):
+        cell.font = openpyxl.styles.Font(strike=True)
+    book.save(name)
+    return name
+
+
 def as_text(rows, name="log.csv", encoding="utf-8", **dialect):
     with open(name, "w", encoding=encoding, newline="") as file:
         csv.writer(file, **dialect).writerows(rows)

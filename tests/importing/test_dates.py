@@ -33,7 +33,10 @@ def test_where_no_date_tells_day_from_month_the_options_are_named(party, refused
     error = refused(log(*dates))
     assert error.code == "ambiguous-date"
     assert "Row 2, column Date" in error.message
-    assert "--day-first or --month-first" in error.message
+    assert [way.arguments.keys() - {"file"} for way in error.suggestions] == [
+        {"day_first"},
+        {"month_first"},
+    ]
 
 
 def test_a_file_cannot_mix_the_two_orders(party, refused):
@@ -43,9 +46,12 @@ def test_a_file_cannot_mix_the_two_orders(party, refused):
 
 
 def test_a_date_that_contradicts_the_option_is_refused(party, refused):
-    assert "--day-first was given" in str(refused(log("01/14/2026"), day_first=True))
+    assert "the day was said to come first" in str(refused(log("01/14/2026"), day_first=True))
 
 
-@pytest.mark.parametrize("text", ["Jan 2", "Jan 2026", "5", "46035", "31/02/2026", "Monday", "1/2"])
+@pytest.mark.parametrize(
+    "text",
+    ["Jan 2", "Jan 2026", "5", "46035", "31/02/2026", "Monday", "1/2", "32/01/26", "32 Jan 26"],
+)
 def test_what_a_date_leaves_out_is_never_made_up(party, refused, text):
     assert refused(log(text)).code == "bad-date"

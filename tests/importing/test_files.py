@@ -1,3 +1,4 @@
+import io
 import zipfile
 from pathlib import Path
 
@@ -25,10 +26,10 @@ def repacked(file, part, change):
     [
         (b"", "has nothing"),
         (b"\x89PNG\0\0\1\2" * 9, "not utf-8 text"),
-        (b"PK\x03\x04 cut short", "not a sound XLSX or ODS workbook"),
-        (b"\xd0\xcf\x11\xe0", "old XLS workbook"),
-        (b'Character,XP,Note\nAna,5,"open\nAna,6,\n', "from line 2 on"),
-        (b'"Character,XP\nAna,5\n', "from line 1 on"),
+        (b"PK\x03\x04 cut short", "not a sound workbook"),
+        (b"\xd0\xcf\x11\xe0", "not a sound workbook"),
+        (b'Character,XP,Note\nAna,5,"open\nAna,6,\n', "from row 2 on"),
+        (b'"Character,XP\nAna,5\n', "from row 1 on"),
     ],
 )
 def test_a_file_that_is_no_table_gets_a_clear_error(party, refused, content, complaint):
@@ -45,7 +46,7 @@ def test_a_path_that_is_no_file_gets_a_clear_error(party, refused, path, complai
 def test_one_accented_name_saved_on_windows_is_read_rightly(ledger, name):
     outcome = ledger.import_(as_text([["Name", "PSA"], [name, "Military"]], encoding="cp1252"))
     assert ledger.character_names() == [name]
-    assert "--encoding" in outcome.notices[0]
+    assert [way.operation for way in outcome.suggestions] == ["undo", "import_"]
 
 
 def test_a_file_with_no_accents_is_called_utf_8(party):
@@ -54,7 +55,7 @@ def test_a_file_with_no_accents_is_called_utf_8(party):
 
 def test_an_encoding_can_be_named(ledger, refused):
     file = as_text([["Name", "PSA"], ["さくら", "Military"]], encoding="cp932")
-    assert "--encoding" in refused(file, encoding="utf-8").hint
+    assert refused(file, encoding="utf-8").suggestions[0].arguments["encoding"] == "<name>"
     assert refused(file, encoding="klingon").code == "usage"
     ledger.import_(file, encoding="cp932")
     assert ledger.character_names() == ["さくら"]
@@ -66,9 +67,8 @@ def test_of_several_sheets_the_only_one_with_a_header_is_taken(party):
     assert "Log" in outcome.notices[0]
 
 
-def test_between_two_such_sheets_the_referee_chooses(party, refused, available):
+def test_one_sheet_can_be_chosen(party, refused, available):
     file = as_xlsx(ROWS, Bonus=[ROWS[0], ["Ana", 2]])
-    assert "--sheet" in refused(file).hint
     assert "Choose from Bonus or Log" in refused(file, sheet="Map").hint
     party.import_(file, sheet="bonus")
     assert available("ana") == 2
@@ -80,12 +80,35 @@ def test_a_workbooks_odd_cell_is_refused_where_it_stands(party, refused, cell):
     assert "Row 3, column Ana" in refused(file).message
 
 
-def test_a_formula_gives_its_saved_result_and_one_with_none_is_pointed_out(party, available):
+def test_a_formula_gives_its_saved_result_and_one_with_none_is_refused(
+    party, refused, follow, available
+):
     file = as_xlsx([["Session", "Ana", "Zoë Dara"], [1, "=2+3", "=1+1"]])
     saved = b"<f>2+3</f><v>5</v>"
     repacked(file, "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"<f>2+3</f><v />", saved))
-    assert "1 formula with no saved result" in party.import_(file).notices[0]
+    error = refused(file)
+    assert "Row 2, column Zoë Dara: The formula has no saved result" in error.message
+    follow(error, "leave")
     assert available("ana") == 5
+
+
+class Upload(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+@pytest.mark.parametrize("save", [as_text, as_xlsx])
+@pytest.mark.parametrize("opened", [io.BytesIO, Upload])
+def test_an_open_file_is_read_under_the_name_that_is_given(party, refused, save, opened):
+    data = Path(save(ROWS)).read_bytes()
+    assert refused(opened(data)).code == "usage"
+    files = [opened(data), opened(data)]
+    first, second = (party.import_(each, name="home/up.csv", key="once") for each in files)
+    assert (first == second, first.entries[0].source.file, files[0].closed) == (
+        True,
+        "up.csv",
+        False,
+    )
 
 
 def far_corner():

@@ -13,13 +13,6 @@ def test_an_x_is_not_taken_for_an_absence(party, refused):
     assert '"x" is not a number' in refused(write("Session,Ana", "1,x")).message
 
 
-@pytest.mark.parametrize("name", ["Zoe", "The pilot"])
-def test_bad_cells_under_an_unknown_name_come_in_the_same_run(party, refused, name):
-    message = refused(write(f"Session,Ana,{name}", "1,5,x", "2,5,3", "3,5,absent")).message
-    assert "has 2 problems" in message
-    assert f'Row 2, column {name}: "x" is not a number' in message
-
-
 def test_remarks_with_a_stray_figure_are_one_problem(party, refused):
     file = write("Session,Ana,Where", "1,5,Port", "2,5,Mine", "3,5,51")
     assert "has 1 problem," in refused(file).message

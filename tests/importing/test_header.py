@@ -12,42 +12,29 @@ def test_headers_match_under_their_usual_names(party, available):
     assert available("ana") == 3
 
 
-def test_a_column_that_is_not_used_is_listed(party):
-    outcome = party.import_(write("Character,XP,Gold,Level,,", "Ana,5,30,2,aside,"))
-    assert [name for name, use in meanings(outcome).items() if not use] == ["Gold", "Level", "E"]
-    assert "Gold, Level, E" in outcome.notices[0]
+def test_a_column_of_text_that_is_not_used_is_listed(party):
+    outcome = party.import_(write("Character,XP,Place,Level,,", "Ana,5,Port,2,aside,"))
+    assert [name for name, use in meanings(outcome).items() if not use] == ["Place", "E"]
+    assert "Place, E" in outcome.notices[0]
 
 
-def test_map_names_any_other_column_and_overrides_the_usual(party, available):
-    outcome = party.import_(
-        write("Agent,Points,XP", "Ana,5,99"), map={"character": "agent", "xp": "B"}
-    )
+def test_map_names_any_other_column_and_overrides_the_usual(party, refused, available):
+    file, mapping = write("Agent,Points,XP", "Ana,5,99"), {"character": "agent", "xp": "B"}
+    assert refused(file, map=mapping).code == "unaccounted"
+    assert meanings(party.import_(file, map=mapping, ignore="XP"))["XP"] is None
     assert available("ana") == 5
-    assert meanings(outcome)["XP"] is None
 
 
-def test_with_no_header_understood_the_error_shows_the_columns_and_map(party, refused):
-    error = refused(write("Agent;Points", "Ana;5"))
-    assert '"Agent" and "Points"' in error.message
-    assert "--map" in error.hint
+def test_with_no_header_understood_the_error_shows_the_columns(party, refused):
+    assert '"Agent" and "Points"' in refused(write("Agent;Points", "Ana;5")).message
 
 
 @pytest.mark.parametrize(
     ("mapping", "complaint"),
-    [({"xp": "Pionts"}, 'no column called "Pionts"'), ({"colour": "XP"}, "no field called")],
+    [({"xp": "Pionts"}, 'no column called "Pionts"'), ({"colour": "XP"}, "no field or character")],
 )
 def test_a_map_that_fits_nothing_is_refused(party, refused, mapping, complaint):
     assert complaint in refused(write("Character,Points", "Ana,5"), map=mapping).message
-
-
-@pytest.mark.parametrize("header", ["Character,XP,xp", "Character,Earned,XP"])
-def test_two_columns_for_one_thing_are_refused_until_one_is_ignored(
-    party, refused, available, header
-):
-    file = write(header, "Ana,5,6")
-    assert "--ignore C" in refused(file).hint
-    party.import_(file, ignore="C")
-    assert available("ana") == 5
 
 
 def test_beside_a_character_column_name_is_not_the_character(party, available):
@@ -77,23 +64,6 @@ def test_a_roster_s_xp_has_many_names(ledger, available, xp):
     assert available("ana") == 7
 
 
-def test_a_roster_opens_with_starting_xp_rather_than_current_xp(ledger, available):
-    outcome = ledger.import_(write("Name,PSA,Current XP,Starting XP", "Ana,Military,30,7"))
-    assert (available("ana"), meanings(outcome)["Current XP"]) == (7, None)
-
-
-def test_between_xp_and_starting_xp_the_referee_chooses(ledger, refused, available):
-    file = write("Name,PSA,XP,Starting XP", "Ana,Military,30,7")
-    assert refused(file).code == "ambiguous-column"
-    ledger.import_(file, map={"xp": "XP"})
-    assert available("ana") == 30
-
-
-def test_starting_xp_in_a_log_is_no_award(party, available):
-    outcome = party.import_(write("Session,Character,Starting XP,XP earned", "1,Ana,40,5"))
-    assert (available("ana"), meanings(outcome)["Starting XP"]) == (5, None)
-
-
 @pytest.mark.parametrize("note", ["What happened?", "Summary", "Adventure"])
 def test_the_story_of_the_evening_is_the_note(party, note):
     outcome = party.import_(write(f"Session,Ana,{note}", "1,5,The crash"))
@@ -106,14 +76,6 @@ def test_a_character_s_column_is_never_taken_for_notes(party, available):
     assert available("Summary") == 5
 
 
-def test_map_with_part_of_a_name_gives_the_option_in_full(party, refused):
-    error = refused(write("Session,Ana,Z", "1,5,3"), map={"zoe": "Z"})
-    assert error.hint.endswith('name in full: --map "Zoë Dara=Z"')
-
-
-@pytest.mark.parametrize("other", ["Ana", "Notes"])
-def test_a_grid_s_unknown_header_gives_the_option_to_paste(party, refused, available, other):
-    file = write(f"Session,{other},Zoe", "1,5,3")
-    assert refused(file).hint.endswith('add: --map "Zoë Dara=Zoe"')
-    party.import_(file, map={"Zoë Dara": "Zoe"})
-    assert available("zoe") == 3
+def test_map_with_a_mistyped_name_offers_the_right_one(party, refused, follow, both):
+    follow(refused(write("Session,Ana,Z", "1,5,3"), map={"zoey": "Z"}), "Zoë Dara")
+    assert both() == (5, 3)

@@ -42,16 +42,16 @@ def test_one_price_may_cover_several_levels_where_the_rules_allow_it(new_ledger)
     ("row", "complaint"),
     [
         ("1,Ana,2.5,,", 'XP: "2.5" is not a whole number'),
-        ("1,Zoe,2,,", 'Character: There is no character called "Zoe". Did you mean Zoë Dara?'),
+        ("1,Zoey,2,,", 'Character: There is no character called "Zoey". Did you mean Zoë Dara?'),
         ("1,,2,,", "Character: The character is missing"),
         (",Ana,2,,", "Session: The game session is missing"),
         ("1,Ana,-6,Beam,", 'Skill: There is no skill called "Beam"'),
-        ("1,Ana,6,Beam Weapons,", "XP: Beam Weapons is named, but no XP is spent"),
-        ("1,Ana,,Beam Weapons,", "XP: Beam Weapons is named, but no XP is spent"),
+        ("1,Ana,6,Beam Weapons,", "XP: Beam Weapons is named, but nothing is spent"),
+        ("1,Ana,,Beam Weapons,", "XP: Beam Weapons is named, but nothing is spent"),
         ("1,Ana,-6,Beam Weapons 2,3", "Level: The level is both 2 and 3"),
         ("1,Ana,-6,Beam Weapons,0", "Skill: Beam Weapons 0 cannot be bought"),
         ("1,Ana,-6,,2", "Skill: Level 2 is of no skill"),
-        ("1,Ana,-6,DEX,", "Skill: Ana has no DEX score"),
+        ("1,Ana,-6,DEX,", "XP: Ana has no DEX score"),
         ("1,Ana,1,250,,", "F: The row has more cells than the header"),
     ],
 )
@@ -59,13 +59,8 @@ def test_a_bad_cell_is_refused_with_its_row_and_column(party, refused, row, comp
     assert f"Row 4, column {complaint}" in refused(write("Title", LONG, "", row)).message
 
 
-def test_spending_of_both_signs_is_refused(party, refused):
-    file = write("Character,Awarded,Spent", "Ana,9,2", "Ana,,-1")
-    assert "Row 3, column Spent: -1 has another sign" in refused(file).message
-
-
 def test_bad_cells_and_broken_rules_are_reported_in_one_run(party, refused):
-    rows = ["x,Bob,2,,", "1,Ana,9.5,,", "1,Ana,-5,Beam Weapons,", "1,Zoë Dara,-1,,"]
+    rows = ["-1,Bob,2,,", "1,Ana,9.5,,", "1,Ana,-5,Beam Weapons,", "1,Zoë Dara,-1,,"]
     lines = refused(write(LONG, *rows)).message.splitlines()
     assert lines[0] == "log.csv has 5 problems, so nothing was recorded:"
     assert [line[:5] for line in lines[1:]] == ["Row 2", "Row 2", "Row 3", "Row 4", "Row 5"]
@@ -77,7 +72,7 @@ def test_as_is_records_the_slips_for_the_audit_to_find_with_their_rows(party, re
     file = write(LONG, "1,Ana,20,,", "1,Ana,-5,Medical,", "2,Ana,-18,Beam Weapons,6")
     refusal = refused(file)
     assert isinstance(refusal, Refusal)
-    assert "--as-is" in refusal.hint
+    assert refusal.suggestions[0].arguments == {"file": file, "as_is": True}
     party.import_(file, as_is=True)
     slips = [("mispriced", 3), ("level-skipped", 4), ("overspent", 4)]
     assert [(f.code, f.source.row) for f in refusal.findings] == slips
@@ -139,15 +134,6 @@ def test_a_log_is_read_oldest_first(party, lines):
 def test_a_grid_cell_that_is_empty_a_dash_or_zero_is_no_award(party):
     party.import_(write(GRID, "1,,5", "2,-,5", "3,0,5", "4,,"))
     assert (changes(party), party.status().session) == ([], 3)
-
-
-def test_figures_under_an_unknown_name_in_a_grid_are_refused(party, refused, available):
-    file = write("Session,Ana,Zoe,Hours,Place", "1,5,6,4,Port")
-    message = refused(file).message
-    assert 'Row 1, column C: There is no character called "Zoe"' in message
-    assert "Place" not in message
-    party.import_(file, map={"Zoë Dara": "Zoe"}, ignore=["Hours"])
-    assert available("zoe") == 6
 
 
 @pytest.mark.parametrize(

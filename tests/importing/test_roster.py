@@ -1,4 +1,6 @@
-from tests.importing.forms import write
+import pytest
+
+from tests.importing.forms import write, written
 from tests.support.table import number
 
 HEADER = "Name,PSA,XP,Skills"
@@ -36,7 +38,7 @@ def test_the_top_level_still_holds(ledger, refused):
 
 def test_a_name_cannot_be_shared(party, refused):
     message = refused(write(HEADER, "ANA,Military,,", "Bo,Military,,", "bo,Military,,")).message
-    assert "Row 2, column Name: There is already a character called ANA" in message
+    assert "Row 2, column Name: There is already a character called Ana" in message
     assert "Row 4, column Name: bo is also in row 3" in message
 
 
@@ -91,7 +93,40 @@ def test_hyphens_and_spaces_do_not_change_a_skill_or_a_psa(ledger):
     assert (sheet.psa, sheet.skills) == ("Biosocial", {"Beam Weapons": 1, "Psycho-Social": 2})
 
 
-def test_with_no_psa_and_an_unused_column_the_advice_is_to_map_it(ledger):
-    outcome = ledger.import_(write("Name,Calling,Skills", "Ana,Military,Medical"))
-    assert "undo, and import again with --map psa=COLUMN" in outcome.notices[0]
-    assert "--psa AREA" in ledger.import_(write("Name,Skills", "Bo,Medical")).notices[0]
+@pytest.mark.parametrize(
+    ("table", "earned", "available"),
+    [
+        ("Name,XP / Ana,9", 9, 9),
+        ("Name,Level,Total XP / Ana,2,9", 9, 9),
+        ("Name,PSA,Total XP,Spent / Ana,,9,2", 9, 7),
+        ("Name,PSA,Unspent,XP spent / Ana,,7,2", 9, 7),
+        ("Name,PSA,Lifetime XP,Current XP / Ana,,9,7", 9, 7),
+        ("Name,Starting XP,Earned,Spent,Available / Ana,4,5,2,7", 9, 7),
+    ],
+)
+def test_a_roster_s_figures_come_to_what_was_earned_and_what_is_left(
+    ledger, table, earned, available
+):
+    ledger.import_(written(table))
+    assert (ledger.sheet("ana").xp.earned, ledger.sheet("ana").xp.available) == (earned, available)
+    assert ledger.import_("log.csv").count == 0
+
+
+def test_a_mistyped_name_in_a_list_of_awards_makes_no_character(party, refused):
+    assert refused(written("Character,XP / Anna,5")).code == "unknown-name"
+
+
+def test_balances_may_be_given_to_characters_who_have_none(party, refused, both):
+    party.import_(written("Name,Total XP / Ana,9 / Zoë,4"))
+    assert (party.import_("log.csv").count, both()) == (0, (9, 4))
+    party.award(1, "ana")
+    assert party.import_(written("Name,Total XP / Ana,10 / Zoë,4")).count == 0
+    assert refused(written("Name,Total XP / Ana,12 / Zoë,4"), update=True).code == "mismatch"
+
+
+def test_an_update_corrects_a_roster_s_row_and_keeps_what_the_roster_does_not_say(ledger):
+    ledger.amend(number(ledger.import_(write(HEADER, "Ana,Military,7,Medical 1"))), credits=50)
+    ledger.import_(write(HEADER, "Ana,Biosocial,9,Medical 2"), update=True)
+    sheet = ledger.sheet("ana")
+    assert (sheet.psa, sheet.xp.earned, sheet.credits) == ("Biosocial", 9, 50)
+    assert (sheet.skills, ledger.import_("log.csv").count) == ({"Medical": 2}, 0)

@@ -14,15 +14,34 @@ from xpledger_cli.render.importing import show_import
 @command(
     "import",
     "import roster.csv",
-    "import campaign.xlsx --sheet Log --map xp=Points --dry-run",
+    "import campaign.xlsx --dry-run",
+    "import ana.csv --character ana --map xp=Points",
     shared=CORRECTING,
 )
 @click.argument("file", shell_complete=completion.files)
 @click.option("--as-is", is_flag=True, help="Record rows that break game rules, for audit to show.")
+@click.option("--update", is_flag=True, help="Correct what was imported before, to match the file.")
 @click.option("--new", is_flag=True, help="Every row is new, even if it looks imported before.")
-@click.option("--sheet", metavar="NAME", help="Which sheet of a workbook.")
-@click.option("--map", multiple=True, metavar="FIELD=COLUMN", help="Say what a column holds.")
-@click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out.")
+@click.option(
+    "--lookalikes",
+    type=click.Choice(["skip", "add"]),
+    help="For rows that look like entries from elsewhere.",
+)
+@click.option("--sheet", metavar="NAME", help="Only this sheet of a workbook.")
+@click.option(
+    "--character",
+    metavar="NAME",
+    shell_complete=completion.characters,
+    help="The whole table is this character's log.",
+)
+@click.option(
+    "--running-totals/--no-running-totals",
+    default=None,
+    help="Whether each figure is the total so far.",
+)
+@click.option("--map", multiple=True, metavar="FIELD=COLUMN", help="Say what a column or row is.")
+@click.option("--ignore", multiple=True, metavar="COLUMN", help="Leave out a column, row or sheet.")
+@click.option("--name", metavar="NAME", help="Record the file under another name.")
 @click.option("--day-first", is_flag=True, help="01/02/2026 is 1 February.")
 @click.option("--month-first", is_flag=True, help="01/02/2026 is 2 January.")
 @click.option(
@@ -30,10 +49,10 @@ from xpledger_cli.render.importing import show_import
 )
 @click.option("--encoding", metavar="NAME", help="A CSV file's encoding, if it is misread.")
 def import_(app: App, map: list[str], **options: Any) -> None:
-    """Bring in a roster or an XP log from a spreadsheet.
+    """Bring in a roster, XP logs or a Chummer save.
 
-    FILE is CSV, TSV, XLSX or ODS. Rows that were imported before are passed over, and one undo
-    takes the whole import back.
+    FILE is CSV, TSV, XLSX, XLS, ODS, Markdown, CHUM5 or CHUM5LZ. Rows that were imported before are
+    passed over, and one undo takes the whole import back.
     """
     outcome = app.ledger.import_(map=pairs(map, "--map"), **options)
     app.recorded = bool(outcome.count) and not outcome.dry_run

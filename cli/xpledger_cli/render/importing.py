@@ -6,17 +6,27 @@ from xpledger_cli.render.screen import Cell, Screen
 
 
 def show_import(screen: Screen, outcome: ImportOutcome) -> None:
-    screen.heading(f"{outcome.file}: a {outcome.layout}", outcome.form)
-    if outcome.dry_run:
-        columns: list[list[Cell]] = [
-            [use.letter, use.header, use.meaning or ("not used", "yellow")]
-            for use in outcome.columns
-        ]
-        screen.table(columns, "<<<", ["", "Column", "Understood as"])
-        screen.blank()
+    for table in outcome.tables:
+        if table.layout:
+            what = f"{table.character}'s log" if table.layout == "character's log" else ""
+            screen.heading(f"{outcome.file}: {what or f'a {table.layout}'}", table.form)
+        if table.layout and outcome.dry_run:
+            columns: list[list[Cell]] = [
+                [use.letter, use.header, use.meaning or ("not used", "yellow")]
+                for use in table.columns
+            ]
+            columns += [
+                [row.reference.rpartition(":")[2], row.label, row.meaning] for row in table.skipped
+            ]
+            screen.table(columns, "<<<", ["", "Heading", "Understood as"])
+            screen.blank()
+    if outcome.corrected:
+        screen.text("To be corrected:" if outcome.dry_run else "Corrected:", "yellow")
+    for sentence in outcome.corrected:
+        screen.text(sentence, indent=2, hang=2)
     screen.text(_summary(outcome), "green")
     if outcome.known:
-        screen.text(f"Passed over {outcome.known:,} that had been imported before.")
+        screen.text(f"Passed over {outcome.known:,} that the ledger already had.")
     show_waived(screen, outcome)
     if outcome.xp:
         screen.blank()
@@ -28,7 +38,8 @@ def show_import(screen: Screen, outcome: ImportOutcome) -> None:
             ]
             for each in outcome.xp
         ]
-        screen.table(rows, "<>>", ["Character", "XP before", "XP after"])
+        word = outcome.xp_word
+        screen.table(rows, "<>>", ["Character", f"{word} before", f"{word} after"])
 
 
 def _summary(outcome: ImportOutcome) -> str:

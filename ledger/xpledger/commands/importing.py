@@ -1,8 +1,8 @@
-"""Bringing a campaign in from a spreadsheet."""
+"""Bringing a campaign in from the files in which it was kept."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal, Unpack
+from typing import BinaryIO, Literal, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
@@ -17,11 +17,16 @@ class Importing(CommandBase):
     @write
     def import_(
         self,
-        file: str | os.PathLike[str],
+        file: str | os.PathLike[str] | BinaryIO,
         *,
+        name: str | None = None,
         as_is: bool = False,
         new: bool = False,
+        update: bool = False,
+        lookalikes: Literal["skip", "add"] | None = None,
         sheet: str | None = None,
+        character: str | None = None,
+        running_totals: bool | None = None,
         map: Mapping[str, str] | None = None,
         ignore: Iterable[str] = (),
         day_first: bool = False,
@@ -30,30 +35,42 @@ class Importing(CommandBase):
         encoding: str | None = None,
         **options: Unpack[CorrectionOptions],
     ) -> ImportOutcome:
-        """A roster, a long log or a wide grid, as one batch. `map` gives each field's column."""
-        from xpledger.importing.importer import Choices, Importer
+        """A spreadsheet, a Markdown file or a Chummer save, as one batch.
+
+        `file` is a path, or an open binary file with its `name`. `map` gives each field's column or
+        row. The outcome's `tables`, or those in an error's `details`, say how each was understood.
+        """
+        from xpledger.importing.choices import Choices
+        from xpledger.importing.importer import Importer
 
         if day_first and month_first:
-            raise InputError("usage", "Give --day-first or --month-first, not both.")
+            raise InputError("usage", "Either the day or the month comes first, not both.")
+        if new and update:
+            raise InputError("usage", "A file is either all new or an update, not both.")
         if decimal_mark not in (None, "point", "comma"):
             raise InputError("usage", "The decimal mark is point or comma.")
+        if lookalikes not in (None, "skip", "add"):
+            raise InputError("usage", "What to do with lookalikes is skip or add.")
         choices = Choices(
             as_is=as_is,
             new=new,
+            update=update,
+            lookalikes=lookalikes,
             sheet=sheet,
+            character=character,
+            running_totals=running_totals,
             mapping=map or {},
-            ignore=[ignore] if isinstance(ignore, str) else ignore,
+            ignore=[ignore] if isinstance(ignore, str) else list(ignore),
             day_first=day_first if day_first or month_first else None,
             decimal_mark=decimal_mark,
             encoding=encoding,
         )
+        importer = Importer(file, name, choices, self._meter)
         try:
             with self._batch(options, CorrectionOptions, as_is=as_is) as batch:
-                importer = Importer(batch, file, choices, self._meter)
-                importer.run()
-        except Refusal as refusal:
-            if not as_is and any(way.ruling for way in refusal.ways):
-                refusal.hint = "To record the rows as they are, for `audit` to show, add --as-is."
+                importer.run(batch)
+        except (InputError, Refusal) as error:
+            importer.explain(error)
             raise
         return importer.outcome()
 

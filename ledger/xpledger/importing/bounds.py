@@ -1,14 +1,16 @@
-"""The stated limits on an imported file, and the refusal beyond them."""
+"""The stated limits on an imported file, and the refusals of one that cannot be read."""
 
 from xpledger.errors import InputError
+from xpledger.suggestions import Suggestion
 
 ROWS = 3_000_000
 COLUMNS = 16_384
 FILE_BYTES = 500_000_000
 LINE_BYTES = 1_000_000
-#: A workbook is read whole, so its limits are lower than a text file's.
+#: These are read whole, so their limits are lower than a text file's.
 UNPACKED_BYTES = 300_000_000
 WORKBOOK_CELLS = 10_000_000
+SAVE_BYTES = 30_000_000
 #: How far down the header may be, and how many problems are gathered before reading stops.
 TITLE_ROWS = 50
 PROBLEMS = 1_000
@@ -21,3 +23,7 @@ def check(amount: int, most: int, what: str, file: str) -> None:
             f"{file} is too large to import: the limit is {most:,} {what}.",
             "Split it by game session, and save each part as CSV.",
         )
+
+
+def unreadable(file: str, reason: str, *advice: str | Suggestion) -> InputError:
+    return InputError("bad-file", f"Cannot read {file}: {reason}.", *advice)

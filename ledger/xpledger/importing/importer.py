@@ -1,135 +1,185 @@
-"""An import from start to finish, inside its batch."""
+"""An import from start to finish, inside its batch: read, compare, record, and tell."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import BinaryIO
 
 from msgspec.structs import asdict
 
 from xpledger import names
-from xpledger.importing.body import Body
-from xpledger.importing.cells import DecimalMark, Figures
-from xpledger.importing.dates import Dates
-from xpledger.importing.files import tables_in
-from xpledger.importing.header import HeaderFinder
-from xpledger.importing.logs import LongLog, WideGrid
-from xpledger.importing.outcome import ImportOutcome, XpChange
+from xpledger.domain.aggregate import new_id
+from xpledger.domain.features.characters import CharacterCreated
+from xpledger.errors import XpledgerError
+from xpledger.importing.choices import Choices
+from xpledger.importing.files.opening import File, kind_of, name_of, opened
+from xpledger.importing.openings import LaterSpending, Opening, openings
+from xpledger.importing.outcome import ImportOutcome, TableReading, XpChange
 from xpledger.importing.problems import Problems
 from xpledger.importing.recorder import Recorder
-from xpledger.importing.roster_layout import Roster
+from xpledger.importing.reimport.difference import Difference, Settlement
+from xpledger.importing.reimport.logs import Comparison
+from xpledger.importing.reimport.rosters import Enrolment, RosterComparison
+from xpledger.importing.reimport.twice import refuse_counting_twice
+from xpledger.importing.rows import Extent, Reader
+from xpledger.importing.running import Differences
 from xpledger.importing.spool import Spool
+from xpledger.importing.tables.reader import TableReader
 from xpledger.importing.vocabulary import Vocabulary
-from xpledger.rules.currencies import Amount
-from xpledger.text import counted
+from xpledger.rules.currencies import XP, Amount, tidy
+from xpledger.suggestions import Blank, retry, suggest
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
-from xpledger.writing.outcome import Refusal
+from xpledger.writing.outcome import LISTED, Refusal
 
 Meter = Callable[[str, int], Callable[[int], None]]
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What the referee has said about a file."""
-
-    as_is: bool
-    new: bool
-    sheet: str | None
-    mapping: Mapping[str, str]
-    ignore: Iterable[str]
-    day_first: bool | None
-    decimal_mark: DecimalMark | None
-    encoding: str | None
-
-
 class Importer:
-    """Reads and records a file. Once the batch has finished, `outcome` tells of it."""
+    """Once `run` and the batch have finished, `outcome` tells of it."""
 
-    def __init__(
-        self, batch: Batch, path: str | os.PathLike[str], choices: Choices, meter: Meter
-    ) -> None:
-        self._batch, self._path, self._choices, self._meter = batch, path, choices, meter
-        # Only the file's own name is stored: its folder may say more than the players should see.
-        name = os.path.basename(os.path.normpath(path))
-        self._file = name.encode(errors="replace").decode()
-        self._before: dict[str, Amount] = {}
-        self._xp: list[XpChange] = []
+    def __init__(self, file: File, name: str | None, choices: Choices, meter: Meter) -> None:
+        self._file, self._choices, self._meter = file, choices, meter
+        self._problems = Problems(name_of(file, name), choices)
+        self._tables: list[TableReading] = []
+        #: Each character of the file, with their XP before it if they were there.
+        self._before: dict[str, Amount | None] = {}
+        self._corrected: list[str] = []
+        self._known = 0
 
-    def run(self) -> None:
-        batch, choices, file = self._batch, self._choices, self._file
-        notices, vocabulary = batch.outcome.notices, Vocabulary(batch)
-        finder = HeaderFinder(vocabulary, choices.mapping, choices.ignore)
-        problems = Problems(file, choices.as_is, notices)
-        with tables_in(self._path, file, choices.sheet, choices.encoding, notices) as tables:
-            header = finder.find(tables, file, notices)
-            figures = Figures(header.table.separator, choices.decimal_mark, notices)
-            advance = self._meter("Reading", header.table.height)
-            body = Body(header, vocabulary, figures, problems, batch.notes["note"], advance)
-            streams = self._roster(body) if header.layout == "roster" else self._log(body)
+    def run(self, batch: Batch) -> None:
+        self._batch, problems = batch, self._problems
+        self._streams = {row.name: row.stream for row in batch.store.names() if row.is_current}
+        with ExitStack() as stack:
+            reader = self._reader(stack.enter_context(opened(self._file, problems.file)))
+            self._tables, members = reader.tables, reader.members()
+            spool = stack.enter_context(Spool(problems.file))
+            for log in reader.logs():
+                spool.add(log)
+            if self._choices.running_totals:
+                totals, spool = spool, stack.enter_context(Spool(problems.file))
+                spool.add(Differences(totals.since(0)))
+            roster = openings(members, spool.sums, problems) if members else []
+            if any(each.spending for each in roster):
+                spool.add(LaterSpending(roster, max(row.session for row in spool.as_read())))
+            self._record(roster, spool, reader.extent)
         if problems.found:
+            # The game rules that the other rows break are told in the same run.
             try:
                 batch.finish()
             except Refusal as refusal:
                 raise problems.error(refusal.findings) from None
             raise problems.error()
-        self._header, self._columns = header, header.uses(body.filled)
-        idle = (use for use in self._columns if not (use.meaning or use.letter in header.ignored))
-        if unused := [use.header or use.letter for use in idle]:
-            notices.append(
-                f"{'Columns' if unused[1:] else 'Column'} not used: {', '.join(unused)}. "
-                "Give one a meaning with --map FIELD=COLUMN."
+
+    def _reader(self, file: BinaryIO) -> Reader:
+        batch, choices, problems = self._batch, self._choices, self._problems
+        rulesets = [adoption.rules for adoption in batch.story.timeline.adoptions]
+        known, session = batch.store.names(), batch.campaign.session
+        vocabulary = Vocabulary(known, rulesets, session, self._came_from_file)
+        if (kind := kind_of(file)) in ("save", "packed save"):
+            from xpledger.importing.chummer import ChummerReader
+
+            return ChummerReader(file, vocabulary, choices, problems, is_packed=kind != "save")
+        return TableReader(file, kind, vocabulary, choices, problems, self._meter)
+
+    def _came_from_file(self, who: str) -> bool:
+        made = self._batch.story.of(self._streams[who], CharacterCreated)
+        return any(each.source and each.source.file == self._problems.file for each in made)
+
+    def _compare(
+        self, roster: list[Opening], spool: Spool, extent: Extent
+    ) -> tuple[RosterComparison, Difference]:
+        story, choices, problems = self._batch.story, self._choices, self._problems
+        is_read = not problems.found
+        rosters = RosterComparison(story, choices, problems)
+        for opening in roster:
+            rosters.compare(opening, has_logs=bool(spool.count))
+        streams = self._streams = self._streams | rosters.streams
+        # Whoever's own row in the roster could not be read has no entries to come.
+        unmade = {who: new_id() for who in (*spool.earliest, *extent.named) if who not in streams}
+        comparison = Comparison(story, problems.file, spool, streams | unmade, extent)
+        if not choices.new:
+            comparison.run()
+        difference = comparison.difference
+        # Where rows could not be read, their entries would seem to have gone.
+        if is_read:
+            Settlement(streams, self._batch.campaign.rules, choices, problems).settle(difference)
+        if not problems.found and choices.lookalikes != "add":
+            redone = {each.stream for each in rosters.changed}
+            opened = {who: stream for who, stream in streams.items() if stream not in redone}
+            refuse_counting_twice(opened, spool, difference, choices, problems)
+        if problems.found:
+            if difference.changed or difference.gone or difference.alike or difference.known:
+                problems.incomplete.update(spool.earliest)
+            difference.changed, difference.gone, difference.alike = [], [], []
+            for row in (row for who in unmade for row in spool.of(who)):
+                difference.passed[row.number] = True
+            streams |= unmade
+        return rosters, difference
+
+    def _record(self, roster: list[Opening], spool: Spool, extent: Extent) -> None:
+        rosters, difference = self._compare(roster, spool, extent)
+        batch, streams = self._batch, self._streams
+        self._known = rosters.known + difference.known
+        self._corrected = rosters.told + difference.told
+        corrected = (*difference.gone, *(each for each, _ in difference.changed))
+        named = (streams[who] for who in (*rosters.streams, *spool.earliest, *extent.named))
+        for each in map(batch.present, {*named, *(e.entry.originator_id for e in corrected)}):
+            self._before[each.id] = tidy(each.balance().available) if each.exists else None
+
+        advance = self._meter("Recording", spool.count)
+        recorder = Recorder(batch, streams, difference, self._problems, advance)
+        recorder.enrol(rosters.joining)
+        recorder.correct(rosters.changed)
+        recorder.add(spool)
+        for opening in roster:
+            ledger = batch.present(streams[opening.member.who]).balances
+            recorder.balances.check_roster(opening, ledger, bool(spool.count))
+        self._notify_of_psas(rosters.joining)
+
+    def _notify_of_psas(self, joined: list[Enrolment]) -> None:
+        rules = self._batch.rules
+        lacking = [each.created.name for each in joined if not each.created.psa]
+        if lacking and rules.areas and self._tables[0].layout != "Chummer save":
+            word, first = rules.psa_word, next(each for each in joined if not each.created.psa)
+            (made,) = self._batch.story.of(first.stream, CharacterCreated)
+            effect = f"so every {rules.skill_word} is priced as outside it"
+            self._problems.notify(
+                f"No {word} for {listed(lacking)}, {effect}.",
+                suggest(f"To give {lacking[0]} one", "amend", entry=made.number, psa=Blank.NAME),
             )
-        self._xp = sorted(self._changes(streams), key=lambda each: names.key(each.character))
+
+    def explain(self, error: XpledgerError) -> None:
+        """Add to a refusal how the file was understood."""
+        error.details = {"tables": self._tables, "problems": [], **error.details}
+        can_stand = isinstance(error, Refusal) and any(way.ruling for way in error.ways)
+        if can_stand and not self._choices.as_is:
+            words = "To record the rows as they are, for the audit to show"
+            error.suggestions.insert(0, retry(words, as_is=True))
 
     def outcome(self) -> ImportOutcome:
-        return ImportOutcome(
-            **asdict(self._batch.outcome),
-            file=self._file,
-            form=self._header.table.form,
-            layout=self._header.layout,
-            columns=self._columns,
-            xp=self._xp,
-            known=self._known,
-        )
-
-    def _roster(self, body: Body) -> list[str]:
-        roster = Roster(self._batch, body, self._file)
-        self._known = roster.record(self._choices.new)
-        self._note_xp(
-            stream for stream in roster.streams if stream not in self._batch.draft.versions
-        )
-        return roster.streams
-
-    def _log(self, body: Body) -> list[str]:
-        batch, header, dates = self._batch, body.header, Dates(self._choices.day_first)
-        layout = LongLog if header.layout == "long log" else WideGrid
-        log = layout(body, dates, batch.campaign.session)
-        with Spool() as spool:
-            spool.fill(log.movements(), self._file)
-            problems = len(body.problems.found)
-            days = dates.settle(body.problems, header.title(body.index("date")))
-            by_date = header.has("date") and not header.has("session")
-            if by_date and len(body.problems.found) > problems:
-                raise body.problems.error()  # Out of order, sound rows would seem to break rules.
-            if backwards := log.runs_backwards(days):
-                batch.outcome.notices.append("The log runs newest first, so it was read upwards.")
-            spool.arrange(days if by_date else None, is_rising=log.is_rising, backwards=backwards)
-            streams = [body.vocabulary.streams[who] for who in log.earliest]
-            self._note_xp(streams)
-            recorder = Recorder(batch, log, self._file, days, self._meter("Recording", spool.count))
-            self._known = recorder.record(spool, self._choices.new)
-        if log.without_xp:
-            rows = counted(log.without_xp, "row")
-            batch.outcome.notices.append(f"Passed over {rows} with no XP.")
-        return streams
-
-    def _note_xp(self, streams: Iterable[str]) -> None:
-        self._before = {
-            stream: self._batch.present(stream).balance().available for stream in streams
-        }
-
-    def _changes(self, streams: Iterable[str]) -> Iterator[XpChange]:
-        for character in map(self._batch.present, streams):
-            if character.exists:
-                yield XpChange(
-                    character.name, self._before.get(character.id), character.balance().available
+        batch = self._batch
+        for notice, suggestions in self._problems.notices.items():
+            if any(not each.operation for each in suggestions):
+                # Such a suggestion is this import again, which must be taken back first.
+                undo = suggest(
+                    "If they are wrong, first undo this", "undo", entry=batch.draft.first
                 )
+                suggestions = (undo, *suggestions) * bool(batch.outcome.count)
+            batch.outcome.notify(notice, *suggestions)
+        characters = (each for each in map(batch.present, self._before) if each.exists)
+        first = next((each for each in self._tables if each.layout), self._tables[0])
+        return ImportOutcome(
+            **asdict(batch.outcome),
+            file=self._problems.file,
+            form=first.form,
+            layout=first.layout or "long log",
+            columns=first.columns,
+            tables=self._tables,
+            xp_word=batch.campaign.rules.currency(XP).unit,
+            xp=[
+                XpChange(each.name, self._before[each.id], tidy(each.balance().available))
+                for each in sorted(characters, key=lambda each: names.key(each.name))
+            ],
+            known=self._known,
+            corrected=self._corrected[:LISTED],
+        )

@@ -1,11 +1,18 @@
-"""All that is wrong with a file's rows, gathered so that one run reports it."""
+"""All that is wrong with a file, gathered so that one run reports it, with the ways forward."""
 
 from collections.abc import Iterable
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
+from xpledger.importing.choices import Choices, Way
+from xpledger.importing.outcome import Problem
+from xpledger.importing.rows import Cell
 from xpledger.projections.audit import Finding
+from xpledger.suggestions import Suggestion, retry
 from xpledger.text import counted
+
+_MOST_SUGGESTED = 12
+_AS_IS = retry("To record the rows, with only a warning of each total that is off", as_is=True)
 
 
 class BadRows(InputError):
@@ -15,54 +22,75 @@ class BadRows(InputError):
 
 
 class Problems:
-    def __init__(self, file: str, as_is: bool, notices: list[str]) -> None:
-        self._file, self._as_is, self._notices = file, as_is, notices
-        self.found: list[tuple[int, str, str]] = []
-        self._hints: dict[str, None] = {}
+    def __init__(self, file: str, choices: Choices) -> None:
+        self.file, self._choices = file, choices
+        self.found: list[Problem] = []
+        self.count = 0
+        self.notices: dict[str, tuple[Suggestion, ...]] = {}
         #: The characters of whom a row was left out, so that their balance means nothing.
         self.incomplete: set[str] = set()
+        self.names_sheets = False
+        self._ways: dict[str, dict[Way, None] | Suggestion] = {}
 
-    def add(self, row: int, column: str, error: InputError, hint: str = "") -> None:
-        """`hint` is a way forward that many rows share, and is given once."""
-        self.found.append((row, error.code, _line(row, column, str(error))))
-        self._hints[hint] = None
+    def add(self, cell: Cell, error: InputError, *ways: Way | Suggestion) -> None:
+        sheet, row, column = cell.sheet or None, cell.row or None, cell.column or None
+        self.found.append(Problem(error.code, sheet, row, column, " ".join(str(error).split())))
+        self.count += 1
+        for way in (*error.suggestions, *ways):
+            if isinstance(way, Suggestion):
+                self._ways.setdefault(way.words, way)
+            elif isinstance(joined := self._ways.setdefault(way.words, {}), dict):
+                joined[way] = None
         if len(self.found) > bounds.PROBLEMS:
             raise self.error()
 
-    def mismatch(self, row: int, column: str, message: str) -> None:
+    def mismatch(self, cell: Cell, message: str, *ways: Way | Suggestion) -> None:
         """A figure that is only checked does not stop the rows being recorded as they are."""
-        if not self._as_is:
-            hint = "With --as-is, a total or a balance that is off is only a warning."
-            self.add(row, column, InputError("mismatch", message), hint)
-        elif len(self._notices) < bounds.PROBLEMS:
-            self._notices.append(_line(row, column, message))
+        if self._choices.as_is:
+            self.notify(self.at(cell, message))
+        else:
+            self.add(cell, InputError("mismatch", message), *ways, _AS_IS)
+
+    def notify(self, notice: str, *suggestions: Suggestion) -> None:
+        if len(self.notices) < bounds.PROBLEMS:
+            self.notices[notice] = suggestions
+
+    def at(self, cell: Cell, message: str) -> str:
+        parts = [
+            f'sheet "{cell.sheet}"' if cell.sheet and self.names_sheets else "",
+            f"row {cell.row}" if cell.row else "",
+            f"column {cell.column}" if cell.column else "",
+        ]
+        place = " ".join(", ".join(filter(None, parts)).split())
+        return f"{place[0].upper()}{place[1:]}: {message}" if place else message
 
     def error(self, findings: Iterable[Finding] = ()) -> BadRows:
         """With the game rules that the readable rows break."""
         found = self.found + [
-            (
-                each.source.row if each.source else 0,
-                each.code,
-                self._told(each),
-            )
+            self._problem(each)
             for each in findings
             if each.code != "overspent" or each.character not in self.incomplete
         ]
-        found.sort(key=lambda problem: problem[0])
+        sheets = list(dict.fromkeys(each.sheet for each in found))
+        found.sort(key=lambda each: (sheets.index(each.sheet), each.row or bounds.ROWS))
         stopped = len(self.found) > bounds.PROBLEMS
         count = f"over {bounds.PROBLEMS:,} problems" if stopped else counted(len(found), "problem")
-        lines = [f"{self._file} has {count}, so nothing was recorded:"]
-        lines += [" ".join(line.split()) for _, _, line in found]
-        # Options to paste come last, so that no sentence runs on after them.
-        hints = sorted(filter(None, self._hints), key=lambda hint: ": --map " in hint)
-        return BadRows(found[0][1], "\n".join(lines), " ".join(hints))
+        lines = [f"{self.file} has {count}, so nothing was recorded:"]
+        for each in found:
+            cell = Cell(each.sheet or "", each.row or 0, each.column or "")
+            lines.append(self.at(cell, each.message))
+        suggestions = [
+            way if isinstance(way, Suggestion) else self._choices.taking(words, way)
+            for words, way in list(self._ways.items())[:_MOST_SUGGESTED]
+        ]
+        error = BadRows(found[0].code, "\n".join(lines), *suggestions)
+        error.details = {"problems": found}
+        return error
 
-    def _told(self, finding: Finding) -> str:
+    def _problem(self, finding: Finding) -> Problem:
+        told = f"{finding.character}: {finding.summary}. {finding.code}: {finding.message}"
         source = finding.source
-        here = source and source.file == self._file
-        where = f"Row {source.row}" if source and here else f"Entry {finding.entry}"
-        return f"{where}: {finding.character}: {finding.summary}. {finding.code}: {finding.message}"
-
-
-def _line(row: int, column: str, message: str) -> str:
-    return f"Row {row}, column {column}: {message}"
+        if source and source.file == self.file and not self.names_sheets:
+            return Problem(finding.code, self.found[0].sheet, source.row, None, told)
+        where = f"Row {source.row} of {source.file}" if source else f"Entry {finding.entry}"
+        return Problem(finding.code, None, None, None, f"{where}: {told}")

@@ -1,141 +1,305 @@
-"""Recording a log's movements, through the decisions and checks that typed commands use."""
+"""Writing a file's difference into a batch. This is the only part of an import that writes."""
 
-from collections.abc import Callable, Iterable
-from itertools import takewhile
+import datetime
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, takewhile, zip_longest
 
-from xpledger.domain.character import Character
-from xpledger.domain.entry import Source
-from xpledger.domain.features.balances import XpAwarded, XpSpent
+from msgspec.structs import replace
+
+from xpledger import limits
+from xpledger.domain.character import Balance, Character
+from xpledger.domain.entry import Entry, Source, recast
 from xpledger.domain.features.sessions import SessionStarted
+from xpledger.domain.fold import fold, story_of
+from xpledger.domain.place import Place, during, session_end
 from xpledger.errors import InputError
-from xpledger.importing import known
-from xpledger.importing.logs import LogLayout
-from xpledger.importing.purchases import purchases
-from xpledger.importing.reimport import Sieve
-from xpledger.importing.spool import AWARD, BALANCE, EMPTY, PURCHASE, LogRow, Spool
+from xpledger.history.story import Story
+from xpledger.importing.balances import Balances
+from xpledger.importing.decisions import movement, opening_movements, purchases
+from xpledger.importing.problems import Problems
+from xpledger.importing.reimport.difference import Difference
+from xpledger.importing.reimport.earlier import CURRENT_ROSTER, ROSTER, Earlier, key_of, value_of
+from xpledger.importing.reimport.rosters import Enrolment
+from xpledger.importing.rows import (
+    BALANCE,
+    CHECKS,
+    FIRST_TOTAL,
+    FOOTER,
+    OPENING,
+    PURCHASE,
+    SHARE,
+    SPENDING,
+    TOTAL,
+    Row,
+    size,
+)
+from xpledger.importing.spool import Spool
+from xpledger.rules.currencies import CREDITS
+from xpledger.rules.model import Ruleset
 from xpledger.writing.batch import Batch
 
-_PAGE = 5_000
+_PROGRESS = 5_000
+# Backdated entries wait in memory until they are checked.
+_WAITING = 500
+_OPENING = "Opening balance"
 
 
 class Recorder:
     def __init__(
         self,
         batch: Batch,
-        log: LogLayout,
-        file: str,
-        days: list[str],
+        streams: Mapping[str, str],
+        difference: Difference,
+        problems: Problems,
         advance: Callable[[int], None],
     ) -> None:
-        self._batch, self._log, self._file, self._days = batch, log, file, days
-        self._header, self._problems = log.body.header, log.body.problems
-        self._streams, self._advance = log.body.vocabulary.streams, advance
-        #: Each character's balance by the log's own last figure, and the movements since.
-        self._carried: dict[str, int] = {}
-        self._imported_before: set[str] = set()
-        self._is_backdating = False
-        self._done = 0
+        self._batch, self._streams, self._difference = batch, streams, difference
+        self._problems, self._advance, self._file = problems, advance, problems.file
+        self._note, self._private = batch.notes["note"], batch.notes["private"]
+        self.balances = Balances(problems)
+        #: The characters whose last row was imported before, with any balance beside it.
+        self._on_old_ground = {who for who, stream in streams.items() if stream in difference.began}
+        #: The entries that have been amended, and have yet to be checked with all that follows.
+        self._amended: list[int] = []
+        self._is_correcting = False
 
-    def record(self, spool: Spool, new: bool) -> int:
-        """Gives the number of movements that were imported before."""
+    def enrol(self, joining: Iterable[Enrolment]) -> None:
+        """They belong to game session 0, whenever they are imported."""
+        batch = self._batch
+        for new in joining:
+            batch.backdate(0)
+            character = batch.state(new.stream)
+            fields = {"private": self._private, "source": self._roster_source(new)}
+            created, *balances = _opening_entries(new, batch.rules, has_creation=True)
+            batch.record(created, character, note=self._noted(new.opening.member.note), **fields)
+            for event in balances:
+                batch.record(event, character, note=_OPENING, **fields)
+            if batch.is_backdated and len(batch.draft.pending) >= _WAITING:
+                batch.revise()
+        if batch.is_backdated:
+            batch.revise()
+        batch.save_page()
+
+    def correct(self, rosters: Sequence[Enrolment]) -> None:
+        batch, difference = self._batch, self._difference
+        for new in rosters:
+            creation, *olds = new.earlier
+            source, is_imported = self._roster_source(new), creation.source is not None
+            events = _opening_entries(new, batch.story.rules_at(creation.place), is_imported)
+            if is_imported:
+                self._replace([creation], [events.pop(0)], creation, source, creation.own_note)
+            self._replace(olds, events, creation, source, _OPENING)
+        for each in difference.gone:
+            self._void(each)
+        for each, row in difference.changed:
+            self._amend(each, row)
+        for each, row in difference.alike:
+            # The typed entry keeps its number and its look, and is this row's from now on.
+            source = replace(self._source(row), character=each.then.who, note=row.note)
+            batch.draft.keep_books(each.entry, replace(each.entry, source=source))
+        self._is_correcting = bool(batch.draft.pending)
+        # A new purchase rests on the levels before it. Amounts can wait for rows that offset them.
+        earlier = (*difference.gone, *(each for each, _ in difference.changed))
+        if any(e.then.kind == PURCHASE for e in earlier) or any(n.created.skills for n in rosters):
+            self._revise()
+
+    def add(self, spool: Spool) -> None:
         batch, current = self._batch, self._batch.campaign.session
-        sieve = Sieve(self._log.body, self._file, self._days, spool)
         # One character at a time, so that only one history is ever in memory.
-        for who, earliest in self._log.earliest.items():
-            earlier = {} if new else known.known_rows(batch.store, self._streams[who])
-            earlier.pop(known.ROSTER, None)
-            if earlier:
-                self._imported_before.add(who)
-                sieve.sift(who, earlier)
+        for who, earliest in spool.earliest.items():
             if earliest < current:
-                self._record(takewhile(lambda each: each[3] < current, spool.of(who)), sieve.caught)
-                if self._is_backdating:
+                self._add(
+                    takewhile(lambda row: row.session < current, spool.of(who)), spool.has_checks
+                )
+                if batch.is_backdated and not self._is_correcting:
                     batch.revise()
-                    self._is_backdating = False
-        self._record(spool.since(current), sieve.caught)
-        return sieve.known
+        self._revise()
+        self._add(spool.since(current), spool.has_checks)
 
-    def _record(self, movements: Iterable[LogRow], caught: bytearray) -> None:
-        batch, days, streams = self._batch, self._days, self._streams
-        keys, reached = known.Keys(self._header.has("session")), -1
-        private = batch.notes["private"]
-        has_balance = self._header.has("balance")
-        for number, row, who, session, day, kind, xp, skill, level, note, balance in movements:
-            self._done += 1
-            if not self._done % _PAGE:
-                self._advance(_PAGE)
-            if kind == EMPTY:
+    def _revise(self) -> None:
+        if self._is_correcting:
+            self._batch.revise(self._amended, self._amended)
+        self._is_correcting = False
+
+    def _add(self, rows: Iterable[Row], has_checks: bool) -> None:
+        passed, record, file = self._difference.passed, self._batch.record, self._file
+        fields = {"private": self._private} if self._private else {}
+        series, is_noted = self._difference.series, bool(self._note)
+        reached, is_past = -1, False
+        characters: dict[str, Character] = {}
+        # A log repeats a few amounts, and an event is frozen.
+        plain: dict[tuple[object, ...], tuple[Sequence[Entry], str, str]] = {}
+        rows = chain.from_iterable(self._pages(iter(rows)))
+        for row in self._checking(rows) if has_checks else rows:
+            if passed[row.number]:
                 continue
-            played = days[day] if day > 0 else ""
-            key = keys.next(who, session, played, kind)
-            character = None
-            if not caught[number] and kind != BALANCE:
-                if session != reached:
-                    self._go_to(reached := session, Source(self._file, row, "", "", played))
-                character = batch.state(streams[who])
-                source = Source(self._file, row, key, known.value_of(xp, skill, level), played)
-                if kind == PURCHASE:
-                    self._buy(character, who, skill, level, xp, note, source)
-                else:
-                    event = XpAwarded(amount=xp) if kind == AWARD else XpSpent(amount=xp)
-                    batch.record(event, character, note=note, private=private, source=source)
-            elif kind == BALANCE and balance is not None and who not in self._imported_before:
-                self._go_back_to(session)
-                character = batch.state(streams[who])
-            if has_balance:
-                self._check_balance(row, who, xp if kind == AWARD else -xp, balance, character)
+            if row.session != reached:
+                self._go_to(row)
+                reached, plain = row.session, {}
+                is_past = self._batch.is_backdated
+            if is_past or not (character := characters.get(row.who)):
+                character = characters[row.who] = self._batch.state(self._streams[row.who])
+            alike = (row.when, row.kind, row.amount, row.currency)
+            if row.role or row.skill or not (made := plain.get(alike)):
+                made = self._events_of(row, character), key_of(row), value_of(row)
+                if not (row.role or row.skill) and len(plain) < _PROGRESS:
+                    plain[alike] = made
+            events, key, value = made
+            if is_noted:
+                note, source = self._noted(row.note), self._source(row)
+            else:
+                note, source = (
+                    row.note,
+                    Source(file, row.row, key, value, row.day, row.sheet, series),
+                )
+            for event in events:
+                record(event, character, note=note, source=source, **fields)
 
-    def _go_to(self, session: int, source: Source) -> None:
+    def _pages(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
+        while page := list(islice(rows, _PROGRESS)):
+            yield page
+            self._advance(len(page))
+
+    def _checking(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Check each balance, once the rows before it are recorded. Gives the other rows."""
+        for row in rows:
+            is_old = self._difference.passed[row.number]
+            if row.kind in CHECKS:
+                self._check(row, row.kind)
+            elif is_old or row.role != OPENING or not self._is_only_a_balance(row):
+                yield row
+                (self._on_old_ground.add if is_old else self._on_old_ground.discard)(row.who)
+                self.balances.follow(row)
+
+    def _go_to(self, row: Row) -> None:
         batch = self._batch
-        self._go_back_to(session)
-        if session > batch.campaign.session:
-            batch.start_session(session, SessionStarted(), **batch.notes, source=source)
+        if row.session < batch.campaign.session:
+            batch.backdate(row.session)
+        elif row.session > batch.campaign.session:
+            day = datetime.date.fromisoformat(row.day) if row.day else None
+            title = " ".join(row.title.split())[: limits.NAME_LENGTH]
+            source = Source(self._file, row.row, "", "", row.day, row.sheet)
+            started = SessionStarted(title=limits.note(title), date=day)
+            batch.start_session(row.session, started, **batch.notes, source=source)
 
-    def _go_back_to(self, session: int) -> None:
-        if session < self._batch.campaign.session:
-            self._batch.backdate(session)
-            self._is_backdating = True
-
-    def _buy(
-        self,
-        character: Character,
-        who: str,
-        skill: str,
-        level: int,
-        paid: int,
-        note: str,
-        source: Source,
-    ) -> None:
-        batch = self._batch
+    def _events_of(
+        self, row: Row, character: Character, rules: Ruleset | None = None
+    ) -> Sequence[Entry]:
+        rules = rules or self._batch.rules
+        if row.role == SHARE and (character.retired or not character.exists):
+            return []
         try:
-            bought = purchases(character, batch.rules, skill, level, paid)
+            if row.kind == PURCHASE:
+                return purchases(row, character, rules)
+            amount = row.amount
+            if row.role == FIRST_TOTAL:
+                had = self._had_before(row, character)
+                amount -= had.earned if amount >= had.earned else had.available
+                row = row if amount > 0 else replace(row, kind=SPENDING)
+                amount = size(amount)
+            return [movement(row, amount, rules)] if amount else []
         except InputError as error:
-            self._problems.incomplete.add(who)
-            self._problems.add(source.row, self._header.title(self._log.body.index("skill")), error)
-            return
-        for each in bought:
-            batch.record(each, character, note=note, private=batch.notes["private"], source=source)
+            self._problems.incomplete.add(row.who)
+            self._problems.add(row.cell, error)
+            return []
 
-    def _check_balance(
-        self, row: int, who: str, change: int, written: int | None, character: Character | None
+    def _state(self, row: Row) -> Character:
+        if row.session < self._batch.campaign.session:
+            self._batch.backdate(row.session)
+        return self._batch.state(self._streams[row.who])
+
+    def _had_before(self, row: Row, character: Character) -> Balance:
+        """Before the first row that this file ever gave them."""
+        if began := self._difference.began.get(character.id):
+            story = Story(self._batch.store, began - 1).of(character.id)
+            character = fold(Character(id=character.id), story, session_end(row.session))
+        return character.balance(row.currency)
+
+    def _is_only_a_balance(self, row: Row) -> bool:
+        """What they began with is not given again to one who already has something."""
+        if (row.who, row.currency) in self.balances.moved:
+            self._check(row, BALANCE)
+            return True
+        had = self._had_before(row, self._state(row))
+        if had.earned:
+            self.balances.check(row, TOTAL, had)
+        return bool(had.earned)
+
+    def _check(self, row: Row, kind: str) -> None:
+        is_old = row.who in self._on_old_ground
+        self.balances.check(row, kind, None if is_old else self._state(row).balance(row.currency))
+
+    def _amend(self, earlier: Earlier, row: Row) -> None:
+        batch, stream, olds = self._batch, self._streams[row.who], earlier.entries
+        moves = row.when.isdigit() and row.when != earlier.then.when
+        if row.role == FOOTER or (moves and row.session > batch.campaign.session):
+            # Its new place is not in the story yet.
+            self._void(earlier)
+            self._difference.passed[row.number] = False
+            return
+        places = [(row.session, old.origin) if moves else old.place for old in olds]
+        character = self._without(olds, stream, places[0])
+        events = self._events_of(row, character, batch.story.rules_at(places[0]))
+        source = replace(self._source(row), character=stream, note=row.note)
+        beside = replace(olds[-1], originator_id=stream, place=places[-1])
+        self._replace(olds, events, beside, source, self._noted(row.note), places)
+
+    def _without(self, entries: list[Entry], stream: str, place: Place) -> Character:
+        """A character as they would stand at a place, but for some entries."""
+        batch, left_out = self._batch, {entry.origin for entry in entries}
+        pending = [event for event in batch.draft.pending if event.originator_id == stream]
+        story = story_of(batch.story.events(stream) + pending)
+        before = (each for each in story if each.origin not in left_out and each.place < place)
+        return fold(Character(id=stream), before)
+
+    def _replace(
+        self,
+        olds: Sequence[Entry],
+        news: Sequence[Entry],
+        beside: Entry,
+        source: Source,
+        note: str,
+        places: Sequence[Place] = (),
     ) -> None:
-        """A balance holds if it agrees with the ledger, or follows from the log's last one.
+        """Amend entries one for one, and void any that are over. Further ones follow `beside`."""
+        draft, stream = self._batch.draft, beside.originator_id
+        fields = {"private": self._private, "source": source}
+        reason = self._note or f"To match {self._file}"
+        for old, new, place in zip_longest(olds, news, places):
+            if new is None:
+                draft.void(old, note=reason, **fields)
+            elif old is None:
+                draft.add(new, [stream], during(beside.place, 0, draft.next), note=note, **fields)
+            else:
+                new = replace(recast(old, new), originator_id=stream, place=place or old.place)
+                draft.amend(old, new, note=reason, original_note=note, **fields)
+                self._amended.append(old.origin)
 
-        So one slip is reported once, and a correction made since does not stop a grown log.
-        """
-        if who in self._carried:
-            self._carried[who] += change
-        if written is None:
-            return
-        holds = character is None or written in (
-            character.balance().available,
-            self._carried.get(who),
-        )
-        if character and not holds and who not in self._problems.incomplete:
-            self._problems.mismatch(
-                row,
-                self._header.title(self._log.body.index("balance")),
-                f"The balance is {written}, "
-                f"but {who}'s running balance is {character.balance().available}.",
-            )
-        self._carried[who] = written
+    def _void(self, earlier: Earlier) -> None:
+        """The source on the void tells a later import that the row would be new again."""
+        assert earlier.source
+        self._replace(earlier.entries, [], earlier.entry, earlier.source, "")
+
+    def _noted(self, own: str) -> str:
+        """The note that was given for the whole import, and then the row's own."""
+        return limits.note("; ".join(filter(None, [self._note, own])))
+
+    def _source(self, row: Row) -> Source:
+        key, value, series = key_of(row), value_of(row), self._difference.series
+        own = row.note if self._note else None
+        return Source(self._file, row.row, key, value, row.day, row.sheet, series, "", own)
+
+    def _roster_source(self, new: Enrolment) -> Source:
+        sheet, row, _ = new.opening.member.cell
+        key = CURRENT_ROSTER if new.opening.is_current else ROSTER
+        return Source(self._file, row, key, new.value, "", sheet, self._difference.series)
+
+
+def _opening_entries(new: Enrolment, rules: Ruleset, has_creation: bool) -> list[Entry]:
+    """A character is made with their credits. Any other balance is an entry of its own."""
+    balances = dict(new.opening.balances)
+    if not has_creation:
+        return [*opening_movements(balances, rules)]
+    credits = balances.get(CREDITS, Balance())
+    balances[CREDITS] = Balance(spent=credits.spent)
+    return [replace(new.created, credits=credits.earned), *opening_movements(balances, rules)]

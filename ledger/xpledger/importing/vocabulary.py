@@ -1,16 +1,17 @@
-"""The campaign's names, as a spreadsheet must write them: whole, and never guessed."""
+"""All that a reader knows of the campaign: its names, as a file must write them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from xpledger import names
 from xpledger.domain import character_names
+from xpledger.domain.character_names import Name
+from xpledger.domain.features.characters import area_named
 from xpledger.errors import InputError
-from xpledger.writing.batch import Batch
-
-Sort = Literal["character", "skill", "ability", "PSA"]
+from xpledger.rules.model import Ruleset
+from xpledger.text import listed
 
 # Finding the nearest names is slow in a large campaign, and a few show what is wrong.
 _HINTS = 20
@@ -18,71 +19,125 @@ _JOINTS = re.compile(r"[-‐‑–\s]")
 
 
 class Vocabulary:
-    def __init__(self, batch: Batch) -> None:
-        rows = batch.store.names()
-        self.streams = {row.name: row.stream for row in rows if row.is_current}
-        present = {stream: name for name, stream in self.streams.items()}
-        # A row of an earlier game session is read under the rules of its time.
-        rulesets = [adoption.rules for adoption in batch.story.timeline.adoptions]
-        self._names: dict[Sort, dict[str, str]] = {
-            "character": {
-                key: present[row.stream] for key, row in character_names.answering(rows).items()
-            },
-            "skill": _keyed(skill for rules in rulesets for skill in rules.skills),
-            "PSA": _keyed(area for rules in rulesets for area in rules.areas),
-            "ability": {
-                names.key(label): name
-                for rules in rulesets
-                for label, name in rules.ability_names()
-            },
-        }
-        self._joined = {"skill": _joined(self._names["skill"]), "PSA": _joined(self._names["PSA"])}
+    def __init__(
+        self,
+        known: Sequence[Name],
+        rulesets: Sequence[Ruleset],
+        session: int,
+        came_from_file: Callable[[str], bool],
+    ) -> None:
+        """`rulesets` are all that the campaign has had, since a row may be of an earlier time."""
+        self.rules, self._rulesets, self.session = rulesets[-1], rulesets, session
+        #: Whether a character was made by importing a file of this one's name.
+        self.came_from_file = came_from_file
+        present = {row.stream: row.name for row in known if row.is_current}
+        self.characters: list[str] = []
+        self._whole = {k: present[r.stream] for k, r in character_names.answering(known).items()}
+        self._first_names: dict[str, list[str]] = defaultdict(list)
+        for name in present.values():
+            self._enrol(name)
+        self._skills = _keyed(
+            (label, skill)
+            for rules in rulesets
+            for skill, rule in rules.skills.items()
+            for label in (skill, rules.called(skill))
+            if not rule.open
+        )
+        self._abilities = _keyed(pair for rules in rulesets for pair in rules.ability_names())
+        self._areas = _keyed((area, area) for rules in rulesets for area in rules.areas)
         self._hints = _HINTS
 
-    def get(self, text: str, *sorts: Sort) -> tuple[Sort, str] | None:
-        key = names.key(text)
-        for sort in sorts:
-            if key in self._names[sort]:
-                return sort, self._names[sort][key]
-        for sort in sorts:
-            if sort in self._joined and (name := self._joined[sort].get(_JOINTS.sub("", key))):
-                return sort, name
-        return None
+    def add(self, name: str) -> str:
+        """Learn a roster's character. Gives the name that they go by now."""
+        if names.key(name) not in self._whole:
+            self._enrol(name)
+        return self._whole[names.key(name)]
 
-    def pair(self, text: str) -> list[str]:
-        """The two abilities of a header such as "STR/STA", or none."""
-        first, _, second = text.partition("/")
-        found = [each[1] for part in (first, second) if (each := self.get(part, "ability"))]
-        return found if len(found) == 2 else []
+    def _enrol(self, name: str) -> None:
+        key = names.key(name)
+        self.characters.append(name)
+        self._whole[key] = name
+        if " " in key:
+            self._first_names[key.split()[0]].append(name)
+
+    def in_full(self, text: str) -> str | None:
+        return self._whole.get(names.key(text))
+
+    def who(self, text: str) -> str | None:
+        """A whole name, or a first name that only one character has."""
+        bearers = self._first_names.get(key := names.key(text), [])
+        return self._whole.get(key) or (bearers[0] if len(bearers) == 1 else None)
+
+    def character(self, text: str) -> str:
+        if found := self.who(text):
+            return found
+        if bearers := self._first_names.get(names.key(text)):
+            message = f'"{text.strip()}" could be {listed(sorted(bearers), "or")}.'
+            raise InputError("ambiguous-name", message)
+        error = self._unknown(text, "character", self.characters)
+        if not self.characters:
+            error.hint = "Import a roster first: a log never makes a character."
+        raise error
+
+    def mentioned(self, text: str) -> list[str]:
+        """The characters whom a title or a sheet's name speaks of, as "Mira's XP" does."""
+        parts = re.findall(r"[\w'.-]+", re.sub(r"'s\b|_", " ", names.key(text[:200])))
+        found, start = [], 0
+        while start < len(parts):
+            ends = range(min(len(parts), start + 5), start, -1)
+            runs = ((self.who(" ".join(parts[start:end])), end) for end in ends)
+            who, start = next((run for run in runs if run[0]), (None, start + 1))
+            found += [who] if who and who not in found else []
+        return found
 
     def characters_like(self, text: str) -> list[str]:
         """To be offered to the referee, and never taken for the name."""
-        key = names.key(text[:200])
-        begun = [name for name in self.streams if names.starts_a_word(key, names.key(name))]
-        return (begun or names.nearest(key, self.streams))[:3]
-
-    def name(self, text: str, *sorts: Sort) -> str:
-        if found := self.get(text, *sorts):
-            return found[1]
-        raise self.unknown(text, sorts[0])
-
-    def unknown(self, text: str, sort: Sort) -> InputError:
         self._hints -= 1
-        known = list(dict.fromkeys(self._names[sort].values()))
-        error = names.unknown(text.strip(), sort, known if self._hints >= 0 else [])
-        if not known and sort == "character":
-            error.hint = "Import a roster first: a log never makes a character."
-        elif self._hints < 0:
-            error.hint = ""
+        key = names.key(text[:200])
+        begun = [name for name in self.characters if names.starts_a_word(key, names.key(name))]
+        return (begun or names.nearest(key, self.characters if self._hints >= 0 else []))[:3]
+
+    def ability(self, text: str) -> str | None:
+        return _looked_up(text, self._abilities)
+
+    def listed_skill(self, text: str) -> str | None:
+        return _looked_up(text, self._skills)
+
+    def skill(self, text: str) -> str:
+        """A file is not watched as it is read, so the start of a name is not enough."""
+        if found := self.listed_skill(text):
+            return found
+        for rules in reversed(self._rulesets):
+            with suppress(InputError):
+                if _joined(name := rules.skill_named(text)) == _joined(text):
+                    return name
+        raise self._unknown(text, self.rules.skill_word, self._skills.values())
+
+    def area(self, text: str) -> str:
+        if not self._areas:
+            return area_named(self.rules, text)
+        if found := _looked_up(text, self._areas):
+            return found
+        raise self._unknown(text, self.rules.psa_word, self._areas.values())
+
+    def _unknown(self, text: str, what: str, known: Iterable[str]) -> InputError:
+        self._hints -= 1
+        error = names.unknown(text.strip(), what, [*dict.fromkeys(known)] * (self._hints >= 0))
+        error.hint *= self._hints >= 0
         return error
 
 
-def _joined(keyed: dict[str, str]) -> dict[str, str]:
-    """Without hyphens and spaces, unless those alone tell two names apart."""
-    joined = [(_JOINTS.sub("", key), name) for key, name in keyed.items()]
-    uses = Counter(key for key, _ in joined)
-    return {key: name for key, name in joined if uses[key] == 1}
+def _joined(name: str) -> str:
+    return _JOINTS.sub("", names.key(name))
 
 
-def _keyed(known: Iterable[str]) -> dict[str, str]:
-    return {names.key(name): name for name in known}
+def _keyed(labelled: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """By each label's key, and by that without its hyphens and spaces."""
+    pairs = list(labelled)
+    return {_joined(label): name for label, name in pairs} | {
+        names.key(label): name for label, name in pairs
+    }
+
+
+def _looked_up(text: str, keyed: dict[str, str]) -> str | None:
+    return keyed.get(names.key(text)) or keyed.get(_joined(text))

@@ -1,0 +1,91 @@
+"""A file's cells as text, whatever kind of file it was."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from xpledger.errors import InputError
+from xpledger.importing import bounds
+from xpledger.importing.rows import Cell
+from xpledger.lazy import lazy
+
+#: A row's number, from 1, and its cells.
+Line = tuple[int, list[str]]
+Mark = Literal["struck", "unsaved"]
+#: By row number, and then by the column's index.
+Marks = dict[int, dict[int, Mark]]
+
+
+class Merge(NamedTuple):
+    """Row numbers and column indexes, all inclusive."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Table:
+    """One way to see a file: a sheet of a workbook, or text split at one separator."""
+
+    file: str
+    form: str
+    #: Starts again from the top each time.
+    rows: Callable[[], Iterator[Line]]
+    height: int
+    separator: str = ""
+    sheet: str = ""
+    merges: Sequence[Merge] = ()
+    marks: Mapping[int, Mapping[int, Mark]] = field(default_factory=dict)
+    #: Whether its rows are the file's columns.
+    is_turned: bool = False
+
+    @lazy
+    def top(self) -> list[Line]:
+        """The rows among which the header must be and some more, as far as they can be read."""
+        rows: list[Line] = []
+        try:
+            for line in islice(self.rows(), 2 * bounds.TITLE_ROWS):
+                bounds.check(len(line[1]), bounds.COLUMNS, "columns", self.file)
+                rows.append(line)
+        except InputError as error:
+            # Split at the wrong separator, sound quotes look broken.
+            if error.code != "bad-quotes":
+                raise
+        return rows
+
+    def column_name(self, index: int) -> str:
+        return f"row {index + 1}" if self.is_turned else letter(index)
+
+    def line_name(self, line: int) -> str:
+        return letter(line - 1) if self.is_turned else f"row {line}"
+
+    def cell(self, line: int, index: int, title: str = "") -> Cell:
+        if self.is_turned:
+            return Cell(self.sheet, index + 1, letter(line - 1))
+        return Cell(self.sheet, line, title or letter(index))
+
+    def address(self, line: int, index: int) -> str:
+        cell = self.cell(line, index)
+        return f"{cell.column}{cell.row}"
+
+    def locate(self, name: str) -> tuple[int | None, int | None]:
+        """The line and the index that "C", "row 3" or "C3" stands for."""
+        found = re.fullmatch(r"(?:[Rr]ow ?|([A-Z]{1,3}))?([1-9]\d{0,8})?", name)
+        row = int(found[2]) if found and found[2] else None
+        column = column_number(found[1]) if found and found[1] else None
+        line, index = (column, row) if self.is_turned else (row, column)
+        return line, index and index - 1
+
+
+def letter(index: int) -> str:
+    """What a spreadsheet calls a column: A for 0, and AA for 26."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def column_number(letters: str) -> int:
+    """From 1. Five letters are already far beyond the limit."""
+    return sum((ord(each) % 32) * 26**power for power, each in enumerate(letters[:5][::-1]))

@@ -1,0 +1,192 @@
+"""What a roster's figures come to, beside the logs of the same file.
+
+A figure is checked if there are rows that it could be the sum of. Otherwise it is recorded.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from xpledger.domain.character import Balance
+from xpledger.errors import InputError
+from xpledger.importing.choices import Way, leaving_out
+from xpledger.importing.problems import Problems
+from xpledger.importing.rows import (
+    BALANCE,
+    FOOTER,
+    SPENDING,
+    TOTAL,
+    TOTAL_SPENT,
+    Figure,
+    Member,
+    Order,
+    Row,
+    size,
+)
+from xpledger.rules.currencies import XP, Amount
+
+#: What the logs add up to, by character and currency.
+Logged = Mapping[tuple[str, str], Balance]
+
+
+@dataclass
+class Opening:
+    """A character as they were before the logs begin."""
+
+    member: Member
+    #: By currency, where the roster gives a figure to record.
+    balances: dict[str, Balance] = field(default_factory=dict)
+    #: Whether the XP is today's, and so may be the sum of a log that is kept elsewhere.
+    is_current: bool = False
+    #: Spending that only the roster tells of. It comes after the awards of the logs.
+    spending: list[Figure] = field(default_factory=list)
+    #: The figures that the roster and the logs do not add up to. The ledger may yet.
+    unexplained: list[Figure] = field(default_factory=list)
+
+
+def openings(members: Iterable[Member], logged: Logged, problems: Problems) -> list[Opening]:
+    joined: dict[str, Member] = {}
+    for member in members:
+        if (first := joined.setdefault(member.who, member)) is not member:
+            first.figures += member.figures
+    plain = _Plain(list(joined.values()), logged, problems)
+    found = [Opening(member) for member in joined.values()]
+    for opening in found:
+        member = opening.member
+        for currency in dict.fromkeys(figure.currency for figure in member.figures):
+            figures = [figure for figure in member.figures if figure.currency == currency]
+            rows = logged.get((member.who, currency), Balance())
+            _open(opening, currency, list(plain.named(figures)), rows)
+    return found
+
+
+class LaterSpending:
+    """A log of the spending that a roster adds to the file's other logs."""
+
+    def __init__(self, roster: list[Opening], session: int) -> None:
+        self._roster, self._session = roster, session
+
+    def order(self) -> Order:
+        return Order()
+
+    def rows(self) -> Iterator[Row]:
+        for opening in self._roster:
+            for _, currency, amount, cell, _ in opening.spending:
+                who, session = opening.member.who, self._session
+                row = Row(cell.row, *cell, who, "", session, "", SPENDING, amount, currency)
+                row.note, row.role = cell.column, FOOTER
+                yield row
+
+
+def _open(opening: Opening, currency: str, figures: list[Figure], rows: Balance) -> None:
+    def first(*fields: str) -> Amount | None:
+        return next((figure.amount for figure in figures if figure.field in fields), None)
+
+    def summed(*fields: str) -> Amount:
+        return sum(
+            each.amount for each in figures if each.field in fields and each.cell.sheet == sheet
+        )
+
+    sheet = figures[0].cell.sheet
+    start, awarded = first("opening"), summed("awarded", "bonus")
+    total, left, spent = first(TOTAL), first(BALANCE), first("spent", TOTAL_SPENT)
+    spent = spent and (size(summed("spent")) or size(spent))
+    if rows.earned:
+        earned = start
+    elif start is not None or first("awarded", "bonus") is not None:
+        earned = (start or 0) + awarded
+    else:
+        earned = (
+            total if total is not None else None if left is None else left + (spent or rows.spent)
+        )
+    is_lifetime = not rows.earned and (total is not None or bool(awarded))
+    if spent is None and left is not None and is_lifetime:
+        spent = max((earned or 0) - left, 0)
+    own = Balance(earned=earned or 0, spent=0 if rows.spent else spent or 0)
+    if own.earned < 0:
+        own = Balance(spent=own.spent - own.earned)
+    whole = Balance(earned=own.earned + rows.earned, spent=own.spent + rows.spent)
+    if rows.earned and spent and not rows.spent:
+        stated = next(each for each in figures if each.field in ("spent", TOTAL_SPENT))
+        opening.spending.append(stated._replace(amount=spent))
+        own.spent -= spent
+    if earned is not None or own.spent:
+        opening.balances[currency] = own
+        opening.is_current |= currency == XP and start is None and not rows.earned
+    for figure in figures:
+        if figure.field in ("awarded", "bonus"):
+            figure = figure._replace(field=TOTAL, amount=awarded or figure.amount)
+            if figure.amount == (rows.earned or awarded):
+                continue
+        elif figure.field in ("spent", TOTAL_SPENT):
+            figure = figure._replace(field=TOTAL_SPENT, amount=spent or size(figure.amount))
+        if figure.field == "opening" and figure.amount == start:
+            continue
+        if figure.amount not in measures(figure.field, whole):
+            opening.unexplained.append(figure)
+
+
+def measures(kind: str, balance: Balance) -> tuple[Amount, ...]:
+    """What a figure that is only checked may be."""
+    if kind == TOTAL_SPENT:
+        return (balance.spent,)
+    return (balance.available, balance.earned) if kind == TOTAL else (balance.available,)
+
+
+class _Plain:
+    """Says what a column is that is called just "XP"."""
+
+    def __init__(self, members: list[Member], logged: Logged, problems: Problems) -> None:
+        self._problems, self._asked = problems, set[str]()
+        #: By column: for each character with a log, whether the figure is its sum.
+        self._agreeing: dict[str, list[bool]] = {}
+        for member in members:
+            for figure in (each for each in member.figures if each.field == "xp"):
+                if (rows := logged.get((member.who, figure.currency))) and rows.earned:
+                    spent = [f.amount for f in member.figures if f.field in ("spent", TOTAL_SPENT)]
+                    sums = (*measures(TOTAL, rows), rows.earned - sum(spent))
+                    self._agreeing.setdefault(figure.reference, []).append(
+                        bool(figure.amount) and figure.amount in sums
+                    )
+
+    def named(self, figures: list[Figure]) -> Iterator[Figure]:
+        for figure in figures:
+            yield (
+                figure._replace(field=self._field(figure, figures))
+                if figure.field == "xp"
+                else figure
+            )
+
+    def _field(self, figure: Figure, figures: list[Figure]) -> str:
+        beside = {each.field for each in figures if each.cell.sheet == figure.cell.sheet}
+        agreeing = self._agreeing.get(figure.reference, [])
+        is_first = figure is next(each for each in figures if each.field == "xp")
+        if "opening" in {each.field for each in figures} or BALANCE in beside or not is_first:
+            return TOTAL
+        if beside & {TOTAL, "awarded"} and not agreeing:
+            return BALANCE
+        if len(agreeing) > 1 and all(agreeing):
+            return TOTAL
+        if any(agreeing):
+            message = f"{figure.amount} could be what they began with, or the sum of their log."
+            return self._ask(
+                figure,
+                message,
+                Way("If the log adds to it", "opening", figure.reference),
+                Way("If it sums the log up", TOTAL, figure.reference),
+            )
+        if not agreeing and any(f.amount for f in figures if f.field in ("spent", TOTAL_SPENT)):
+            message = f"{figure.amount} could be from before or after the spending beside it."
+            return self._ask(
+                figure,
+                message,
+                Way("If it is all that they earned", TOTAL, figure.reference),
+                Way("If it is what they have left", BALANCE, figure.reference),
+            )
+        return "opening"
+
+    def _ask(self, figure: Figure, message: str, *ways: Way) -> str:
+        if figure.reference not in self._asked:
+            self._asked.add(figure.reference)
+            error = InputError("ambiguous-column", message)
+            self._problems.add(figure.cell, error, *ways, leaving_out(figure.reference))
+        return TOTAL

@@ -1,0 +1,142 @@
+"""The one long form in which every reader gives a file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+
+from xpledger.importing.outcome import TableReading
+from xpledger.rules.currencies import XP, Amount
+
+#: The kinds of row that become entries. Entries store these letters.
+AWARD, PURCHASE, SPENDING, REFUND = "a", "p", "s", "r"
+#: What each does to the sum that was spent.
+COST = {PURCHASE: 1, SPENDING: 1, REFUND: -1}
+#: A figure that is the total so far. What it adds to the one before it is recorded.
+RUNNING = "running"
+#: The kinds that are only checked. A total is of all that was earned, or of all that is left.
+BALANCE, TOTAL, TOTAL_SPENT = CHECKS = "balance", "total", "total spent"
+
+#: The roles of a row. A share of what the whole party got:
+SHARE = "share"
+#: What a character began with, or a first running total. Either includes what they had before.
+OPENING, FIRST_TOTAL = "opening", "first total"
+#: A figure under the table, which follows all its rows.
+FOOTER = "footer"
+
+
+class Cell(NamedTuple):
+    """Where something is, as the referee sees it. The row may be 0, and the rest empty."""
+
+    sheet: str
+    row: int
+    column: str
+
+
+NOWHERE = Cell("", 0, "")
+
+
+def size(amount: Amount) -> Amount:
+    return -amount if amount < 0 else amount
+
+
+class Row(Struct, array_like=True, gc=False):
+    """One figure of one character."""
+
+    #: Counts along the log, and is shared by the figures that were written side by side.
+    line: int
+    sheet: str
+    row: int
+    column: str
+    who: str
+    #: What the file says of its time: a game session, else a day, else nothing.
+    when: str
+    session: int
+    day: str
+    kind: str
+    amount: Amount
+    currency: str = XP
+    note: str = ""
+    #: Of its game session.
+    title: str = ""
+    role: str = ""
+    skill: str = ""
+    #: 0 stands for the next one.
+    level: int = 0
+    #: What the referee can call an opening row, to give it another meaning.
+    reference: str = ""
+    #: Given by the spool.
+    number: int = 0
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.sheet, self.row, self.column)
+
+
+class Figure(NamedTuple):
+    """What a roster says of a character's balance: `field` is "opening", "spent" and so on."""
+
+    field: str
+    currency: str
+    amount: Amount
+    cell: Cell
+    reference: str = ""
+
+
+@dataclass
+class Member:
+    """A character who is already in play."""
+
+    name: str
+    cell: Cell
+    reference: str = ""
+    psa: str | None = None
+    race: str | None = None
+    player: str | None = None
+    skills: dict[str, int | None] = field(default_factory=dict)
+    abilities: dict[str, int] = field(default_factory=dict)
+    note: str = ""
+    figures: list[Figure] = field(default_factory=list)
+    #: The name that the rows call them by, which is another if they were renamed.
+    who: str = ""
+
+
+@dataclass
+class Extent:
+    """What a file speaks for. An earlier row can have gone only from within it."""
+
+    sessions: set[int] = field(default_factory=set)
+    days: set[str] = field(default_factory=set)
+    #: The characters who have a column or a sheet, even an empty one.
+    named: set[str] = field(default_factory=set)
+    #: Where each log is one character's, those characters.
+    characters: set[str] | None = None
+    #: The sheets that the file has, and that were not read.
+    unread: set[str] = field(default_factory=set)
+
+
+class Order(NamedTuple):
+    """How a log's rows are put in the order of the story, after their game sessions."""
+
+    is_kept: bool = True
+    backwards: bool = False
+    by_day: bool = False
+
+
+class Log(Protocol):
+    def rows(self) -> Iterator[Row]: ...
+
+    def order(self) -> Order:
+        """Known once the rows have been read."""
+
+
+class Reader(Protocol):
+    """Ask for the members first, because a log may name them."""
+
+    tables: list[TableReading]
+    extent: Extent
+
+    def members(self) -> list[Member]: ...
+
+    def logs(self) -> Iterable[Log]: ...

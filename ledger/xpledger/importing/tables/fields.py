@@ -1,0 +1,215 @@
+"""What a column or a row can mean, and the words that usually say so."""
+
+import re
+from typing import NamedTuple
+
+from xpledger import names
+from xpledger.importing.outcome import Choice
+from xpledger.importing.rows import BALANCE, CHECKS, TOTAL, TOTAL_SPENT
+from xpledger.importing.vocabulary import Vocabulary
+from xpledger.rules.currencies import CREDITS, XP
+
+CHANGES = ("xp", "awarded", "bonus", "refund", "spent")
+AMOUNTS = (*CHANGES, *CHECKS, "opening")
+#: Known to be something else, such as hours played.
+OTHER = "other"
+#: Said of a row that would otherwise be asked about.
+COUNTED = "counted"
+#: The name in a meaning that concerns everyone.
+PARTY = "\0party"
+
+_PLAIN = {
+    "character": "character name, characters, pc, pcs, pc name, char, hero, who, name, runner",
+    "session": "session no, session number, game session, sess, game, episode, sessions",
+    "date": "session date, date played, played, played on, real date",
+    "title": "session title, session name, episode title",
+    "type": "kind, category, transaction, transaction type, entry type, action, direction",
+    "skill": "skill name, skill bought, skill purchased, trait",
+    "level": "lvl, skill level, new level, rank, rating",
+    "note": "notes, reason, comment, comments, description, details, remarks, memo, what happened, "
+    "summary, session summary, session notes, recap, adventure, encounter, event, activity, "
+    "scene, mission, quest, spent on, what for, why",
+    "psa": "primary skill area, primary skill area psa, skill area",
+    "skills": "skill list, traits",
+    "player": "player name, played by",
+    "race": "species",
+    OTHER: "hours, hours played, hrs, duration, time, length, no, nr, id, entry, row, index, year, "
+    "month, week, day, chapter, page, table, tier, age, height, weight, hp, hit points, ac, cr, "
+    "challenge rating, players, party size, class, gm, dm, referee, threshold, proficiency, "
+    "proficiency bonus, average, amends, sessions played, sessions attended",
+}
+#: With or without the name of a currency, and of a character.
+_OF_AMOUNTS = {
+    "xp": "change, net, amount, earned spent, gained spent, gain loss",
+    "awarded": "award, awards, earned, gained, gain, received, reward, earned gained, "
+    "gained earned, income",
+    "bonus": "bonuses, extra, bonus awarded, bonus earned",
+    "refund": "refunds, refunded",
+    "spent": "spend, spending, cost, paid, lost, used, spent lost, penalty, expense",
+    BALANCE: "running balance, available, remaining, unspent, left, current, current balance, now, "
+    "on hand, new balance, banked, total available, total remaining, total unspent, ending, "
+    "closing balance, final balance",
+    TOTAL: "totals, running total, sum, subtotal, sub total, grand total, lifetime, career, "
+    "cumulative, so far, total so far, to date, new total, current total, total earned, "
+    "earned total, total awarded, total gained, lifetime earned, session total",
+    TOTAL_SPENT: "spent total, total used, lifetime spent",
+    "opening": "opening balance, starting, starting balance, start, initial, at start, "
+    "brought forward, balance brought forward, carried over, carried forward",
+}
+#: What else a Type column says.
+_TYPES = {
+    "awarded": "earn, credit, in, session, combat, roleplay, roleplaying, quest, story, milestone, "
+    "exploration, encounter, attendance",
+    "spent": "purchase, purchased, buy, bought, debit, out, loss, advance, upgrade, "
+    "skill purchased, ability raised",
+}
+_OF_LEVELS = {"level", "lvl", "next", "to", "for", "needed", "required", "current", "character"}
+_TOLD = {
+    "xp": "{} awarded (+) or spent (-)",
+    "awarded": "{} awarded",
+    "bonus": "more {} awarded",
+    "refund": "{} refunded",
+    "spent": "{} spent",
+    BALANCE: "{} available, which is checked",
+    TOTAL: "total {}, which is checked",
+    TOTAL_SPENT: "total {} spent, which is checked",
+    "opening": "opening {}",
+    "session": "game session",
+    "date": "day of play",
+    "title": "title of the game session",
+    "type": "whether it is awarded or spent",
+    "skill": "skill bought",
+    "level": "level bought",
+    "skills": "skills and their levels",
+    OTHER: "something else",
+    COUNTED: "awards and spending",
+}
+
+
+def _by_words(usual: dict[str, str]) -> dict[str, str]:
+    return {each: field for field, others in usual.items() for each in (field, *others.split(", "))}
+
+
+_PLAIN_FIELDS, _AMOUNT_FIELDS, _TYPE_FIELDS = map(_by_words, (_PLAIN, _OF_AMOUNTS, _TYPES))
+FIELDS = (*_PLAIN, *_OF_AMOUNTS, "party", COUNTED)
+
+
+class Meaning(NamedTuple):
+    field: str
+    currency: str = XP
+    #: The character whose figures these are, or the skill or abilities that are rated.
+    name: str = ""
+
+
+def words(header: str) -> str:
+    """A header without its case and punctuation: "Spent/Lost" and "P.S.A." are usual."""
+    undotted = re.sub(r"(?<=\b\w)\. ?(?=\w\b)|'s\b", "", names.key(header))
+    return " ".join(re.findall(r"[^\W_]+", undotted))
+
+
+class Glossary:
+    """Reads a header, a row's label or a key of the map, in the words of this campaign."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, rules = vocabulary, vocabulary.rules
+        units = {XP: ["xp", "xps", "exp", "experience", "experience points"]}
+        units[CREDITS] = ["credits", "credit", "money", "cash"]
+        for key, currency in rules.all_currencies.items():
+            own = [words(currency.title), words(currency.unit), words(currency.title).split()[0]]
+            units[key] = [*units.get(key, []), *own, *["gp"] * ("gold" in own)]
+        #: What each currency is called, in a header or after a figure.
+        self.units = units
+        self._currencies = {unit: key for key in reversed(units) for unit in units[key]}
+        self._currency = re.compile(
+            rf"\b(?:{'|'.join(map(re.escape, sorted(self._currencies, key=len, reverse=True)))})\b"
+        )
+        self._plain = _PLAIN_FIELDS | {words(rules.psa_word): "psa"}
+        self._plain = {k: v for k, v in self._plain.items() if k not in self._currencies}
+        self._characters = {
+            words(label): who
+            for name in vocabulary.characters
+            for label in (name, name.split()[0])
+            if (who := vocabulary.who(label))
+        }
+        self._known: dict[str, Meaning | None] = {}
+
+    def of(self, text: str) -> Meaning | None:
+        if not text or len(text) > 200:
+            return None
+        if text not in self._known:
+            if len(self._known) > 20_000:
+                self._known.clear()
+            self._known[text] = self._read(text)
+        return self._known[text]
+
+    def of_key(self, key: str) -> Meaning | None:
+        if words(key) == "party":
+            return Meaning("xp", name=PARTY)
+        return Meaning(COUNTED) if words(key) == COUNTED else self.of(key)
+
+    def of_type(self, text: str) -> Meaning | None:
+        """What a cell of a Type column says: that it is earned or spent, or its currency."""
+        if field := _TYPE_FIELDS.get(words(text)) or {"+": "awarded"}.get(text.strip()):
+            return Meaning(field)
+        meaning = self.of(text)
+        return meaning if meaning and meaning.field in AMOUNTS and not meaning.name else None
+
+    def _read(self, text: str) -> Meaning | None:
+        vocabulary, key = self.vocabulary, words(text)
+        plain = self._plain.get(key) or (OTHER if text.strip() == "#" else None)
+        usual = Meaning(plain) if plain else self._amount(key)
+        # The XP of a character called Summary or Bonus must not pass for something else.
+        if (who := vocabulary.who(text)) and plain in (None, "note", "type", OTHER):
+            return Meaning("xp", name=who)
+        if skill := vocabulary.listed_skill(text):
+            return Meaning("rating", name=skill)
+        abilities = [vocabulary.ability(part) or "" for part in text.split("/")]
+        if all(abilities) and len(abilities) <= 2:
+            return Meaning("score", name="/".join(abilities))
+        return usual or self._owned(key.split())
+
+    def _owned(self, parts: list[str]) -> Meaning | None:
+        """ "Mira spent", or "Total Mira Voss"."""
+        for size in range(min(len(parts) - 1, 6), 0, -1):
+            for name, rest in ((parts[:size], parts[size:]), (parts[-size:], parts[:-size])):
+                if who := self._characters.get(" ".join(name)):
+                    key = " ".join(part for part in rest if part not in ("for", "of", "by"))
+                    if self._plain.get(key) in ("level", OTHER, "player", "race"):
+                        return Meaning(OTHER)
+                    if self._plain.get(key) == "note":
+                        return Meaning("note", name=who)
+                    if meaning := self._amount(key):
+                        return meaning._replace(name=who)
+        return None
+
+    def _amount(self, key: str) -> Meaning | None:
+        named = {self._currencies[unit] for unit in self._currency.findall(key)}
+        rest = " ".join(self._currency.sub("", key).split())
+        if len(named) > 1 or not key:
+            return None
+        field = _AMOUNT_FIELDS.get(rest)
+        if named and not field:
+            field = {"": "xp", "session": "awarded", "base": "awarded"}.get(rest)
+        if field:
+            return Meaning(field, named.pop() if named else XP)
+        parts = set(rest.split())
+        is_of_levels = parts <= _OF_LEVELS and parts & {"level", "lvl", "next", "needed"}
+        return Meaning(OTHER) if is_of_levels else None
+
+    def choice(self, meaning: Meaning) -> Choice:
+        """Its key in the map, and what it is to a referee."""
+        field, currency, name = meaning
+        if field == "rating":
+            return Choice(name, f"level of {name}")
+        if field == "score":
+            return Choice(name, f"{name.replace('/', ' and ')} score{'s' * ('/' in name)}")
+        unit = self.vocabulary.rules.currency(currency)
+        money = unit.title.lower() if currency == CREDITS else unit.unit
+        told = _TOLD.get(field, field).format(money)
+        told = self.vocabulary.rules.psa_word if field == "psa" else told
+        if name == PARTY:
+            return Choice("party", f"{money} awarded to everyone")
+        key = [name, unit.title.lower() * (currency != XP), field * (field != "xp")]
+        if name:
+            told = f"{money} awarded to {name}" if field == "xp" else f"{name}: {told}"
+        return Choice(" ".join(filter(None, key)) or field, told)

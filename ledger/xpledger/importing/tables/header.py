@@ -1,0 +1,229 @@
+"""Finding a table's header, and from it the layout and the meaning of each column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from xpledger.errors import InputError
+from xpledger.importing import bounds
+from xpledger.importing.choices import IGNORED
+from xpledger.importing.files.table import Table
+from xpledger.importing.outcome import Layout
+from xpledger.importing.rows import CHECKS, TOTAL
+from xpledger.importing.tables import reshape
+from xpledger.importing.tables.cells import SessionLabel, is_blank, is_figure, session_label
+from xpledger.importing.tables.dates import is_date
+from xpledger.importing.tables.fields import AMOUNTS, CHANGES, OTHER, Glossary, Meaning
+from xpledger.importing.tables.said import Said, Saying, columns_called, meaning_of
+
+ASIDE = Meaning(OTHER, name="lookup table")
+
+
+@dataclass(eq=False)
+class Header:
+    table: Table
+    #: The numbers of its rows. A table may have none.
+    lines: tuple[int, ...]
+    cells: list[str]
+    meanings: dict[int, Meaning]
+    #: The columns that the referee has spoken of.
+    said: dict[int, Saying] = field(default_factory=dict)
+    layout: Layout | None = None
+    #: Whose log the whole table is, and of which game session.
+    owner: str = ""
+    session: int | None = None
+
+    def columns(self, *fields: str) -> list[int]:
+        return [index for index, each in sorted(self.meanings.items()) if each.field in fields]
+
+    def has(self, *fields: str) -> bool:
+        return any(each.field in fields for each in self.meanings.values())
+
+    def maps(self, *fields: str) -> bool:
+        return any(index in self.said for index in self.columns(*fields))
+
+    def title(self, index: int) -> str:
+        """How a message names a column."""
+        return self.cells[index][:60] if 0 <= index < len(self.cells) else ""
+
+    def sample(self, index: int) -> list[str]:
+        """The first cells below the header that hold anything."""
+        below = (cells for line, cells in self.table.top if line > max(self.lines, default=0))
+        return [c[index].strip() for c in below if index < len(c) and not is_blank(c[index])]
+
+
+class HeaderFinder:
+    def __init__(self, glossary: Glossary, said: Said) -> None:
+        self._glossary, self._said, self._vocabulary = glossary, said, glossary.vocabulary
+
+    def find(self, tables: Sequence[Table]) -> Header:
+        """The best of the ways to read one sheet. Its layout is None if none is understood."""
+        headers = [header for table in tables for header in self._candidates(table)]
+        best = max(headers, key=_score)
+        is_plain = best.has("character") and best.has("session", "psa", "skills", "rating")
+        if best.layout in (None, "roster", "long log") and not is_plain:
+            for header in sorted(headers, key=_score, reverse=True):
+                if (corner := self._corner(header)) is not None:
+                    turned = self._candidates(
+                        reshape.turn(header.table, (header.lines[-1], corner))
+                    )
+                    return max(turned, key=_score)
+        return best
+
+    def _candidates(self, table: Table) -> Iterator[Header]:
+        aside = reshape.cut([cells for _, cells in table.top], self._is_lookup)
+        rows = [(line, cells) for line, cells in table.top if "".join(cells).strip()]
+        width = max((len(cells) for _, cells in rows), default=0)
+        headless = self._header(table, (), [("", "")] * width, aside)
+        mapped = [index for index in headless.columns(*AMOUNTS) if index in headless.said]
+        upper: tuple[int, list[str]] | None = None
+        for line, cells in rows[: bounds.TITLE_ROWS]:
+            figures = {i for i, cell in enumerate(cells) if i not in aside and is_figure(cell)}
+            if figures & {*mapped}:
+                break
+            header = self._header(table, (line,), [("", cell.strip()) for cell in cells], aside)
+            if len(figures) >= len(header.meanings) - len(aside):
+                header.layout = None
+            yield header
+            if upper and not figures:
+                yield self._header(table, (upper[0], line), reshape.flatten(upper[1], cells), aside)
+            upper = None if figures else (line, cells)
+        yield headless
+
+    def _header(
+        self, table: Table, lines: tuple[int, ...], pairs: list[tuple[str, str]], aside: set[int]
+    ) -> Header:
+        cells = [f"{top} {bottom}".strip() for top, bottom in pairs]
+        header, read = Header(table, lines, cells, {}), self._glossary.of
+        for saying, text in self._said.of(table):
+            if meaning := meaning_of(saying, self._glossary):
+                for index in columns_called(text, table, cells):
+                    header.meanings[index], header.said[index] = meaning, saying
+        taken = {each for each in header.meanings.values() if each.field not in ("bonus", OTHER)}
+        for index, (top, bottom) in enumerate(pairs):
+            meaning = ASIDE if index in aside else read(cells[index]) or read(bottom) or read(top)
+            if meaning and meaning not in taken:
+                header.meanings.setdefault(index, meaning)
+        header.layout = self._layout(header)
+        return header
+
+    def _layout(self, header: Header) -> Layout | None:
+        has, amounts = header.has, header.columns(*AMOUNTS)
+        is_timed = has("session", "date")
+        if has("character"):
+            is_log = has(*CHANGES) and has("session", "skill", "type")
+            if not is_log and (has("psa", "skills", "rating") or header.maps("opening")):
+                return "roster"
+            if has(*CHANGES) or (is_timed and has(*CHECKS)):
+                return "long log"
+            if amounts or has("player", "race", "score"):
+                return "roster"
+        if owned := [index for index in amounts if header.meanings[index].name]:
+            # In a log with no header, a row with one name has other names above or below it.
+            rows = [cells for line, cells in header.table.top if line not in header.lines]
+            beside = (cells[i] for i in owned for cells in rows if i < len(cells))
+            is_row = len(owned) == 1 and not is_timed and any(map(self._vocabulary.who, beside))
+            return None if is_row else "wide grid"
+        if amounts and (has(*CHANGES) or is_timed) and not has("character"):
+            return "character's log"
+        return None
+
+    def _corner(self, header: Header) -> int | None:
+        """The column of names, in a table that has game sessions or dates across the top."""
+        unknown = [cell for i, cell in enumerate(header.cells) if i not in header.meanings]
+        if len(header.lines) != 1 or header.has("date", "type", "skill"):
+            return None
+        labels = [label for label in map(_session, unknown) if label and label.number is not None]
+        times = len(labels) + sum(map(is_date, unknown)) + any(each.is_explicit for each in labels)
+        if times < (2 if header.has(*CHANGES) else 1):
+            return None
+        for index, cell in enumerate(header.cells):
+            meaning = header.meanings.get(index)
+            is_free = not cell or (meaning and meaning.field in ("character", "session", "player"))
+            if is_free and any(map(self._vocabulary.who, header.sample(index))):
+                # Were there figures beside a name here, this would be a row of a plain log.
+                return None if any(map(self._vocabulary.who, header.cells)) else index
+        return None
+
+    def _is_lookup(self, columns: list[list[str]]) -> bool:
+        """Such as the XP for each level: it names nobody, and its figures only rise."""
+        fields = [[m.field for m in map(self._glossary.of, column) if m] for column in columns]
+        texts = [cell for column in columns for cell in column if cell]
+        if len(columns) < 2 or any(map(self._vocabulary.who, texts)):
+            return False
+        allowed = {OTHER, "level", "xp", "spent", TOTAL, "note"}
+        if not {*fields[0]} & {OTHER, "level"} or {f for each in fields for f in each} - allowed:
+            return False
+        figures = (
+            [int(re.sub(r"\D", "", cell)) for cell in column if is_figure(cell)]
+            for column, own in zip(columns, fields, strict=True)
+            if not own or {*own} & {*AMOUNTS}
+        )
+        return all(each == sorted(each) for each in figures)
+
+    def guess(self, header: Header) -> None:
+        """Where a header is missing or misleading, go by what the column holds."""
+        for index, title in enumerate(header.cells):
+            meaning = header.meanings.get(index)
+            if index in header.said or (meaning and meaning.field not in ("session", "xp")):
+                continue
+            texts = [text for text in header.sample(index) if text != title]
+            if guessed := self._guessed(header, index, texts):
+                header.meanings[index] = Meaning(guessed)
+
+    def _guessed(self, header: Header, index: int, texts: list[str]) -> str:
+        was, title = header.meanings.get(index), header.cells[index]
+        types = [self._glossary.of_type(text) for text in texts]
+        spends = sum(bool(each and each.field == "spent") for each in types)
+        # The labels of a grid's rows may say Spent too, among others that are not types.
+        is_label = header.layout == "wide grid" or any(map(is_figure, texts))
+        is_free = not (header.has("type") or (was and was.field == "session"))
+        if is_free and spends and 2 * sum(map(bool, types)) > len(texts) and not is_label:
+            return "type"
+        texts = [text for text in texts if not self._glossary.of(text)]
+        if not texts or (was and was.field == "xp"):
+            return ""
+        if was or not title:
+            if 2 * sum(map(is_date, texts)) > len(texts) and not header.has("date"):
+                return "date"
+            numbers = [label.number for label in map(_session, texts) if label]
+            if was:
+                return "note" if numbers == [None] * len(texts) else ""
+            if index < min(header.columns(*AMOUNTS), default=0) and self._is_numbering(
+                header, texts, numbers
+            ):
+                return "session"
+        is_spare = header.layout != "long log" and not header.has("note")
+        return "note" if is_spare and not any(map(is_figure, texts)) else ""
+
+    def _is_numbering(self, header: Header, texts: list[str], numbers: list[int | None]) -> bool:
+        known = [number for number in numbers if number is not None]
+        if header.has("session") or not known:
+            return False
+        if any(label and label.is_explicit for label in map(_session, texts)):
+            return True
+        steps = {abs(b - a) for a, b in pairwise(known)}
+        return header.layout == "wide grid" and (steps <= {1} or header.table.is_turned)
+
+
+def _session(text: str) -> SessionLabel | None:
+    with suppress(InputError):
+        return session_label(text)
+    return None
+
+
+def session_named(sheet: str) -> int | None:
+    """Of a sheet that is called "Session 3"."""
+    label = _session(sheet)
+    return label.number if label and label.is_explicit else None
+
+
+def _score(header: Header) -> tuple[bool, int, int, int]:
+    """Of equal headers the first wins, and one row wins over two."""
+    idle = (OTHER, IGNORED, *(() if header.layout == "roster" else ("player", "race", "psa")))
+    meanings = {each for each in header.meanings.values() if each.field not in idle}
+    if header.layout is None:
+        return False, 0, -(len(header.lines) > 1), sum(map(bool, header.cells))
+    return True, len(meanings), bool(header.lines) - (len(header.lines) > 1), 0

@@ -1,0 +1,250 @@
+"""The reader of spreadsheets and Markdown: which sheets are rosters, which are logs, and whose."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import BinaryIO
+
+from xpledger import names
+from xpledger.errors import InputError
+from xpledger.importing.choices import IGNORED, Choices, Way, leaving_out
+from xpledger.importing.files.opening import Kind
+from xpledger.importing.files.table import Table
+from xpledger.importing.outcome import TableReading
+from xpledger.importing.problems import Problems
+from xpledger.importing.rows import AWARD, Cell, Extent, Log, Member, Order, Row
+from xpledger.importing.tables.body import Body, Context
+from xpledger.importing.tables.columns import Columns
+from xpledger.importing.tables.dates import Dates
+from xpledger.importing.tables.fields import Glossary
+from xpledger.importing.tables.header import Header, HeaderFinder, session_named
+from xpledger.importing.tables.log import TableLog
+from xpledger.importing.tables.roster import Roster
+from xpledger.importing.tables.said import Said
+from xpledger.importing.tables.unread import matters, not_understood, whose
+from xpledger.importing.vocabulary import Vocabulary
+from xpledger.rules.currencies import Amount
+from xpledger.suggestions import retry, suggest
+from xpledger.text import listed
+
+Meter = Callable[[str, int], Callable[[int], None]]
+
+
+class TableReader:
+    def __init__(
+        self,
+        file: BinaryIO,
+        kind: Kind,
+        vocabulary: Vocabulary,
+        choices: Choices,
+        problems: Problems,
+        meter: Meter,
+    ) -> None:
+        self._vocabulary, self._choices, self._problems = vocabulary, choices, problems
+        self.tables: list[TableReading] = []
+        self.extent = Extent()
+        everything, hidden = _sheets(file, kind, choices, problems)
+        said = Said(choices, [table for sheet in everything for table in sheet])
+        sheets = self._chosen(everything, hidden)
+        self._sheets = [sheet for sheet in sheets if not said.leaves_out(sheet[0])]
+        read = {sheet[0].sheet for sheet in self._sheets}
+        self.extent.unread = {sheet[0].sheet for sheet in everything} - read
+        problems.names_sheets = len(sheets) > 1
+        advance = meter("Reading", sum(sheet[0].height for sheet in self._sheets))
+        self._context = Context(Glossary(vocabulary), said, choices, problems, advance)
+        self._bodies: list[Body] = []
+        self._logs: list[Header] = []
+
+    def _chosen(self, sheets: list[list[Table]], hidden: set[str]) -> list[list[Table]]:
+        known, wanted = [sheet[0].sheet for sheet in sheets], self._choices.sheet
+        if wanted is None:
+            if hidden := hidden & {*known}:
+                self._problems.notify(f"Hidden sheets were not read: {listed(sorted(hidden))}.")
+            return [sheet for sheet in sheets if sheet[0].sheet not in hidden]
+        if not any(known):
+            message = f"{self._problems.file} is not a workbook, and has no sheets."
+            raise InputError("usage", message, retry("To import it", sheet=None))
+        return [sheets[known.index(names.pick(wanted, "sheet", known))]]
+
+    def members(self) -> list[Member]:
+        headers = self._headers(self._sheets)
+        rosters = [header for header in headers if header.layout == "roster"]
+        lists = (each for each in headers if _is_list(each) and self._is_new_party(each))
+        rosters = [each for each in rosters if _describes(each)] or (rosters or [*lists])[:1]
+        members = self._read(rosters)
+        if members:
+            # The other sheets may use the new names, in their headers and in their own names.
+            self._context = self._context._replace(glossary=Glossary(self._vocabulary))
+            done = {header.table.sheet for header in rosters}
+            headers = self._headers([each for each in self._sheets if each[0].sheet not in done])
+        else:
+            headers = [header for header in headers if header not in rosters]
+        self._context.said.check_keys(self._context.glossary)
+        self._logs = [header for header in headers if self._is_readable(header)]
+        # Beside a real log, a list of names and figures is a summary of it.
+        has_log = any(each.layout != "roster" and not _is_list(each) for each in self._logs)
+        summaries = [h for h in self._logs if h.layout == "roster" or (has_log and _is_list(h))]
+        self._logs = [header for header in self._logs if header not in summaries]
+        members += self._read(summaries)
+        if not (self._bodies or self._logs or self._problems.found):
+            raise not_understood(headers, self._context)
+        if unread := [each.sheet for each in self.tables if each.sheet and not each.layout]:
+            self._problems.notify(f"Sheets that are no roster or log: {listed(unread)}.")
+        return members
+
+    def _headers(self, sheets: list[list[Table]]) -> list[Header]:
+        finder = HeaderFinder(self._context.glossary, self._context.said)
+        headers = [finder.find(sheet) for sheet in sheets]
+        for header in headers:
+            if header.layout not in (None, "roster"):
+                finder.guess(header)
+                if not header.has("session"):
+                    header.session = session_named(header.table.sheet)
+        return headers
+
+    def _is_new_party(self, header: Header) -> bool:
+        """A mistyped name in a log must not make a character."""
+        vocabulary, written = self._vocabulary, header.sample(header.columns("character")[0])
+        known = [who for who in map(vocabulary.who, written) if who]
+        if not known:
+            return not vocabulary.characters or header.has("player", "race")
+        return any(map(vocabulary.came_from_file, known))
+
+    def _read(self, rosters: list[Header]) -> list[Member]:
+        members = []
+        for header in rosters:
+            header.layout = "roster"
+            read = list(Roster(self._body(header)).members())
+            # A table of balances may call those who are already there by their first names.
+            known = [None if _describes(header) else self._vocabulary.who(m.name) for m in read]
+            for member, who in zip(read, known, strict=True):
+                member.who = who or self._vocabulary.add(member.name)
+            members += read
+        return members
+
+    def _is_readable(self, header: Header) -> bool:
+        """Find whose log a table is. Where it cannot be read and seems to matter, that is told."""
+        context, table, is_alone = self._context, header.table, len(self._sheets) == 1
+        if header.layout == "character's log":
+            titles = [
+                c for line, cells in table.top if line < min(header.lines, default=0) for c in cells
+            ]
+            named = self._vocabulary.mentioned(table.sheet) or self._vocabulary.mentioned(
+                " ".join(titles)
+            )
+            if self._choices.character and (is_alone or len(named) != 1):
+                named = [self._given_character()]
+            header.owner = named[0] if len(named) == 1 else ""
+        if header.layout and (header.owner or header.layout != "character's log"):
+            return True
+        columns = Columns(header, context.glossary, self._problems).uses()
+        self.tables.append(TableReading(table.sheet or None, table.form, None, columns=columns))
+        cell, leave = Cell(table.sheet, 0, ""), [leaving_out(f"{table.sheet}:")] * (not is_alone)
+        if header.layout:
+            self._problems.add(cell, whose(header, context, is_alone), *leave)
+        elif not is_alone and matters(header, context.glossary):
+            message = "The sheet has figures, under no header that is understood."
+            alone = retry(f'To see what is wrong with "{table.sheet}"', sheet=table.sheet)
+            self._problems.add(cell, InputError("no-header", message), *leave, alone)
+        return False
+
+    def _given_character(self) -> str:
+        typed = self._choices.character or ""
+        try:
+            return self._vocabulary.who(typed) or names.pick(
+                typed, "character", self._vocabulary.characters
+            )
+        except InputError as error:
+            if error.code == "unknown-name":
+                adding = suggest("To add them first", "character_add", name=typed, opening=True)
+                error.suggestions.append(adding)
+            raise
+
+    def _body(self, header: Header) -> Body:
+        self._bodies.append(body := Body(header, self._context))
+        self.tables.append(body.reading)
+        return body
+
+    def logs(self) -> Iterator[Log]:
+        choices, dates = self._choices, Dates(self._choices.day_first)
+        # Within a game session, a sheet of spending follows the sheets of awards.
+        headers = sorted(self._logs, key=lambda header: not header.has("xp", "awarded"))
+        logs = [TableLog(self._body(header), dates, self.extent) for header in headers]
+        self.extent.named = {who for log in logs for each in log.columns for who in each.owners}
+        if all(header.owner for header in headers):
+            self.extent.characters = {header.owner for header in headers}
+        if choices.character and not any(header.owner for header in headers):
+            message = "The file says whose each figure is, so it is not one character's log."
+            raise InputError("usage", message, retry("To import it", character=None))
+        if choices.running_totals and not any(c.is_running for log in logs for c in log.columns):
+            message = "The file has no column that could hold running totals."
+            raise InputError("usage", message, retry("To import it", running_totals=None))
+        if len(logs) > 1 and choices.lookalikes != "add" and not choices.new:
+            yield from (watched := [_Watched(log) for log in logs])
+            self._refuse_copies(watched)
+        else:
+            yield from logs
+        self._context.said.check_used([c for body in self._bodies for c in body.header.cells])
+        titles = [(body, index) for body in self._bodies for index in sorted(body.filled)]
+        if unused := [body.header.title(i) or body.table.column_name(i) for body, i in titles]:
+            word = "Columns" if unused[1:] else "Column"
+            self._problems.notify(f"{word} not used: {', '.join(dict.fromkeys(unused))}.")
+
+    def _refuse_copies(self, logs: list["_Watched"]) -> None:
+        """One sheet is often worked out from another, as a grid is from a long log."""
+        for first, second in combinations(logs, 2):
+            common = first.awards.keys() & second.awards.keys()
+            if 2 * sum(first.awards[key] == second.awards[key] for key in common) > len(common):
+                one, other = first.log.body.table.sheet, second.log.body.table.sheet
+                self._problems.add(
+                    Cell(other, 0, ""),
+                    InputError("lookalike", f'It repeats the awards of sheet "{one}".'),
+                    Way(f'To import "{one}" without it', IGNORED, f"{other}:"),
+                    Way(f'To import it without "{one}"', IGNORED, f"{one}:"),
+                    retry("If they are separate awards", lookalikes="add"),
+                )
+
+
+class _Watched:
+    """A log that adds up each character's awards at each time, as they are read."""
+
+    def __init__(self, log: TableLog) -> None:
+        self.log = log
+        self.awards: dict[tuple[str, str, str], Amount] = defaultdict(int)
+
+    def rows(self) -> Iterator[Row]:
+        for row in self.log.rows():
+            if row.kind == AWARD and row.when:
+                self.awards[row.who, row.when, row.currency] += row.amount
+            yield row
+
+    def order(self) -> Order:
+        return self.log.order()
+
+
+def _describes(header: Header) -> bool:
+    return header.has("psa", "skills", "rating", "score", "player", "race")
+
+
+def _is_list(header: Header) -> bool:
+    """Names and figures with no time, and each name once: this could be a roster or a log."""
+    if header.layout != "long log" or header.session is not None:
+        return False
+    written = [names.key(text) for text in header.sample(header.columns("character")[0])]
+    is_log = header.has("session", "date", "type", "skill") or header.maps("awarded", "bonus")
+    return not is_log and len(set(written)) == len(written)
+
+
+def _sheets(
+    file: BinaryIO, kind: Kind, choices: Choices, problems: Problems
+) -> tuple[list[list[Table]], set[str]]:
+    """Each sheet, in each way that it could be split into cells. Then the hidden ones' names."""
+    # Each library takes a while to load.
+    if kind == "text":
+        from xpledger.importing.files import text
+
+        return text.sheets(file, choices.encoding, problems), set()
+    from xpledger.importing.files import workbook
+
+    tables, hidden = workbook.sheets(file, problems.file, is_old=kind == "old workbook")
+    return [[table] for table in tables], hidden

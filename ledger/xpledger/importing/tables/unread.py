@@ -1,0 +1,109 @@
+"""What to tell the referee of a table that cannot be read as it stands."""
+
+from collections.abc import Iterator
+
+from xpledger import names
+from xpledger.errors import InputError
+from xpledger.importing.choices import Way
+from xpledger.importing.tables.body import Context
+from xpledger.importing.tables.cells import is_figure
+from xpledger.importing.tables.dates import is_date
+from xpledger.importing.tables.fields import AMOUNTS, Glossary
+from xpledger.importing.tables.header import ASIDE, Header
+from xpledger.suggestions import Blank, Suggestion, retry
+from xpledger.text import listed
+
+_LAYOUTS = (
+    "A roster or a log needs a column of names and a column of figures. A grid needs a column "
+    "for each character, so import the roster first."
+)
+_MOST_GUESSED = 20
+
+
+def matters(header: Header, glossary: Glossary) -> bool:
+    """Whether a sheet has figures, and speaks of a character or of what they earn."""
+    rows = [cells for _, cells in header.table.top]
+    texts = [c for cells in rows for i, c in enumerate(cells) if header.meanings.get(i) != ASIDE]
+    meanings = filter(None, map(glossary.of, [header.table.sheet, *texts]))
+    speaks = any(
+        each.field in ("session", "character", *AMOUNTS) and each.field != "spent"
+        for each in meanings
+    )
+    return speaks and any(map(is_figure, texts))
+
+
+def whose(header: Header, context: Context, is_alone: bool) -> InputError:
+    """Of a log that has no column of names."""
+    vocabulary, sheet = context.glossary.vocabulary, header.table.sheet
+    ways: list[Suggestion] = []
+    for index in range(len(header.cells)):
+        if index not in header.said and any(map(vocabulary.who, header.sample(index))):
+            column = header.table.column_name(index)
+            way = Way("", "character", column if is_alone else f"{sheet}:{column}")
+            ways.append(context.choices.taking(f"If column {column} has the names", [way]))
+    stem = context.problems.file.rpartition(".")[0].replace("-", " ")
+    likely = vocabulary.characters_like(sheet) or vocabulary.mentioned(stem)
+    likely = likely or vocabulary.characters * (len(vocabulary.characters) == 1)
+    only = {} if is_alone else {"sheet": sheet}
+    ways += [retry(f"If it is the log of {who}", character=who, **only) for who in likely]
+    ways = ways or [retry("To say whose it is", character=Blank.NAME, **only)]
+    hint = "" if vocabulary.characters else "Import a roster first: a log never makes a character."
+    return InputError("no-character", "Nothing says whose log this is.", hint, *ways)
+
+
+def not_understood(headers: list[Header], context: Context) -> InputError:
+    file = context.problems.file
+    header = max(headers, key=lambda each: sum(map(bool, each.cells)), default=None)
+    if not header or not any(header.cells):
+        for each in headers[:1]:
+            next(filter(lambda line: any(line[1]), each.table.rows()), None)  # Raises the cause.
+        return InputError("no-header", f"{file} has nothing in its first rows.")
+    for saying, text in context.said.of(header.table):
+        if saying not in header.said.values() and header.table.locate(text) == (None, None):
+            return names.unknown(text, "column", [cell for cell in header.cells if cell])
+    seen = listed([f'"{cell[:40]}"' for cell in header.cells if cell])
+    where = f'sheet "{header.table.sheet}"' if header.table.sheet else "it"
+    message = f"No header in {file} is understood: {where} has {seen}."
+    ways = list(_guesses(header, context.glossary))
+    fields = {way.field for way in ways} | {each.field for each in header.meanings.values()}
+    if {"character", "xp"} <= fields or (
+        fields & {*context.glossary.vocabulary.characters} and ways
+    ):
+        told = listed([f"{way.reference} is {way.words}" for way in ways])
+        guess = context.choices.taking(f"If {told}", ways)
+    else:
+        guess = retry("To name the columns", map={"character": Blank.COLUMN, "xp": Blank.COLUMN})
+    return InputError("no-header", message, _LAYOUTS, guess)
+
+
+def _guesses(header: Header, glossary: Glossary) -> Iterator[Way]:
+    """A field for each column, by what it holds. It is only ever offered."""
+    vocabulary = glossary.vocabulary
+    is_headless = any(map(is_figure, header.cells))
+    columns = {
+        index: sample
+        for index in range(min(len(header.cells), _MOST_GUESSED))
+        if (sample := header.sample(index) or [header.cells[index]] * is_headless)
+    }
+    figures = [index for index, sample in columns.items() if is_figure(sample[0])]
+    named = [index for index, sample in columns.items() if any(map(vocabulary.who, sample))]
+    taken = set() if is_headless else {each.field for each in header.meanings.values()}
+    for index, sample in columns.items():
+        if index in header.said or (index in header.meanings and not is_headless):
+            continue
+        if index in named:
+            field, told = "character", "the character"
+        elif is_date(sample[0]):
+            field, told = "date", "the date"
+        elif index not in figures:
+            field, told = "note", "the note"
+        elif named:
+            is_first = index < named[0] and len(figures) > 1
+            field, told = ("session", "the game session") if is_first else ("xp", "the amount")
+        elif len(like := vocabulary.characters_like(header.cells[index])) == 1:
+            field = told = like[0]
+        else:
+            continue
+        if field not in taken:
+            taken.add(field)
+            yield Way(told, field, header.table.column_name(index))

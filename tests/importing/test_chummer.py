@@ -1,0 +1,78 @@
+import lzma
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+PAY = [(1, 12, "Karma", ""), (1, "1500.125", "Nuyen", ""), (2, -7, "Karma", "")]
+
+
+@pytest.fixture
+def ledger(new_ledger):
+    return new_ledger(rules="shadowrun-5")
+
+
+def save(expenses, name="runner.chum5", head="", **parts):
+    """Each expense is its day, its amount, its type and one flag."""
+    totals = {
+        kind.lower(): sum(Decimal(amount) for _, amount, each, _ in expenses if each == kind)
+        for kind in ("Karma", "Nuyen")
+    }
+    parts = {"name": "Jo Park", "alias": "Kestrel", "created": True, **totals, **parts}
+    log = "".join(
+        f"<expense><date>2078-05-{day:02}T21:00:00</date><amount>{amount}</amount>"
+        f"<reason>{day}</reason><type>{kind}</type>{flag and f'<{flag}>True</{flag}>'}</expense>"
+        for day, amount, kind, flag in expenses
+    )
+    body = "".join(f"<{tag}>{text}</{tag}>" for tag, text in parts.items())
+    xml = f'<?xml version="1.0"?>{head}<character>{body}<expenses>{log}</expenses></character>'
+    data = xml.encode("utf-8-sig")
+    Path(name).write_bytes(lzma.compress(data, lzma.FORMAT_ALONE) if "lz" in name else data)
+    return name
+
+
+@pytest.mark.parametrize("name", ["runner.chum5", "runner.chum5lz"])
+def test_a_save_gives_its_character_and_their_log(ledger, name):
+    more = [(3, 2, "Karma", "refund"), (4, -1, "Karma", "forcecareervisible"), (4, 0, "Karma", "")]
+    assert ledger.import_(save(PAY + more, name)).layout == "Chummer save"
+    sheet = ledger.sheet("Kestrel")
+    assert (sheet.xp.earned, sheet.xp.available, sheet.credits) == (11, 6, Decimal("1500.125"))
+
+
+def test_a_save_is_imported_again_as_it_grows_and_is_corrected(ledger, refused, available):
+    ledger.import_(save(PAY))
+    assert ledger.import_(save([*PAY, (3, 4, "Karma", "")], "later.chum5lz")).count == 1
+    assert refused(save(PAY)).code == "missing-row"
+    ledger.import_("runner.chum5", update=True)
+    assert available("kestrel") == 5
+
+
+def test_a_purchase_that_is_dated_before_the_pay_waits_for_it(ledger, available):
+    ledger.import_(save([(1, -5, "Karma", ""), (9, 6, "Karma", "")], alias=""))
+    assert available("Jo Park") == 1
+
+
+def test_a_save_may_be_given_to_a_character_of_another_name(ledger, available):
+    ledger.character_add("Jo", opening=True)
+    ledger.import_(save(PAY), character="jo")
+    assert (ledger.character_names(), available("jo")) == (["Jo"], 5)
+
+
+@pytest.mark.parametrize(
+    ("parts", "complaint"),
+    [
+        ({"karma": 6}, "The save has 6 Karma, but its log adds up to 5"),
+        ({"nuyen": "NaN"}, "is not an amount"),
+        ({"created": False}, "still being built"),
+        ({"alias": "<b>"}, "not a sound Chummer save"),
+        ({"head": '<!DOCTYPE character [<!ENTITY a "Kes">]>', "alias": "&a;"}, "XML entities"),
+    ],
+)
+def test_a_save_that_is_damaged_or_unfinished_is_refused(refused, parts, complaint):
+    assert complaint in refused(save(PAY, **parts)).message
+
+
+def test_a_packed_save_is_not_unpacked_beyond_the_limit(refused):
+    data = lzma.compress(b" " * 30_000_001, lzma.FORMAT_ALONE, preset=0)
+    Path("big.chum5lz").write_bytes(data)
+    assert refused("big.chum5lz").code == "too-large"
