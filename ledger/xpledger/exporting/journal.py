@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
-from functools import cache
+from functools import cache, lru_cache, partial
+
+from msgspec.structs import astuple
 
 from xpledger import names
+from xpledger.domain.character import Balance
 from xpledger.domain.kinds import summary
-from xpledger.exporting.movements import MovedEntry, movements, terms_of
+from xpledger.exporting.movements import movements, terms_of
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
-from xpledger.rules.currencies import XP, tidy
+from xpledger.rules.currencies import XP, Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
@@ -23,17 +25,19 @@ def journal(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
     accounts, campaign = _Accounts(view), view.campaign
     starts = view.story.timeline.sessions
-    played = {start.session: date.fromisoformat(start.played) for start in starts if start.played}
-    latest = run.head.at.date()
+    played = {start.session: start.played for start in starts}
+    # The same few amounts come round again and again.
+    postings_of = lru_cache(maxsize=65_536)(partial(_postings, campaign.rules))
+    latest = run.head.at.date().isoformat()
     yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}\n".encode()
     for moved in movements(run, view):
-        entry = moved.entry
-        postings = moved.moved and _postings(moved, accounts[entry.originator_id], campaign.rules)
+        entry, postings = moved.entry, ""
+        for key, change in moved.moved.items():
+            postings += postings_of(accounts[entry.originator_id], key, astuple(change))
         if not postings:
             continue
-        day, text = played.get(entry.place[0]) or entry.at.date(), summary(entry, campaign)
-        if entry.source and entry.source.played:
-            day = date.fromisoformat(entry.source.played)
+        day = (entry.source and entry.source.played) or played.get(entry.place[0])
+        day, text = day or entry.at.date().isoformat(), summary(entry, campaign)
         if day > latest:
             latest = day
         if note := entry.original_note or entry.note:
@@ -45,39 +49,34 @@ def journal(run: ExportRun) -> Iterator[bytes]:
     yield from map(str.encode, _assertions(view, accounts, latest))
 
 
-def _transaction(day: date, number: int, text: str, postings: str) -> str:
+def _transaction(day: str, number: int, text: str, postings: str) -> str:
     """Notes go in the description: both tools obey dates and expressions in a comment on it."""
     text = _one_line(text)
-    transaction = f"\n{day.isoformat()} ({number}) {text[:_LONGEST]}\n{postings}"
+    transaction = f"\n{day} ({number}) {text[:_LONGEST]}\n{postings}"
     if len(text) > _LONGEST:
         for start in range(_LONGEST, len(text), _LONGEST):
             transaction += f"; {text[start : start + _LONGEST]}\n"
     return transaction
 
 
-def _postings(moved: MovedEntry, account: str, rules: Ruleset) -> str:
-    postings = ""
-    for key, change in moved.moved.items():
-        currency, available = rules.currency(key), tidy(change.available)
-        unit = _commodity(currency.unit)
-        if available:
-            postings += f"    {account}  {available} {unit}\n"
-        others = {_account_name(currency.title): -available}
-        if key == XP:
-            others = {"Awarded": -change.earned, "Transferred": -change.transferred}
-            others |= {"Spent": change.spent, "Held": change.held}
-        for other, amount in others.items():
-            if amount:
-                postings += f"    Game:{other}  {amount} {unit}\n"
-    return postings
+def _postings(rules: Ruleset, account: str, key: str, totals: tuple[Amount, ...]) -> str:
+    change, currency = Balance(*totals), rules.currency(key)
+    amounts = {account: change.available}
+    if key == XP:
+        amounts |= {"Game:Awarded": -change.earned, "Game:Transferred": -change.transferred}
+        amounts |= {"Game:Spent": change.spent, "Game:Held": change.held}
+    else:
+        amounts[f"Game:{_account_name(currency.title)}"] = -change.available
+    unit = _commodity(currency.unit)
+    return "".join(f"    {name}  {tidy(each)} {unit}\n" for name, each in amounts.items() if each)
 
 
-def _assertions(view: View, accounts: "_Accounts", day: date) -> Iterator[str]:
+def _assertions(view: View, accounts: "_Accounts", day: str) -> Iterator[str]:
     """The figures on the sheets, so that either tool fails if its own sums differ."""
     currencies = terms_of(view).currencies
     for index, character in enumerate(view.characters()[0]):
         if not index:
-            yield f"\n{day.isoformat()} The balances on the sheets\n"
+            yield f"\n{day} The balances on the sheets\n"
         account = accounts[character.id]
         for key, currency in currencies.items():
             unit = _commodity(currency.unit)

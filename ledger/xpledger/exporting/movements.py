@@ -1,23 +1,20 @@
 """The story, with what each entry moves. The figures come from the one fold."""
 
 from collections.abc import Iterator
-from operator import sub
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.fold import is_correction
+from xpledger.domain.fold import apply_and_measure, is_correction
 from xpledger.domain.place import END, START
 from xpledger.exporting.run import ExportRun, stale_index
 from xpledger.history.view import View
 from xpledger.projections.sheet import Terms
-from xpledger.rules.currencies import Amount, tidy
 from xpledger.store.backends.base import damaged
 
 _STRIDE = 4096
-_NOTHING = astuple(Balance())
+_NOTHING = Balance()
 
 
 class MovedEntry(Struct, gc=False):
@@ -25,11 +22,8 @@ class MovedEntry(Struct, gc=False):
 
     entry: Entry
     after: Character | None = None
-    #: By currency, for those that it changes.
+    #: By currency, for those that it touches.
     moved: dict[str, Balance] = {}
-
-    def available(self, currency: str) -> Amount:
-        return tidy(self.moved[currency].available) if currency in self.moved else 0
 
 
 def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
@@ -41,14 +35,8 @@ def movements(run: ExportRun, view: View) -> Iterator[MovedEntry]:
             yield MovedEntry(entry)
             continue
         who = characters.get(stream) or characters.setdefault(stream, Character(id=stream))
-        before = {currency: astuple(balance) for currency, balance in who.balances.items()}
-        entry.apply(who)
-        moved = {
-            currency: Balance(*map(sub, after, old)).tidied()
-            for currency, balance in who.balances.items()
-            if (after := astuple(balance)) != (old := before.get(currency, _NOTHING))
-        }
-        if moved or (entry.told and not entry.is_copy):
+        moved = apply_and_measure(entry, who)
+        if (entry.told and not entry.is_copy) or any(each != _NOTHING for each in moved.values()):
             yield MovedEntry(entry, who, moved)
 
 

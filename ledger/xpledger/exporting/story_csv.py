@@ -48,7 +48,7 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
         row = [
             told.number,
             told.session,
-            *[_text(told.clock.reading)] * timed,
+            _text(told.clock.reading),
             _text(told.character),
             told.kind,
             _text(told.summary),
@@ -60,8 +60,11 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             told.amends,
             _text(reason),
             told.played or played.get(told.session),
-            *_figures(moved, others),
         ]
+        if others:
+            row += _figures(moved, others)
+        if not timed:
+            del row[2]
         if run.private:
             row.append(_text(run.private_text(view.story, moved.entry)))
         run.entries += 1
@@ -75,10 +78,18 @@ def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
         yield from (title, f"Available {title}" if key == XP else f"{one} balance")
 
 
-def _figures(moved: MovedEntry, currencies: list[str]) -> Iterator[Amount | None]:
+def _figures(moved: MovedEntry, currencies: list[str]) -> list[Amount | None]:
+    figures: list[Amount | None] = []
     for key in currencies:
-        yield moved.available(key) or None
-        yield tidy(moved.after.balance(key).available) if moved.after else None
+        if moved.after is None:
+            figures += (None, None)
+            continue
+        change, balance = moved.moved.get(key), moved.after.balances.get(key)
+        figures += (
+            (tidy(change.available) or None) if change else None,
+            tidy(balance.available) if balance else 0,
+        )
+    return figures
 
 
 @lru_cache(maxsize=8192)
