@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import cache, lru_cache, partial
 
 from msgspec.structs import astuple
@@ -37,7 +38,7 @@ def journal(run: ExportRun) -> Iterator[bytes]:
         if not postings:
             continue
         day = (entry.source and entry.source.played) or played.get(entry.place[0])
-        day, text = day or entry.at.date().isoformat(), summary(entry, campaign)
+        day, text = _date(day) if day else entry.at.date().isoformat(), summary(entry, campaign)
         if day > latest:
             latest = day
         if note := entry.original_note or entry.note:
@@ -102,6 +103,12 @@ class _Accounts(dict[str, str]):
 def _commodity(unit: str) -> str:
     """Both tools take a plain word as it is, and anything else in quotes."""
     return unit if unit.isalpha() else '"' + re.sub(r'["\\]', "'", _one_line(unit)) + '"'
+
+
+@lru_cache(maxsize=4096)
+def _date(played: str) -> str:
+    """Nothing but a date may begin a transaction, whatever is stored."""
+    return date.fromisoformat(played).isoformat()
 
 
 def _account_name(text: str) -> str:
