@@ -30,7 +30,3 @@ class InputError(XpledgerError):
 
 class StoreError(XpledgerError):
     """The campaign cannot be opened, read or written."""
-
-
-def quoted(text: str) -> str:
-    return text if text.isalnum() else f'"{text}"'

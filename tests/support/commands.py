@@ -62,6 +62,17 @@ WRITES = {
     "allow 14 -m Agreed": "ruling-made",
     "dispute open 6 -m More": "dispute-opened",
     "dispute settle 5 -m No": "dispute-settled",
+    "lower ana beam --to 0": "skill-lowered",
+    "refund 1 ana": "refunded",
+    "exchange ana 10 credits 1 xp": "exchanged",
+    "credits give 5 ana bo": "credits-given",
+    "character favour ana --add medical": "favour-changed",
+    "character set ana --player Kim": "player-set",
+    "table seat North ana": "character-seated",
+    "request buy ana beam": "request-made",
+    "request raise ana STR 1": "request-made",
+    "request spend 1 ana": "request-made",
+    "request train ana beam --method hypno": "request-made",
 }
 #: Each line, and a key of its JSON.
 READS = {
@@ -80,12 +91,16 @@ READS = {
     "statement ana --claim 21": "rows",
     "audit bo": "findings",
     "dispute list": "disputes",
+    "request list": "requests",
+    "table list": "tables",
     "receipt": "receipt",
     "verify": "problems",
 }
-#: Commands that make or read files of their own, and have their own tests.
+#: Commands that need more than the stage, and have their own tests.
 OTHERS = ["init", "demo", "rules check", "import", "export", "report"]
-OTHERS += ["rebuild", "backup", "recover"]
+OTHERS += ["rebuild", "backup", "recover", "rules list", "serve"]
+OTHERS += [f"request {answer}" for answer in ("approve", "decline", "withdraw")]
+OTHERS += [f"access {verb}" for verb in ("invite", "token", "list", "revoke")]
 
 
 @pytest.fixture(scope="module")

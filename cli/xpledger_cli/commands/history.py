@@ -22,6 +22,7 @@ from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
 from xpledger_cli.render.markdown import show_recap
 from xpledger_cli.render.statement import show_statement
+from xpledger_cli.render.terminal import is_terminal
 
 
 @command(
@@ -74,7 +75,7 @@ def replay(app: App, step: bool, format_: str, **options: Any) -> None:
 
 
 def _is_watched() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return all(stream and is_terminal(stream) for stream in (sys.stdin, sys.stdout))
 
 
 def _wait() -> None:

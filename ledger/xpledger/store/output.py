@@ -29,7 +29,11 @@ _PAGE = rb"(?s)<!DOCTYPE html>(?=.*xpledger verify --receipt)"
 _PRIVATE_PAGE = rb'<p class="warning">This copy includes private notes'
 _KINDS = (
     Kind("jsonl export", rb'\{"line":"xpledger"', rb'\A.*"private_notes":[1-9]', rb'"private":"'),
-    Kind("csv export", rb"\xef\xbb\xbfEntry,Session,Clock,Character,Kind,", rb"\A.*,Private note"),
+    Kind(
+        "csv export",
+        rb"\xef\xbb\xbfEntry,Session,(?:Clock,)?Character,Kind,",
+        rb"\A.*,Private note",
+    ),
     Kind("ledger export", rb"; .*, up to entry \d+", rb"\A.*with private notes\n| \| Private: "),
     Kind("chronicle", _PAGE + rb'(?=.*<section id="story")', _PRIVATE_PAGE),
     Kind("character's page", _PAGE + rb'(?=.*<section id="sheet")', _PRIVATE_PAGE),

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.table import soldier
+
+
+@pytest.fixture(autouse=True)
+def asked(ledger, xp):
+    soldier(ledger, xp=10, player="Sam")
+    assert xp("request buy ana beam -m Please --by Sam").status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "told"),
+    [
+        ("request approve 4", "approved", "Request 4 was approved by referee"),
+        ("request decline 4 -m Later", "declined", 'Request 4 was declined by referee  "Later"'),
+        ("request withdraw 4 --by Sam", "withdrawn", "Request 4 was withdrawn by Sam"),
+    ],
+)
+def test_each_answer_closes_the_request_and_says_who_gave_it(xp, line, status, told):
+    assert 'Sam asked to buy Beam Weapons 2 for 6 XP  "Please"' in xp("status").out
+    assert xp(line).status == 0
+    assert xp("request list --json").json == {"requests": []}
+    (request,) = xp("request list --all --json").json["requests"]
+    assert [request[key] for key in ("entry", "character", "xp", "status")] == [4, "Ana", 6, status]
+    assert told in xp("request list --all").out
+
+
+def test_the_list_says_why_a_request_cannot_be_granted(xp):
+    xp("spend 5 ana")
+    assert "It cannot be granted: Ana needs 6 XP and has 5" in xp("request list").out
+    assert "6 XP, not yet granted" in xp("sheet ana").out
