@@ -210,6 +210,9 @@ def test_the_sum_paid_for_unpriced_levels_is_amended_as_one(new_ledger):
     ledger.award(99, "Tam")
     ledger.amend(number(ledger.buy("Tam", "Luck", to=3, paid=1)), paid=5, batch=True)
     assert ledger.sheet("Tam").xp.spent == 5
+    ledger.amend(4, to=2)
+    sheet = ledger.sheet("Tam")
+    assert (sheet.skills, sheet.xp.spent) == ({"Luck": 2}, 5)
 
 
 def test_plain_spending_on_an_unpriced_trait_keeps_its_sum_even_if_repriced(new_ledger):
@@ -219,6 +222,15 @@ def test_plain_spending_on_an_unpriced_trait_keeps_its_sum_even_if_repriced(new_
     ledger.amend(number(ledger.spend(7, "Tam")), skill="Luck", reprice=True)
     sheet = ledger.sheet("Tam")
     assert (sheet.skills, sheet.xp.spent) == ({"Luck": 1}, 7)
+
+
+def test_a_cascade_leaves_no_free_level_of_a_purchase_that_was_not_paid_for(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Tam")
+    award = number(ledger.award(9, "Tam"))
+    ledger.buy("Tam", "Luck", to=3, paid=9)
+    ledger.void(award, reprice=True, cascade=True)
+    assert ledger.sheet("Tam").skills == {}
 
 
 def test_an_award_is_amended_to_other_tables(ledger):

@@ -9,7 +9,10 @@ import operator
 from itertools import product
 
 from xpledger.domain.dice import Dice
+from xpledger.domain.features.skills import SkillPurchased
+from xpledger.history.asked import alike
 from xpledger.history.revision import Consequences, Failing, Remedies, Revision
+from xpledger.history.trail import trail_of
 from xpledger.history.walk import Walk
 
 
@@ -22,8 +25,22 @@ class Decider:
 
     def follow(self, remedies: Remedies) -> Consequences:
         if remedies not in self._found:
-            self._found[remedies] = Walk(self._revision, remedies, self._dice.copy()).run()
+            doomed: set[int] = set()
+            while True:
+                found = Walk(self._revision, remedies, self._dice.copy(), doomed).run()
+                if not (rest := self._rest_of_purchases(found) - doomed):
+                    break
+                doomed |= rest
+            self._found[remedies] = found
         return self._found[remedies]
+
+    def _rest_of_purchases(self, found: Consequences) -> set[int]:
+        """Levels that were bought for one sum go together, or a cascade would leave some free."""
+        story, levels = self._revision.before, set[int]()
+        for entry, _ in found.cascaded:
+            if isinstance(entry, SkillPurchased) and entry.named and entry.origin not in levels:
+                levels.update(each.origin for each in alike(story, trail_of(story, entry)))
+        return levels - {*self._revision.subjects, *(entry.origin for entry, _ in found.cascaded)}
 
     def ways_forward(self, tried: Remedies) -> list[Remedies]:
         """The remedies, fewest first, with which the correction would go through."""

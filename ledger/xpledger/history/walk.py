@@ -6,7 +6,7 @@ another at the place where a change first reaches them.
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import count
 from operator import attrgetter
 
@@ -16,7 +16,7 @@ from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
 from xpledger.domain.dice import Dice, Question
 from xpledger.domain.entry import Entry, Matter
-from xpledger.domain.faults import Fault
+from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.clock import Due, all_due, happening, next_due
 from xpledger.domain.features.training import TrainingStarted
@@ -36,7 +36,11 @@ from xpledger.rules.model import Ruleset
 class Walk:
     """It is also the world that its checks and decisions see."""
 
-    def __init__(self, revision: Revision, remedies: Remedies, dice: Dice) -> None:
+    def __init__(
+        self, revision: Revision, remedies: Remedies, dice: Dice, doomed: Container[int]
+    ) -> None:
+        """`doomed` are the entries that an earlier walk has found must go with a later one."""
+        self._doomed = doomed
         self._revision, self._remedies, self._dice = revision, remedies, dice
         self._found = Consequences(dice)
         self._timeline = revision.after.timeline
@@ -123,6 +127,8 @@ class Walk:
     def _step(self, events: list[Entry]) -> None:
         entry, remedies, states = events[0], self._remedies, self._states
         new = entry if entry.is_copy else self._typed.decide(entry, states[entry.originator_id])
+        if entry.origin in self._doomed:
+            new = orphaned("It was bought for one sum with a level that would fail.")
         if isinstance(new, Fault):
             failing: list[Failing] = [(entry, (new,))]
             new = entry

@@ -12,7 +12,7 @@ from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.features.skills import SkillPurchased
+from xpledger.domain.features.skills import SkillPurchased, buy
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
@@ -44,28 +44,18 @@ def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too:
     check_amendable(batch, subject, request)
     if request.before is not None and entry_numbered(story, request.before).origin == trail.origin:
         raise InputError("usage", f"Entry {number} cannot come before itself.")
-    if isinstance(subject, SkillPurchased) and "to" in request.changes:
-        # A purchase is one entry for each level, so a new last level concerns them all.
+    if isinstance(subject, SkillPurchased) and (like_ones_too or "to" in request.changes):
+        # A purchase is one entry for each level, and is asked for again as a whole.
         _amend(batch, alike(story, trail), request)
     elif request.split or "party" in request.asked:
         _amend_for_the_party(batch, alike(story, trail), request)
     else:
         for old in alike(story, trail) if like_ones_too else [subject]:
             _amend(batch, [old], request)
-            request = _for_the_next(batch, old, request)
     if not batch.draft.pending:
         raise InputError("nothing-to-do", f"Entry {number} already says that.")
     amended = {event.amends for event in batch.draft.pending if not event.stands_for} - {0}
     batch.revise(amended, () if request.asked <= {"note", "number"} else amended)
-
-
-def _for_the_next(batch: Batch, old: Entry, request: Amendment) -> Amendment:
-    """Where the rules price no level, the first entry of a purchase carries the whole sum."""
-    if isinstance(old, SkillPurchased) and "paid" in request.changes:
-        rules = batch.story.rules_at(old.place)
-        if not rules.price_rule(rules.skill_named(one_skill(request.changes) or old.skill)):
-            return request._replace(changes=request.changes | Changes(paid=0))
-    return request
 
 
 def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool = False) -> None:
@@ -76,7 +66,10 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
     draft, first = batch.draft, olds[0]
     stream = batch.find(request.character) if request.character else first.originator_id
     place = _place(batch, first, request)
-    news = _as_now_asked(batch, first, stream, place, request)
+    if isinstance(first, SkillPurchased) and (len(olds) > 1 or "to" in request.changes):
+        news = _bought_again(batch, olds, stream, place, request.changes)
+    else:
+        news = _as_now_asked(batch, first, stream, place, request)
     joined = joined or len(news) > len(olds)
     for old, new in zip_longest(olds, news):
         if old is None:
@@ -95,15 +88,33 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
         renumber(batch, first, place[0] - first.session)
 
 
+def _as_asked(batch: Batch, old: Entry) -> Entry:
+    if old.nameable and old.origin <= batch.story.format_1:
+        return as_asked(old, _situation(batch, [old], old.originator_id, old.place))
+    return old
+
+
+def _bought_again(
+    batch: Batch, olds: list[Entry], stream: str, place: Place, changes: Changes
+) -> list[Entry]:
+    """As many levels as before, and for any sum that was named, unless `changes` has others."""
+    levels = [old for old in olds if isinstance(old, SkillPurchased)]
+    if not changes and stream == olds[0].originator_id:
+        return olds
+    at = _situation(batch, olds, stream, place)
+    skill = at.rules.skill_named(one_skill(changes) or levels[0].skill, at.character.known_traits)
+    named = any(_as_asked(batch, old).named for old in olds)
+    paid = changes.get("paid", sum(each.xp for each in levels) if named else None)
+    to = changes.get("to", at.character.level(skill) + len(levels))
+    return [*buy(at.character, at.rules, skill, to, paid)]
+
+
 def _as_now_asked(
     batch: Batch, old: Entry, stream: str, place: Place, request: Amendment
 ) -> list[Entry]:
-    new = old
-    if old.nameable and old.origin <= batch.story.format_1:
-        new = as_asked(old, _situation(batch, old, old.originator_id, old.place))
-    new, amend = replace(new, originator_id=stream), DECLARED[type(old)].amend
+    new, amend = replace(_as_asked(batch, old), originator_id=stream), DECLARED[type(old)].amend
     if amend and (request.changes or stream != old.originator_id):
-        made = amend(new, request.changes, _situation(batch, old, stream, place))
+        made = amend(new, request.changes, _situation(batch, [old], stream, place))
         if not isinstance(made, Entry):
             return list(made)
         new = made
@@ -181,11 +192,12 @@ def _place(batch: Batch, old: Entry, request: Amendment) -> Place:
     return place
 
 
-def _situation(batch: Batch, old: Entry, stream: str, place: Place) -> Situation:
-    """How things stand at a place without the entry."""
+def _situation(batch: Batch, olds: list[Entry], stream: str, place: Place) -> Situation:
+    """How things stand at a place without some entries."""
     draft, events = batch.draft, batch.story.events(stream)
     if stream in draft.versions:
         events += (event for event in draft.pending if event.originator_id == stream)
-    earlier = (e for e in story_of(events) if e.origin != old.origin and e.place < place)
+    without = {old.origin for old in olds}
+    earlier = (e for e in story_of(events) if e.origin not in without and e.place < place)
     aggregate = fold(batch.store.empty(stream), earlier)
     return situation_of(aggregate, place, batch.story, batch.dice, batch.remedies.reprice)

@@ -38,7 +38,7 @@ def take_back(batch: Batch, target: Seal) -> None:
                 draft.restore(latest, **notes)
                 subjects.append(trail.origin)
         elif trail.stands and not event.amends:
-            draft.void(latest, **notes)
+            draft.void(latest, **notes, forgets=True)
         elif trail.stands and (reverted := _reverted(trail, event, story)):
             draft.amend(latest, reverted, **notes, original_note=reverted.original_note)
             subjects.append(trail.origin)
@@ -110,6 +110,8 @@ def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
     if was.place != amendment.place and (untouched or latest.place == amendment.place):
         _check_numbering(story, amendment)
         reverted = replace(reverted, place=was.place)
+    if latest.source == amendment.source:
+        reverted = replace(reverted, source=was.source)
     note = was.own_note if latest.own_note == amendment.own_note else latest.own_note
     return (
         None
