@@ -1,7 +1,7 @@
 from xpledger.importing.files.table import Merge, Table
 from xpledger.importing.rows import Cell
 from xpledger.importing.tables.fields import Meaning
-from xpledger.importing.tables.reshape import cut, fill, flatten, turn, unpivot
+from xpledger.importing.tables.reshape import cut, fill, flatten, split, turn, unpivot
 
 
 def test_fill_copies_down_and_only_sideways_among_figures():
@@ -17,6 +17,12 @@ def test_fill_copies_down_and_only_sideways_among_figures():
 def test_cut_finds_the_blocks_between_empty_columns():
     rows = [["Foe", "Ana", "", "Level", "XP"], ["Rat", "5"], ["", "", " ", "2", "300"]]
     assert cut(rows, lambda columns: columns[0][0] == "Level") == {3, 4}
+
+
+def test_split_keeps_each_row_s_own_number():
+    lines = [(1, ["a"]), (2, ["b"]), (3, ["c"])]
+    parts = split(Table("a", "", lambda: iter(lines), 3), starts=[3])
+    assert [list(part.rows()) for part in parts] == [lines[:2], lines[2:]]
 
 
 def test_flatten_carries_an_upper_cell_across_its_lower_ones():

@@ -23,6 +23,8 @@ TABLES = {
     "PC,XP,Note / Ana,4,Raid / Zoë,2,Raid / Ana,1,Bats / Ana,5,Subtotal / Zoë,2,Total": (5, 2),
     "Session,PC,Earned,Spent / 1,Ana,4, / 2,Ana,3,2 / Total,,7,2 / Remaining,,5,": (5, 0),
     "Week,Ana,Zoë / 1,5,5 / 2,5,5 / ,10,10 / Spent,1,": (9, 10),
+    "Session,Ana,Zoë / 1,4,2 / 2,1,7 / Earned,5,9 / Used,3, / Left to spend,2,9": (2, 9),
+    "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-06,Zoë,2 / Totals,, / ,Ana,4 / ,Zoë,2": (4, 2),
     # Rows that only look like sums
     "Session,Ana,Zoë / 1,5,5 / 2,5,5 / 3,10,10": (20, 20),
     "Encounter,Ana,Zoë / Rats,50,50 / Bats,50,50 / Ogre,100,100": (200, 200),
@@ -34,6 +36,8 @@ TABLES = {
     "Session,PC,Type,XP / 1,Ana,Earned,8 / 2,Ana,Spent,5 / 3,Ana,Refund,1": (4, 0),
     "Session,PC,In or out,Amount / 1,Ana,gain,8 / 2,Ana,purchase,5": (3, 0),
     "Session,PC,Earned/Spent,XP / 1,Ana,Earned,8 / 2,Ana,Spent,5": (3, 0),
+    "Session,PC,Type,XP / 1,Ana,Earned,8 / 2,Ana,Spent,5 / 3,Ana,Spent,-1 / 3,Ana,Total,4": (4, 0),
+    "Session,PC,+/-,XP / 1,Ana,+,8 / 2,Ana,-,5": (3, 0),
     "Session,PC,Type,XP / 1,Ana,Heroics,8 / 2,Ana,Spent,-5": (3, 0),
     "Session,PC,XP,Bonus,Total / 1,Ana,4,1,5 / 2,Ana,2,,2 / 2,Zoë,1,1,2": (7, 2),
     "Session,PC,Earned,Spent,Total XP / 1,Ana,4,1,4 / 2,Ana,2,,6": (5, 0),
@@ -53,6 +57,12 @@ TABLES = {
     "Session,Ana,Zoë / The mine,5,4 / The port,1,1": (6, 5),
     "Session,Ana,,Zoë / 1,5,,4 / Part two,,, / 2,1,,1": (6, 5),
     "Foe,Ana,Zoë,,Level,XP / Starting XP,100,100,,1,0 / Rats,5,4,,2,300 / ,,,,3,900": (105, 104),
+    "Session,Ana,Spent,Zoë,Spent / ,Kim,,Lou, / 1,5,2,4,": (3, 4),
+    # Tables one below another
+    "Session,Ana,Zoë / 1,5,4 / Session,Zoë,Ana / 2,1,9": (14, 5),
+    "Session,PC,XP / 1,Ana,5 / ,, / Purchases,, / Session,PC,Cost / 1,Ana,3": (2, 0),
+    "Ana / Session,XP / 1,5 / Total,5 / , / Zoë Dara / Session,XP / 1,4": (5, 4),
+    "Session,Ana,Zoë / 1,5,4 / ,, / Level,XP, / 1,0, / 2,300,": (5, 4),
     # Turned
     "Character,Session 1,Session 2,Total / Ana,5,1,6 / Zoë,4,,4 / Total,9,1,10": (6, 4),
     "Name,Player,Starting XP,1,2,Spent,Available / Ana,Kim,2,5,1,3,5 / Zoë,Lou,,4,,,4": (5, 4),

@@ -12,6 +12,9 @@ IGNORED = "ignored"
 AND = "+"
 
 
+RUNNING_TOTALS = retry("If each figure is the total so far", running_totals=True)
+
+
 class Way(NamedTuple):
     """To give a column or a row a field, or to ignore it. Ways with the same words are joined."""
 

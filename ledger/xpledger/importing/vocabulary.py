@@ -95,6 +95,7 @@ class Vocabulary:
         self._hints -= 1
         key = names.key(text[:200])
         begun = [name for name in self.characters if names.starts_a_word(key, names.key(name))]
+        begun = begun or self.mentioned(text)
         return (begun or names.nearest(key, self.characters if self._hints >= 0 else []))[:3]
 
     def ability(self, text: str) -> str | None:

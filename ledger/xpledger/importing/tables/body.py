@@ -25,6 +25,8 @@ from xpledger.suggestions import Suggestion
 T = TypeVar("T")
 
 _SPLIT_FIGURE = re.compile(r"(^|\0)[-+]?\d{1,3}\0\d{3}(\0|$)")
+#: Such as "+2 for the plan", "x2" and "2+1".
+_WORKING = re.compile(r"\s*([-+−x×*]\s?\d|\d+\s*[+x×*]\s*\d)")
 _PAGE = 5_000
 _REMEMBERED = 20_000
 _MOST_SKIPPED = 100
@@ -214,7 +216,7 @@ class Body:
         if is_blank(text):
             return True
         self.filled.add(index)
-        if not is_figure(text):
+        if not (is_figure(text) or _WORKING.match(text)):
             return True
         message = f"Nothing says what {shown(text)} is."
         title, code = self.header.title(index), "unaccounted"

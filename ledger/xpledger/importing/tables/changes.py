@@ -32,13 +32,15 @@ class Changes:
     def __init__(self, body: Body, columns: list[FigureColumn]) -> None:
         self._body, self._columns = body, [column for column in columns if column.is_change]
         self._types = body.column(body.index("type"), body.glossary.of_type)
+        if body.header.has("type") and "+" in body.header.sample(self._types.index):
+            self._types |= dict.fromkeys("-−–", Meaning("spent"))
         self._skills = body.column(body.index("skill"), self._skill)
         self._levels = body.column(body.index("level"), body.figures.level)
         others = [body.index(field) for field in ("type", "skill", "level")]
         self._key = itemgetter(*(column.index for column in self._columns), *others)
         self._known: dict[tuple[str, ...], list[Change]] = {}
         #: Whether the figures show their own direction, so that a type need not.
-        self._is_signed = body.header.has("spent") or any(
+        self.is_signed = body.header.has("spent") or any(
             figure < 0 for each in columns if each.field == "xp" for figure in self._sample(each)
         )
         #: By column of spending: whether it is written with a minus, which is then no refund.
@@ -79,9 +81,10 @@ class Changes:
             return Change(column, figure, RUNNING, figure, currency)
         field = column.field
         if sense and sense.field in ("spent", "refund") and (field != "spent" or self._body.said):
-            is_spent = sense.field == "spent" and (figure > 0 or self._is_signed)
+            is_spent = sense.field == "spent"
+            is_spent = is_spent and (bool(self._body.said) or self._is_spending(column, figure))
             return Change(column, figure, SPENDING if is_spent else REFUND, size(figure), currency)
-        if field == "xp" and figure > 0 and not (sense or self._is_signed):
+        if field == "xp" and figure > 0 and not (sense or self.is_signed):
             self._refuse_type(cells[self._types.index])
         if field == "spent":
             kind = SPENDING if self._is_spending(column, figure) else REFUND
@@ -100,13 +103,16 @@ class Changes:
                 Way(f"If {shown(text)} is spent", "spent", reference),
             )
 
-    def _sample(self, column: FigureColumn) -> list[Amount]:
-        figures = (column.cells[text] for text in self._body.header.sample(column.index))
-        return [each for each in figures if each and not isinstance(each, InputError)]
+    def _sample(self, column: FigureColumn, *, typed_spent: bool = False) -> list[Amount]:
+        rows = self._body.header.first_rows
+        if typed_spent:
+            rows = [row for row in rows if (self._types.peek(row) or Meaning("")).field == "spent"]
+        return [figure for row in rows if (figure := column.cells.peek(row))]
 
     def _is_spending(self, column: FigureColumn, figure: Amount) -> bool:
         if column not in self._spends_below_zero:
-            self._spends_below_zero[column] = sum(self._sample(column) or [figure]) < 0
+            sample = self._sample(column, typed_spent=column.field != "spent")
+            self._spends_below_zero[column] = sum(sample or [figure]) < 0
         if self._spends_below_zero[column] and figure > 0:
             reference = self._body.reference
             self._refuse(

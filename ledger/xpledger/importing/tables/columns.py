@@ -1,5 +1,6 @@
 """Settling which columns a table's layout can use, and telling the referee of them."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from xpledger import names
@@ -48,6 +49,8 @@ class Columns:
     def settle(self) -> None:
         """Afterwards every meaning is one that the layout uses, and is given once."""
         header = self._header
+        if header.layout == "wide grid":
+            self._share_out()
         for index, meaning in sorted(header.meanings.items()):
             if index in header.said:
                 header.said[index].is_used = True
@@ -64,6 +67,16 @@ class Columns:
             else:
                 header.meanings[index] = Meaning(OTHER)
         self._refuse_doubles()
+
+    def _share_out(self) -> None:
+        """In "Ana, Spent, Bo, Spent", a header that repeats is the last named character's."""
+        header, owner = self._header, ""
+        uses = Counter(header.meanings.values())
+        for index in header.columns(*AMOUNTS):
+            meaning = header.meanings[index]
+            owner = meaning.name or owner
+            if uses[meaning] > 1 and index not in header.said:
+                header.meanings[index] = meaning._replace(name=owner)
 
     def _settled(self, index: int, meaning: Meaning) -> Meaning | None:
         header, (field, _, name) = self._header, meaning

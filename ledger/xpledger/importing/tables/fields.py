@@ -28,7 +28,7 @@ _PLAIN = {
     "level": "lvl, skill level, new level, rank, rating",
     "note": "notes, reason, comment, comments, description, details, remarks, memo, what happened, "
     "summary, session summary, session notes, recap, adventure, encounter, event, activity, "
-    "scene, mission, quest, spent on, what for, why",
+    "scene, mission, quest, what for, why",
     "psa": "primary skill area, primary skill area psa, skill area",
     "skills": "skill list, traits",
     "player": "player name, played by",
@@ -36,7 +36,8 @@ _PLAIN = {
     OTHER: "hours, hours played, hrs, duration, time, length, no, nr, id, entry, row, index, year, "
     "month, week, day, chapter, page, table, tier, age, height, weight, hp, hit points, ac, cr, "
     "challenge rating, players, party size, class, gm, dm, referee, threshold, proficiency, "
-    "proficiency bonus, average, amends, sessions played, sessions attended",
+    "proficiency bonus, average, avg, mean, max, min, amends, "
+    " sessions played, sessions attended",
 }
 #: With or without the name of a currency, and of a character.
 _OF_AMOUNTS = {
@@ -48,11 +49,11 @@ _OF_AMOUNTS = {
     "spent": "spend, spending, cost, paid, lost, used, spent lost, penalty, expense",
     BALANCE: "running balance, available, remaining, unspent, left, current, current balance, now, "
     "on hand, new balance, banked, total available, total remaining, total unspent, ending, "
-    "closing balance, final balance",
+    "closing balance, final balance, left to spend, to spend",
     TOTAL: "totals, running total, sum, subtotal, sub total, grand total, lifetime, career, "
     "cumulative, so far, total so far, to date, new total, current total, total earned, "
     "earned total, total awarded, total gained, lifetime earned, session total",
-    TOTAL_SPENT: "spent total, total used, lifetime spent",
+    TOTAL_SPENT: "spent total, total used, lifetime spent, spent so far, spent to date",
     "opening": "opening balance, starting, starting balance, start, initial, at start, "
     "brought forward, balance brought forward, carried over, carried forward",
 }
@@ -156,7 +157,7 @@ class Glossary:
 
     def _read(self, text: str) -> Meaning | None:
         vocabulary, key = self.vocabulary, words(text)
-        plain = self._plain.get(key) or (OTHER if text.strip() == "#" else None)
+        plain = self._plain.get(key) or {"#": OTHER, "+/-": "xp"}.get(text.strip())
         usual = Meaning(plain) if plain else self._amount(key)
         # The XP of a character called Summary or Bonus must not pass for something else.
         if (who := vocabulary.who(text)) and plain in (None, "note", "type", OTHER):

@@ -17,8 +17,13 @@ from xpledger.importing.tables.cells import SessionLabel, is_blank, is_figure, s
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, CHANGES, OTHER, Glossary, Meaning
 from xpledger.importing.tables.said import Said, Saying, columns_called, meaning_of
+from xpledger.lazy import lazy
 
 ASIDE = Meaning(OTHER, name="lookup table")
+_DIGIT = re.compile(r"\d")
+#: A longer sheet is taken for one table, in which a second header is an unreadable row.
+_MOST_SPLIT = 10_000
+_MOST_PARTS = 100
 
 
 @dataclass(eq=False)
@@ -48,22 +53,58 @@ class Header:
         """How a message names a column."""
         return self.cells[index][:60] if 0 <= index < len(self.cells) else ""
 
+    @lazy
+    def first_rows(self) -> list[list[str]]:
+        """Those below the header, each as wide as it is and with one empty cell more."""
+        last, width = max(self.lines, default=0), len(self.cells)
+        return [[*(row + [""] * width)[:width], ""] for line, row in self.table.top if line > last]
+
     def sample(self, index: int) -> list[str]:
-        """The first cells below the header that hold anything."""
-        below = (cells for line, cells in self.table.top if line > max(self.lines, default=0))
-        return [c[index].strip() for c in below if index < len(c) and not is_blank(c[index])]
+        """The first cells of a column that hold anything."""
+        return [row[index].strip() for row in self.first_rows if not is_blank(row[index])]
 
 
 class HeaderFinder:
     def __init__(self, glossary: Glossary, said: Said) -> None:
         self._glossary, self._said, self._vocabulary = glossary, said, glossary.vocabulary
 
-    def find(self, tables: Sequence[Table]) -> Header:
-        """The best of the ways to read one sheet. Its layout is None if none is understood."""
+    def find(self, tables: Sequence[Table]) -> list[Header]:
+        """One for each table on a sheet, given the ways to split the sheet into cells."""
+        best = self._best(tables)
+        table = best.table
+        if table.is_turned or table.height > _MOST_SPLIT or not (starts := [*self._starts(table)]):
+            return [best]
+        return [self._best([part]) for part in reshape.split(table, starts[:_MOST_PARTS])]
+
+    def _starts(self, table: Table) -> Iterator[int]:
+        """Where rows of text follow figures, and hold another header or another owner's name."""
+        header: Header | None = None
+        start = 0
+        has_figures = False
+        for line, cells in table.rows():
+            texts = [cell.strip() for cell in cells if not is_blank(cell)]
+            if any(_DIGIT.search(text) and not self._glossary.of(text) for text in texts):
+                start, has_figures = 0, header is not None
+                continue
+            start = start or line
+            if not texts or (header and [cell.strip() for cell in cells] == header.cells):
+                continue
+            found = self._header(table, (line,), [("", cell.strip()) for cell in cells], set())
+            named = [index for index, each in found.meanings.items() if each.name]
+            is_row = header and {*named} & {*header.columns("character")}
+            is_header = found.layout and len(found.meanings) > 1 and not is_row
+            is_title = header and header.layout == "character's log" and named and not texts[1:]
+            if has_figures and (is_header or is_title):
+                has_figures = False
+                yield start
+            header = found if is_header else header
+
+    def _best(self, tables: Sequence[Table]) -> Header:
+        """Its layout is None if no header is understood."""
         headers = [header for table in tables for header in self._candidates(table)]
         best = max(headers, key=_score)
         is_plain = best.has("character") and best.has("session", "psa", "skills", "rating")
-        if best.layout in (None, "roster", "long log") and not is_plain:
+        if best.layout in (None, "roster", "long log") and not (is_plain or best.table.is_turned):
             for header in sorted(headers, key=_score, reverse=True):
                 if (corner := self._corner(header)) is not None:
                     turned = self._candidates(
@@ -143,8 +184,11 @@ class HeaderFinder:
             meaning = header.meanings.get(index)
             is_free = not cell or (meaning and meaning.field in ("character", "session", "player"))
             if is_free and any(map(self._vocabulary.who, header.sample(index))):
-                # Were there figures beside a name here, this would be a row of a plain log.
-                return None if any(map(self._vocabulary.who, header.cells)) else index
+                # With a name in it or above it, this is only a row of a plain log.
+                above = (
+                    c for line, cells in header.table.top if line <= header.lines[0] for c in cells
+                )
+                return None if any(map(self._vocabulary.who, above)) else index
         return None
 
     def _is_lookup(self, columns: list[list[str]]) -> bool:
@@ -180,6 +224,8 @@ class HeaderFinder:
         # The labels of a grid's rows may say Spent too, among others that are not types.
         is_label = header.layout == "wide grid" or any(map(is_figure, texts))
         is_free = not (header.has("type") or (was and was.field == "session"))
+        if is_free and {*texts} == {"+"}:
+            return "type"
         if is_free and spends and 2 * sum(map(bool, types)) > len(texts) and not is_label:
             return "type"
         texts = [text for text in texts if not self._glossary.of(text)]

@@ -51,7 +51,9 @@ class TableLog:
         self._time = Chronology(body, dates, extent)
         self._owners = body.column(body.index("character"), self._named)
         self._changes = Changes(body, self.columns)
-        self._summaries = Summaries(body, self._time, self.columns, self._owners)
+        self._summaries = Summaries(
+            body, self._time, self.columns, self._owners, is_signed=self._changes.is_signed
+        )
         self._checks = [column for column in self.columns if not column.is_change]
         self._has_names = body.header.has("character")
         #: Who has had the figure of each merged range.

@@ -54,6 +54,8 @@ class TableReader:
         self._context = Context(Glossary(vocabulary), said, choices, problems, advance)
         self._bodies: list[Body] = []
         self._logs: list[Header] = []
+        #: Whether the file has just one table.
+        self._is_alone = True
 
     def _chosen(self, sheets: list[list[Table]], hidden: set[str]) -> list[list[Table]]:
         known, wanted = [sheet[0].sheet for sheet in sheets], self._choices.sheet
@@ -75,10 +77,10 @@ class TableReader:
         if members:
             # The other sheets may use the new names, in their headers and in their own names.
             self._context = self._context._replace(glossary=Glossary(self._vocabulary))
-            done = {header.table.sheet for header in rosters}
-            headers = self._headers([each for each in self._sheets if each[0].sheet not in done])
+            headers = self._headers([[each.table] for each in headers if each not in rosters])
         else:
             headers = [header for header in headers if header not in rosters]
+        self._is_alone = len(headers) + len(rosters) == 1
         self._context.said.check_keys(self._context.glossary)
         self._logs = [header for header in headers if self._is_readable(header)]
         # Beside a real log, a list of names and figures is a summary of it.
@@ -94,7 +96,7 @@ class TableReader:
 
     def _headers(self, sheets: list[list[Table]]) -> list[Header]:
         finder = HeaderFinder(self._context.glossary, self._context.said)
-        headers = [finder.find(sheet) for sheet in sheets]
+        headers = [header for sheet in sheets for header in finder.find(sheet)]
         for header in headers:
             if header.layout not in (None, "roster"):
                 finder.guess(header)
@@ -124,13 +126,16 @@ class TableReader:
 
     def _is_readable(self, header: Header) -> bool:
         """Find whose log a table is. Where it cannot be read and seems to matter, that is told."""
-        context, table, is_alone = self._context, header.table, len(self._sheets) == 1
+        context, table, is_alone = self._context, header.table, self._is_alone
         if header.layout == "character's log":
-            titles = [
-                c for line, cells in table.top if line < min(header.lines, default=0) for c in cells
-            ]
-            named = self._vocabulary.mentioned(table.sheet) or self._vocabulary.mentioned(
-                " ".join(titles)
+            first = min(header.lines, default=0)
+            titles = (cell for line, cells in table.top if line < first for cell in cells)
+            named = self._vocabulary.mentioned(table.sheet)
+            named += (
+                who for who in self._vocabulary.mentioned(" ".join(titles)) if who not in named
+            )
+            named = (
+                named[:1] if self._vocabulary.who(table.sheet) and table.top[0][0] == 1 else named
             )
             if self._choices.character and (is_alone or len(named) != 1):
                 named = [self._given_character()]
@@ -139,13 +144,19 @@ class TableReader:
             return True
         columns = Columns(header, context.glossary, self._problems).uses()
         self.tables.append(TableReading(table.sheet or None, table.form, None, columns=columns))
-        cell, leave = Cell(table.sheet, 0, ""), [leaving_out(f"{table.sheet}:")] * (not is_alone)
+        has_sheets = self._problems.names_sheets
+        cell = Cell(
+            table.sheet, table.top[0][0] if table.top and not is_alone and not has_sheets else 0, ""
+        )
+        leave = [leaving_out(f"{table.sheet}:")] * has_sheets
         if header.layout:
-            self._problems.add(cell, whose(header, context, is_alone), *leave)
+            self._problems.add(cell, whose(header, context, has_sheets), *leave)
         elif not is_alone and matters(header, context.glossary):
-            message = "The sheet has figures, under no header that is understood."
+            error = InputError(
+                "no-header", "There are figures here, under no header that is understood."
+            )
             alone = retry(f'To see what is wrong with "{table.sheet}"', sheet=table.sheet)
-            self._problems.add(cell, InputError("no-header", message), *leave, alone)
+            self._problems.add(cell, error, *leave, *[alone] * has_sheets)
         return False
 
     def _given_character(self) -> str:
@@ -194,7 +205,10 @@ class TableReader:
         """One sheet is often worked out from another, as a grid is from a long log."""
         for first, second in combinations(logs, 2):
             common = first.awards.keys() & second.awards.keys()
-            if 2 * sum(first.awards[key] == second.awards[key] for key in common) > len(common):
+            is_apart = first.log.body.table.sheet != second.log.body.table.sheet
+            if is_apart and 2 * sum(
+                first.awards[key] == second.awards[key] for key in common
+            ) > len(common):
                 one, other = first.log.body.table.sheet, second.log.body.table.sheet
                 self._problems.add(
                     Cell(other, 0, ""),

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, zip_longest
+from functools import partial
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from xpledger.importing import bounds
@@ -41,6 +42,20 @@ def cut(rows: Sequence[Sequence[str]], is_aside: Callable[[list[list[str]]], boo
     runs = groupby(range(len(columns)), lambda index: any(columns[index]))
     blocks = [list(indexes) for is_filled, indexes in runs if is_filled]
     return {index for block in blocks if is_aside([columns[i] for i in block]) for index in block}
+
+
+def split(table: Table, starts: Sequence[int]) -> list[Table]:
+    """Tables that stand one below another. Each but the first begins at a row in `starts`."""
+
+    def part(first: int, end: int) -> Table:
+        lines = partial(_between, table, first, end)
+        return replace(table, rows=lines, height=min(end - first, table.height))
+
+    return [part(first, end) for first, end in pairwise([0, *starts, bounds.ROWS + 1])]
+
+
+def _between(table: Table, first: int, end: int) -> Iterator[Line]:
+    return (line for line in table.rows() if first <= line[0] < end)
 
 
 def flatten(upper: Sequence[str], lower: Sequence[str]) -> list[tuple[str, str]]:

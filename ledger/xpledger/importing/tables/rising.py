@@ -1,6 +1,7 @@
 """Running totals must never be added up as if they were awards."""
 
 from xpledger.errors import InputError
+from xpledger.importing.choices import RUNNING_TOTALS
 from xpledger.importing.rows import CHECKS
 from xpledger.importing.tables.accounts import FigureColumn
 from xpledger.importing.tables.body import Body
@@ -8,7 +9,6 @@ from xpledger.importing.tables.sums import Claim
 from xpledger.rules.currencies import XP
 from xpledger.suggestions import Suggestion, retry
 
-_RUNNING = retry("If each figure is the total so far", running_totals=True)
 _NOT_RUNNING = retry("If each figure is a new award", running_totals=False)
 
 
@@ -18,12 +18,16 @@ def refuse_totals(
     """Once the table has been read, and unless the referee has said what its figures are."""
     alone = [each for each in columns if each.stands_alone and not each.is_running]
     if alone and not any(each.is_change for each in columns):
-        _refuse(body, alone[0], "The table has only totals, and no awards or spending.", _RUNNING)
+        _refuse(
+            body, alone[0], "The table has only totals, and no awards or spending.", RUNNING_TOTALS
+        )
     is_added_up = body.header.has(*CHECKS) or any(c.figure != c.above[0].last for c in claims)
     if body.context.choices.running_totals is None and not is_added_up:
         plain = [each for each in columns if (each.field, each.currency) == ("xp", XP)]
         if column := _only_rising(plain, backwards):
-            _refuse(body, column, "The figures only rise, as totals do.", _RUNNING, _NOT_RUNNING)
+            _refuse(
+                body, column, "The figures only rise, as totals do.", RUNNING_TOTALS, _NOT_RUNNING
+            )
 
 
 def _only_rising(columns: list[FigureColumn], backwards: bool) -> FigureColumn | None:

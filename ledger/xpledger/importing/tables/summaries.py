@@ -24,11 +24,15 @@ from xpledger.importing.tables.sums import Claim, Sums
 #: Found in each label that makes more of a row than its game session or its character does.
 _HINT = re.compile(
     r"(?i)total|\bsum\b|balance|available|remaining|start|opening|initial|forward|carried"
+    r"|^\W*(spent|bought|buy|purchase)"
 )
 _SUMMING = re.compile(r"\b(sub ?)?totals?\b|\bsum\b")
 _DOUBTFUL = re.compile(r"\b(spen[dt]|spending|bought|balance|available|remaining|unspent|left)\b")
 _BETWEEN_SESSIONS = re.compile(r"prologue|epilogue|interlude|finale|downtime|bonus|one shot|intro")
 _SESSION = re.compile(r"\b(?:(?:game )?session|s) ?\d+\b")
+_SPENDING = re.compile(r"(spent|bought|buy|purchased?)\b")
+#: Headings that speak for the rows below them.
+_SECTIONS = {"totals": TOTAL, "summary": TOTAL} | dict.fromkeys(["spending", "purchases"], "spent")
 _STATED = (*CHECKS, "spent", "opening")
 
 
@@ -39,6 +43,8 @@ class Verdict(Enum):
     DONE = auto()
     SUM = auto()
     UNCLEAR = auto()
+    #: Its words say that it was spent, and its figure does not.
+    UNSIGNED = auto()
     #: Each of these is unclear in the other case.
     SUM_IF_LAST = auto()
     ENTRY_IF_NOT_LAST = auto()
@@ -60,8 +66,18 @@ class Doubt(NamedTuple):
 
 class Summaries:
     def __init__(
-        self, body: Body, time: Chronology, columns: list[FigureColumn], owners: Column[Owners]
+        self,
+        body: Body,
+        time: Chronology,
+        columns: list[FigureColumn],
+        owners: Column[Owners],
+        *,
+        is_signed: bool,
     ) -> None:
+        #: Whether a plain figure can be nothing but an award.
+        self._shows_spending = is_signed or body.header.has("type")
+        self._section = ""
+        self._first: list[Doubt] = []
         self._body, self._time, self._columns, self._owners = body, time, columns, owners
         header, self.sums = body.header, Sums(columns, body.problems)
         #: Any column may hold a label, but for those of a lookup table.
@@ -71,7 +87,7 @@ class Summaries:
             for index in range(len(header.cells))
             if index not in figures and header.meanings.get(index) != ASIDE
         ]
-        hinted = header.columns("session", "note") if time.has_places else self._texts
+        hinted = header.columns("session", "note", "type") if time.has_places else self._texts
         self._hints = [(index, body.column(index, _HINT.search)) for index in hinted]
         self._has_names = header.has("character")
         texts = max((len(header.sample(index)) for index in self._texts), default=0)
@@ -95,7 +111,7 @@ class Summaries:
                 if not self._has_names or type(self._owners[cells[self._owners.index]]) is tuple:
                     return _ENTRY
         verdict = self._sort(cells, self._label(cells, is_placed), is_placed)
-        is_waiting = self._has_sum or self._if_last or self._if_not_last
+        is_waiting = self._has_sum or self._section or self._if_last or self._if_not_last
         self._is_at_ease = self._has_entries and not is_waiting
         return verdict
 
@@ -140,6 +156,11 @@ class Summaries:
                 for column, tally in sums
                 if (is_everyone or tally.count > 3) and tally.line not in self._body.said_lines
             )
+        # A first row that is half of each column is as much as all the others.
+        halves = [(each.written.figure, each.written.column.tally("")) for each in self._first]
+        if halves and all(t.count > 2 and t.written == 2 * figure for figure, t in halves):
+            is_telling = halves[0][1].count > 3 or len({figure for figure, _ in halves}) > 1
+            doubts += self._first[:1] * is_telling
         for doubt in doubts:
             self._ask(doubt)
 
@@ -168,9 +189,13 @@ class Summaries:
         body, owners = self._body, self._owners.peek(cells) or ()
         figures = ((column, column.cells.peek(cells)) for column in self._columns)
         written = [Written(column, figure) for column, figure in figures if figure is not None]
-        if not is_placed and self._is_about_something_else(cells, label):
+        heading = "" if written or is_placed else words(label.text)
+        if heading in _SECTIONS or (not is_placed and self._is_about_something_else(cells, label)):
+            self._section = _SECTIONS.get(heading, "")
             body.skip(label.text, "something else" if written else "a heading")
             return Verdict.DONE
+        if self._section == TOTAL and not (label.field or body.said):
+            label, self._section = (label, "") if is_placed else (Label(TOTAL, TOTAL), TOTAL)
         if label.field == "opening":
             return Verdict.OPENING
         changes = [each for each in written if each.figure and each.column.is_change]
@@ -182,9 +207,18 @@ class Summaries:
             verdict = Verdict.ENTRY
         doubt = Doubt(body.line, changes[0]) if changes else None
         if verdict in (Verdict.ENTRY, Verdict.ENTRY_IF_NOT_LAST):
+            if not (self._has_entries or self._has_names or is_placed or body.said):
+                self._first = [Doubt(body.line, each) for each in changes]
             if doubt:
                 self._note_entry(verdict, owners, doubt, is_placed)
             return Verdict.ENTRY
+        if doubt and verdict is Verdict.UNSIGNED:
+            error = InputError(
+                "ambiguous-row", f"{doubt.written.figure} could be awarded or spent."
+            )
+            body.problem(doubt.written.column.index, error, *_ways(body.reference)[3:1:-1])
+            body.problems.incomplete.update(owners or body.vocabulary.characters)
+            return Verdict.DONE
         self._has_sum |= self._has_entries
         if doubt and verdict is Verdict.UNCLEAR:
             self._ask(doubt)
@@ -200,11 +234,16 @@ class Summaries:
         if label.field in (OTHER, "level") and body.header.layout == "wide grid":
             return True
         texts = [cells[column.index] for column in self._columns]
-        if not label.text or any(map(is_figure, texts)) or not is_blank(cells[body.index("skill")]):
+        if any(map(str.isdigit, "".join(texts))) or not is_blank(cells[body.index("skill")]):
             return False
-        if meaning := body.glossary.of(label.text):
-            return meaning.field not in AMOUNTS
-        return all(map(is_blank, [*texts, cells[self._time.sessions.index]]))
+        meaning = body.glossary.of(label.text)
+        if all(map(is_blank, texts)):
+            is_session = not (meaning or is_blank(cells[self._time.sessions.index]))
+            return bool(label.text) and not is_session and not label.field
+        # Words under the characters' names, but not the header of another table.
+        is_described = bool(meaning and meaning.field not in AMOUNTS)
+        is_plain = not (self._has_entries or label.text or self._has_names)
+        return (is_described or is_plain) and not any(map(body.glossary.of, texts))
 
     def _judge(
         self, cells: list[str], label: str, changes: list[Written], owners: Owners, is_placed: bool
@@ -213,13 +252,19 @@ class Summaries:
         who, time = owners[0] if len(owners) == 1 else "", self._time
         counts = [column.adds_up_to(figure, who) for column, figure in changes]
         summed = max(counts) if all(counts) else 0
-        if _SUMMING.search(label) and summed > is_placed:
+        says_earned = (self._body.glossary.of(label) or Meaning("")).field == "awarded"
+        if (_SUMMING.search(label) and summed > is_placed) or (
+            says_earned and summed > 1 and not (is_placed or self._has_names)
+        ):
             return Verdict.SUM
         if self._has_names and is_blank(cells[self._owners.index]):
             return Verdict.SUM if summed or not (self._has_entries or is_placed) else Verdict.ENTRY
+        adds = any(figure > 0 and column.field != "spent" for column, figure in changes)
+        says_spent = _SPENDING.match(label) and not self._shows_spending
+        if adds and (says_spent or self._section == "spent"):
+            return Verdict.UNSIGNED
         if is_placed or _BETWEEN_SESSIONS.search(label):
             return Verdict.ENTRY
-        adds = any(figure > 0 and column.field != "spent" for column, figure in changes)
         is_untyped = adds and not self._body.header.has("character", "type")
         if _SUMMING.search(label) or (is_untyped and _DOUBTFUL.search(label)):
             return Verdict.UNCLEAR
@@ -238,7 +283,7 @@ class Summaries:
         above = [(column.tally(who), figure) for column, figure in changes]
         is_large = any(tally.count > 1 and figure > tally.most for tally, figure in above)
         is_odd = not self._has_run_on and (summed or any(tally.spent for tally, _ in above))
-        if (is_large and (is_bare or is_named_time)) or (is_bare and is_odd):
+        if is_named_time or (is_bare and (is_large or is_odd)):
             return Verdict.ENTRY_IF_NOT_LAST
         return Verdict.ENTRY_IF_NOT_LAST if time.has_places and self._has_sum else Verdict.ENTRY
 

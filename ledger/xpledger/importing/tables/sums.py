@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xpledger.errors import InputError
-from xpledger.importing.choices import Way
+from xpledger.importing.choices import RUNNING_TOTALS, Way
 from xpledger.importing.problems import Problems
 from xpledger.importing.rows import BALANCE, SPENDING, TOTAL_SPENT, Cell, size
 from xpledger.importing.tables.accounts import FigureColumn, Tally, together
@@ -63,7 +63,10 @@ class Sums:
                 yield claim, BALANCE  # It may count what they had before, which the ledger knows.
             elif claim.label:
                 message = f"The total is {claim.figure}, but {adds_up}."
-                self._problems.mismatch(claim.cell, message, *claim.ways)
+                could_run = claim.column.field == "xp" and claim.figure == claim.above[0].last
+                self._problems.mismatch(
+                    claim.cell, message, *[RUNNING_TOTALS] * could_run, *claim.ways
+                )
             else:
                 error = InputError("ambiguous-row", f"{claim.figure} has no label, and {adds_up}.")
                 self._problems.add(claim.cell, error, *claim.ways)

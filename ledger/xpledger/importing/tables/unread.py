@@ -10,6 +10,7 @@ from xpledger.importing.tables.cells import is_figure
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, Glossary
 from xpledger.importing.tables.header import ASIDE, Header
+from xpledger.importing.vocabulary import Vocabulary
 from xpledger.suggestions import Blank, Suggestion, retry
 from xpledger.text import listed
 
@@ -32,23 +33,27 @@ def matters(header: Header, glossary: Glossary) -> bool:
     return speaks and any(map(is_figure, texts))
 
 
-def whose(header: Header, context: Context, is_alone: bool) -> InputError:
+def whose(header: Header, context: Context, has_sheets: bool) -> InputError:
     """Of a log that has no column of names."""
     vocabulary, sheet = context.glossary.vocabulary, header.table.sheet
     ways: list[Suggestion] = []
     for index in range(len(header.cells)):
-        if index not in header.said and any(map(vocabulary.who, header.sample(index))):
+        if index not in header.said and _holds_names(header.sample(index), vocabulary):
             column = header.table.column_name(index)
-            way = Way("", "character", column if is_alone else f"{sheet}:{column}")
+            way = Way("", "character", f"{sheet}:{column}" if has_sheets else column)
             ways.append(context.choices.taking(f"If column {column} has the names", [way]))
     stem = context.problems.file.rpartition(".")[0].replace("-", " ")
     likely = vocabulary.characters_like(sheet) or vocabulary.mentioned(stem)
     likely = likely or vocabulary.characters * (len(vocabulary.characters) == 1)
-    only = {} if is_alone else {"sheet": sheet}
+    only = {"sheet": sheet} if has_sheets else {}
     ways += [retry(f"If it is the log of {who}", character=who, **only) for who in likely]
     ways = ways or [retry("To say whose it is", character=Blank.NAME, **only)]
     hint = "" if vocabulary.characters else "Import a roster first: a log never makes a character."
     return InputError("no-character", "Nothing says whose log this is.", hint, *ways)
+
+
+def _holds_names(sample: list[str], vocabulary: Vocabulary) -> bool:
+    return any(vocabulary.who(text.split(",")[0]) for text in sample)
 
 
 def not_understood(headers: list[Header], context: Context) -> InputError:
@@ -86,7 +91,7 @@ def _guesses(header: Header, glossary: Glossary) -> Iterator[Way]:
         if (sample := header.sample(index) or [header.cells[index]] * is_headless)
     }
     figures = [index for index, sample in columns.items() if is_figure(sample[0])]
-    named = [index for index, sample in columns.items() if any(map(vocabulary.who, sample))]
+    named = [index for index, sample in columns.items() if _holds_names(sample, vocabulary)]
     taken = set() if is_headless else {each.field for each in header.meanings.values()}
     for index, sample in columns.items():
         if index in header.said or (index in header.meanings and not is_headless):
