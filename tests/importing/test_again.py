@@ -88,6 +88,28 @@ def test_only_rows_within_the_file_s_own_game_sessions_can_have_gone(party, both
     assert both() == (15, 0)
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"{NOTED} / 1,Ana,5,Raid", f"{NOTED} / 2,Ana,5,Raid"),
+        ("Character,XP / Ana,5", f"{LONG} / 1,Ana,5"),
+        (f"{LONG} / 1,Ana,5", "Date,Ana / 2026-01-06,5"),
+    ],
+)
+def test_a_row_is_followed_to_another_time(party, refused, both, before, after):
+    party.import_(written(before))
+    assert refused(written(after)).code == "changed-row"
+    party.import_("log.csv", update=True)
+    assert (party.import_("log.csv").count, both()) == (0, (5, 0))
+
+
+def test_an_award_may_have_been_typed_after_its_day_but_not_before(party, refused):
+    party.award(5, "ana")
+    party.session_start()
+    assert refused(written("Date,Ana / 2026-01-06,5")).code == "lookalike"
+    assert party.import_(written("Date,Ana / 2026-09-01,5")).count == 1
+
+
 def test_a_file_that_is_renamed_each_week_is_one_log(party, refused):
     party.import_(write(LONG, "1,Ana,5", name="1.csv"))
     party.import_(write(LONG, "1,Ana,5", "2,Ana,3", name="2.csv"))

@@ -112,6 +112,11 @@ def test_a_roster_s_figures_come_to_what_was_earned_and_what_is_left(
     assert ledger.import_("log.csv").count == 0
 
 
+def test_names_alone_are_a_roster(ledger):
+    ledger.import_(write("Name", "Ana", "Bo"))
+    assert ledger.character_names() == ["Ana", "Bo"]
+
+
 def test_a_mistyped_name_in_a_list_of_awards_makes_no_character(party, refused):
     assert refused(written("Character,XP / Anna,5")).code == "unknown-name"
 

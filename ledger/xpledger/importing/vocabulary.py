@@ -5,17 +5,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from xpledger import names
+from xpledger import limits, names
 from xpledger.domain import character_names
 from xpledger.domain.character_names import Name
 from xpledger.domain.features.characters import area_named
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
+from xpledger.suggestions import Suggestion, suggest
 from xpledger.text import listed
 
 # Finding the nearest names is slow in a large campaign, and a few show what is wrong.
 _HINTS = 20
 _JOINTS = re.compile(r"[-‐‑–\s]")
+ROSTER_FIRST = "Import a roster first: a log never makes a character."
+
+
+def adding(name: str) -> Suggestion:
+    name = name.strip()[: limits.NAME_LENGTH]
+    return suggest(f"To add {name} first", "character_add", name=name, opening=True)
 
 
 class Vocabulary:
@@ -76,7 +83,7 @@ class Vocabulary:
             raise InputError("ambiguous-name", message)
         error = self._unknown(text, "character", self.characters)
         if not self.characters:
-            error.hint = "Import a roster first: a log never makes a character."
+            error.hint, error.suggestions = ROSTER_FIRST, [adding(text)]
         raise error
 
     def mentioned(self, text: str) -> list[str]:

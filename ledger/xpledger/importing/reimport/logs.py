@@ -129,7 +129,10 @@ class Comparison:
         # Outside the file's own times, it takes more to show that a row is the same one.
         left.entries = [each for each in left.entries if each.stands and not is_due(each)]
         changed += left.pair("value", among=lambda each: each.then.note and not each.then.when)
-        changed += left.pair("when", among=lambda each: each.series in self._sharing, in_place=True)
+        changed += left.pair("when", among=self._is_timed_otherwise)
+        changed += left.pair(
+            "when", among=lambda each: each.then.note or each.series in self._sharing, in_place=True
+        )
         for each, row in changed:
             self._meet(each, row)
         self.difference.changed = sorted(changed, key=lambda pair: pair[1].number)
@@ -157,6 +160,12 @@ class Comparison:
 
     def _is_of_unread_sheet(self, each: Earlier) -> bool:
         return bool(each.source and each.source.sheet in self._extent.unread)
+
+    def _is_timed_otherwise(self, each: Earlier) -> bool:
+        """As when the file has since gained a column of game sessions, or lost one of dates."""
+        when = each.then.when
+        own = "session" if when.isdigit() else "day" if when else ""
+        return own != ("session" if self._sessions else "day" if self._days else "")
 
     def _is_within(self, each: Earlier) -> bool:
         """Whether it is of the file's own game sessions or dates."""

@@ -5,11 +5,14 @@ They do if they give one character the same amount, at what could be the same ti
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from datetime import timedelta
 
 from xpledger.history.timeline import Timeline
 from xpledger.importing.reimport.difference import Pair
 from xpledger.importing.reimport.earlier import ROSTERS, Earlier, Look
 from xpledger.importing.rows import FIRST_TOTAL, OPENING, PURCHASE, SPENDING, Row
+
+_A_DAY = timedelta(days=1)
 
 
 def lookalikes(
@@ -29,7 +32,7 @@ def lookalikes(
             continue  # These allow for what the character already has.
         outline = _outline(Look.of(row, streams[row.who]))
         alike = (each for time in _times_of(row) for each in index.get((outline, time), ()))
-        if found := next((each for each in alike if _could_buy_the_same(each, row)), None):
+        if found := next((each for each in alike if _could_be(each, row)), None):
             for key in filed[found]:
                 del index[key][found]
             yield found, row
@@ -41,21 +44,21 @@ def _outline(look: Look) -> Hashable:
 
 
 def _times(each: Earlier, days: Mapping[int, str | None]) -> set[Hashable]:
-    """Each is answered by one of `_times_of`."""
+    """All that an entry answers to. A row asks for these in `_times_of`."""
     look, source, session = each.then, each.source, each.entry.session
     if look.kind in ROSTERS:
-        return {"nothing"}
-    times: set[Hashable] = {("placed in", session), ("noted", look.note)}
+        return {"no time"}
+    times: set[Hashable] = {("placed in", session), ("note", look.note)}
     if look.when.isdigit():
         times |= {("session", session), ("day", days.get(session))}
-    else:
-        times.add(("noted, in any session", look.note))
-    if source and source.played:
-        return {*times, ("day", source.played)}
-    times |= {("undated in", session), ("noted, on any day", look.note)}
+    elif source and not source.played:
+        times.add(("session", session))
     if not source:
-        return {*times, ("day", each.entry.at.astimezone().date().isoformat())}
-    return times if look.when or look.note else {*times, "nothing"}
+        return {*times, "typed"}
+    if source.played:
+        return {*times, ("day", source.played)}
+    times.add(("undated in", session))
+    return times if look.when or look.note else {*times, "no time"}
 
 
 def _times_of(row: Row) -> Iterator[Hashable]:
@@ -63,19 +66,17 @@ def _times_of(row: Row) -> Iterator[Hashable]:
         yield "day", row.day
     if row.when.isdigit():
         yield "session", row.session
-        noted = "" if row.day else "noted, in any session"
     elif row.when:
-        yield "undated in", row.session
-        noted = "noted, on any day"
+        yield from (("undated in", row.session), "typed")
     else:
-        yield "placed in", row.session
-        noted = "noted"
-    if row.note:
-        yield noted, row.note
-    elif not row.when:
-        yield "nothing"
+        yield ("placed in", row.session)
+        yield ("note", row.note) if row.note else "no time"
 
 
-def _could_buy_the_same(each: Earlier, row: Row) -> bool:
+def _could_be(each: Earlier, row: Row) -> bool:
+    """Nothing is typed long before it is played, and two skills at one price are still two."""
+    is_typed_early = not each.source and (each.entry.at + _A_DAY).date().isoformat() < row.day
+    if is_typed_early and not row.when.isdigit() and each.entry.session != row.session:
+        return False
     bought = each.then.value.partition(" ")[2]
     return not (row.skill and each.then.kind == PURCHASE) or bought.startswith(row.skill)

@@ -159,7 +159,12 @@ class HeaderFinder:
                 return "roster"
             if has(*CHANGES) or (is_timed and has(*CHECKS)):
                 return "long log"
-            if amounts or has("player", "race", "score"):
+            is_all_known = all(i in header.meanings for i, cell in enumerate(header.cells) if cell)
+            if (
+                amounts
+                or has("player", "race", "score")
+                or (is_all_known and header.lines and not is_timed)
+            ):
                 return "roster"
         if owned := [index for index in amounts if header.meanings[index].name]:
             # In a log with no header, a row with one name has other names above or below it.

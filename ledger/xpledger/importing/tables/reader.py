@@ -22,9 +22,9 @@ from xpledger.importing.tables.log import TableLog
 from xpledger.importing.tables.roster import Roster
 from xpledger.importing.tables.said import Said
 from xpledger.importing.tables.unread import matters, not_understood, whose
-from xpledger.importing.vocabulary import Vocabulary
+from xpledger.importing.vocabulary import Vocabulary, adding
 from xpledger.rules.currencies import Amount
-from xpledger.suggestions import retry, suggest
+from xpledger.suggestions import retry
 from xpledger.text import listed
 
 Meter = Callable[[str, int], Callable[[int], None]]
@@ -167,8 +167,7 @@ class TableReader:
             )
         except InputError as error:
             if error.code == "unknown-name":
-                adding = suggest("To add them first", "character_add", name=typed, opening=True)
-                error.suggestions.append(adding)
+                error.suggestions.append(adding(typed))
             raise
 
     def _body(self, header: Header) -> Body:

@@ -10,7 +10,7 @@ from xpledger.importing.tables.cells import is_figure
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, Glossary
 from xpledger.importing.tables.header import ASIDE, Header
-from xpledger.importing.vocabulary import Vocabulary
+from xpledger.importing.vocabulary import ROSTER_FIRST, Vocabulary, adding
 from xpledger.suggestions import Blank, Suggestion, retry
 from xpledger.text import listed
 
@@ -47,8 +47,13 @@ def whose(header: Header, context: Context, has_sheets: bool) -> InputError:
     likely = likely or vocabulary.characters * (len(vocabulary.characters) == 1)
     only = {"sheet": sheet} if has_sheets else {}
     ways += [retry(f"If it is the log of {who}", character=who, **only) for who in likely]
-    ways = ways or [retry("To say whose it is", character=Blank.NAME, **only)]
-    hint = "" if vocabulary.characters else "Import a roster first: a log never makes a character."
+    if has_sheets and not ways:
+        ways.append(adding(sheet))
+    if vocabulary.characters and not likely:
+        ways += [retry("To say whose it is", character=Blank.NAME, **only)] * (
+            has_sheets or not ways
+        )
+    hint = "" if vocabulary.characters else ROSTER_FIRST
     return InputError("no-character", "Nothing says whose log this is.", hint, *ways)
 
 
