@@ -110,6 +110,13 @@ def test_an_award_may_have_been_typed_after_its_day_but_not_before(party, refuse
     assert party.import_(written("Date,Ana / 2026-09-01,5")).count == 1
 
 
+def test_each_evening_s_encounters_may_be_saved_under_one_name(party, both):
+    for table in ("Foe,Ana / Rats,5", "Foe,Ana / Bats,3"):
+        party.session_start()
+        assert [party.import_(written(table)).count for _ in range(2)] == [1, 0]
+    assert both() == (8, 0)
+
+
 def test_a_file_that_is_renamed_each_week_is_one_log(party, refused):
     party.import_(write(LONG, "1,Ana,5", name="1.csv"))
     party.import_(write(LONG, "1,Ana,5", "2,Ana,3", name="2.csv"))
@@ -163,13 +170,21 @@ def test_a_repeat_with_nothing_to_know_it_by_is_asked_about(party, refused, both
     assert both() == (6, 0)
 
 
-@pytest.mark.parametrize("is_latest", [True])
+@pytest.mark.parametrize("is_latest", [True, False])
 def test_after_an_undo_the_file_is_new(party, both, is_latest):
     first = number(party.import_(write(LONG, "0,Ana,5")))
     if not is_latest:
         party.award(1, "zoe")
     party.undo(first)
     assert (party.import_("log.csv").count, both()[0]) == (1, 5)
+
+
+def test_after_an_update_is_taken_back_the_row_has_changed_again(party, refused):
+    party.import_(write(LONG, "0,Ana,5"))
+    update = number(party.import_(write(LONG, "0,Ana,6"), update=True))
+    party.award(1, "zoe")
+    party.undo(update)
+    assert refused("log.csv").code == "changed-row"
 
 
 def test_a_row_stays_known_when_only_its_entry_is_corrected(party, both):

@@ -37,7 +37,9 @@ def test_a_file_that_is_no_table_gets_a_clear_error(party, refused, content, com
     assert complaint in refused("log.csv").message
 
 
-@pytest.mark.parametrize(("path", "complaint"), [("gone.csv", "No such file"), (".", "a folder")])
+@pytest.mark.parametrize(
+    ("path", "complaint"), [("gone.csv", "Cannot read gone.csv"), (".", "a folder")]
+)
 def test_a_path_that_is_no_file_gets_a_clear_error(party, refused, path, complaint):
     assert complaint in refused(path).message
 

@@ -1,8 +1,11 @@
 """However a table is laid out, each figure reaches the right balance."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.importing.forms import write, written
+from tests.importing.forms import as_text, rows_of, write, written
+from xpledger import XpledgerError
 
 #: Each table, and what Ana and Zoë Dara then have.
 TABLES = {
@@ -80,6 +83,44 @@ def test_a_table_gives_the_right_balances_and_only_once(party, both, table, bala
     party.import_(written(table))
     assert both() == balances
     assert party.import_("log.csv", lookalikes="skip").count == 0
+
+
+CELLS = [
+    "",
+    "-",
+    "0",
+    "-3",
+    "2.5",
+    "x",
+    "Total",
+    "Spent",
+    "Ana",
+    "All",
+    "Start",
+    "2026-01-06",
+    "S2",
+    "XP",
+]
+
+
+def test_any_slip_in_any_table_gives_an_import_or_a_clear_refusal(party):
+    @settings(max_examples=300)
+    @given(st.sampled_from(list(TABLES)), st.booleans(), st.data())
+    def slip(table, running_totals, data):
+        rows = rows_of(table)
+        for _ in range(2):
+            row = data.draw(st.sampled_from(rows))
+            row[data.draw(st.integers(0, len(row) - 1))] = data.draw(st.sampled_from(CELLS))
+        try:
+            outcome = party.import_(
+                as_text(rows), running_totals=running_totals or None, dry_run=True
+            )
+        except XpledgerError as error:
+            assert "tables" in error.details  # noqa: PT017
+        else:
+            assert all(each.after >= 0 for each in outcome.xp)
+
+    slip()
 
 
 def test_a_game_session_gets_its_number_its_title_and_its_day(party):

@@ -32,8 +32,11 @@ class Comparison:
         self.difference = Difference(str(story.recorded + 1), bytearray(spool.count))
         #: The entries that no row has been found to be.
         self._left: list[Earlier] = []
+        #: The series that share an unchanged row with the file, and those that share its name.
         self._sharing: set[str] = set()
         self._named: set[str] = set()
+        #: Those of the named series whose rows have game sessions or dates.
+        self._timed: set[str] = set()
         #: The rows for the whole party that were imported before, to the party of that day.
         self._shared_out: set[tuple[str, int]] = set()
 
@@ -47,13 +50,16 @@ class Comparison:
             if who not in own:
                 self._find_unchanged(who)
         continued = self._sharing | (set() if self._sharing & self._named else self._named)
-        difference.series = min(continued & self._named or continued or [difference.series])
         ours = {e for e in self._left if e.series in continued and not self._is_of_unread_sheet(e)}
         if ours:
             rows = [(Look.of(row, self._streams[row.who]), row) for row in self._new_rows()]
             left = Leftovers([each for each in self._left if each in ours], rows)
             self._find_same(left)
             self._find_changed(left)
+        # A fresh sheet under an old name joins the series only if times keep their rows apart.
+        if not (self._sharing or difference.began):
+            continued &= self._timed if self._sessions or self._days else set()
+        difference.series = min(continued & self._named or continued or [difference.series])
         for row in self._new_rows() if self._shared_out else ():
             is_settled = row.role == SHARE and (row.sheet, row.line) in self._shared_out
             difference.passed[row.number] = is_settled
@@ -81,8 +87,9 @@ class Comparison:
                 self.difference.openings.setdefault(stream, []).append(each)
             elif each.source and not self._is_of_unread_sheet(each):
                 imported[each.then].append(each)
-                if each.series not in self._named and self._has_our_name(each):
+                if each.series not in self._timed and self._has_our_name(each):
                     self._named.add(each.series)
+                    self._timed.update([each.series] if each.then.when else [])
             elif has_rows and (not self._sessions or self._is_within(each)):
                 self._left.append(each)
         for same in imported.values():

@@ -28,7 +28,7 @@ _MARKS = (
 )
 _SESSION = re.compile(
     r"(?is)(?P<word>(?:game session|session|sess|game|episode|ep|no|s)\.?\s*#?|#)?\s*\+?"
-    r"(?P<number>\d{1,3},\d{3}(?!\d)|\d{1,9})(?:[.,]0+)?"
+    r"(?P<number>\d{1,3},\d{3}(?!\d)|\d{1,9})(?:[.,]0+)?(?:e\+0+)?"
     r"(?:\s*(?:[-/&+,]|to|and)\s*(?P<last>\d{1,6})|(?P<part>[a-z]{1,2}|\.\d+))?"
     r"(?:(?:\s*[-:.)]|\s)\s*(?P<title>[^\d\s].*)?)?"
 )
@@ -81,7 +81,10 @@ class Figures:
         is_sound = parts and parts[1] + parts[4] in ("", "+", "-", "()") and _readings(parts[2])
         if not (parts and is_sound) or (parts[5] or "$").lower() not in (*"$€£¥", *units):
             raise InputError("bad-amount", f"{shown(text)} is not a number.")
-        value = self._value(parts[2], text, currency).scaleb(int((parts[3] or "e0")[1:]), EXACT)
+        if parts[3]:
+            value = min(_readings(parts[2]).values()).scaleb(int(parts[3][1:]), EXACT)
+        else:
+            value = self._value(parts[2], text, currency)
         if not currency.places and value != value.to_integral_value():
             raise InputError("bad-amount", f"{shown(text)} is not a whole number.")
         size = currency.amount(value, "A figure", least=0)

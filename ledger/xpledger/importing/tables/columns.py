@@ -41,6 +41,7 @@ class Columns:
         table, cells = self._header.table, self._header.cells
         title = cells[index]
         is_plain = title.replace(" ", "").isalnum() and len(title) <= 30
+        is_plain = is_plain and len(self._header.lines) == 1
         is_own = (
             is_plain and sum(names.key(title) == names.key(each) for each in cells if each) == 1
         )

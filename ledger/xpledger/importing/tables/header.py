@@ -122,7 +122,8 @@ class HeaderFinder:
         upper: tuple[int, list[str]] | None = None
         for line, cells in rows[: bounds.TITLE_ROWS]:
             figures = {i for i, cell in enumerate(cells) if i not in aside and is_figure(cell)}
-            if figures & {*mapped}:
+            fields = {each.field for each in map(self._glossary.of, cells) if each}
+            if figures & {*mapped} and not fields & {"character", "session", "date"}:
                 break
             header = self._header(table, (line,), [("", cell.strip()) for cell in cells], aside)
             if len(figures) >= len(header.meanings) - len(aside):

@@ -12,7 +12,7 @@ from xpledger.importing.files.opening import Kind
 from xpledger.importing.files.table import Table
 from xpledger.importing.outcome import TableReading
 from xpledger.importing.problems import Problems
-from xpledger.importing.rows import AWARD, Cell, Extent, Log, Member, Order, Row
+from xpledger.importing.rows import AWARD, NOWHERE, Cell, Extent, Log, Member, Order, Row
 from xpledger.importing.tables.body import Body, Context
 from xpledger.importing.tables.columns import Columns
 from xpledger.importing.tables.dates import Dates
@@ -194,7 +194,12 @@ class TableReader:
             self._refuse_copies(watched)
         else:
             yield from logs
-        self._context.said.check_used([c for body in self._bodies for c in body.header.cells])
+        self._tell_of_unused()
+
+    def _tell_of_unused(self) -> None:
+        headers = [cell for body in self._bodies for cell in body.header.cells if cell]
+        for reference in self._context.said.unused() if self._bodies else ():
+            self._problems.add(NOWHERE, names.unknown(reference, "column", headers))
         titles = [(body, index) for body in self._bodies for index in sorted(body.filled)]
         if unused := [body.header.title(i) or body.table.column_name(i) for body, i in titles]:
             word = "Columns" if unused[1:] else "Column"

@@ -68,10 +68,8 @@ class Said:
                     ),
                 )
 
-    def check_used(self, headers: Sequence[str]) -> None:
-        for saying in self._sayings:
-            if not saying.is_used:
-                raise names.unknown(saying.reference, "column", [h for h in headers if h])
+    def unused(self) -> list[str]:
+        return [saying.reference for saying in self._sayings if not saying.is_used]
 
 
 def meaning_of(saying: Saying, glossary: Glossary) -> Meaning | None:
