@@ -112,6 +112,12 @@ def test_a_roster_s_figures_come_to_what_was_earned_and_what_is_left(
     assert ledger.import_("log.csv").count == 0
 
 
+def test_a_list_that_made_the_characters_may_next_hold_awards(ledger, refused, follow, available):
+    ledger.import_(written("Character,XP / Ana,5"))
+    follow(refused(written("Character,XP / Ana,3")), "new awards")
+    assert available("ana") == 8
+
+
 def test_names_alone_are_a_roster(ledger):
     ledger.import_(write("Name", "Ana", "Bo"))
     assert ledger.character_names() == ["Ana", "Bo"]

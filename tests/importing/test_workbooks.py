@@ -67,6 +67,12 @@ def test_a_party_sheet_only_checks_characters_who_are_already_there(party, both,
     assert both() == (5, 2)
 
 
+def test_a_lookup_table_is_passed_over_but_a_log_that_looks_like_one_is_not(party, both):
+    levels = "Level,XP / 1,2 / 2,3"
+    outcome = party.import_(workbook(Ana=levels, Zoë="Week,XP / 1,4 / 2,4", Levels=levels))
+    assert (both(), outcome.notices) == ((5, 8), ["Sheets that are no roster or log: Levels."])
+
+
 def test_a_sheet_may_be_a_game_session_and_spending_follows_awards(party, both):
     tables = {"Shop": "Session,PC,Cost / 2,Ana,7", "Session 1": "PC,XP / Ana,5 / Zoë,1"}
     party.import_(workbook(**tables, S2="PC,XP / Ana,3"))

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from xpledger import limits, names
+from xpledger import limits
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
@@ -56,7 +56,7 @@ class ChummerReader:
             raise InputError("usage", "A Chummer save has no sheets or columns to choose.", plain)
         self._save = save = _parsed(file, problems.file, is_packed)
         if choices.character:
-            name = names.pick(choices.character, "character", vocabulary.characters)
+            name = vocabulary.typed(choices.character)
         else:
             name = limits.name(_text(save, "alias") or _text(save, "name"), "The character's name")
         self._is_new, self._who = not vocabulary.in_full(name), vocabulary.add(name)

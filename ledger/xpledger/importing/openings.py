@@ -26,6 +26,10 @@ from xpledger.rules.currencies import XP, Amount
 
 #: What the logs add up to, by character and currency.
 Logged = Mapping[tuple[str, str], Balance]
+#: The fields whose columns add up, and what their sum is.
+_SUMS = dict.fromkeys(["awarded", "bonus"], "awarded") | dict.fromkeys(
+    ["spent", TOTAL_SPENT], TOTAL_SPENT
+)
 
 
 @dataclass
@@ -78,51 +82,58 @@ class LaterSpending:
 
 
 def _open(opening: Opening, currency: str, figures: list[Figure], rows: Balance) -> None:
-    def first(*fields: str) -> Amount | None:
-        return next((figure.amount for figure in figures if figure.field in fields), None)
-
-    def summed(*fields: str) -> Amount:
-        return sum(
-            each.amount for each in figures if each.field in fields and each.cell.sheet == sheet
-        )
-
-    sheet = figures[0].cell.sheet
-    start, awarded = first("opening"), summed("awarded", "bonus")
-    total, left, spent = first(TOTAL), first(BALANCE), first("spent", TOTAL_SPENT)
-    spent = spent and (size(summed("spent")) or size(spent))
-    if rows.earned:
-        earned = start
-    elif start is not None or first("awarded", "bonus") is not None:
-        earned = (start or 0) + awarded
+    said = _added_up(figures)
+    earned, spent = _earned(said, rows), said.get(TOTAL_SPENT)
+    is_lifetime = not rows.earned and (TOTAL in said or said.get("awarded"))
+    if spent is None and BALANCE in said and is_lifetime:
+        spent = max((earned or 0) - said[BALANCE], 0)
+    unlogged = 0 if rows.spent else spent or 0
+    own = Balance(earned=max(earned or 0, 0), spent=max(-(earned or 0), 0))
+    whole = Balance(earned=own.earned + rows.earned, spent=own.spent + rows.spent + unlogged)
+    if rows.earned and unlogged:
+        stated = next(each for each in figures if _SUMS.get(each.field) == TOTAL_SPENT)
+        opening.spending.append(stated._replace(amount=unlogged))
     else:
-        earned = (
-            total if total is not None else None if left is None else left + (spent or rows.spent)
-        )
-    is_lifetime = not rows.earned and (total is not None or bool(awarded))
-    if spent is None and left is not None and is_lifetime:
-        spent = max((earned or 0) - left, 0)
-    own = Balance(earned=earned or 0, spent=0 if rows.spent else spent or 0)
-    if own.earned < 0:
-        own = Balance(spent=own.spent - own.earned)
-    whole = Balance(earned=own.earned + rows.earned, spent=own.spent + rows.spent)
-    if rows.earned and spent and not rows.spent:
-        stated = next(each for each in figures if each.field in ("spent", TOTAL_SPENT))
-        opening.spending.append(stated._replace(amount=spent))
-        own.spent -= spent
+        own.spent += unlogged
     if earned is not None or own.spent:
         opening.balances[currency] = own
-        opening.is_current |= currency == XP and start is None and not rows.earned
+        opening.is_current |= currency == XP and "opening" not in said and not rows.earned
     for figure in figures:
-        if figure.field in ("awarded", "bonus"):
-            figure = figure._replace(field=TOTAL, amount=awarded or figure.amount)
-            if figure.amount == (rows.earned or awarded):
-                continue
-        elif figure.field in ("spent", TOTAL_SPENT):
-            figure = figure._replace(field=TOTAL_SPENT, amount=spent or size(figure.amount))
-        if figure.field == "opening" and figure.amount == start:
-            continue
-        if figure.amount not in measures(figure.field, whole):
-            opening.unexplained.append(figure)
+        kind = _SUMS.get(figure.field, figure.field)
+        amount = said[kind] if figure.field in _SUMS else figure.amount
+        # An opening has just been recorded, and so have awards that no log is there to match.
+        is_recorded = kind == "opening" or (kind == "awarded" and rows.earned in (0, amount))
+        check = figure._replace(field=TOTAL if kind == "awarded" else kind, amount=amount)
+        if not (is_recorded and amount == said[kind]) and amount not in measures(
+            check.field, whole
+        ):
+            opening.unexplained.append(check)
+
+
+def _added_up(figures: list[Figure]) -> dict[str, Amount]:
+    """The first figure of each field. Columns of awards or of spending on one sheet add up."""
+    said: dict[str, Amount] = {}
+    sheets: dict[str, str] = {}
+    for figure in sorted(figures, key=lambda each: each.field == TOTAL_SPENT):
+        kind = _SUMS.get(figure.field, figure.field)
+        amount = size(figure.amount) if kind == TOTAL_SPENT else figure.amount
+        adds = figure.field in _SUMS and figure.field != TOTAL_SPENT
+        if kind not in said:
+            said[kind], sheets[kind] = amount, figure.cell.sheet
+        elif adds and sheets[kind] == figure.cell.sheet:
+            said[kind] += amount
+    return said
+
+
+def _earned(said: dict[str, Amount], rows: Balance) -> Amount | None:
+    """Before the logs. None if the roster does not say."""
+    if rows.earned:
+        return said.get("opening")
+    if "opening" in said or "awarded" in said:
+        return said.get("opening", 0) + said.get("awarded", 0)
+    if TOTAL in said or BALANCE not in said:
+        return said.get(TOTAL)
+    return said[BALANCE] + said.get(TOTAL_SPENT, rows.spent)
 
 
 def measures(kind: str, balance: Balance) -> tuple[Amount, ...]:
@@ -150,11 +161,8 @@ class _Plain:
 
     def named(self, figures: list[Figure]) -> Iterator[Figure]:
         for figure in figures:
-            yield (
-                figure._replace(field=self._field(figure, figures))
-                if figure.field == "xp"
-                else figure
-            )
+            is_plain = figure.field == "xp"
+            yield figure._replace(field=self._field(figure, figures)) if is_plain else figure
 
     def _field(self, figure: Figure, figures: list[Figure]) -> str:
         beside = {each.field for each in figures if each.cell.sheet == figure.cell.sheet}

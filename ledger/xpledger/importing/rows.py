@@ -101,6 +101,11 @@ class Member:
     #: The name that the rows call them by, which is another if they were renamed.
     who: str = ""
 
+    @property
+    def is_described(self) -> bool:
+        """By more than a name and balances."""
+        return bool(self.psa or self.race or self.player or self.skills or self.abilities)
+
 
 @dataclass
 class Extent:

@@ -86,8 +86,16 @@ class Vocabulary:
             error.hint, error.suggestions = ROSTER_FIRST, [adding(text)]
         raise error
 
+    def typed(self, text: str) -> str:
+        """The referee may type just the start of a name."""
+        try:
+            return self.who(text) or names.pick(text, "character", self.characters)
+        except InputError as error:
+            error.suggestions += [adding(text)] if error.code == "unknown-name" else []
+            raise
+
     def mentioned(self, text: str) -> list[str]:
-        """The characters whom a title or a sheet's name speaks of, as "Mira's XP" does."""
+        """The characters whom a title or a sheet's name speaks of, as "Ana's XP" does."""
         parts = re.findall(r"[\w'.-]+", re.sub(r"'s\b|_", " ", names.key(text[:200])))
         found, start = [], 0
         while start < len(parts):

@@ -13,7 +13,7 @@ from xpledger.domain.fold import fold
 from xpledger.domain.place import session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
-from xpledger.importing.choices import Choices, leaving_out
+from xpledger.importing.choices import Choices, Way, leaving_out
 from xpledger.importing.openings import Opening, measures
 from xpledger.importing.problems import Problems
 from xpledger.importing.reimport.difference import UPDATE
@@ -89,19 +89,15 @@ class RosterComparison:
     def _compare_typed(self, new: Enrolment, has_logs: bool) -> None:
         """A roster may give balances to one who has none. It changes nothing else of theirs."""
         member, present = new.opening.member, self._story.records.character(new.stream)
-        describes = member.psa or member.race or member.player or member.skills or member.abilities
         missing = {
-            k: v
-            for k, v in new.opening.balances.items()
-            if v != Balance() and not _agrees(v, present.balance(k))
+            key: balance
+            for key, balance in new.opening.balances.items()
+            if balance != Balance() and not _agrees(balance, present.balance(key))
         }
-        if (describes and not has_logs) or any(
-            present.balance(key) != Balance() for key in missing
-        ):
-            message = f"There is already a character called {member.who}."
-            self._problems.add(
-                member.cell, InputError("name-taken", message), leaving_out(member.reference)
-            )
+        has_other = any(present.balance(key) != Balance() for key in missing)
+        if has_other or (member.is_described and not has_logs):
+            error = InputError("name-taken", f"There is already a character called {member.who}.")
+            self._problems.add(member.cell, error, leaving_out(member.reference))
         elif missing:
             new.opening.balances = missing
             new.earlier = [*self._story.of(new.stream, CharacterCreated)]
@@ -135,17 +131,15 @@ class RosterComparison:
         if self._is_same(new, now, then) or self._is_same(new, now, _facts(creation, balances)):
             self.known += 1
             return
-        ours = ", ".join(fact for fact in now if fact not in then) or "less"
-        heads = {fact.split()[0] for fact in now if fact not in then}
-        theirs = [
-            fact for fact in then if fact not in now and (fact.split()[0] in heads or not heads)
-        ]
-        was = ", ".join(theirs) or "nothing for that"
-        message = (
-            f"{member.name} has {ours} here, but this row was imported with {was} ({earlier[0]})."
-        )
+        ours, theirs = _differences(now, then)
+        message = f"{member.name} has {ours} here, but this row was imported with {theirs}"
+        message += f" ({earlier[0]})."
         if not self._choices.update:
-            self._problems.add(member.cell, InputError("changed-row", message), UPDATE)
+            # A bare list of names and XP may be this evening's awards, under the roster's name.
+            is_list = [each.field for each in member.figures] == ["xp"] and not member.is_described
+            ways = [Way("If these are new awards", "awarded", f.reference) for f in member.figures]
+            error = InputError("changed-row", message)
+            self._problems.add(member.cell, error, UPDATE, *ways * is_list)
             self._problems.incomplete.add(member.who)
             return
         self.told.append(self._problems.at(member.cell, message))
@@ -193,6 +187,13 @@ def _over(old: CharacterCreated, new: CharacterCreated, has_skills: bool) -> Cha
         abilities=old.abilities | given,
         implied=tuple(implied),
     )
+
+
+def _differences(now: list[str], then: list[str]) -> tuple[str, str]:
+    ours = [fact for fact in now if fact not in then]
+    subjects = {fact.split()[0] for fact in ours}
+    theirs = [f for f in then if f not in now and (not ours or f.split()[0] in subjects)]
+    return ", ".join(ours) or "less", ", ".join(theirs) or "nothing for that"
 
 
 def _facts(created: CharacterCreated, balances: dict[str, Balance]) -> list[str]:

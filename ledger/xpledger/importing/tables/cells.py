@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -128,7 +129,7 @@ class SessionLabel(NamedTuple):
 
 
 def session_label(text: str) -> SessionLabel | None:
-    """ "5a" is game session 5, and "2-3" is 3, by the end of which it was all earned."""
+    """Part "5a" is game session 5, and "2-3" is 3, by the end of which it was all earned."""
     if is_blank(text):
         return None
     text = " ".join(text.split())
@@ -143,6 +144,12 @@ def session_label(text: str) -> SessionLabel | None:
     title = title[1:-1] if title[:1] + title[-1:] == "()" else title
     remark = text if found["last"] or found["part"] else ""
     return SessionLabel(number, title, remark, bool(found["word"]))
+
+
+def session_or_none(text: str) -> SessionLabel | None:
+    with suppress(InputError):
+        return session_label(text)
+    return None
 
 
 def levelled(text: str) -> tuple[str, int | None]:

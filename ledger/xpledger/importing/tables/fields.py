@@ -170,7 +170,7 @@ class Glossary:
         return usual or self._owned(key.split())
 
     def _owned(self, parts: list[str]) -> Meaning | None:
-        """ "Mira spent", or "Total Mira Voss"."""
+        """Such as "Ana spent", or "Total for Ana"."""
         for size in range(min(len(parts) - 1, 6), 0, -1):
             for name, rest in ((parts[:size], parts[size:]), (parts[-size:], parts[:-size])):
                 if who := self._characters.get(" ".join(name)):

@@ -33,7 +33,7 @@ from xpledger.importing.tables.chronology import Chronology
 from xpledger.importing.tables.dates import Dates
 from xpledger.importing.tables.reshape import Merged
 from xpledger.importing.tables.rising import refuse_totals
-from xpledger.importing.tables.summaries import Summaries, Verdict
+from xpledger.importing.tables.summaries import Summaries
 from xpledger.rules.currencies import Amount
 
 _EVERYONE = re.compile(
@@ -41,8 +41,6 @@ _EVERYONE = re.compile(
     r"(?:,? (?:except|but) (.+))?"
 )
 _BETWEEN_NAMES = re.compile(r"[,;&/+\n]|\band\b")
-# An enumeration is slow to look up, and these are wanted for every row.
-_ENTRY, _DONE = Verdict.ENTRY, Verdict.DONE
 
 
 class TableLog:
@@ -64,16 +62,15 @@ class TableLog:
 
     def rows(self) -> Iterator[Row]:
         body, time, summaries = self.body, self._time, self._summaries
-        for cells, verdict in summaries.titles():
-            if verdict is not _DONE:
-                yield from (self._entries if verdict is _ENTRY else self._opening)(cells)
+        for cells, sort in summaries.titles():
+            if sort:
+                yield from self._entries(cells) if sort == "entry" else self._opening(cells)
         for cells in body.rows():
             place = time.place_of(cells)
-            verdict = summaries.sort(cells, place.is_own)
-            if verdict is not _DONE:
+            if sort := summaries.sort(cells, place.is_own):
                 if place is not time.place:
                     time.advance(place)
-                yield from self._entries(cells) if verdict is _ENTRY else self._opening(cells)
+                yield from self._entries(cells) if sort == "entry" else self._opening(cells)
         summaries.finish()
         for claim, kind in summaries.sums.settle():
             (row,) = self._rows(claim.cell, (claim.who,), kind, claim.figure, claim.column.currency)

@@ -1,29 +1,27 @@
 """The reader of spreadsheets and Markdown: which sheets are rosters, which are logs, and whose."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import combinations
 from typing import BinaryIO
 
 from xpledger import names
 from xpledger.errors import InputError
-from xpledger.importing.choices import IGNORED, Choices, Way, leaving_out
+from xpledger.importing.choices import Choices
 from xpledger.importing.files.opening import Kind
 from xpledger.importing.files.table import Table
 from xpledger.importing.outcome import TableReading
 from xpledger.importing.problems import Problems
-from xpledger.importing.rows import AWARD, NOWHERE, Cell, Extent, Log, Member, Order, Row
+from xpledger.importing.rows import NOWHERE, Extent, Log, Member
 from xpledger.importing.tables.body import Body, Context
-from xpledger.importing.tables.columns import Columns
+from xpledger.importing.tables.copies import Watched, refuse_copies
 from xpledger.importing.tables.dates import Dates
 from xpledger.importing.tables.fields import Glossary
-from xpledger.importing.tables.header import Header, HeaderFinder, session_named
+from xpledger.importing.tables.finding import HeaderFinder
+from xpledger.importing.tables.header import Header
 from xpledger.importing.tables.log import TableLog
 from xpledger.importing.tables.roster import Roster
 from xpledger.importing.tables.said import Said
-from xpledger.importing.tables.unread import matters, not_understood, whose
-from xpledger.importing.vocabulary import Vocabulary, adding
-from xpledger.rules.currencies import Amount
+from xpledger.importing.tables.unread import leave_unread, not_understood
+from xpledger.importing.vocabulary import Vocabulary
 from xpledger.suggestions import retry
 from xpledger.text import listed
 
@@ -96,13 +94,7 @@ class TableReader:
 
     def _headers(self, sheets: list[list[Table]]) -> list[Header]:
         finder = HeaderFinder(self._context.glossary, self._context.said)
-        headers = [header for sheet in sheets for header in finder.find(sheet)]
-        for header in headers:
-            if header.layout not in (None, "roster"):
-                finder.guess(header)
-                if not header.has("session"):
-                    header.session = session_named(header.table.sheet)
-        return headers
+        return [header for sheet in sheets for header in finder.find(sheet)]
 
     def _is_new_party(self, header: Header) -> bool:
         """A mistyped name in a log must not make a character."""
@@ -125,50 +117,25 @@ class TableReader:
         return members
 
     def _is_readable(self, header: Header) -> bool:
-        """Find whose log a table is. Where it cannot be read and seems to matter, that is told."""
-        context, table, is_alone = self._context, header.table, self._is_alone
         if header.layout == "character's log":
-            first = min(header.lines, default=0)
-            titles = (cell for line, cells in table.top if line < first for cell in cells)
-            named = self._vocabulary.mentioned(table.sheet)
-            named += (
-                who for who in self._vocabulary.mentioned(" ".join(titles)) if who not in named
-            )
-            named = (
-                named[:1] if self._vocabulary.who(table.sheet) and table.top[0][0] == 1 else named
-            )
-            if self._choices.character and (is_alone or len(named) != 1):
-                named = [self._given_character()]
-            header.owner = named[0] if len(named) == 1 else ""
+            header.owner = self._owner(header)
         if header.layout and (header.owner or header.layout != "character's log"):
             return True
-        columns = Columns(header, context.glossary, self._problems).uses()
-        self.tables.append(TableReading(table.sheet or None, table.form, None, columns=columns))
-        has_sheets = self._problems.names_sheets
-        cell = Cell(
-            table.sheet, table.top[0][0] if table.top and not is_alone and not has_sheets else 0, ""
-        )
-        leave = [leaving_out(f"{table.sheet}:")] * has_sheets
-        if header.layout:
-            self._problems.add(cell, whose(header, context, has_sheets), *leave)
-        elif not is_alone and matters(header, context.glossary):
-            error = InputError(
-                "no-header", "There are figures here, under no header that is understood."
-            )
-            alone = retry(f'To see what is wrong with "{table.sheet}"', sheet=table.sheet)
-            self._problems.add(cell, error, *leave, *[alone] * has_sheets)
+        self.tables.append(leave_unread(header, self._context, is_alone=self._is_alone))
         return False
 
-    def _given_character(self) -> str:
-        typed = self._choices.character or ""
-        try:
-            return self._vocabulary.who(typed) or names.pick(
-                typed, "character", self._vocabulary.characters
-            )
-        except InputError as error:
-            if error.code == "unknown-name":
-                error.suggestions.append(adding(typed))
-            raise
+    def _owner(self, header: Header) -> str:
+        """The character whom the sheet's name and the titles above the header agree on."""
+        table, vocabulary, typed = header.table, self._vocabulary, self._choices.character
+        first = min(header.lines, default=0)
+        titles = " ".join(cell for line, cells in table.top if line < first for cell in cells)
+        named = vocabulary.mentioned(table.sheet)
+        # The title of a character's own sheet may well speak of others.
+        if not (vocabulary.who(table.sheet) and table.top[0][0] == 1):
+            named = list({*named, *vocabulary.mentioned(titles)})
+        if typed and (self._is_alone or len(named) != 1):
+            return vocabulary.typed(typed)
+        return named[0] if len(named) == 1 else ""
 
     def _body(self, header: Header) -> Body:
         self._bodies.append(body := Body(header, self._context))
@@ -190,8 +157,8 @@ class TableReader:
             message = "The file has no column that could hold running totals."
             raise InputError("usage", message, retry("To import it", running_totals=None))
         if len(logs) > 1 and choices.lookalikes != "add" and not choices.new:
-            yield from (watched := [_Watched(log) for log in logs])
-            self._refuse_copies(watched)
+            yield from (watched := [Watched(log) for log in logs])
+            refuse_copies(watched, self._problems)
         else:
             yield from logs
         self._tell_of_unused()
@@ -204,40 +171,6 @@ class TableReader:
         if unused := [body.header.title(i) or body.table.column_name(i) for body, i in titles]:
             word = "Columns" if unused[1:] else "Column"
             self._problems.notify(f"{word} not used: {', '.join(dict.fromkeys(unused))}.")
-
-    def _refuse_copies(self, logs: list["_Watched"]) -> None:
-        """One sheet is often worked out from another, as a grid is from a long log."""
-        for first, second in combinations(logs, 2):
-            common = first.awards.keys() & second.awards.keys()
-            is_apart = first.log.body.table.sheet != second.log.body.table.sheet
-            if is_apart and 2 * sum(
-                first.awards[key] == second.awards[key] for key in common
-            ) > len(common):
-                one, other = first.log.body.table.sheet, second.log.body.table.sheet
-                self._problems.add(
-                    Cell(other, 0, ""),
-                    InputError("lookalike", f'It repeats the awards of sheet "{one}".'),
-                    Way(f'To import "{one}" without it', IGNORED, f"{other}:"),
-                    Way(f'To import it without "{one}"', IGNORED, f"{one}:"),
-                    retry("If they are separate awards", lookalikes="add"),
-                )
-
-
-class _Watched:
-    """A log that adds up each character's awards at each time, as they are read."""
-
-    def __init__(self, log: TableLog) -> None:
-        self.log = log
-        self.awards: dict[tuple[str, str, str], Amount] = defaultdict(int)
-
-    def rows(self) -> Iterator[Row]:
-        for row in self.log.rows():
-            if row.kind == AWARD and row.when:
-                self.awards[row.who, row.when, row.currency] += row.amount
-            yield row
-
-    def order(self) -> Order:
-        return self.log.order()
 
 
 def _describes(header: Header) -> bool:

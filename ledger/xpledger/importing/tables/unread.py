@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from xpledger import names
 from xpledger.errors import InputError
-from xpledger.importing.choices import Way
+from xpledger.importing.choices import Way, leaving_out
+from xpledger.importing.outcome import TableReading
+from xpledger.importing.rows import Cell
 from xpledger.importing.tables.body import Context
 from xpledger.importing.tables.cells import is_figure
+from xpledger.importing.tables.columns import Columns
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, Glossary
 from xpledger.importing.tables.header import ASIDE, Header
@@ -21,7 +24,24 @@ _LAYOUTS = (
 _MOST_GUESSED = 20
 
 
-def matters(header: Header, glossary: Glossary) -> bool:
+def leave_unread(header: Header, context: Context, *, is_alone: bool) -> TableReading:
+    """It is a problem, if the table is a log of nobody's or seems to matter."""
+    table, problems = header.table, context.problems
+    has_sheets = problems.names_sheets
+    # Of several tables on one sheet, each is known by its first row.
+    cell = Cell(table.sheet, 0 if is_alone or has_sheets or not table.top else table.top[0][0], "")
+    leave = [leaving_out(f"{table.sheet}:")] if has_sheets else []
+    if header.layout:
+        problems.add(cell, _whose(header, context, has_sheets), *leave)
+    elif not is_alone and _matters(header, context.glossary):
+        message = "There are figures here, under no header that is understood."
+        alone = [retry(f'To see what is wrong with "{table.sheet}"', sheet=table.sheet)]
+        problems.add(cell, InputError("no-header", message), *leave, *alone * has_sheets)
+    columns = Columns(header, context.glossary, problems).uses()
+    return TableReading(table.sheet or None, table.form, None, columns=columns)
+
+
+def _matters(header: Header, glossary: Glossary) -> bool:
     """Whether a sheet has figures, and speaks of a character or of what they earn."""
     rows = [cells for _, cells in header.table.top]
     texts = [c for cells in rows for i, c in enumerate(cells) if header.meanings.get(i) != ASIDE]
@@ -33,7 +53,7 @@ def matters(header: Header, glossary: Glossary) -> bool:
     return speaks and any(map(is_figure, texts))
 
 
-def whose(header: Header, context: Context, has_sheets: bool) -> InputError:
+def _whose(header: Header, context: Context, has_sheets: bool) -> InputError:
     """Of a log that has no column of names."""
     vocabulary, sheet = context.glossary.vocabulary, header.table.sheet
     ways: list[Suggestion] = []
