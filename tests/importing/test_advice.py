@@ -34,6 +34,7 @@ TABLES = {
     "Foe,Ana / Rats,4 / What is left,3": ("Row 3, column Ana", [None, None, 7, 1, 4]),
     "Foe,Ana / Summe,7 / Rats,4 / Bats,1 / Cats,2": ("Row 2, column Ana", [7, 7, 14, None, 7]),
     "Session,PC,XP,Note / 1,Ana,4, / 2,Ana,3,Bought a language": ("Row 3, column XP", [1, 7]),
+    "Session,PC,XP,Spent on / 1,Ana,4, / 2,Ana,3,A language": ("Row 3, column XP", [1, 7]),
     "Session,Ana / 1,4 / Spending, / 2,3": ("Row 4, column Ana", [1, 7]),
     "Session,PC,XP,MVP / 1,Ana,4,x2": ("Row 2, column MVP", [None, None, None, 4]),
     "Session,Ana (Kim),Zoë (Lou) / 1,4,2": ("No header", [4]),

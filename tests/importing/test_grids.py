@@ -13,6 +13,11 @@ def test_an_x_is_not_taken_for_an_absence(party, refused):
     assert '"x" is not a number' in refused(write("Session,Ana", "1,x")).message
 
 
+def test_a_figure_is_noticed_however_far_down_a_column_of_words_it_is(party, refused):
+    rows = [f"{session},1,away" for session in range(1, 150)]
+    assert "Row 151, column Bo" in refused(write("Session,Ana,Bo", *rows, "150,1,4")).message
+
+
 def test_remarks_with_a_stray_figure_are_one_problem(party, refused):
     file = write("Session,Ana,Where", "1,5,Port", "2,5,Mine", "3,5,51")
     assert "has 1 problem," in refused(file).message

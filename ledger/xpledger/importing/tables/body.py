@@ -127,7 +127,8 @@ class Body:
         lines: Iterator[Line] = dropwhile(lambda each: each[0] <= last, table.rows())
         if table.merges:
             lines = reshape.fill(lines, table.merges, header.columns(*CHANGES))
-        unknown, has_sayings, marks = self.unknown.copy(), bool(self._by_label), table.marks
+        unknown = [*self.unknown, *header.spare]
+        has_sayings, marks = bool(self._by_label), table.marks
         for line, cells in lines:
             self.line = line
             if not line % _PAGE:
@@ -215,7 +216,7 @@ class Body:
         """Look at a cell of a column that has no meaning."""
         if is_blank(text):
             return True
-        self.filled.add(index)
+        self.filled.update({index} - self.header.spare)
         if not (is_figure(text) or _WORKING.match(text)):
             return True
         message = f"Nothing says what {shown(text)} is."

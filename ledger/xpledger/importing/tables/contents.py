@@ -40,6 +40,8 @@ def guess_columns(header: Header, glossary: Glossary) -> None:
             header.meanings[index] = Meaning("type")
         elif plain and field != "xp" and (guessed := _field_of(header, index, plain)):
             header.meanings[index] = Meaning(guessed)
+            if guessed == "note" and index > min(header.columns(*AMOUNTS), default=0):
+                header.spare.add(index)
 
 
 def _are_types(header: Header, texts: list[str], glossary: Glossary) -> bool:

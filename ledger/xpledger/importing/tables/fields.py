@@ -28,7 +28,7 @@ _PLAIN = {
     "level": "lvl, skill level, new level, rank, rating",
     "note": "notes, reason, comment, comments, description, details, remarks, memo, what happened, "
     "summary, session summary, session notes, recap, adventure, encounter, event, activity, "
-    "scene, mission, quest, what for, why",
+    "scene, mission, quest, spent on, bought, what for, why",
     "psa": "primary skill area, primary skill area psa, skill area",
     "skills": "skill list, traits",
     "player": "player name, played by",

@@ -21,6 +21,8 @@ class Header:
     meanings: dict[int, Meaning]
     #: The columns that the referee has spoken of.
     said: dict[int, Saying] = field(default_factory=dict)
+    #: Those that were taken for notes only because their first cells hold words.
+    spare: set[int] = field(default_factory=set)
     layout: Layout | None = None
     #: Whose log the whole table is, and of which game session.
     owner: str = ""

@@ -39,7 +39,14 @@ class Labels:
         ]
         has_places = header.has("session", "date")
         hinted = header.columns("session", "note", "type") if has_places else self._texts
-        self._hints = [body.column(index, _HINT.search) for index in hinted]
+        #: Whatever such a column holds, it says that the row is spending.
+        self._purposes = [
+            i for i in self._texts if words(header.cells[i]) in ("spent on", "bought")
+        ]
+        self._hints: list[Column[object]] = [
+            body.column(index, bool if index in self._purposes else _HINT.search)
+            for index in hinted
+        ]
         texts, rows = (
             max((len(header.sample(index)) for index in indexes), default=0)
             for indexes in (self._texts, self._figures)
@@ -70,7 +77,9 @@ class Labels:
             if field in usual and (field, index) != ("spent", body.index("type")):
                 cells[index] = "" if index in self._figures else text
                 return Label(text, field)
-            if index in self._texts and (not found.text or SUMMING.search(words(text))):
+            if index in self._purposes:
+                found = Label(f"Spent on {text}")
+            elif index in self._texts and (not found.text or SUMMING.search(words(text))):
                 found = Label(text)
         return found
 
