@@ -64,8 +64,8 @@ class Slip:
         if names & {"rules", "settings"}:
             names |= {"rules", "settings"}
         changes = {name: right.get(name, NOTHING.get(name)) for name in names}
-        if "method" in names:
-            changes = {name: right.get(name) for name in names}
+        if "method" in names and typist.ledger.rules_show().training.methods[right["method"]].fee:
+            changes.pop("fee", None)  # The method has its own.
         changes = {name: value for name, value in changes.items() if value is not None}
         if "xp" in changes and "in_" in right | wrong:
             changes["amount"] = changes.pop("xp")
