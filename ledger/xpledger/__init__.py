@@ -4,13 +4,13 @@ from xpledger.commands.base import Surroundings
 from xpledger.commands.club_pages import WrittenPages
 from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
 from xpledger.commands.front_ends import server_connection
-from xpledger.commands.integrity import Verification
+from xpledger.commands.integrity import Recovery, Verification
 from xpledger.commands.operation import parameters_of
 from xpledger.commands.paging import checked_page
 from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.importing.outcome import ImportOutcome
+from xpledger.importing.outcome import ImportOutcome, TableReading
 from xpledger.ledger import Ledger
 from xpledger.limits import name as checked_name
 from xpledger.names import key as name_key
@@ -44,7 +44,6 @@ from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Method, Severity
 from xpledger.store.backends import is_url, without_password
-from xpledger.store.output import output_file
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import counted, listed, span, without_controls
 from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
@@ -85,6 +84,7 @@ __all__ = [
     "Outcome",
     "Passage",
     "Quote",
+    "Recovery",
     "Refusal",
     "Replay",
     "RequestView",
@@ -98,6 +98,7 @@ __all__ = [
     "SubskillChance",
     "Suggestion",
     "Surroundings",
+    "TableReading",
     "TableView",
     "Terms",
     "Verification",
@@ -119,7 +120,6 @@ __all__ = [
     "name_key",
     "nearest",
     "news_of",
-    "output_file",
     "parameters_of",
     "passages_of",
     "price_list",

@@ -7,6 +7,7 @@ import pytest
 from tests.html.conftest import QUIET
 from tests.web.visitors import Visitor, club
 from xpledger_cli.commands.serving import make_demo
+from xpledger_web import jobs
 from xpledger_web.addresses import Addresses
 from xpledger_web.server import Server
 
@@ -20,8 +21,9 @@ def data_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def serve(location):
+def serve(location, monkeypatch):
     """Starts a server on the test's campaign, on a free port of 127.0.0.1."""
+    monkeypatch.setattr(jobs, "PATIENCE", 60)  # No page of progress, however busy the computer is.
     with ExitStack() as stack:
 
         def start(**addresses):

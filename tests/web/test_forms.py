@@ -102,6 +102,83 @@ def test_an_old_page_cannot_buy_a_level_that_it_did_not_show(referee, ledger, id
     assert ledger.sheet("ana").skills["Beam Weapons"] == 2
 
 
+def test_a_new_character_has_the_levels_in_the_boxes_and_the_lines(referee, ledger):
+    typed = {"skills.Beam Weapons": "3", "skills": "medical = 2\nmelee", "abilities.STR": "45"}
+    seen = referee.do("character_add", name="Cy", experienced="true", step="preview", **typed)
+    again = referee.post("/do/character_add", seen.form("/do/character_add"), step="edit")
+    referee.post("/do/character_add", again.form("/do/character_add"))
+    cy = ledger.sheet("cy")
+    assert cy.skills == {"Beam Weapons": 3, "Medical": 2, "Melee Weapons": 1}
+    assert cy.abilities == {"STR": 45}
+
+
+#: One after another, what a referee types into each form. LAST is the number of the last entry.
+EVENING = """
+session_start title=Dusk date=2026-05-01
+character_add name=Cy psa=Military experienced=true
+character_set name=Cy player=Jo
+character_rename name=Cy new=Cyd
+character_favour name=Cyd add=medical
+table_seat names=Cyd table=South
+award names=Ana xp=90
+buy name=Ana skill=melee
+raise_ name=Ana ability=STR points=2
+spend name=Ana xp=2 note=Lore
+refund name=Ana amount=1
+grant name=Ana skill_or_ability=medical to=2
+lower name=Ana skill=medical to=1
+credits_add names=Ana amount=50
+credits_spend names=Ana amount=5
+credits_give giver=Ana receiver=Cyd amount=5
+exchange name=Ana amount=1 in_=xp gets=10 gets_in=credits
+train_start name=Ana skill=beam method=hypno
+train_cancel name=Ana
+request_train name=Ana skill=beam method=hypno
+request_approve entries=LAST
+train_finish name=Ana ruling=Quick
+request_buy name=Ana skill=melee
+request_decline entry=LAST reason=Later
+request_raise name=Ana ability=STR points=1
+request_withdraw entry=LAST
+request_spend name=Ana xp=1
+item_add owner=Ana item=Radio kind=machine
+item_give owner=Ana item=Radio receiver=Cyd
+breakdown owner=Cyd item=Radio severity=minor
+repair owner=Cyd item=Radio field=false fee=5
+advance duration=1d
+item_remove owner=Cyd item=Radio
+void entries=LAST
+undo
+redo
+restore entries=BEFORE
+spend name=Cyd xp=5 ruling=Loan
+void entries=LAST
+allow entry=BEFORE reason=Agreed
+dispute_open character=Ana claim=3 text=More
+dispute_settle entry=LAST text=No
+character_retire name=Cyd
+rules_adopt settings=awards.session_cap=200
+session_merge session=3
+amend entry=7 amount=21
+"""
+
+
+def test_every_write_can_be_made_from_its_own_form(referee, ledger):
+    lines = [line.split() for line in EVENING.strip().splitlines()]
+    assert {operation for operation, *_ in lines} == ACTIONS.keys()
+    for operation, *words in lines:
+        last, path = int(ledger.receipt().split("-")[1]), f"/do/{operation}"
+        voided = (ledger.log(kind=["item-removed", "xp-spent"], all=True).entries or [None])[-1]
+        numbers = {"LAST": last, "BEFORE": voided and voided.number}
+        typed = {n: str(numbers.get(v, v)) for n, _, v in (word.partition("=") for word in words)}
+        page = referee.get(f"{path}?entry={typed.get('entry', '')}" if "entry" in typed else path)
+        assert [name for name in typed if f'name="{name}"' not in page.html] == []
+        page = referee.post(path, page.form(path), **typed)
+        if "Nothing is recorded yet" in page.text:
+            page = referee.post(path, page.form(path))
+        assert (page.status, ledger.receipt().split("-")[1] != str(last)) == (200, True), page.text
+
+
 def test_a_form_needs_its_token_and_leads_only_to_this_app(referee, ledger):
     assert referee.do("award", xp="1", names="Ana", csrf_token="").status == 400
     assert ledger.sheet("ana").xp.available == 20
@@ -109,11 +186,25 @@ def test_a_form_needs_its_token_and_leads_only_to_this_app(referee, ledger):
         assert referee.do("award", xp="1", names="Ana", back=back).path == "/?"
 
 
-def test_a_page_is_sent_again_only_when_something_is_recorded(sam, ledger, ids):
-    address, headers = f"/characters/{ids['Ana']}", {"X-Receipt": ledger.receipt()}
-    assert sam.get(address, headers=headers).status == 204
-    ledger.award(1, "ana", note="From the terminal")
-    assert "From the terminal" in sam.get(address, headers=headers).text
+def test_a_page_is_sent_again_only_when_something_is_recorded(sam, referee, ledger, ids):
+    def follows(visitor, write):
+        address = f"/characters/{ids['Ana']}"
+        (version,) = re.findall('data-version="(.*?)"', visitor.get(address).html)
+        write()
+        return visitor.get(address, headers={"X-Version": version}).status != 204
+
+    assert not follows(referee, ledger.status)
+    assert follows(referee, lambda: ledger.award(1, "tess"))
+    assert not follows(sam, lambda: ledger.award(1, "tess"))
+    for write in (
+        lambda: ledger.award(1, "ana"),
+        ledger.undo,
+        lambda: ledger.credits_give(5, "bart", "ana"),
+        lambda: ledger.amend(7, character="tess"),
+        lambda: ledger.advance("1d"),
+        lambda: ledger.character_set("tess", player="Sam"),
+    ):
+        assert follows(sam, write)
 
 
 def test_users_text_stays_text(site, referee, ledger):

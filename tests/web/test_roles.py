@@ -14,7 +14,7 @@ from xpledger_web.wording import ACTIONS
 
 #: These open or replace a campaign, or serve the web app itself.
 NOT_SERVED = """author campaign_id close create create_from discreet_entries discreet_statement
-imported_entries init init_from open recover rules_from_text""".split()  # noqa: SIM905
+imported_entries init init_from open player_version recover rules_from_text""".split()  # noqa: SIM905
 #: All that a player can reach. A new route is the referee's until it is listed here.
 PLAYERS_ROUTES = {
     "GET /",
@@ -50,7 +50,7 @@ def visit(visitor, method, path):
 
 
 def leaked(page, secrets=OTHERS + NEVER):
-    text = re.sub(r"[0-9a-f]{32}|[\w.-]{40,}", "", page.html)  # Ids and tokens hold any digits.
+    text = re.sub(r"[0-9a-f]{16,}|[\w.-]{40,}", "", page.html)  # Ids and tokens hold any digits.
     return [each for each in secrets if each in text]
 
 
@@ -161,7 +161,7 @@ def test_no_viewpoint_shows_a_player_what_is_not_theirs(site, ids, sam, is_open)
 
 def test_another_character_and_no_character_get_the_same_answer(sam, ids):
     for operation in ("sheet", "statement", "log", "replay", "quote_all", "request_list", "report"):
-        typed = (ids["Bartholomew"], "Bartholomew", "bart", "Bartolomew", "Nobody", "0" * 32)
+        typed = (ids["Bartholomew"], "Bartholomew", "bart", "Bartolomew", "Nobody", "0" * 16)
         replies = {
             (page.status, page.html) for name in typed if (page := sam.read(operation, name=name))
         }

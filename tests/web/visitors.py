@@ -1,5 +1,6 @@
 """A campaign with secrets in it, and people who visit it without a browser."""
 
+import io
 import json
 import secrets
 from html import unescape
@@ -122,6 +123,12 @@ class Visitor:
             sent.append(("csrf_token", self._csrf))
         data = {name: [value for each, value in sent if each == name] for name, _ in sent}
         return self._open("POST", address, data=data)
+
+    def upload(self, address, name, content, **fields):
+        data = {"file": (io.BytesIO(content), name), **fields}
+        if address.startswith("/api/"):
+            return self._open("POST", address, data=data, headers=self._bearer())
+        return self._open("POST", address, data=data | {"csrf_token": self._csrf})
 
     def do(self, operation, **fields):
         return self.post(f"/do/{operation}", **{"key": secrets.token_hex()} | fields)

@@ -50,7 +50,7 @@ def campaign_app(host: Host, campaign: Campaign) -> Flask:
         if request.endpoint == "asset" or request.blueprint == login.screen.name:
             return None
         g.gate = login.identify()
-        if request.method == "GET" and request.headers.get("X-Receipt") == gate().receipt:
+        if request.method == "GET" and request.headers.get("X-Version") == gate().version:
             return Response(status=204)
         return None
 

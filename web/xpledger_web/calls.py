@@ -30,7 +30,8 @@ def perform(ledger: Ledger, operation: str, arguments: Arguments) -> Any:
     if "rules" in keywords:
         keywords["rules"] = rules_of(keywords["rules"])
     if "file" in keywords:
-        keywords["file"] = _opened(keywords["file"])
+        name, content = keywords["file"]
+        keywords = {"name": name, **keywords, "file": io.BytesIO(content)}
     *leading, rest = _positional(operation)
     positional = [*map(keywords.pop, leading), *keywords.pop(rest, ())]
     try:
@@ -54,12 +55,6 @@ def rules_of(given: str) -> str | Ruleset:
         problem = "Rules are the name of a shipped ruleset, or the TOML text of your own."
         raise InputError("bad-rules", problem, f"The shipped rulesets are {listed(shipped)}.")
     return Ledger.rules_from_text(given)
-
-
-def _opened(upload: Upload) -> io.BytesIO:
-    file = io.BytesIO(upload.content)
-    file.name = upload.name
-    return file
 
 
 @cache

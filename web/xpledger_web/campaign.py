@@ -1,12 +1,17 @@
 """The campaign that is being served, and all that its requests share."""
 
-from xpledger import Ledger, Status
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 from xpledger_web.access.credentials import Credentials
 from xpledger_web.access.rates import FAILED_LOGINS, PLAYER_WRITES, Rate
 from xpledger_web.calls import Upload
 from xpledger_web.jobs import Job, Jobs
 from xpledger_web.pool import Pool
 
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 200
 #: How many characters a page shows.
 PARTY_PAGE = 18
 
@@ -25,14 +30,17 @@ class Campaign:
         #: Spreadsheets that wait for a referee to confirm their import.
         self.uploads: dict[str, Upload] = {}
         self.last_audit: Job | None = None
-        self._overview: tuple[str, Status] | None = None
+        self._reads: tuple[str, dict[object, Any]] = ("", {})
 
-    def overview(self, ledger: Ledger, receipt: str) -> Status:
-        """It is read once for each write, however many pages are open."""
-        known = self._overview
-        if not known or known[0] != receipt:
-            self._overview = known = (receipt, ledger.status(limit=PARTY_PAGE))
-        return known[1]
+    def remembered(self, receipt: str, question: object, read: Callable[[], T]) -> T:
+        """A read gives the same until something is recorded, however many pages ask for it."""
+        known_at, answers = self._reads
+        if known_at != receipt or len(answers) > _MOST_REMEMBERED:
+            _, answers = self._reads = (receipt, {})
+        if question not in answers:
+            answers[question] = read()
+        answer: T = answers[question]
+        return answer
 
     def close(self) -> None:
         self.jobs.close()

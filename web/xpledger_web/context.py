@@ -64,4 +64,4 @@ def back() -> str:
 
 def is_following() -> bool:
     """Whether an open page is asking for itself again, and not a person for a page."""
-    return "X-Receipt" in request.headers
+    return "X-Version" in request.headers

@@ -78,6 +78,8 @@ class Form:
         if self.operation == "dispute_open":
             main = [*(["entry"] if "entry" in typed else ["character", "claim"]), *main]
             every = [n for n in every if n in (*main, *typed)]
+        if self.operation == "character_add" and not self._choices("race"):
+            main.remove("race")
         if "settings" in typed and "rules" not in typed:
             main = [name for name in main if name != "rules"]
         shown = [n for n in every if n in typed or (n not in _OFFERED and self._is_in_the_game(n))]
@@ -102,9 +104,9 @@ class Form:
             "abilities": rules.abilities,
             "check_rolls": rules.breakdown,
             "credits": CREDITS in terms.currencies,
-            "favour": rules.areas or rules.groups,
+            "favour": rules.areas or rules.words.psa,
             "in_": len(terms.currencies) > 1,
-            "psa": rules.areas,
+            "psa": rules.areas or rules.words.psa,
             "rolls": rules.breakdown,
             "skills": rules.skills or rules.levels.any_trait,
             "stop_at_breakdown": rules.breakdown,
@@ -119,6 +121,8 @@ class Form:
         label, hint = label_of(self.operation, name, self._rules)
         required = parameter.required and (self.operation, name) != ("character_set", "player")
         made = Field(name, label, hint, "text", values, required or name == "text")
+        typed = self._values.items()
+        made.cells = {key.partition(".")[2]: v for key, v in typed if key.startswith(f"{name}.")}
         choices = self._choices(name) or [(each, each) for each in parameter.choices]
         if name == "rules":
             made.widget, made.choices = "rules", choices
@@ -127,9 +131,8 @@ class Form:
         elif name in _CHARACTERS and (name != "name" or self.operation not in _OWN_NAME):
             if self._gate.person.is_referee or name != "teacher":
                 made.widget, made.choices = "select", self._characters(values)
-        elif parameter.pairs and name != "skill":
-            typed = self._values.items()
-            made.cells = {k.partition(".")[2]: v for k, v in typed if k.startswith(f"{name}.")}
+        elif made.cells or (parameter.pairs and name != "skill"):
+            choices = [] if name == "skill" else choices
             known = dict(choices)
             made.widget = "grid"
             made.choices = choices + [(key, "") for key in made.cells if key not in known]

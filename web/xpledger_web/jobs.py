@@ -26,7 +26,9 @@ DESTINATIONS = {"backup": "path", "export": "output", "report": "output", "repor
 
 #: Past these, the work goes to a process of its own: Python runs one thread at a time.
 MANY_ENTRIES, MANY_BYTES = 5_000, 100_000
-_MOST_KEPT, _MOST_AT_ONCE = 20, 2
+#: The seconds for which a page waits, before it shows progress instead.
+PATIENCE = 1.0
+_MOST_KEPT, _MOST_AT_ONCE = 8, 2
 
 Progress = Callable[[str, int, int], None]
 
@@ -46,8 +48,11 @@ class Job:
         #: What shows the result, for a page that had to wait for it.
         self.finish: Callable[[Job], Any] | None = None
 
-    def is_done(self, within: float = 0) -> bool:
-        return not wait([self.future], within).not_done
+    def is_done(self) -> bool:
+        return self.future.done()
+
+    def is_done_soon(self) -> bool:
+        return not wait([self.future], PATIENCE).not_done
 
     def result(self) -> Any:
         result = self.future.result()

@@ -80,6 +80,10 @@ def from_fields(operation: str, fields: Iterable[tuple[str, str]]) -> Arguments:
             given.setdefault(name, {}).update([(key, text)] if dotted else _pairs(name, text))
         else:
             given[name] = text
+    for name, items in given.items():
+        if signature[name].many and signature[name].pairs and "=" in "".join(items):
+            levels = (item.partition("=") for item in items)
+            given[name] = {key.strip(): level.strip() or None for key, _, level in levels}
     return from_json(operation, given)
 
 
@@ -120,8 +124,7 @@ def _argument(name: str, parameter: Parameter, value: Any) -> Any:
         raise FieldError(name, "A file has to be uploaded. No path is accepted.")
     if parameter.pairs and isinstance(value, dict):
         if parameter.many:
-            pairs = (key if each is None else f"{key}={each}" for key, each in value.items())
-            return list(pairs)
+            return {key: _level(each) for key, each in value.items()}
         return {key: _single(name, parameter, each) for key, each in value.items()}
     if parameter.many:
         items = value if isinstance(value, list) else [value]
@@ -129,6 +132,11 @@ def _argument(name: str, parameter: Parameter, value: Any) -> Any:
     if parameter.pairs:
         raise FieldError(name, "This takes names, each with its value.")
     return _single(name, parameter, value)
+
+
+def _level(value: Any) -> Any:
+    """The library judges all else: no level at all, or the skill that takes another's place."""
+    return int(value) if isinstance(value, str) and re.fullmatch(_NUMBER, value) else value
 
 
 def _single(name: str, parameter: Parameter, value: Any) -> Any:
@@ -161,7 +169,10 @@ def as_fields(arguments: Mapping[str, Any]) -> Fields:
     fields = []
     for name, value in arguments.items():
         if isinstance(value, Mapping):
-            fields += [(f"{name}.{key}", _text(each)) for key, each in value.items()]
+            fields += [
+                (name, key) if each is None else (f"{name}.{key}", _text(each))
+                for key, each in value.items()
+            ]
         elif value is not None:
             items = value if isinstance(value, list | tuple) else [value]
             fields += [(name, _text(each)) for each in items]

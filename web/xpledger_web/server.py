@@ -53,7 +53,7 @@ class Server:
             channel_timeout=30,
             asyncore_use_poll=True,
             # Above the app's own limits, so that a file that is a little too large is explained.
-            max_request_body_size=5 * UPLOAD_BYTES,
+            max_request_body_size=2 * UPLOAD_BYTES,
             ident="xpledger",
             trusted_proxy=LOOPBACK if addresses.public_url else None,
             trusted_proxy_headers="x-forwarded-for" if addresses.public_url else "",

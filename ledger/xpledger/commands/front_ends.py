@@ -1,12 +1,13 @@
 """What a front end with logins and forms needs, and no command is named for."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import operation
 from xpledger.commands.paging import page_of_list
-from xpledger.domain.character import BROKEN, DUE
+from xpledger.domain.character import BROKEN, DUE, played_by
 from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.disputes import DisputeOpened
 from xpledger.domain.kinds import DECLARED
@@ -29,6 +30,14 @@ class FrontEnds(CommandBase):
     def campaign_id(self) -> str:
         """What the campaign is known by, in every backup of it too."""
         return self._store.campaign_id
+
+    def player_version(self, player: str) -> str:
+        """Changes with each entry on a player's characters or the campaign, and with no other."""
+        store = self._store
+        with store.db.atomic():
+            own = map(store.character, sorted(store.having(played_by(player))))
+            versions = [(each.id, each.version) for each in (store.campaign(), *own)]
+        return sha256(repr(versions).encode()).hexdigest()[:32]
 
     @staticmethod
     def rules_from_text(text: str) -> Ruleset:

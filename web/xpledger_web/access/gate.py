@@ -1,7 +1,7 @@
 """One person's way to the campaign, for one request. Pages and the API have no other."""
 
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from xpledger import Ledger, Outcome, Status, StoreError, Suggestion, XpledgerError, name_key
@@ -9,7 +9,7 @@ from xpledger_web.access import roles
 from xpledger_web.access.credentials import Person
 from xpledger_web.access.players import Player
 from xpledger_web.calls import Arguments, perform
-from xpledger_web.campaign import Campaign
+from xpledger_web.campaign import PARTY_PAGE, Campaign
 from xpledger_web.jobs import LONG, Job
 
 
@@ -20,14 +20,13 @@ class Gate(ExitStack):
 
     def __call__(self, operation: str, /, **arguments: Any) -> Any:
         """Call a method of `Ledger`. An argument of None is one that is not given."""
-        if operation in LONG:
-            return self.start(operation, **arguments).result()
         try:
-            admitted = self._admit(operation, arguments)
-            if self._player:
-                result = self._player.answer(operation, admitted)
+            if operation in LONG:
+                result = self.start(operation, **arguments).result()
+            elif self._player:
+                result = self._player.answer(operation, self._admit(operation, arguments))
             else:
-                result = perform(self._ledger, operation, admitted)
+                result = perform(self._ledger, operation, self._admit(operation, arguments))
         except StoreError:
             raise
         except XpledgerError as error:
@@ -37,6 +36,13 @@ class Gate(ExitStack):
         if isinstance(result, Outcome):
             result.suggestions = self._open_to_them(result.suggestions)
         return result
+
+    def read(self, operation: str, /, **arguments: Any) -> Any:
+        """A read, remembered for this person until something is recorded."""
+        question = (self.person, self.sees_everyone, operation, repr(arguments))
+        return self.campaign.remembered(
+            self.receipt, question, partial(self, operation, **arguments)
+        )
 
     def start(self, operation: str, /, **arguments: Any) -> Job:
         """Begin one of the long operations."""
@@ -56,13 +62,27 @@ class Gate(ExitStack):
 
     @cached_property
     def receipt(self) -> str:
-        """As the request began. Whatever is recorded after it makes an open page ask again."""
+        """As the request began."""
         return str(self("receipt"))
 
     @cached_property
+    def version(self) -> str:
+        """What an open page asks with. A player's phone need not follow the others' entries."""
+        return self.receipt if self.sees_everyone else self._ledger.player_version(self.person.name)
+
+    @cached_property
     def overview(self) -> Status:
-        """`status`, with the first page of the party. Every page's heading needs it."""
-        status = self.campaign.overview(self._ledger, self.receipt)
+        """What every page's heading needs: `status`, with as little of the party as it gives."""
+        return self._status(1)
+
+    @cached_property
+    def party(self) -> Status:
+        """`status`, with the first page of the party."""
+        return self._status(PARTY_PAGE)
+
+    def _status(self, limit: int) -> Status:
+        read = partial(self._ledger.status, limit=limit)
+        status = self.campaign.remembered(self.receipt, ("status", limit), read)
         return self._player.own_part(status, {}, {}) if self._player else status
 
     @cached_property

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import Audit, InputError
+from xpledger import Audit, Finding, InputError
 from xpledger_web.access import roles
 from xpledger_web.actions import tell
 from xpledger_web.context import campaign, gate, referees_only
@@ -19,11 +19,11 @@ _FINDINGS, _SETTLED, _LINES = 50, 10, 40
 @screen.get("/audit")
 def audit() -> str:
     roles.check(gate().person.role, "audit")
-    if not campaign().last_audit:
-        _begin()
-    found, job = latest_audit(), campaign().last_audit
-    assert job
-    if job.is_done() and not found:
+    job = campaign().last_audit
+    if not job or (_is_small() and job.receipt != gate().receipt):
+        job = _begin()
+    found = _result(job)
+    if job.is_done() and job.future.exception():
         campaign().last_audit = None
         job.result()  # It failed, and this says why.
     disputes = gate()("dispute_list")
@@ -45,11 +45,21 @@ def audit_again() -> ResponseReturnValue:
     return redirect("/audit", 303)
 
 
-def latest_audit() -> Audit | None:
-    """A small campaign is audited again after every write, and a large one when it is asked for."""
+def known_findings() -> list[Finding]:
+    """Those of the last audit. Everyday writes add none, so a clean one is not made again."""
     job = campaign().last_audit
-    if entries_of(gate().receipt) <= MANY_ENTRIES and (not job or job.receipt != gate().receipt):
-        job = _begin()
+    found = _result(job)
+    if _is_small() and (not job or (found and found.findings and job.receipt != gate().receipt)):
+        found = _result(_begin())
+    return found.findings if found else []
+
+
+def _is_small() -> bool:
+    """A large campaign is audited only when it is asked for."""
+    return entries_of(gate().receipt) <= MANY_ENTRIES
+
+
+def _result(job: Job | None) -> Audit | None:
     if not job or not job.is_done() or job.future.exception():
         return None
     found: Audit = job.result()
@@ -60,7 +70,7 @@ def _begin() -> Job:
     job = campaign().last_audit
     if not job or job.is_done():
         job = campaign().last_audit = gate().start("audit")
-    job.is_done(within=1)
+    job.is_done_soon()
     return job
 
 

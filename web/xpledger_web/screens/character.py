@@ -10,7 +10,7 @@ from xpledger_web.wording import action_of
 
 screen = Blueprint("character", __name__)
 
-_LINES, _ANSWERS = 40, 3
+_LINES, _ANSWERS = 30, 3
 _CHANGES = (
     *("spend", "refund", "grant", "lower", "item_add", "character_favour", "character_set"),
     *("character_rename", "character_retire"),
@@ -20,7 +20,7 @@ _CHANGES = (
 @screen.get("/characters/<character>")
 def sheet(character: str) -> tuple[str, int]:
     viewpoint, page = query.asked("sheet", *query.VIEWPOINT), query.page(_LINES)
-    sheet, rules = gate()("sheet", name=character, **viewpoint), gate()("rules_show")
+    sheet, rules = gate().read("sheet", name=character, **viewpoint), gate().read("rules_show")
     is_own = gate().owns(sheet.id)
     can_act = is_own and not (viewpoint or sheet.retired)
     asked = query.asked("statement", "in_", "private") | viewpoint | page.arguments
@@ -31,9 +31,13 @@ def sheet(character: str) -> tuple[str, int]:
             statement = gate()("statement", name=sheet.id, **asked, **claim)
     except InputError as error:
         problem = str(error)
-    requests = gate()("request_list", name=sheet.id, all=True) if can_act else []
-    disputes = gate()("dispute_list") if is_own and not viewpoint else []
-    changes = [each for each in _CHANGES if rules.areas or each != "character_favour"]
+    statement = charted = statement or gate().read("statement", name=sheet.id, **asked)
+    if "chart" in request.args:
+        charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
+    requests = gate().read("request_list", name=sheet.id, all=True) if can_act else []
+    disputes = gate().overview.disputes if is_own and not viewpoint else []
+    has_favour = rules.areas or rules.words.psa
+    changes = [each for each in _CHANGES if has_favour or each != "character_favour"]
     shown = render_template(
         "character.html",
         sheet=sheet,
@@ -41,11 +45,12 @@ def sheet(character: str) -> tuple[str, int]:
         viewpoint=viewpoint,
         is_own=is_own,
         can_act=can_act,
-        offers=gate()("quote_all", name=sheet.id) if can_act else None,
+        offers=gate().read("quote_all", name=sheet.id) if can_act else None,
         waiting=[each for each in requests if each.status == "waiting"],
         answered=[each for each in requests if each.status != "waiting"][: -_ANSWERS - 1 : -1],
-        disputes=[each for each in disputes if each.opened.character_id == sheet.id][-_ANSWERS:],
-        statement=statement or gate()("statement", name=sheet.id, **asked),
+        disputes=[each for each in disputes if each.opened.character_id == sheet.id],
+        statement=statement,
+        charted=charted,
         problem=problem,
         page=page,
         changes={each: action_of(each, rules).title for each in changes if gate().may(each)},

@@ -50,7 +50,7 @@ def download(operation: str, arguments: Arguments, file: Path) -> Response:
 
 def follow(job: Job, finish: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
     """What `finish` makes of a job: at once if it is quick, and else after a page of progress."""
-    if job.is_done(within=1.5):
+    if job.is_done_soon():
         return finish(job)
     job.finish = finish
     return redirect(f"/jobs/{job.id}", 303)

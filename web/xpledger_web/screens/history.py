@@ -54,7 +54,7 @@ def history() -> str:
         if not own:
             return render_template("own.html", own=own)
         filters["name"] = own[0].id
-    status = gate()("status", limit=PARTY_PAGE, **viewpoint) if viewpoint else now
+    status = gate()("status", limit=PARTY_PAGE, **viewpoint) if viewpoint else gate().party
     chosen = gate()("sheet", name=filters["name"]) if "name" in filters else None
     kinds = KINDS.get(request.args.get("kind", ""), "").split()
     story = _story(filters | viewpoint | {"kind": kinds})

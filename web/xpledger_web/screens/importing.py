@@ -1,6 +1,7 @@
 """Bringing a spreadsheet in: upload, see how it is read and what it will do, and confirm."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
@@ -16,6 +17,7 @@ from xpledger_web.calls import Arguments, Upload
 from xpledger_web.context import UPLOAD_BYTES, campaign, gate
 from xpledger_web.failures import discreet, status_of
 from xpledger_web.jobs import Job
+from xpledger_web.json import encode
 from xpledger_web.parameters import FieldError, as_fields, from_fields
 from xpledger_web.screens.downloads import follow
 
@@ -61,7 +63,8 @@ def review(token: str) -> ResponseReturnValue:
         problem = InputError("usage", "That upload is no longer here. Choose the file again.")
         return render_template("import.html", problem=problem), 404
     choices = _choices()
-    if "expect" not in request.form:
+    # A choice that was changed since the page was made has not been seen yet.
+    if (request.form.get("step"), request.form.get("seen")) != ("confirm", _digest(choices)):
         return _preview(token, file, choices)
     key = key_of(token, choices)
     job = gate().start("import_", file=file, **choices, key=key, expect=request.form["expect"])
@@ -73,6 +76,7 @@ def review(token: str) -> ResponseReturnValue:
             if error.code != "changed":
                 raise
             return _preview(token, file, choices, is_afresh=True)
+        campaign().last_audit = None  # Rows that break the rules may have come in as they were.
         news = f"Imported {counted(outcome.count, 'entry', 'entries')} from {outcome.file}."
         tell([news[:300]], undo=outcome.entries[0].number if outcome.entries else None)
         return redirect("/", 303)
@@ -99,6 +103,7 @@ def _preview(
             choices=choices,
             fields=as_fields(choices),
             receipt=job.receipt,
+            seen=_digest(choices),
             is_afresh=is_afresh,
             ways=list(buttons_of(suggestions, ("import_", choices), gate()("rules_show"))),
             **shown,
@@ -106,6 +111,10 @@ def _preview(
         return page, status
 
     return follow(gate().start("import_", file=file, **choices, dry_run=True), finish)
+
+
+def _digest(choices: Arguments) -> str:
+    return sha256(encode(sorted(as_fields(choices)))).hexdigest()
 
 
 def _choices() -> Arguments:

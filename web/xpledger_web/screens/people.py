@@ -22,7 +22,7 @@ def people(**more: Any) -> str:
     credentials = campaign().credentials
     members = credentials.members()
     known = {name_key(each.name) for each in members}
-    players = {name_key(s.player): s.player for s in gate().overview.characters if s.player}
+    players = {name_key(s.player): s.player for s in gate().party.characters if s.player}
     return render_template(
         "people.html",
         members=members,

@@ -10,7 +10,7 @@ from xpledger import EntryView, Sheet, name_key, starts_a_word
 from xpledger_web.campaign import PARTY_PAGE
 from xpledger_web.context import gate
 from xpledger_web.screens import query
-from xpledger_web.screens.audit import latest_audit
+from xpledger_web.screens.audit import known_findings
 from xpledger_web.wording import action_of
 
 screen = Blueprint("table", __name__)
@@ -35,7 +35,6 @@ def home() -> ResponseReturnValue:
             return redirect(f"/characters/{own[0].id}")
         return render_template("own.html", own=own)
     status, rules, page = gate().overview, gate()("rules_show"), query.page(PARTY_PAGE)
-    audit = latest_audit()
     others = [*_OTHERS, *(_MONEY if len(status.terms.currencies) > 1 else ())]
     others += ["raise_"] * bool(rules.abilities) + ["advance"]
     return render_template(
@@ -44,7 +43,7 @@ def home() -> ResponseReturnValue:
         party=party_of(page, tonight=True),
         page=page,
         batches=_latest_batches(),
-        findings=audit.findings if audit else [],
+        findings=known_findings(),
         busy=gate()("character_list_busy", limit=PARTY_PAGE),
         others={each: action_of(each, rules).title for each in others},
     )
@@ -62,7 +61,7 @@ def party_of(page: query.Page, *, tonight: bool = False) -> Party:
     elif table:
         chosen = table.character_ids
     else:
-        status = gate()("status", **page.arguments) if page.offset else status
+        status = gate()("status", **page.arguments) if page.offset else gate().party
         return Party(status.characters, status.party_size)
     sheets = [gate()("sheet", name=each) for each in chosen[page.offset :][: page.size]]
     return Party(sheets, len(chosen), table.name if table else None)

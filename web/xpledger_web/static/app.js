@@ -39,12 +39,12 @@ function identity(node) {
 
 let latest = 0;
 
-// With the receipt that the page was made from, the server answers 204 if nothing has happened.
-async function refresh(address, receipt) {
+// With the version that the page was made from, the server answers 204 if nothing has happened.
+async function refresh(address, version) {
   const turn = ++latest;
   try {
     const reply = await fetch(address, {
-      headers: { "X-Receipt": receipt },
+      headers: { "X-Version": version },
       signal: AbortSignal.timeout(20000),
     });
     const text = await reply.text();
@@ -61,8 +61,8 @@ async function refresh(address, receipt) {
 
 async function follow() {
   const isBusy = page.querySelector("[data-busy]");
-  if (!document.hidden && page.dataset.receipt && !page.querySelector("[aria-busy]")) {
-    await refresh(location.href, isBusy ? "" : page.dataset.receipt);
+  if (!document.hidden && page.dataset.version && !page.querySelector("[aria-busy]")) {
+    await refresh(location.href, isBusy ? "" : page.dataset.version);
   }
   setTimeout(follow, isBusy ? POLL / 4 : POLL);
 }
@@ -76,6 +76,12 @@ function replay(form) {
 function showHelpers() {
   for (const each of page.querySelectorAll("[data-ticks], [data-copies]")) each.hidden = false;
 }
+
+// A server can refuse a file only by hanging up, or once all of it has been sent.
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  target.setCustomValidity(target.files[0]?.size > 20 * 2 ** 20 ? "A file can have 20 MB at most." : "");
+});
 
 let sliding;
 document.addEventListener("input", ({ target }) => {
