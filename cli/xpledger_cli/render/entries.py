@@ -17,7 +17,8 @@ def stated(look: Look) -> str:
 
 
 def told(look: Look) -> str:
-    return f'{stated(look)}  "{look.note}"' if look.note else stated(look)
+    text = stated(look) if look.tag else look.summary
+    return f'{text}  "{look.note}"' if look.note else text
 
 
 def headline(entry: EntryView) -> str:
@@ -48,8 +49,8 @@ class Listing:
         indent = self.line(str(entry.number), entry.character, text, tone, aside)
         if signed and look.note:
             self._screen.text(f'"{look.note}"', tone, indent)
-        for text, tone in particulars(look):
-            self._screen.text(text, tone, indent)
+        for detail in look.details:
+            self._screen.text(str(detail), _TONES[detail.role], indent)
 
     def line(
         self, number: str, name: str | None, text: str, tone: Tone = "plain", aside: str = ""

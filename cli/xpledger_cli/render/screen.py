@@ -70,6 +70,10 @@ class Screen:
     ) -> None:
         """`margin` is made of `cell`s and fills the first indent. `aside` goes to the right."""
         lead, last = margin or " " * indent, ""
+        fits = len(text) <= self.width - indent - hang and text.isascii() and text.isprintable()
+        if fits and not aside:  # Nearly every line of a long list.
+            self._write(lead + (self._toned(text, tone) if self._colour else text))
+            return
         for line in wrapped(inert(text), self.width - indent - hang):
             if last:
                 self._write(lead + self._toned(last, tone))
@@ -89,8 +93,10 @@ class Screen:
 
     def cell(self, text: str, width: int, side: str = "<", tone: Tone = "plain") -> str:
         """Padded to the width, and with the gap that parts it from the next."""
-        text = inert(text)
-        padding, text = " " * (width - width_of(text)), self._toned(text, tone)
+        is_plain = text.isascii() and text.isprintable()
+        text = text if is_plain else inert(text)
+        padding = " " * (width - (len(text) if is_plain else width_of(text)))
+        text = self._toned(text, tone) if self._colour else text
         return f"{padding}{text}  " if side == ">" else f"{text}{padding}  "
 
     def suggest(self, suggestion: Suggestion, indent: int = 0) -> None:

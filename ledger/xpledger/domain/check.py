@@ -34,7 +34,8 @@ def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
                     return (found,)
                 faults += (found,)
     for currency, amount in entry.charges if kind.can_charge else ():
-        if amount and amount > aggregate.balance(currency).available:
+        balance = aggregate.balances.get(currency)
+        if amount and amount > (balance.available if balance else 0):
             faults += (
                 shortfall(entry, aggregate, world.rules_at(place).currency(currency), amount),
             )

@@ -111,19 +111,24 @@ def fold(aggregate: A, story: Iterable[Entry], until: Place = END) -> A:
     return aggregate
 
 
-def apply_and_measure(entry: Entry, character: Character) -> dict[str, Balance]:
-    """Apply an entry, and give what it did to each balance that it touches."""
+def measure(entry: Entry, character: Character) -> dict[str, Balance]:
+    """Apply an entry to all but the balances, and give what it does to each that it touches."""
     totals, character.balances = character.balances, {}
     entry.apply(character)
     changes, character.balances = character.balances, totals
+    return changes
+
+
+def apply_and_measure(entry: Entry, character: Character) -> dict[str, Balance]:
+    changes, totals = measure(entry, character), character.balances
     for currency, change in changes.items():
-        character.account(currency).add(change)
+        (totals.get(currency) or character.account(currency)).add(change)
     return changes
 
 
 def effects_of(entry: Entry) -> dict[str, Balance]:
-    """The same for an entry that does not stand, as if on an empty sheet."""
-    return apply_and_measure(entry, Character(id=entry.originator_id))
+    """What an entry that does not stand would do, to an empty sheet."""
+    return measure(entry, Character(id=entry.originator_id))
 
 
 def refold(aggregate: A, events: Sequence[Entry]) -> A:

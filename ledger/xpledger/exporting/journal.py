@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from functools import cache, lru_cache, partial
 
 from msgspec.structs import astuple
@@ -30,24 +30,30 @@ def journal(run: ExportRun) -> Iterator[bytes]:
     # The same few amounts come round again and again.
     postings_of = lru_cache(maxsize=65_536)(partial(_postings, campaign.rules))
     latest = run.head.at.date().isoformat()
-    yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}\n".encode()
-    for moved in movements(run, view):
+    secrets = ", with private notes" * run.private
+    yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}{secrets}\n".encode()
+    for moved in movements(run, view, totals=False):
         entry, postings = moved.entry, ""
         for key, change in moved.moved.items():
             postings += postings_of(accounts[entry.originator_id], key, astuple(change))
         if not postings:
             continue
         day = (entry.source and entry.source.played) or played.get(entry.place[0])
-        day, text = _date(day) if day else entry.at.date().isoformat(), summary(entry, campaign)
+        day, text = _date(day) if day else _day_of(entry.at), summary(entry, campaign)
         if day > latest:
             latest = day
         if note := entry.original_note or entry.note:
             text += f" | {note}"
-        if private := run.private_text(view.story, entry):
+        if run.private and (private := run.private_text(view.story, entry)):
             text += f" | Private: {private}"
         run.entries += 1
-        yield _transaction(day, entry.shown, text, postings).encode()
+        yield _transaction(day, entry.stands_for or entry.number, text, postings).encode()
     yield from map(str.encode, _assertions(view, accounts, latest))
+
+
+@lru_cache(maxsize=1)
+def _day_of(at: datetime) -> str:
+    return at.date().isoformat()
 
 
 def _transaction(day: str, number: int, text: str, postings: str) -> str:

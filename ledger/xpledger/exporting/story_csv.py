@@ -4,6 +4,7 @@ import csv
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from datetime import datetime
 from functools import lru_cache
 
 from xpledger.exporting.movements import MovedEntry, movements, terms_of
@@ -56,7 +57,7 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             _text(told.working),
             _text(note),
             _text(told.by),
-            told.recorded_at.isoformat(" ")[:19],
+            _time_of(told.recorded_at),
             told.amends,
             _text(reason),
             told.played or played.get(told.session),
@@ -69,6 +70,11 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             row.append(_text(run.private_text(view.story, moved.entry)))
         run.entries += 1
         yield line(row)
+
+
+@lru_cache(maxsize=1)
+def _time_of(at: datetime) -> str:
+    return at.isoformat(" ")[:19]
 
 
 def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:

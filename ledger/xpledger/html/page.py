@@ -79,6 +79,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=template_loader(),
         autoescape=True,
+        optimized=False,  # Folding constants takes longer than one page gains by it.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

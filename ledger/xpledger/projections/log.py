@@ -83,7 +83,7 @@ def log_of(
             events = view.records.recorded(1, story.recorded, **selection)
         else:
             events = view.entries(start, **selection)
-        events = (event for event in events if not event.is_copy and start <= event.place)
+        events = (e for e in events if start <= e.place and not e.is_copy)
 
     if not (everything or kinds):
         events = (event for event in events if event.told)
@@ -92,7 +92,12 @@ def log_of(
         return narrate.as_recorded(event, status_of(story, event)) if everything else narrate(event)
 
     if not backwards:
-        return Log(map(told, events), False, view.label, _played(story.timeline.sessions))
+        return Log(
+            map(told if everything else narrate, events),
+            False,
+            view.label,
+            _played(story.timeline.sessions),
+        )
     limit = limit or limits.ENTRY
     latest = list(islice(events, offset, offset + limit + 1))
     listed = [told(event) for event in reversed(latest[:limit])]

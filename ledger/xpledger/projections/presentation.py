@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
 
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from xpledger.domain.features.repairs import EquipmentRepaired
@@ -32,7 +34,7 @@ class Detail(NamedTuple):
         return f"{self.label}: {text}" if self.label and self.text else self.label or text
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True, gc=False):
     summary: str
     #: "void" or "amended", for an entry that does not stand.
     tag: str
@@ -70,7 +72,10 @@ def look_of(entry: EntryView, beside: EntryView | None = None) -> Look:
 
 def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
     """Several levels that were bought at once read as one line."""
-    return map(_joined, _runs(entries, lambda entry: entry))
+    for is_purchase, neighbours in groupby(entries, lambda entry: entry.step is not UNSET):
+        yield from (
+            map(_joined, _runs(neighbours, lambda entry: entry)) if is_purchase else neighbours
+        )
 
 
 def lines_joined(lines: Iterable[Line]) -> Iterator[Line]:

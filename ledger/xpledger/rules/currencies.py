@@ -58,7 +58,7 @@ class Currency(Struct, frozen=True):
         return tidy(units.scaleb(-self.places, EXACT))
 
     def written(self, amount: Amount) -> str:
-        return f"{tidy(amount):,} {self.unit}"
+        return f"{amount if type(amount) is int else tidy(amount):,} {self.unit}"
 
 
 def tidy(amount: Amount) -> Amount:

@@ -58,7 +58,7 @@ class XpAwarded(Earning, frozen=True, kw_only=True):
 
     def apply(self, aggregate: Character) -> None:
         amount = self.amount
-        aggregate.account(XP).earned += amount
+        (aggregate.balances.get(XP) or aggregate.account(XP)).earned += amount
         if aggregate.award_session != self.place[0]:
             aggregate.award_session, aggregate.awards = self.place[0], {}
             aggregate.session_earned = 0
