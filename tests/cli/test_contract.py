@@ -60,7 +60,7 @@ def test_a_sheet_has_the_agreed_shape_alone_and_in_the_status(xp):
     assert only(ana, "name", "psa", "xp", "credits", "skills", "abilities", "training") == {
         "name": "Ana",
         "psa": "Military",
-        "xp": {"earned": 70, "spent": 50, "held": 0, "available": 20},
+        "xp": {"earned": 70, "spent": 50, "held": 0, "available": 20, "requested": 0},
         "credits": 500,
         "skills": {"Beam Weapons": 1, "Technician": 1},
         "abilities": {"STR": 40},

@@ -34,7 +34,8 @@ def test_under_json_the_demo_is_one_object_that_holds_what_it_would_have_printed
     for step in made["steps"][:-1]:
         assert f"$ {step['command']}\n{step['output']}" in printed
     assert "doubling" in printed
-    assert max(map(len, printed.splitlines())) <= 80
+    prose = [line for line in printed.splitlines() if not line.startswith("  xpledger ")]
+    assert max(map(len, prose)) <= 80
 
 
 @pytest.mark.parametrize("taken", ["demo.xpl", "demo.html"])

@@ -8,7 +8,7 @@ from xpledger_cli.usage import ARGUMENTS
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("award ana 3", '"ana" is not a whole number. `award` takes the number of XP, then the'),
+        ("award ana 3", '"ana" is not a number. `award` takes the number of XP, then the'),
         ("dispute open ana -m Why", "`dispute open` takes the entry's number."),
         ("buy ana", "Give the skill. `buy` takes the character's name, then the skill."),
         ("buy ana beam weapons", "too many words (weapons)"),

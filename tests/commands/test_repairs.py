@@ -239,3 +239,15 @@ def test_a_house_rule_may_make_the_shops_own_mechanic_roll(kat, roll, state):
     kat.repair("Kat", "Car", field=False, roll=roll, time_roll=1)
     kat.advance("1h")
     assert item(kat).state == state
+
+
+def test_a_repair_goes_with_its_mechanic_under_rules_that_ask_for_no_skill(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana")
+    mechanic = ledger.character_add("Bo").entries[0].number
+    ledger.item_add("ana", "Cart")
+    ledger.breakdown("ana", "cart", severity="minor")
+    ledger.repair("ana", "cart", field=True, mechanic="bo", takes="1h")
+    assert refusal(ledger.void, mechanic).code == "orphaned"
+    ledger.void(mechanic, cascade=True)
+    assert ledger.sheet("ana").items["Cart"].state == "broken"

@@ -10,7 +10,7 @@ def block(language, *lines):
 
 
 def test_stale_output_is_replaced_by_the_real_output():
-    page = performed(block("console", "$ xpledger init Dawn", "Stale"))
+    page = performed(block("console", "$ xpledger init Dawn --rules plain", "Stale"))
     assert "Stale" not in page
     assert "Dawn" in page.splitlines()[-2]
 

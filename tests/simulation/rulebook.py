@@ -185,6 +185,8 @@ class Table:
         if self.clock < thing.busy_until:
             return False
         if fact.kind == "repair":
+            if fact.other and fact.other not in self.heroes and not self.game.rolls_repairs:
+                return False
             return thing.broken or (thing.patched_by and not fact.in_field)
         if fact.kind == "severity":
             return thing.broken and thing.severity is None

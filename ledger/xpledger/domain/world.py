@@ -17,10 +17,16 @@ class KnowHow(NamedTuple):
     level: int = 0
     equipped: bool = False
     retired: bool = False
+    exists: bool = False
 
     @classmethod
     def of(cls, character: Character, skill: str) -> "KnowHow":
-        return cls(character.level(skill), character.owns_item_for(skill), character.retired)
+        return cls(
+            character.level(skill),
+            character.owns_item_for(skill),
+            character.retired,
+            character.exists,
+        )
 
 
 class World(Protocol):

@@ -73,9 +73,10 @@ def look_of(entry: EntryView, beside: EntryView | None = None) -> Look:
 def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
     """Several levels that were bought at once read as one line."""
     for is_purchase, neighbours in groupby(entries, lambda entry: entry.step is not UNSET):
-        yield from (
-            map(_joined, _runs(neighbours, lambda entry: entry)) if is_purchase else neighbours
-        )
+        if is_purchase:
+            yield from map(_joined, _runs(neighbours, lambda entry: entry))
+        else:
+            yield from neighbours
 
 
 def lines_joined(lines: Iterable[Line]) -> Iterator[Line]:

@@ -192,6 +192,18 @@ def _toolkit(
     return fault("equipment", problem, trade.skill, suggest=[kit])
 
 
+def _mechanic_has_joined(
+    entry: EquipmentRepaired, owner: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    """Where repairs take a skill, one who is not there is found to lack it instead."""
+    who, trade = entry.mechanic, rules.trade(owner.items[entry.item_id].kind)
+    if not who or trade or 0 < entry.origin <= world.format_1:
+        return None
+    if know_how_of(who, "", entry.place, owner, world).exists:
+        return None
+    return orphaned(f"{who.name} has not joined at this point of the story.")
+
+
 def _skilled(
     entry: EquipmentRepaired, owner: Character, rules: Ruleset, world: World
 ) -> Fault | None:
@@ -231,7 +243,7 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_repaired,
-    checks=(owned, at_hand, _needed, _toolkit, _skilled),
+    checks=(owned, at_hand, _needed, _mechanic_has_joined, _toolkit, _skilled),
     when_retired=True,
     reach=Reach.NOBODY,
     amendable=(

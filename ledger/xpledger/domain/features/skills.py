@@ -1,6 +1,6 @@
 """Buying and granting the levels of a trait."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -156,17 +156,10 @@ def _decide(entry: SkillPurchased, at: Situation, paid: Amount | None = None) ->
     return priced(entry, entry.price_due(at.character, at.rules), paid, at.rules)
 
 
-def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> Sequence[Entry]:
+def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> SkillPurchased:
     if typed := one_skill(changes):
         entry = replace(entry, skill=at.rules.skill_named(typed, at.character.known_traits))
-    entry = _decide(entry, at._replace(reprice=True), changes.get("paid"))
-    if "to" not in changes:
-        return [entry]
-    top = target_level(at.character, entry.skill, changes["to"], at.rules)
-    rest = None if entry.price_due(at.character, at.rules) else 0
-    levels = range(entry.level + 1, top + 1)
-    higher = (purchase(at.character, at.rules, entry.skill, level, rest) for level in levels)
-    return [entry, *(replace(each, start=entry.start) for each in higher)]
+    return _decide(entry, at._replace(reprice=True), changes.get("paid"))
 
 
 def _amend_grant(entry: SkillGranted, changes: Changes, at: Situation) -> SkillGranted:
