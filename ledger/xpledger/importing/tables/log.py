@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from xpledger import names
 from xpledger.errors import InputError
@@ -27,7 +28,7 @@ from xpledger.importing.tables.accounts import (
     figure_columns,
     written_in,
 )
-from xpledger.importing.tables.body import Body, label_of
+from xpledger.importing.tables.body import ABSENT, Body, label_of
 from xpledger.importing.tables.changes import Change, Changes
 from xpledger.importing.tables.chronology import Chronology
 from xpledger.importing.tables.dates import Dates
@@ -40,6 +41,7 @@ _EVERYONE = re.compile(
     r"(?:all|everyone|everybody|(?:the |whole )?party|group)(?: pcs| players| characters)?"
     r"(?:,? (?:except|but) (.+))?"
 )
+_REMEMBERED_CELLS = 100_000
 _BETWEEN_NAMES = re.compile(r"[,;&/+\n]|\band\b")
 
 
@@ -54,6 +56,11 @@ class TableLog:
         )
         self._checks = [column for column in self.columns if not column.is_change]
         self._has_names = body.header.has("character")
+        #: A long log repeats a few rows at other times, so each ordinary one is read once.
+        self._known: dict[object, tuple[list[Change], Owners, str]] = {}
+        timeless = set(range(len(body.header.cells))) - {*body.header.columns("session", "date")}
+        self._room = _REMEMBERED_CELLS // len(body.header.cells)
+        self._besides_time = itemgetter(*timeless, ABSENT)
         #: Who has had the figure of each merged range.
         self._given: set[tuple[Merge, Owners]] = set()
 
@@ -66,8 +73,11 @@ class TableLog:
             if sort:
                 yield from self._entries(cells) if sort == "entry" else self._opening(cells)
         for cells in body.rows():
-            place = time.place_of(cells)
-            if sort := summaries.sort(cells, place.is_own):
+            place, key = time.place_of(cells), self._besides_time(cells)
+            known = place is time.place and not time.is_unsound and self._known.get(key)
+            if known and summaries.expects_entry(place.is_own):
+                yield from self._changed(cells, *known)
+            elif sort := summaries.sort(cells, place.is_own):
                 if place is not time.place:
                     time.advance(place)
                 yield from self._entries(cells) if sort == "entry" else self._opening(cells)
@@ -88,9 +98,12 @@ class TableLog:
             self._time.check(cells)
         owners = (self._owners.of(cells) or ()) if self._has_names else ()
         if problems.count == before:
-            made = self._changed(cells, changes, owners)
+            note = self.body.note(cells)
+            made = self._changed(cells, changes, owners, note)
             if self._checks:
                 self._check(cells, made, owners)
+            elif self._summaries.was_ordinary and len(self._known) < self._room:
+                self._known[self._besides_time(cells)] = changes, owners, note
             return made
         problems.incomplete.update(owners, *(column.owners for column in self.columns))
         return []
@@ -103,7 +116,7 @@ class TableLog:
             for column, figure in written_in(cells, self._checks)
             if figure > 0 and column.index == next(i for i in column.account.fields if cells[i])
         ]
-        made = self._changed(cells, changes, owners)
+        made = self._changed(cells, changes, owners, body.note(cells))
         for row in (each for each in made if each.kind == AWARD):
             row.role, row.reference = OPENING, body.reference
             row.when *= self._time.place.is_own
@@ -112,10 +125,14 @@ class TableLog:
             self._check(cells, made, owners)
         return made
 
-    def _changed(self, cells: list[str], changes: list[Change], owners: Owners) -> list[Row]:
+    def _changed(
+        self, cells: list[str], changes: list[Change], owners: Owners, note: str
+    ) -> list[Row]:
         body, time, table = self.body, self._time, self.body.table
         line, title = body.line, time.title or cells[time.titles]
-        note, made = body.note(cells, time.place.remark) or title.strip(), []
+        if remark := time.place.remark:
+            note = body.note(cells, remark)
+        note, made = note or title.strip(), []
         for change in changes:
             column = change.column
             whose = column.owners or owners

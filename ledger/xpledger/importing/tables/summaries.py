@@ -59,15 +59,21 @@ class Summaries:
         self._if_not_last: dict[Owners, Doubt] = {}
         #: Whether an ordinary row would change none of the above.
         self._is_at_ease = False
+        self.was_ordinary = False
+
+    def expects_entry(self, is_placed: bool) -> bool:
+        """Whether only its words could make the row anything else."""
+        is_anchored = is_placed if self._time.has_places else self._has_names
+        return self._is_at_ease and is_anchored and not self._body.said
 
     def sort(self, cells: list[str], is_placed: bool) -> Sort:
         """`is_placed` says that the row has its own game session or date."""
-        if (
-            self._is_at_ease
-            and (is_placed if self._time.has_places else self._has_names)
-            and not (self._body.said or self._labels.has_hint(cells))
+        self.was_ordinary = (
+            self.expects_entry(is_placed)
+            and not self._labels.has_hint(cells)
             and (not self._has_names or type(self._owners[cells[self._owners.index]]) is tuple)
-        ):
+        )
+        if self.was_ordinary:
             return "entry"
         sort = self._sort(cells, self._labels.of(cells, is_placed), is_placed)
         is_waiting = self._is_after_sum or self._section or self._if_last or self._if_not_last
