@@ -68,6 +68,7 @@ def test_each_meaning_is_offered_as_a_command(party, xp, location, table, expect
     [
         ({"Log": "Session,Ana / 1,5 / 2,9", "strike": ["A3:B3"]}, "Row 3", [5, 14]),
         ({"Log": "Session,Ana,Zoë / 1,5,2 / 2,9,1", "strike": ["B3:B3"]}, '"9" is struck', [5, 14]),
+        ({"Log": "Session,PC,XP,Status / 1,Ana,5,ok / 2,Ana,9,Cancelled"}, "marked", [5, 14]),
         ({"Anna": "Session,XP / 1,5", "Zoë": "Session,XP / 1,2"}, 'Sheet "Anna"', [5, 0]),
         (
             {"Ana": "Session,XP / 1,5", "Zoë": "Session,XP,Luck / 1,2,1"},

@@ -27,6 +27,9 @@ T = TypeVar("T")
 _SPLIT_FIGURE = re.compile(r"(^|\0)[-+]?\d{1,3}\0\d{3}(\0|$)")
 #: Such as "+2 for the plan", "x2" and "2+1".
 _WORKING = re.compile(r"\s*([-+−x×*]\s?\d|\d+\s*[+x×*]\s*\d)")
+_CALLED_OFF = re.compile(
+    r"\s*(cancell?ed|void(ed)?|deleted|revoked|re[jt](ec|rac)ted|denied|pending|duplicate)\s*", re.I
+)
 _PAGE = 5_000
 _REMEMBERED = 20_000
 _MOST_SKIPPED = 100
@@ -146,6 +149,8 @@ class Body:
             if line in marks and not self._is_unmarked(cells):
                 continue
             if unknown and any(cells[index] for index in unknown):
+                if not self._stands(cells, unknown):
+                    continue
                 unknown = [index for index in unknown if self._is_harmless(index, cells[index])]
             yield cells
 
@@ -199,6 +204,23 @@ class Body:
         for index, mark in marks.items():
             if mark == "unsaved" and index < len(cells) and not cells[index]:
                 self._unsaved(index, cells)
+        return True
+
+    def _stands(self, cells: list[str], unknown: list[int]) -> bool:
+        """A word such as "cancelled", in a column with no meaning, may take back the row."""
+        for index in unknown:
+            if (word := _CALLED_OFF.fullmatch(cells[index])) and not self.said:
+                if all(is_blank(cells[each]) for each in self.header.columns(*AMOUNTS)):
+                    break
+                label = self.columns.qualified(word[1].lower())
+                self.problem(
+                    index,
+                    InputError("struck-out", f"The row is marked {shown(word[1])}."),
+                    Way("To leave out such rows", IGNORED, label),
+                    Way("If they count all the same", COUNTED, label),
+                )
+                self.problems.incomplete.update(self.vocabulary.characters)
+                return False
         return True
 
     def _unsaved(self, index: int, cells: list[str]) -> None:
