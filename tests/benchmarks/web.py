@@ -9,6 +9,7 @@ import json
 import random
 import re
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -266,6 +267,7 @@ def main():
     }
     parser.add_argument("--only", action="append", choices=parts, help="Run just this part.")
     arguments = parser.parse_args()
+    sys.setswitchinterval(0.0005)  # Or the phones here would hold up the one that is timed.
     shop = Workshop(arguments.folder, server=None)
     for part in arguments.only or parts:
         parts[part]()

@@ -15,6 +15,7 @@ from xpledger import Blank, Ledger
 from xpledger.commands.front_ends import FrontEnds
 from xpledger.commands.operation import parameters_of
 from xpledger_cli.command_lines import command_for, quoted
+from xpledger_cli.commands import MODULES
 
 STAGE = """
 init Club --set training.required=false
@@ -167,11 +168,12 @@ def library_nodes(kind):
 
 
 def test_the_library_names_no_flag_and_no_command():
-    commands = "|".join(name.strip("_").split("_")[0] for name in METHODS)
+    commands = "|".join(MODULES)
     named = [
         (file, node.value)
         for file, node in library_nodes(ast.Constant)
-        if re.search(rf"(?<![\w\\(-])--[a-z]{{2}}|xpledger ({commands})\b", str(node.value))
+        if isinstance(node.value, str)
+        and re.search(rf"(?<![\w\\(-])--[a-z]{{2}}|xpledger ({commands})\b", node.value)
     ]
     assert named == []
 

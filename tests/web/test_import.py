@@ -89,6 +89,13 @@ def test_a_large_file_is_read_apart_and_behind_a_page_of_progress(referee, ledge
     assert ledger.sheet("bo").xp.available == 4
 
 
+def test_an_unknown_name_leads_to_adding_the_character_and_back(referee):
+    review = referee.upload("/import", "log.csv", LOG + b"1,Quentin,2,The map\n")
+    form = referee.get(next(link for link in review.links if "character_add" in link))
+    added = referee.post("/do/character_add", form.form("/do/character_add"), name="Quentin")
+    assert "Quentin 0 2" in referee.post("/do/character_add", added.form("/do/character_add")).text
+
+
 def test_what_is_no_table_or_too_large_is_explained(referee):
     assert referee.upload("/import", "log.xlsx", b"PK\x03\x04 broken").status == 400
     page = referee.upload("/import", "log.csv", b"x" * (20 * 2**20 + 1))

@@ -27,6 +27,11 @@ def test_an_invitation_is_used_by_a_post_and_only_once(site):
     assert thief.get("/").status == 401
 
 
+def test_a_referee_who_opens_a_players_link_is_warned(site, referee):
+    page = referee.get(site.campaign.credentials.link("Sam", "player"))
+    assert "Using the link here logs referee out" in page.text
+
+
 def test_of_those_who_race_for_a_link_one_gets_in(location, ledger):
     with (
         closing(Credentials(location, ledger)) as one,

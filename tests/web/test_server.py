@@ -122,7 +122,8 @@ def test_a_public_address_is_a_whole_site(url):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, loopback has only one address")
-def test_the_switch_opens_the_port_and_closes_it_again(site, referee):
+def test_the_switch_opens_the_port_and_closes_it_again(site, referee, monkeypatch):
+    monkeypatch.setattr("xpledger_web.addresses._local_address", lambda: "127.0.0.2")
     port = site.addresses.port
     others = ["127.0.0.2", *["::1"] * has_ipv6_loopback()]
     with pytest.raises(ConnectionRefusedError):

@@ -39,7 +39,8 @@ def identify() -> Gate:
 @screen.get("/join/<link>")
 def invitation(link: str) -> str:
     """It only offers a button, because chat apps fetch every link that is pasted into them."""
-    return render_template("login.html", invited=True)
+    present = campaign().credentials.person(session.get("login", ""), "login")
+    return render_template("login.html", invited=True, present=present)
 
 
 @screen.post("/join/<link>")

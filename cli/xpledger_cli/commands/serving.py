@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -59,6 +60,8 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[server.login], daemon=True).start()
         gc.freeze()
         gc.enable()  # A short command does without it, but a server runs for weeks.
+        # A page gives up Python's lock at each query, and would wait 5 ms each time to get it back.
+        sys.setswitchinterval(0.0005)
         server.run()
 
 

@@ -70,6 +70,7 @@ async function follow() {
 function replay(form) {
   const given = [...new FormData(form)].filter(([name, value]) => value && !["day", "entry"].includes(name));
   history.replaceState(null, "", `${form.action}?${new URLSearchParams(given)}`);
+  page.dataset.version = "another view"; // A poll that overtakes this must not be told 204.
   refresh(location.href, "");
 }
 
