@@ -104,7 +104,12 @@ class Discretion:
 
     def _is_corrected(self, entry: EntryView) -> bool:
         """Most entries never are, and then need not be read again."""
-        stream = entry.character_id or self._stream or self._view.records.campaign_id
+        streams = [entry.character_id or self._view.records.campaign_id]
+        if self._stream and not entry.character_id:
+            streams.append(self._stream)
+        return any(self._is_corrected_in(stream, entry) for stream in streams)
+
+    def _is_corrected_in(self, stream: str, entry: EntryView) -> bool:
         corrections = self._now.corrections(stream)
         return (entry.amends or entry.number) in corrections.latest or any(
             undo.first <= entry.number <= undo.last

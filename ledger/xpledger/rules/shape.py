@@ -52,7 +52,7 @@ def _check(value: object, expected: Any, key: str) -> None:
         for name, inner in value.items():
             inner_key = f"{key}.{name}" if key else name
             if name not in fields:
-                known = [*fields] if key else [*fields, "extends", "remove"]
+                known = [*fields] if key else [*fields, *sorted({"extends", "remove"} - {name})]
                 near = listed(names.nearest(name[:200], known) or known, "or")
                 raise faulty(inner_key, f"there is no such key; try {near}")
             _check(inner, fields[name], inner_key)

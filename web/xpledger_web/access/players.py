@@ -54,6 +54,8 @@ class Player:
         """The same call with ids for names, if all that it names is the player's to name."""
         narrow = dict(arguments)
         shared = self.is_table_open and operation in _SHARED and not arguments.get("all")
+        if operation == "report" and "name" in arguments:
+            shared = False  # A character's page is made for its player, with their requests.
         for parameter in {"name", "character"} & arguments.keys():
             narrow[parameter] = self._character(arguments[parameter], shared)
         if operation in _SHARED and "name" not in arguments and not shared:
