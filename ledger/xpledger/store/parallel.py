@@ -17,6 +17,8 @@ T = TypeVar("T")
 #: Below this many entries, starting a helper takes longer than the work that it would save.
 WORTH_SHARING = 60_000
 _MOST_SHARES = 8
+#: What starts a helper. In the application `sys.executable` is no Python, so it looks for these.
+HELPER_ARGUMENTS = ["-P", "-c", f"import {__name__} as parallel; parallel.serve()"]
 
 
 class Share(NamedTuple):
@@ -49,7 +51,7 @@ def share_out(
         helpers = []
         for part in range(1, count):
             helper = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"import {__name__} as parallel; parallel.serve()"],
+                [sys.executable, *HELPER_ARGUMENTS],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
