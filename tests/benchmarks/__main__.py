@@ -4,7 +4,7 @@ import argparse
 import shutil
 from dataclasses import replace
 
-from tests.benchmarks import commands, targets, writers
+from tests.benchmarks import commands, importing, targets, writers
 from tests.benchmarks.campaigns import Shape
 from tests.benchmarks.workshop import Workshop
 from tests.support import postgres
@@ -26,7 +26,7 @@ PARTS = {
     "start-up": lambda shop: targets.start_up(shop, HOME),
     "everyday": lambda shop: targets.everyday(shop, SMALL, [LARGE, IMPORTED]),
     "ledger": lambda shop: [targets.beside_ledger(shop, shape) for shape in (LARGE, IMPORTED)],
-    "import": lambda shop: targets.importing(shop, LARGE),
+    "import": lambda shop: importing.beside_convert(shop, LARGE),
     "growth": lambda shop: targets.growth(shop, LIVING, LARGE),
     "writers": lambda shop: writers.eight_writers(shop, HOME),
     "commands": lambda shop: commands.every_command(shop, COLUMNS),

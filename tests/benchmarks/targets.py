@@ -3,7 +3,7 @@
 import sys
 from statistics import median
 
-from tests.benchmarks.campaigns import Play, Shape, name_of, write_log
+from tests.benchmarks.campaigns import name_of
 from tests.benchmarks.timing import command, seconds, shown, side_by_side, table, watched
 from xpledger import Ledger
 
@@ -95,41 +95,6 @@ def beside_ledger(workshop, shape):
         transactions = sum(line[:1].isdigit() for line in lines)
     title = f"Beside ledger-cli: {_label(shape)}, of which {transactions:,} move XP or credits"
     table(title, ("Command", "Time", "Times as fast", "Peak memory"), rows)
-
-
-def importing(workshop, shape):
-    """A CSV of `shape.entries` rows into a campaign that has only its characters."""
-    play, campaign = (
-        Play(Shape(shape.entries, shape.characters, shape.sessions, seed=2)),
-        workshop.new_path(),
-    )
-    with Ledger.init(campaign, "Benchmark", by="referee") as ledger:
-        play.enrol(ledger)
-    turns = shape.entries / shape.sessions / 1.46
-    evenings = {session + 1: play.next_tables(turns) for session in range(shape.sessions)}
-    log = write_log(play, evenings, workshop.scratch / "log.csv")
-    with log.open() as lines:
-        count = sum(1 for _ in lines) - 1
-    taken, memory = watched(command(campaign, "import", log))
-    journal = workshop.scratch / "imported.ledger"
-    seconds(command(campaign, "export", "--format", "ledger", "-o", journal))
-    (rival,) = side_by_side([["ledger", "--args-only", "-f", journal, "bal"]], 3)
-    again, memory_again = watched(command(campaign, "import", log))
-    rows = [
-        ("`ledger bal`, all accounts", shown(rival), "", ""),
-        ("`import`", shown(taken), f"{taken / rival:.2f}", f"{memory:.0f} MB"),
-        (
-            "`import` again, adding nothing",
-            shown(again),
-            f"{again / rival:.2f}",
-            f"{memory_again:.0f} MB",
-        ),
-    ]
-    table(
-        f"Importing a CSV of {count:,} rows",
-        ("Command", "Time", "Times as long", "Peak memory"),
-        rows,
-    )
 
 
 def growth(workshop, tenth, large):
