@@ -4,6 +4,7 @@ import lzma
 import os
 import shutil
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +15,7 @@ from tests.support.crashes import FORMAT_1, die_committing, format_1_with_a_log
 from tests.support.table import soldier
 from tests.support.tampering import sql
 from xpledger import Ledger, StoreError
-from xpledger.store.backends import base
+from xpledger.store.backends import base, sqlite_readers
 from xpledger.store.store import Store
 
 
@@ -58,6 +59,72 @@ def test_a_write_that_another_program_keeps_out_of_the_file_is_not_acknowledged(
         browser.rollback()
         waiting.result()
     assert ledger.sheet("Ana").xp.earned == 8
+
+
+def wait_for_a_commit(location):
+    """Until SQLite lets no read begin."""
+    while True:
+        with closing(sqlite3.connect(location, timeout=0)) as other:
+            try:
+                other.execute("SELECT * FROM campaign").fetchall()
+            except sqlite3.OperationalError:
+                return time.sleep(0.05)
+
+
+def test_while_a_write_waits_for_another_program_its_own_goes_on_reading(location, ledger):
+    soldier(ledger, xp=3)
+    with ThreadPoolExecutor() as threads, closing(sqlite3.connect(location)) as browser:
+        browser.executescript("BEGIN; SELECT * FROM campaign")
+        waiting = threads.submit(ledger.award, 5, "Ana")
+        wait_for_a_commit(location)
+        with closing(Store.open(location)) as reader, reader.db.atomic():
+            assert reader.head().last == 3
+            browser.rollback()
+            waiting.result()
+            assert len(reader.stream(reader.names()[0].stream)) == 2
+    assert ledger.sheet("Ana").xp.earned == 8
+
+
+def test_a_read_under_a_writer_s_lock_keeps_its_moment_if_the_writer_gives_up(
+    location, ledger, monkeypatch
+):
+    soldier(ledger, xp=3)
+    monkeypatch.setattr(base, "PATIENCE", 2)
+    monkeypatch.setattr(sqlite_readers, "_COPYING", 1e-9)  # No read is ever long.
+    with ThreadPoolExecutor() as threads, closing(sqlite3.connect(location)) as browser:
+        browser.executescript("BEGIN; SELECT * FROM campaign")
+        waiting = threads.submit(ledger.award, 100, "Ana")
+        wait_for_a_commit(location)
+        with closing(Store.open(location)) as reader, reader.db.atomic():
+            assert waiting.exception().code == "busy"
+            browser.rollback()
+            ledger.award(5, "Ana")
+            assert reader.head().last == 3
+
+
+@pytest.mark.parametrize("pause", [0, 0.05])
+def test_a_file_just_like_the_one_that_was_read_is_not_taken_for_it(location, ledger, pause):
+    """The two have the same size, and SQLite has counted as many changes in each."""
+    soldier(ledger, xp=3)
+    with Ledger.open(shutil.copyfile(location, "twin.xpl")) as twin:
+        twin.award(1, "Ana")
+    ledger.award(2, "Ana")
+    time.sleep(pause)
+    assert [ledger.sheet("Ana").xp.earned for _ in range(2)] == [5, 5]
+    shutil.copyfile("twin.xpl", location)
+    time.sleep(pause)
+    assert ledger.sheet("Ana").xp.earned == 4
+
+
+def test_a_trigger_that_is_planted_between_two_reads_is_found(location, ledger):
+    time.sleep(0.05)
+    ledger.status()
+    sql(location, "CREATE TRIGGER planted AFTER INSERT ON entries BEGIN SELECT 1; END")
+    time.sleep(0.05)
+    for _ in range(2):
+        with pytest.raises(StoreError, match="planted"):
+            ledger.status()
+    sql(location, "DROP TRIGGER planted")
 
 
 @pytest.mark.parametrize("put", [shutil.copyfile, os.replace])

@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from itertools import chain, islice
 from typing import Any
 
@@ -20,7 +20,6 @@ from xpledger.store.backends.sqlite_connections import (
     begin_reading,
     begin_writing,
     is_writable,
-    patiently,
     uses_log,
 )
 from xpledger.store.backends.sqlite_errors import (
@@ -31,6 +30,7 @@ from xpledger.store.backends.sqlite_errors import (
 )
 from xpledger.store.backends.sqlite_leftovers import clear_strays, stamp
 from xpledger.store.backends.sqlite_readers import Reading
+from xpledger.store.backends.sqlite_spare import Spare, State, settled_state
 from xpledger.store.files import SIDE_FILES, put_new, whole_file
 
 APPLICATION_ID = int.from_bytes(b"XPLG")
@@ -45,7 +45,7 @@ _EXTRAS = """
 
 
 class SQLiteDatabase(Database, SQLiteDatastore):
-    """The file is open only during a transaction, and nothing about it is remembered.
+    """The file is locked only during a transaction, and once it changes all is read afresh.
 
     So between commands it can be copied, replaced, or made writable again.
     """
@@ -59,7 +59,10 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         Database.__init__(self, path, label, new=new)
         #: Further pragmas for each write.
         self.settings = ["page_size=16384"] if new else []
-        self._held = Reading(self.location)
+        self._held, self._spare = Reading(self.location), Spare()
+        #: The file as this transaction found it, and as the latest one that identified it did.
+        self._state: State | None = None
+        self._identified: State | None = None
         self._crowded_until = 0.0
 
     @classmethod
@@ -141,38 +144,53 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         return nullcontext()
 
     def is_intact(self) -> bool:
-        other = SQLiteDatabase(self.location, self.label)
-        return other.rows("PRAGMA integrity_check(1)") == [("ok",)]
+        with closing(SQLiteDatabase(self.location, self.label)) as other:
+            return other.rows("PRAGMA integrity_check(1)") == [("ok",)]
+
+    def close(self) -> None:
+        super().close()
+        self._spare.close()
 
     def _rows(self, sql: str, values: Sequence[object]) -> list[Any]:
         with self._held.lock:
             return self._held.connection.execute(sql, values).fetchall()
 
     def _identify(self) -> None:
+        state = self._state and settled_state(self.location)  # Again, now that it is locked.
+        if state and state == self._state == self._identified:
+            return
+        self._identified = None
         if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise not_a_campaign(self.label)
         self.check_format(self.rows("PRAGMA user_version")[0][0])
         self._check_tables(_EXTRAS)
         super()._identify()
+        self._identified = state
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
         _check_is_file(self.location, self.label)
+        self._state = None
         try:
-            if not write:
-                self._held.give_way()
-            connection = patiently(self._take_turn if write else self._begin_reading)
             try:
-                self._held.begin(connection, write=write)
-                with self._committing(connection) if write else nullcontext():
+                if write:
+                    self._held.begin_writing(self._take_turn)
+                else:
+                    self._held.begin_reading(self._begin_reading)
+                with self._committing(self._held.connection) if write else nullcontext():
                     yield
+                self._held.end(lambda connection: self._spare.keep(connection, self._state))
             finally:
                 self._held.end()
         except sqlite3.Error as error:
             raise explanation(error, self.label) from error
 
     def _begin_reading(self) -> sqlite3.Connection:
-        return (begin_reading if clear_strays(self.location) else as_it_is)(self.location)
+        path = self.location
+        self._state = settled_state(path)
+        if connection := self._spare.begin(self._state):
+            return connection
+        return (begin_reading if clear_strays(path) else as_it_is)(path)
 
     def _take_turn(self) -> sqlite3.Connection:
         """SQLite's write lock works on every system and leaves no lock file behind.
@@ -180,6 +198,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         A writer who has lately had to wait pauses first, or it would never let the others in.
         """
         path = self.location
+        self._spare.close()
         if not (is_writable(path) and clear_strays(path)):
             raise read_only(self.label)
         if time.monotonic() < self._crowded_until:
@@ -197,7 +216,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         yield
         if connection.total_changes == stamped:
             return
-        patiently(connection.commit)
+        self._held.readers.commit(connection)
         try:
             if uses_log(connection):
                 connection.execute("PRAGMA journal_mode=DELETE")
