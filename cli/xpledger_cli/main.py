@@ -122,6 +122,13 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
 
 
 def run() -> None:
+    status = main(sys.argv[1:], prepared_app())
+    gc.freeze()
+    sys.exit(status)
+
+
+def prepared_app() -> App:
+    """For a process of its own, whose streams are set up first."""
     for name in ("stdout", "stderr"):
         # Python gives None for a stream that the caller closed.
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
@@ -131,9 +138,7 @@ def run() -> None:
         setattr(sys, name, stream)
     app = App()
     app.raises_faults = sys.flags.dev_mode
-    status = main(sys.argv[1:], app)
-    gc.freeze()
-    sys.exit(status)
+    return app
 
 
 def _refuse_stray_url(arguments: Sequence[str]) -> None:

@@ -98,7 +98,7 @@ READS = {
 }
 #: Commands that need more than the stage, and have their own tests.
 OTHERS = ["init", "demo", "rules check", "import", "export", "report"]
-OTHERS += ["rebuild", "backup", "recover", "rules list", "serve"]
+OTHERS += ["rebuild", "backup", "recover", "rules list", "serve", "app"]
 OTHERS += [f"request {answer}" for answer in ("approve", "decline", "withdraw")]
 OTHERS += [f"access {verb}" for verb in ("invite", "token", "list", "revoke")]
 

@@ -17,18 +17,27 @@ def data_folder(tmp_path, monkeypatch):
     """Logins go to the test's own folder, on every system."""
     for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "HOME"):
         monkeypatch.setenv(name, str(tmp_path / "data"))
+    for name in ("XDG_DOCUMENTS_DIR", "WIN_PD_OVERRIDE_PERSONAL"):
+        monkeypatch.setenv(name, str(tmp_path / "documents"))
     return tmp_path / "data"
 
 
 @pytest.fixture
+def folder(tmp_path):
+    """Where the application keeps campaigns."""
+    (tmp_path / "documents/xpledger").mkdir(parents=True)
+    return tmp_path / "documents/xpledger"
+
+
+@pytest.fixture
 def serve(location, monkeypatch):
-    """Starts a server on the test's campaign, on a free port of 127.0.0.1."""
+    """Starts a server on the test's campaign or another home, on a free port of 127.0.0.1."""
     monkeypatch.setattr(jobs, "PATIENCE", 60)  # No page of progress, however busy the computer is.
     with ExitStack() as stack:
 
-        def start(**addresses):
+        def start(home=location, **addresses):
             site = stack.enter_context(
-                Server(location, Addresses(**{"port": 0} | addresses), make_demo)
+                Server(home, Addresses(**{"port": 0} | addresses), make_demo)
             )
             thread = Thread(target=site.run)
             thread.start()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.postgres import free_port
 from tests.support.table import number
 from xpledger import Ledger
+from xpledger_web.desktop import Desktop
 
 PHONE, LAPTOP = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 expect.set_options(timeout=20_000)
@@ -23,9 +24,9 @@ UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, butto
 
 @pytest.fixture
 def mapped(serve):
-    def start():
+    def start(*home):
         port = free_port()
-        return serve(port=port, public_url=f"http://table.test:{port}")
+        return serve(*home, port=port, public_url=f"http://table.test:{port}")
 
     return start
 
@@ -101,6 +102,46 @@ def test_a_new_referee_starts_with_nothing_and_invites_a_player(mapped, device, 
     expect(tab.locator(".code svg")).to_be_visible()
     phone = device(tab.locator("#secret").inner_text(), PHONE, java_script_enabled=scripts)
     says(phone, "Left the wreck alive")
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_referee_of_the_application_makes_campaigns_switches_and_quits(
+    mapped, device, folder, screen
+):
+    site = mapped(Desktop())
+    tab = device(site.login, screen)
+    says(tab, "Start a campaign")
+    fill(tab, The_campaign="Volturnus")
+    tab.get_by_role("button", name="Start", exact=True).dblclick()
+    says(tab, "Who is playing?")
+    phone = device(invited(site, "Sam"), PHONE)
+    for name in ("Campaign", "Backups"):
+        press(tab, name)
+    with tab.expect_download() as download:
+        press(tab, "Download a backup")
+    download.value.save_as("spare.xpl")
+
+    press(tab, "Switch or quit")
+    says(tab, "Volturnus Open now")
+    press(tab, "Try the sample")
+    says(tab, "The Long Road")
+    says(phone, "may just have another campaign open")
+    (folder / "torn.xpl").write_text("x" * 300)
+    press(tab, "Switch or quit")
+    says(tab, "torn.xpl")
+    press(tab, "Open Volturnus")
+    says(tab, "Who is playing?")
+    phone.reload()
+    says(phone, "Sam, player")
+
+    press(tab, "Switch or quit")
+    tab.get_by_label("A backup").set_input_files("spare.xpl")
+    press(tab, "Load it")
+    press(tab, "Switch or quit")
+    press(tab, "Quit xpledger")
+    says(tab, "xpledger has stopped")
+    made = {each.stem for each in folder.iterdir()}
+    assert made == {"volturnus", "sample", "spare", "torn"}
 
 
 def test_a_new_referee_brings_a_spreadsheet(mapped, device, location):

@@ -6,10 +6,11 @@ import re
 import pytest
 
 from tests.support.table import number
-from tests.web.visitors import NEVER, OTHERS, Visitor
+from tests.web.visitors import NEVER, OTHERS, Visitor, club
 from xpledger import Ledger, parameters_of
 from xpledger_web.access.roles import READS, RIGHTS, WRITES
-from xpledger_web.app import campaign_app
+from xpledger_web.app import campaign_app, start_app
+from xpledger_web.desktop import Desktop
 from xpledger_web.wording import ACTIONS
 
 #: These open or replace a campaign, or serve the web app itself.
@@ -25,7 +26,7 @@ PLAYERS_ROUTES = {
     "GET /history",
     "GET /requests",
 }
-PUBLIC = ("asset", "login.")
+PUBLIC = ("asset", "login.", "start.launch")
 VIEWPOINTS = [
     {},
     {"session": 1},
@@ -35,9 +36,9 @@ VIEWPOINTS = [
 ]
 
 
-def routes(site, ids):
+def routes(site, ids, app=None):
     samples = {"character": ids["Ana"], "number": 7, "operation": "backup"}
-    for rule in campaign_app(site, site.campaign).url_map.iter_rules():
+    for rule in (app or campaign_app(site, site.campaign)).url_map.iter_rules():
         shape = re.sub(r"<[^>]*:", "<", rule.rule)
         path = re.sub(r"<(\w+)>", lambda found: str(samples.get(found[1], "x")), shape)
         if not rule.endpoint.startswith(PUBLIC):
@@ -105,8 +106,33 @@ def test_a_player_reaches_only_the_players_routes(site, ids, sam, ledger):
 
 def test_a_referee_is_refused_no_route(site, ids, referee):
     for method, _, path in routes(site, ids):
-        if not path.startswith("/api") and not path.endswith("leave-demo"):
+        if not path.startswith("/api") and not path.endswith(("leave-demo", "/campaigns")):
             assert visit(referee, method, path).status in (200, 400, 404), path
+
+
+@pytest.mark.parametrize("role", [None, "player", "referee"])
+def test_only_the_launch_login_reaches_the_list_of_campaigns(serve, folder, role):
+    with Ledger.init(folder / "club.xpl", "Club") as ledger:
+        ids = club(ledger)
+    Ledger.create(folder / "unheard-of.xpl", "Unheard-of")
+    site = serve(Desktop())
+    site.switch_to(str(folder / "club.xpl"))
+    owner = Visitor.launching(site)
+    visitor = Visitor.invited(site, "Kim", role) if role else Visitor(site)
+    lobbys = [each for each in routes(site, ids, start_app(site)) if each[2] != "/"]
+    assert len(lobbys) >= 5
+    assert {visit(visitor, method, path).status for method, _, path in lobbys} == {401}
+    assert visitor.get("/campaigns").status == (403 if role else 401)
+    for method, _, path in routes(site, ids):
+        if method == "GET":
+            assert not leaked(visitor.get(path), ("nheard", str(folder), "Switch or quit")), path
+    assert (site.served, len(list(folder.iterdir()))) == (str(folder / "club.xpl"), 2)
+    for method, _, path in lobbys:
+        assert visit(owner, method, path).status in (200, 400), path
+
+
+def test_a_server_of_one_campaign_lists_no_others(site, referee):
+    assert (referee.get("/campaigns").status, referee.get("/start").status) == (403, 404)
 
 
 def test_every_link_that_a_player_is_shown_works_and_tells_nothing_of_the_others(sam):

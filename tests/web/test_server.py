@@ -184,7 +184,7 @@ def test_only_the_launch_link_starts_a_campaign(serve, location):
 def test_the_demo_leaves_the_campaigns_place_free(serve, location):
     site = serve()
     referee = Visitor.launching(site)
-    assert "The Long Road" in referee.post("/demo").text
+    assert "The Long Road" in referee.post("/start/demo").text
     assert Visitor.invited(site, "Kim", "referee").post("/campaign/leave-demo").status == 403
     assert "Start a campaign" in referee.post("/campaign/leave-demo").text
     assert not Path(location).exists()

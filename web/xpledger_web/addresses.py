@@ -19,6 +19,8 @@ class Addresses:
     shared: bool = False
     #: Where a proxy offers the server.
     public_url: str | None = None
+    #: The port that was wanted, if it could not be had.
+    moved_from: int | None = None
 
     def __post_init__(self) -> None:
         if self.public_url is not None:

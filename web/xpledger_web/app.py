@@ -6,10 +6,10 @@ from flask import Flask, Response, abort, g, request
 from flask_wtf.csrf import CSRFProtect
 
 from xpledger import without_controls
-from xpledger_web import actions, api, failures, login, templating
+from xpledger_web import actions, api, failures, lobby, login, templating
 from xpledger_web.access.credentials import LIFE
 from xpledger_web.campaign import Campaign
-from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, Host, Lobby, gate
+from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, Host, gate
 from xpledger_web.screens import (
     audit,
     character,
@@ -37,7 +37,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_UPLOADS = ("/import", "/api/import_", "/start")
+_UPLOADS = ("/import", "/api/import_", lobby.PATH)
 
 
 def campaign_app(host: Host, campaign: Campaign) -> Flask:
@@ -66,12 +66,11 @@ def campaign_app(host: Host, campaign: Campaign) -> Flask:
     return app
 
 
-def start_app(host: Host, lobby: Lobby) -> Flask:
-    app = _app(host, secrets.token_hex(32), f"xpledger-start-{host.addresses.port}")
+def start_app(host: Host) -> Flask:
+    app = _app(host, secrets.token_hex(32), lobby.cookie_name(host.addresses))
 
     @app.before_request
     def admit() -> None:
-        g.lobby = lobby
         if request.endpoint not in ("asset", "start.launch"):
             start.identify()
 

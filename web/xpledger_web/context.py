@@ -1,16 +1,17 @@
 """What a view can reach while it answers a request."""
 
 import re
+from collections.abc import Callable
 from typing import Protocol
 
 from flask import g, request
 
-from xpledger_web.access.credentials import new_secret
 from xpledger_web.access.gate import Gate
-from xpledger_web.access.rates import FAILED_LOGINS, Rate
 from xpledger_web.access.roles import Forbidden
 from xpledger_web.addresses import Addresses
 from xpledger_web.campaign import Campaign
+from xpledger_web.desktop import Desktop
+from xpledger_web.lobby import Lobby
 
 REQUEST_BYTES, UPLOAD_BYTES = 1024**2, 20 * 1024**2
 
@@ -18,21 +19,19 @@ REQUEST_BYTES, UPLOAD_BYTES = 1024**2, 20 * 1024**2
 class Host(Protocol):
     """The server, as its apps know it."""
 
-    location: str
+    home: str | Desktop
+    desktop: Desktop | None
+    served: str | None
     addresses: Addresses
+    lobby: Lobby
+    make_demo: Callable[[str], object]
 
     def open(self) -> str: ...
+    def switch_to(self, location: str) -> str: ...
     def open_demo(self) -> str: ...
+    def lobby_link(self) -> str: ...
     def share(self, shared: bool) -> None: ...
-
-
-class Lobby:
-    """Until there is a campaign there is nowhere to keep a login, so the one login is here."""
-
-    def __init__(self) -> None:
-        self.link: str | None = new_secret()
-        self.login = new_secret()
-        self.failed_logins = Rate(FAILED_LOGINS, "failed logins")
+    def stop(self) -> None: ...
 
 
 def host() -> Host:

@@ -2,11 +2,13 @@
 
 from flask import Blueprint, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
 from xpledger import XpledgerError
 from xpledger_web.access.gate import Gate
 from xpledger_web.access.rates import Rate
-from xpledger_web.context import back, campaign
+from xpledger_web.context import back, campaign, host
+from xpledger_web.lobby import cookie_name
 
 screen = Blueprint("login", __name__)
 
@@ -57,7 +59,13 @@ def launch(link: str) -> ResponseReturnValue:
 def logout() -> ResponseReturnValue:
     campaign().credentials.forget(session.get("login", ""))
     session.clear()
-    return redirect("/", 303)
+    return _out_of_the_lobby(redirect("/", 303))
+
+
+def _out_of_the_lobby(response: Response) -> Response:
+    """Or whoever has this browser next could open any campaign as its referee."""
+    response.delete_cookie(cookie_name(host().addresses))
+    return response
 
 
 def _log_in(link: str, *, launch: bool) -> ResponseReturnValue:
@@ -67,6 +75,8 @@ def _log_in(link: str, *, launch: bool) -> ResponseReturnValue:
         # The token of the forms stays, so that pages which are open in other tabs still work.
         session.permanent, session["login"] = True, login
         session.pop("news", None)
+        if not launch:
+            return _out_of_the_lobby(redirect(back(), 303))
     elif not credentials.person(earlier, "login"):
         return spent_link(campaign().failed_logins)
     return redirect(back(), 303)

@@ -7,6 +7,7 @@ import socket
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, Self
@@ -14,28 +15,39 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
-from xpledger import InputError, StoreError
+from xpledger import InputError, StoreError, XpledgerError
+from xpledger_web import lobby
 from xpledger_web.addresses import LOOPBACK, Addresses
 from xpledger_web.app import campaign_app, start_app
 from xpledger_web.campaign import Campaign
-from xpledger_web.context import UPLOAD_BYTES, Lobby
+from xpledger_web.context import UPLOAD_BYTES
+from xpledger_web.desktop import Desktop
+
+_SPARE_PORTS = 10
 
 
 class Server:
     """It listens as soon as it is made, and answers while `run` runs.
 
-    `location` need not hold a campaign yet. `make_demo` makes a sample at the path it is given.
+    `home` is a campaign's location, which need not hold one yet, or the desktop with its folder of
+    them. `make_demo` makes a sample at the path it is given.
     """
 
     def __init__(
-        self, location: str, addresses: Addresses, make_demo: Callable[[str], object]
+        self, home: str | Desktop, addresses: Addresses, make_demo: Callable[[str], object]
     ) -> None:
-        self.location, self.addresses, self._make_demo = location, addresses, make_demo
+        self.home, self.addresses, self.make_demo = home, addresses, make_demo
+        self.desktop = home if isinstance(home, Desktop) else None
         self.campaign: Campaign | None = None
+        #: The location of `campaign`.
+        self.served: str | None = None
         self._demo_folder: Path | None = None
-        self._app: WSGIApplication
-        listener = _listen(addresses.port, addresses.shared)
-        addresses.port = listener.getsockname()[1]
+        listener = (_listen_nearby if self.desktop else _listen)(addresses.port, addresses.shared)
+        wanted, addresses.port = addresses.port, listener.getsockname()[1]
+        addresses.moved_from = wanted if wanted not in (0, addresses.port) else None
+        self.lobby = lobby.Lobby()
+        self._lobby_app = start_app(self)
+        self._app: WSGIApplication = self._lobby_app
         try:
             #: The single-use link for whoever started the server.
             self.login = self.open()
@@ -43,6 +55,7 @@ class Server:
             listener.close()
             raise
         self._sockets: dict[int, Any] = {}
+        self._unpolled: list[Any] = []
         self._waitress: Any = create_server(
             self,
             map=self._sockets,
@@ -65,7 +78,9 @@ class Server:
 
     def __exit__(self, *exception: object) -> None:
         self._waitress.task_dispatcher.shutdown()
-        self._close_sockets()
+        self._stop_polling()
+        for channel in self._unpolled:
+            channel.close()
         self._leave()
 
     def run(self) -> None:
@@ -73,27 +88,47 @@ class Server:
         self._waitress.run()
 
     def stop(self) -> None:
-        self._waitress.trigger.pull_trigger(self._close_sockets)
+        if self._sockets:
+            self._waitress.trigger.pull_trigger(self._stop_polling)
 
     def open(self) -> str:
-        """Serve the campaign, or the Start screen if there is none. Gives a launch link."""
+        """Serve the campaign, or the Start screen if there is none. Gives a launch link.
+
+        On the desktop, the last campaign is served for its players, and the link is to the list.
+        """
+        if isinstance(self.home, Desktop):
+            if last := self.home.last_campaign():
+                with suppress(XpledgerError):  # The list says what is wrong with it.
+                    self._serve(str(last))
+            self.home.note(address=self.addresses.own, key=self.lobby.key)
+            return self.lobby_link()
         try:
-            return self._serve(Campaign(self.location))
+            return self.switch_to(self.home)
         except StoreError as error:
             if error.code != "no-campaign":
                 raise
-        lobby = Lobby()
-        self._app = start_app(self, lobby)
+        self._app = self._lobby_app
         self._leave()
-        return f"{self.addresses.own}launch/{lobby.link}"
+        return self.lobby_link()
+
+    def switch_to(self, location: str) -> str:
+        """Serve a campaign in place of any other. Gives a launch link."""
+        campaign = self.campaign if location == self.served else None
+        link = self._launch_link(campaign or self._serve(location))
+        if self.desktop:
+            self.desktop.note(campaign=Path(location).name)
+        return link
 
     def open_demo(self) -> str:
         """It is made out of the way, so that the campaign's own place stays free."""
         folder = Path(tempfile.mkdtemp(prefix="xpledger-demo-"))
-        self._make_demo(str(folder / "demo.xpl"))
-        link = self._serve(Campaign(str(folder / "demo.xpl"), is_demo=True))
+        self.make_demo(str(folder / "demo.xpl"))
+        campaign = self._serve(str(folder / "demo.xpl"), is_demo=True)
         self._demo_folder = folder
-        return link
+        return self._launch_link(campaign)
+
+    def lobby_link(self) -> str:
+        return lobby.launch_link(self.addresses.own, self.lobby.key)
 
     def share(self, shared: bool) -> None:
         """Open the port to the local network, or close it again."""
@@ -108,6 +143,8 @@ class Server:
 
         self._waitress.trigger.pull_trigger(rebind)
         done.result()
+        if self.desktop:
+            self.desktop.note(shared=shared)
         if self.campaign:
             self.campaign.credentials.served_at(self.addresses.url)
 
@@ -128,11 +165,15 @@ class Server:
             if not (shared or _is_loopback(channel.addr[0])):
                 channel.will_close = True
 
-    def _serve(self, campaign: Campaign) -> str:
+    def _serve(self, location: str, *, is_demo: bool = False) -> Campaign:
+        campaign = Campaign(location, is_demo=is_demo)
         self._app = campaign_app(self, campaign)
         self._leave()
-        self.campaign = campaign
+        self.campaign, self.served = campaign, location
         campaign.credentials.served_at(self.addresses.url)
+        return campaign
+
+    def _launch_link(self, campaign: Campaign) -> str:
         return campaign.credentials.launch_link(campaign.host, self.addresses.own)
 
     def _leave(self) -> None:
@@ -140,14 +181,25 @@ class Server:
             self.campaign.close()
         if self._demo_folder:
             shutil.rmtree(self._demo_folder, ignore_errors=True)
-        self.campaign = self._demo_folder = None
+        self.campaign = self.served = self._demo_folder = None
 
-    def _close_sockets(self) -> None:
-        for channel in list(self._sockets.values()):
-            channel.close()
+    def _stop_polling(self) -> None:
+        """They are closed only on leaving, since other threads may still write to them."""
+        self._unpolled += self._sockets.values()
+        self._sockets.clear()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        return self._app(environ, start_response)
+        # The list can be looked at while the players carry on.
+        is_listing = self.desktop and f"{environ['PATH_INFO']}/".startswith(f"{lobby.PATH}/")
+        return (self._lobby_app if is_listing else self._app)(environ, start_response)
+
+
+def _listen_nearby(port: int, shared: bool) -> socket.socket:
+    """The same spare port each time, if it can be, so that players' bookmarks last."""
+    for each in range(port, min(port + _SPARE_PORTS, 2**16)):
+        with suppress(InputError):
+            return _listen(each, shared)
+    return _listen(0, shared)
 
 
 def _listen(port: int, shared: bool) -> socket.socket:

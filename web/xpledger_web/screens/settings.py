@@ -52,6 +52,13 @@ def rules() -> str:
     )
 
 
+@screen.get("/campaigns")
+def all_campaigns() -> ResponseReturnValue:
+    if not (gate().person.launch and host().desktop):
+        raise Forbidden("Only whoever started the application can see its campaigns.")
+    return redirect(host().lobby_link(), 303)
+
+
 @screen.post("/campaign/leave-demo")
 def leave_demo() -> ResponseReturnValue:
     if not (gate().person.launch and campaign().is_demo):

@@ -1,0 +1,42 @@
+"""The way in to the Start screen. It has no campaign to keep a login in, so that lasts one run."""
+
+import hmac
+from threading import Lock
+
+from xpledger_web.access.credentials import new_secret
+from xpledger_web.access.rates import FAILED_LOGINS, Rate
+from xpledger_web.addresses import Addresses
+
+#: Every page of the lobby is at this address, or under it.
+PATH = "/start"
+
+
+class Lobby:
+    def __init__(self) -> None:
+        #: Whoever has this can make a launch link.
+        self.key = new_secret()
+        self.login = new_secret()
+        self.failed_logins = Rate(FAILED_LOGINS, "failed logins")
+        #: Held while a campaign is made or opened.
+        self.turn = Lock()
+        #: The campaign that each form made, so that a double tap makes one.
+        self.made: dict[str, str] = {}
+        self._used: dict[str, object] = {}
+
+    def redeem(self, link: str) -> bool:
+        """True once for each link, even if two race."""
+        nonce, mine = link.partition(".")[0], object()
+        is_ours = hmac.compare_digest(link.encode(), _signed(self.key, nonce).encode())
+        return is_ours and self._used.setdefault(nonce, mine) is mine
+
+
+def launch_link(address: str, key: str) -> str:
+    return f"{address.rstrip('/')}{PATH}/launch/{_signed(key, new_secret())}"
+
+
+def cookie_name(addresses: Addresses) -> str:
+    return f"xpledger-start-{addresses.port}"
+
+
+def _signed(key: str, nonce: str) -> str:
+    return f"{nonce}.{hmac.new(key.encode(), nonce.encode(), 'sha256').hexdigest()[:32]}"
