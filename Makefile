@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo serve test test-windows lint docs bench
+.PHONY: app demo serve test test-app test-app-windows test-windows lint docs bench
+
+# The one-folder application for this system, in dist/xpledger.
+app: $(BIN)/.installed-app
+	$(BIN)/pyinstaller --noconfirm --log-level WARN application/xpledger.spec
 
 demo: $(BIN)/.installed
 	rm -rf build/demo && mkdir -p build/demo
@@ -15,9 +19,15 @@ serve: $(BIN)/.installed
 test: $(BIN)/.installed-dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
 
-# Needs Debian's wine, and micromamba to fetch conda-forge's Windows Python.
+test-app: app
+	$(BIN)/python application/smoke.py dist/xpledger/xpledger
+
+# These two need Debian's wine, and micromamba to fetch conda-forge's Windows Python.
 test-windows: $(BIN)/.installed-dev
 	.ci/windows -n auto $(PYTEST_FLAGS)
+
+test-app-windows: $(BIN)/.installed-dev
+	.ci/windows-app
 
 lint: $(BIN)/.installed-dev
 	$(BIN)/ruff check .
@@ -39,6 +49,10 @@ $(BIN)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	$(BIN)/python -m compileall -q ledger cli web
 	touch $@
+
+$(BIN)/.installed-app: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[app]"
+	touch $@ $(BIN)/.installed
 
 $(BIN)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[dev]"

@@ -11,6 +11,7 @@ import click
 
 from xpledger import Suggestion, is_url, listed, without_controls, without_password
 from xpledger_cli.commands import command_named
+from xpledger_cli.program import program
 
 #: The methods whose names are not their commands'.
 _COMMANDS = {"create": "init", "create_from": "init", "quote_all": "quote", "report_all": "report"}
@@ -55,10 +56,10 @@ class CommandLines:
         if self.campaign and self._choice()[1] != self.campaign:
             secrets.append("the password")
         reminder = f"Add {listed(secrets)} again: secrets are never printed." if secrets else ""
-        return CommandLine(" ".join(["xpledger", *map(quoted, words)]), reminder)
+        return CommandLine(" ".join([program(quoted), *map(quoted, words)]), reminder)
 
     def example(self, words: str) -> str:
-        return " ".join(["xpledger", words, *map(quoted, self._choice())])
+        return " ".join([program(quoted), words, *map(quoted, self._choice())])
 
     def _choice(self) -> list[str]:
         if self.campaign is None:

@@ -3,8 +3,9 @@
 import click
 
 from xpledger import XpledgerError
-from xpledger_cli.command_lines import CommandLines
+from xpledger_cli.command_lines import CommandLines, quoted
 from xpledger_cli.options import AMOUNT, Command
+from xpledger_cli.program import NAME, program
 
 #: What each argument is, by its name or, where a command means more by it, by both.
 ARGUMENTS = {
@@ -46,7 +47,8 @@ class UsageError(XpledgerError):
 
 def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageError:
     path = error.ctx.command_path if error.ctx else "xpledger"
-    told = UsageError("usage", error.format_message(), f"See `{path} --help`.")
+    asking = f"{program(quoted)}{path.removeprefix(NAME)} --help"
+    told = UsageError("usage", error.format_message(), f"See `{asking}`.")
     if error.ctx and isinstance(command := error.ctx.command, Command):
         told.message = _reworded(error, command, path.partition(" ")[2]) or told.message
         told.example = command_lines.example(command.examples[0])
