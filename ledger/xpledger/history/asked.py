@@ -35,7 +35,9 @@ def is_derived(story: Story, entry: Entry) -> bool:
     """One that has a ruling counts as typed, since the referee has vouched for it."""
     if not question_of(story, entry):
         return False
-    return entry.origin not in rulings_in(story.of(entry.originator_id, RulingMade))
+    stream = entry.originator_id
+    remarks = story.remarks(stream).get(entry.origin, ())
+    return not rulings_in(filter(story.corrections(stream).stands, remarks))
 
 
 def rulings_in(story: Iterable[Entry]) -> dict[int, list[FaultId]]:

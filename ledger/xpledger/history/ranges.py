@@ -45,4 +45,4 @@ def chosen(story: Story, numbers: Iterable[Numbers]) -> Iterator[tuple[Trail, bo
             for event in story.records.recorded(first, last):
                 skipped = event.is_copy or is_correction(event) or isinstance(event, Remark)
                 if event.number in each and not skipped:
-                    yield Trail(story, event), False
+                    yield trail_of(story, event), False

@@ -54,7 +54,7 @@ class Records(Protocol):
     def names_of(self, stream: str) -> list[Name]: ...
 
     def holders(self, name: str) -> list[Name]:
-        """Whoever has exactly this name now."""
+        """Whoever has or has had exactly this name."""
 
     def roll_call(self, *, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
         """A page of the present characters in the order of their names, and how many there are."""

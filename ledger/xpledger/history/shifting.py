@@ -37,7 +37,7 @@ def session_before(story: Story, session: int) -> int:
 
 def recorded_by_end_of(story: Story, session: int) -> int:
     """The last entry that had been recorded when a game session ended at the table."""
-    later = [start.origin for start in story.timeline.sessions if start.session > session]
+    later = [*(story.timeline.started_after(session) or ())]
     if later and later[0] < story.recorded:
         start, following = (entry_numbered(story, later[0] + step) for step in (0, 1))
         # A start that was put in afterwards dates from the first entry that it moved.

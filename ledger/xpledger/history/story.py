@@ -11,7 +11,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
-from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored
+from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored, Remark
 from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
 from xpledger.domain.kinds import KINDS, Reach, kinds_of
 from xpledger.domain.place import END, START, Place
@@ -39,12 +39,19 @@ class Story:
         #: What `trail.trail_of` has found, by original entry.
         self.trails: dict[int, Any] = {}
         self._corrections: dict[str, Corrections] = {}
+        self._remarks: dict[str, dict[int, list[Remark]]] = {}
+        #: The stream that was last read whole. One page asks for its character's many times.
+        self._in_hand: dict[str, list[Entry]] = {}
         self._know_how: dict[tuple[str, str], list[tuple[Place, KnowHow]]] = {}
 
     def events(self, stream: str, *only: type[Entry]) -> list[Entry]:
         """A stream in recorded order. With `only`, just those entries and the corrections."""
-        kinds = kinds_of(Correction, *only) if only else ()
-        return self._known(stream, self.records.stream(stream, kinds))
+        if stream not in self._in_hand:
+            if only:
+                return self._known(stream, self.records.stream(stream, kinds_of(Correction, *only)))
+            self._in_hand = {stream: self.records.stream(stream)}
+        events = self._known(stream, self._in_hand[stream])
+        return [e for e in events if e.corrects or isinstance(e, only)] if only else events
 
     def of(self, stream: str, *only: type[Entry]) -> list[Entry]:
         if not only:
@@ -56,9 +63,18 @@ class Story:
 
     def corrections(self, stream: str) -> Corrections:
         if stream not in self._corrections:
-            events = self._known(stream, self.records.corrections(stream))
-            self._corrections[stream] = Corrections(events)
+            stored = self._in_hand.get(stream) or self.records.corrections(stream)
+            self._corrections[stream] = Corrections(self._known(stream, stored))
         return self._corrections[stream]
+
+    def remarks(self, stream: str) -> dict[int, list[Remark]]:
+        """A stream's rulings and disputes, standing or not, by the entry that they are about."""
+        if stream not in self._remarks:
+            found = self._remarks[stream] = {}
+            for event in self.events(stream, Remark):
+                if isinstance(event, Remark):
+                    found.setdefault(event.target, []).append(event)
+        return self._remarks[stream]
 
     def stands(self, event: Entry) -> bool:
         return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
@@ -68,8 +84,7 @@ class Story:
         corrections = self.corrections(event.originator_id)
         if event.batch not in corrections.undone:
             return []
-        undos = (each for each in corrections.events if isinstance(each, BatchUndone))
-        undo = next(each for each in undos if each.target_batch == event.batch)
+        undo = next(e for e in corrections.about(event.batch) if isinstance(e, BatchUndone))
         if undo.last - undo.first < LARGE_BATCH:
             return []
         since = self.records.recorded(undo.number, self.recorded, kinds=[EntryRestored.kind])

@@ -11,7 +11,8 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.clock import ClockAdvanced
 from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.sessions import SessionStarted
-from xpledger.domain.place import Place, during, minutes_into
+from xpledger.domain.place import Place, during, minutes_into, session_end
+from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
@@ -38,6 +39,21 @@ class Timeline:
     @property
     def clock(self) -> int:
         return self._readings[-1]
+
+    @lazy
+    def starts(self) -> dict[int, SessionStarted]:
+        """By game session. One that was skipped has none."""
+        return {start.session: start for start in self.sessions}
+
+    def started_after(self, session: int) -> tuple[int, int] | None:
+        """Of the later game sessions' starts, the next in the story and the first on record."""
+        index = bisect_right(self._started, session_end(session))
+        later = index < len(self.sessions)
+        return (self.sessions[index].origin, self._first_recorded[index]) if later else None
+
+    @lazy
+    def _first_recorded(self) -> list[int]:
+        return [*accumulate((start.origin for start in reversed(self.sessions)), min)][::-1]
 
     def adoption_at(self, place: Place) -> RulesAdopted:
         return self.adoptions[bisect_right(self._adopted, place, 1) - 1]

@@ -1,12 +1,11 @@
 """An entry and its amendments are one thing. Its trail is all that was recorded about it."""
 
-from itertools import product
 from typing import Literal
 
 from xpledger import limits
 from xpledger.domain.entry import Entry
-from xpledger.domain.features.corrections import EntryMoved, Remark
-from xpledger.domain.fold import Corrections, by_number
+from xpledger.domain.features.corrections import EntryMoved
+from xpledger.domain.fold import Corrections, by_number, recorded_by
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.lazy import lazy
@@ -47,7 +46,14 @@ class Trail:
 
     @lazy
     def latest(self) -> Entry:
-        number = self._corrections.latest.get(self.origin, self.origin)
+        return self._latest_by(self._corrections)
+
+    def latest_before(self, number: int) -> Entry:
+        """The version that was the latest until an entry was recorded."""
+        return self._latest_by(Corrections(recorded_by(self._corrections.events, number - 1)))
+
+    def _latest_by(self, corrections: Corrections) -> Entry:
+        number = corrections.latest.get(self.origin, self.origin)
         return next(version for version in self.versions if version.number == number)
 
     @lazy
@@ -75,12 +81,10 @@ class Trail:
             return "standing"
         return "void" if event.amends and self.is_undone(event) else "amended"
 
-    def events(self, remarks: list[Entry] | None = None) -> list[Entry]:
+    def events(self) -> list[Entry]:
         """Its versions, voids, restores, rulings and disputes, with each undo or redo of those."""
-        if remarks is None:
-            remarks = [e for stream in self.streams for e in self._story.events(stream, Remark)]
-        own = (e for e in remarks if isinstance(e, Remark) and e.target == self.origin)
-        return self._with_undos([*self._own, *filter(self._is_latest, own)])
+        remarks = (e for s in self.streams for e in self._story.remarks(s).get(self.origin, ()))
+        return self._with_undos([*self._own, *filter(self._is_latest, remarks)])
 
     def _is_latest(self, remark: Entry) -> bool:
         """A remark that was moved to another game session was still made only once."""
@@ -89,9 +93,9 @@ class Trail:
 
     def _with_undos(self, events: list[Entry]) -> list[Entry]:
         found = {event.number: event for event in sorted(events, key=_copies_first)}
-        for stream, batch in product(self.streams, {event.batch for event in events}):
-            undos = self._story.corrections(stream).about(batch)
-            found.update((undo.number, undo) for undo in undos)
+        for batch, stream in {event.batch: event.originator_id for event in events}.items():
+            for undo in self._story.corrections(stream).about(batch):
+                found[undo.number] = undo
         return sorted(found.values(), key=by_number)
 
 

@@ -82,8 +82,10 @@ class View:
         """The stream of the character whom an id or a name means, be it their name then or now."""
         if re.fullmatch(ID, typed) and self.records.names_of(typed):
             return typed
-        if not self.as_recorded and typed.isprintable() and (exact := self.records.holders(typed)):
-            return exact[0].stream
+        if not self.as_recorded and typed.isprintable():
+            for row in self.records.holders(typed):
+                if row.is_current:
+                    return row.stream
         rows = self.records.names(names.key(typed))
         attempts = [rows]
         if self.as_recorded:

@@ -43,7 +43,8 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
         # A game session that had begun by then can be asked for, even if it was taken back since.
         begun_then = 0 if as_recorded is None else story.last_session
         check_session(session, max(records.campaign().session, begun_then))
-        story, until = as_it_ended(story, session) if as_then else (story, session_end(session))
+        story = Story(records, recorded_by_end_of(story, session)) if as_then else story
+        until = end_as_recorded(session, story.last_session) if as_then else session_end(session)
     past = bool(as_then) or as_recorded is not None
     axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"
     if session is not None:
@@ -56,11 +57,9 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
     return View(story, END, axis.capitalize() if past else f"Now, {axis}", past)
 
 
-def as_it_ended(story: Story, session: int) -> tuple[Story, Place]:
-    """The story as recorded when a game session ended at the table, and that end's place in it."""
-    then = Story(story.records, recorded_by_end_of(story, session))
-    # A merge since then has given the game session a lower number than it had.
-    return then, session_end(max(session, then.last_session))
+def end_as_recorded(session: int, last_then: int) -> Place:
+    """A game session's end, in the story as recorded by then. It may since have been merged."""
+    return session_end(max(session, last_then))
 
 
 def reject_unknown(options: object, known: type) -> None:

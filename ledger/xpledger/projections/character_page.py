@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import BatchCorrection
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_place, fold, story_of, subject_of
 from xpledger.history.trail import status_of
 from xpledger.history.view import View
@@ -78,9 +79,9 @@ def _told(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
 
 
 def _by_session(view: View, entries: Iterable[EntryView]) -> Iterator[OtherEntries]:
-    starts = {each.session: (each.title, each.played) for each in view.story.timeline.sessions}
     for session, run in groupby(entries, lambda entry: entry.session):
-        yield OtherEntries(session, *starts.get(session, ("", None)), list(run))
+        start = view.story.timeline.starts.get(session) or SessionStarted()
+        yield OtherEntries(session, start.title, start.played, list(run))
 
 
 def _each_aside_once(statements: list[Statement]) -> list[Statement]:

@@ -24,10 +24,11 @@ from xpledger.projections.retelling import Recap, Retelling
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.steps import (
     Step,
+    Then,
     as_corrected,
     as_recorded,
     campaign_after,
-    campaigns_as_recorded,
+    steps_as_recorded,
 )
 from xpledger.rules.currencies import Amount
 
@@ -79,7 +80,7 @@ def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     newest_first = merge(told, reversed(void), key=by_place, reverse=True)
     steps = extent.steps_that_fit(view, first, newest_first, len(streams))
     campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
-    then = list(map(_without_chances, campaigns_as_recorded(view, steps)))
+    then = [(step, _without_chances(old)) for step, old in steps_as_recorded(view, steps)]
     voided = _by_character(void)
     everyone = (_member(view, each, steps, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
@@ -93,7 +94,7 @@ def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
             _clock(old),
             _usual(members, index),
         )
-        for index, (step, now, old) in enumerate(zip(steps, campaigns, then, strict=True))
+        for index, (step, now, (_, old)) in enumerate(zip(steps, campaigns, then, strict=True))
     ]
     return Chronicle(endings, members, list(retelling))
 
@@ -121,13 +122,14 @@ def _member(
     stream: str,
     steps: list[Step],
     campaigns: list[Campaign],
-    then: list[Campaign],
+    then: list[tuple[Then, Campaign]],
     voided: dict[int, Amount],
 ) -> Member:
     events = view.story.events(stream)
-    sheets = list(map(_sheet, as_corrected(stream, events, steps), campaigns))
-    sheets_then = list(map(_sheet, as_recorded(stream, events, steps), then))
     story = story_of(events)
+    sheets = list(map(_sheet, as_corrected(stream, story, steps), campaigns))
+    recorded = as_recorded(Character(id=stream), events, (step for step, _ in then))
+    sheets_then = list(map(_sheet, recorded, (campaign for _, campaign in then)))
     opening = fold(Character(id=stream), story, (steps[0].session,))
     earned = [opening.balance().earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
     awards = [

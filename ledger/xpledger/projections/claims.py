@@ -58,6 +58,7 @@ class Slips:
         self._courses: dict[int, list[_Slip]] = {}
         #: The levels that one command bought, each with the slips in its price.
         self._purchases: dict[object, list[tuple[SkillPurchased, list[_Slip]]]] = {}
+        self._prices: dict[object, dict[Amount, int]] = {}
         self._moves: dict[Amount, list[int]] = {}
         self._balances: dict[int, Amount] = {}
 
@@ -118,10 +119,10 @@ class Slips:
             )
         likely = [*self._likely, *chain.from_iterable(self._courses.values())]
         likely += _sums(likely, character, self._whole, self._story.rules_at(END).psa_word)
-        habits = [slip.entries for slip in likely if len(slip.entries) > 1]
+        habits = {tuple(slip.entries) for slip in likely if len(slip.entries) > 1}
         for levels in self._purchases.values():
             whole = self._at_once(levels) if levels[1:] else ()
-            likely += (s for s in whole if s.name != "no-doubling" or s.entries not in habits)
+            likely += (s for s in whole if s.name != "no-doubling" or (*s.entries,) not in habits)
         found = [slip for slip in likely if slip.gap == gap][-_MOST_EXPLANATIONS:]
         found += [slip for slip in self._plain(gap, character) if slip.gap == gap]
         found = found or list(islice(_pairs(likely, gap), _MOST_PAIRS))
@@ -184,16 +185,28 @@ class Slips:
                     "rating",
                     f", by the {other} rating, but it cost {paid}",
                 )
-        for adoption in self._story.timeline.adoptions:
-            if adoption.rules is not rules:
-                why = f", by the rules of entry {adoption.shown}, but it cost {paid}"
-                also(entry.price_due(character, adoption.rules), "other-rules", why)
+        for xp, adopted in self._under_all_rules(entry, character).items():
+            why = f", by the rules of entry {adopted}, but it cost {paid}"
+            prices.setdefault(xp, ("other-rules", why))
         what = f"{rules.called(entry.skill)} {entry.level} (entry {entry.shown}) is counted at"
         return [
             _Slip(paid - price, name, [entry.shown], f"{what} {price} {self._unit}{why}.")
             for price, (name, why) in prices.items()
             if price != paid
         ]
+
+    def _under_all_rules(
+        self, entry: SkillPurchased | TrainingStarted, character: Character
+    ) -> dict[Amount, int]:
+        """Each price that the campaign's rules have given, with the first entry to adopt it."""
+        asked = (entry.skill, entry.start, entry.first, entry.level)
+        key = (*asked, character.psa, character.favoured)
+        if key not in self._prices:
+            found = self._prices[key] = {}
+            for adoption in self._story.timeline.adoptions:
+                if price := entry.price_due(character, adoption.rules):
+                    found.setdefault(price.xp, adoption.shown)
+        return self._prices[key]
 
     def _plain(self, gap: Amount, character: Character) -> Iterator[_Slip]:
         if character.balance(self._currency).spent:

@@ -4,7 +4,9 @@ A note is withdrawn once its entry is undone, voided, moved to another character
 note. That is judged by all that is recorded now, so an earlier viewpoint cannot bring it back.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -36,6 +38,8 @@ class Discretion:
         self._narrate = Narrator.of(view, private)
         last = view.records.head().last
         self._now = view.story if view.story.recorded == last else Story(view.records, last)
+        #: For each stream, the numbers at which its undone batches begin and end, by turns.
+        self._undone: dict[str, list[int]] = {}
 
     def entries(self, entries: Iterable[EntryView]) -> Iterator[EntryView]:
         """Without withdrawn notes, and without what belongs to another character."""
@@ -111,12 +115,12 @@ class Discretion:
 
     def _is_corrected_in(self, stream: str, entry: EntryView) -> bool:
         corrections = self._now.corrections(stream)
-        return (entry.amends or entry.number) in corrections.latest or any(
-            undo.first <= entry.number <= undo.last
-            for batch in corrections.undone
-            for undo in corrections.about(batch)
-            if isinstance(undo, BatchUndone)
-        )
+        if stream not in self._undone:
+            undos = (e for e in corrections.events if isinstance(e, BatchUndone))
+            runs = {(e.first, e.last + 1) for e in undos if e.target_batch in corrections.undone}
+            self._undone[stream] = sorted(chain.from_iterable(runs))
+        is_undone = bisect_right(self._undone[stream], entry.number) % 2 == 1
+        return is_undone or (entry.amends or entry.number) in corrections.latest
 
     def _standing(self, event: Entry, character: str | None) -> Entry | None:
         """The version that stands now, if it is still this character's."""

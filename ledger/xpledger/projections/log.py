@@ -14,7 +14,7 @@ from xpledger.domain.fold import by_number, subject_of
 from xpledger.domain.place import session_start
 from xpledger.domain.selection import Selection
 from xpledger.history.story import Story
-from xpledger.history.trail import Trail, entry_numbered, status_of, trail_of
+from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import EntryView, Narrator
@@ -179,5 +179,5 @@ def disputes_of(view: View, *, only_open: bool = False, private: bool = False) -
 
 
 def _subject(story: Story, narrate: Narrator, number: int) -> EntryView:
-    trail = Trail(story, entry_numbered(story, number))
+    trail = trail_of(story, entry_numbered(story, number))
     return narrate(trail.latest, trail.status(trail.latest))

@@ -75,21 +75,14 @@ def statement_of(
     """A page is the last `limit` lines, but for the last `offset`."""
     story, narrate = view.story, Narrator.of(view, private)
     events = story.events(stream)
-    corrections = Corrections(events)
-    remarks: dict[int, list[Entry]] = {}
-    for event in events:
-        if isinstance(event, Remark):
-            remarks.setdefault(event.target, []).append(event)
+    corrections, remarks = story.corrections(stream), story.remarks(stream)
     undone = {e.target_batch for e in corrections.events if isinstance(e, BatchUndone)}
     eventful = {*remarks, *(subject_of(e) for e in corrections.events if not e.stands_for)}
 
     def history_of(entry: Entry) -> list[Entry]:
         if entry.origin not in eventful and entry.batch not in undone:
             return []
-        trail = trail_of(story, entry)
-        return _news(
-            trail.events(remarks.get(entry.origin, []) if len(trail.streams) < 2 else None)
-        )
+        return _news(trail_of(story, entry).events())
 
     def told(entry: Entry, stands: bool) -> EntryView:
         detail = narrate(entry, "standing" if stands else status_of(story, entry))
@@ -138,8 +131,8 @@ def statement_of(
         for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
     ]
     asks = any(not event.told for event in events)
-    sessions = {line.detail.session for line in lines}
-    starts = [each for each in story.timeline.sessions if each.session in sessions]
+    sessions = dict.fromkeys(line.detail.session for line in lines)
+    starts = list(filter(None, map(story.timeline.starts.get, sessions)))
     return Statement(
         view.name(stream) or "",
         replace(

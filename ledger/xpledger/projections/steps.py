@@ -1,45 +1,44 @@
-"""A character at the end of each game session, on both time axes, in one pass along the stream."""
+"""Sheets at the end of each game session, on both time axes, in one pass along each stream."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from typing import NamedTuple, TypeVar
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.fold import by_place, catch_up, fold, recorded_by, story_of
-from xpledger.domain.place import START, Place, session_end
+from xpledger.domain.features.corrections import BatchCorrection
+from xpledger.domain.fold import by_number, by_place, fold, story_of, subject_of
+from xpledger.domain.place import END, LAST, Place, session_end
+from xpledger.history.shifting import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.view import View
-from xpledger.history.viewpoint import as_it_ended
-from xpledger.lazy import lazy
+from xpledger.history.viewpoint import end_as_recorded
+
+A = TypeVar("A", Character, Campaign)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """The end of a game session, or the viewpoint if that comes sooner."""
 
     session: int
     until: Place
-    story: Story
 
-    @lazy
-    def then(self) -> tuple[int, Place]:
-        """The last entry recorded when the game session ended, and this step's place by then.
 
-        Found only when asked for, so that a page with too many steps is refused quickly.
-        """
-        story, end = as_it_ended(self.story, self.session)
-        return story.recorded, end if self.until == session_end(self.session) else self.until
+class Then(NamedTuple):
+    """The last entry recorded when a step's game session ended, and the step's place by then."""
+
+    recorded: int
+    until: Place
 
 
 def steps_of(view: View, first: int, also: Iterable[int]) -> list[Step]:
     """Game sessions from `first` on. `also` names any that were skipped and yet hold entries."""
-    starts, last = view.story.timeline.sessions, view.campaign.session
-    begun = [start.session for start in starts]
+    last = view.campaign.session
     return [
-        Step(session, min(session_end(session), view.until), view.story)
-        for session in sorted({0, last, *begun, *also})
+        Step(session, min(session_end(session), view.until))
+        for session in sorted({0, last, *view.story.timeline.starts, *also})
         if first <= session <= last
     ]
 
@@ -50,42 +49,54 @@ def campaign_after(view: View, session: int) -> Campaign:
     return view.campaign if end >= view.until else view.story.timeline.campaign_at(end)
 
 
-def campaigns_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[Campaign]:
-    events = view.story.events(view.records.campaign_id)
-    story = story_of(events)
-    for step in steps:
-        recorded, until = step.then
-        then = story_of(recorded_by(events, recorded))
-        if _until(then, until) == _until(story, step.until):
-            yield campaign_after(view, step.session)
-        else:
-            yield View(Story(view.records, recorded), until, "", True).campaign
+def steps_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[tuple[Then, Campaign]]:
+    story, stream = view.story, view.records.campaign_id
+    ends = [Then(recorded_by_end_of(story, step.session), END) for step in steps]
+    campaigns = as_recorded(Campaign(id=stream), story.events(stream), ends)
+    for (session, until), (recorded, _), campaign in zip(steps, ends, campaigns, strict=True):
+        if until == session_end(session):
+            yield Then(recorded, end_as_recorded(session, campaign.session)), campaign
+        else:  # The viewpoint may lie inside an advance, where only a timeline knows the clock.
+            now, then = (
+                s.timeline.campaign_at(until) for s in (story, Story(view.records, recorded))
+            )
+            yield Then(recorded, until), view.campaign if then == now else then
 
 
-def as_corrected(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
+def as_corrected(stream: str, story: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
     """Each character that this gives is good only until the next is asked for."""
-    story, character, done = story_of(events), Character(id=stream), 0
+    character, done = Character(id=stream), 0
     for step in steps:
         reached = bisect_right(story, step.until, key=by_place)
         yield fold(character, story[done:reached])
         done = reached
 
 
-def as_recorded(stream: str, events: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
-    """Like `as_corrected`. Only a game session that corrects or backdates costs a refold."""
-    character, done, whole, reached = Character(id=stream), 0, True, START
-    for step in steps:
-        recorded, until = step.then
-        known = recorded_by(events, recorded)
-        new = known[done:]
-        onward = whole and done <= len(known) and reached <= until
-        if not (onward and all(e.place <= until for e in new) and catch_up(character, new)):
-            story = story_of(known)
-            character = fold(Character(id=stream), story, until)
-            whole = not story or story[-1].place <= until
-        done, reached = len(known), until
-        yield character
+def as_recorded(empty: A, events: list[Entry], steps: Iterable[Then]) -> Iterator[A]:
+    """Each step goes on from the latest earlier one that nothing has since corrected."""
+    # How many events were folded, and what they came to.
+    intact: list[tuple[int, A]] = [(0, empty)]
+    seen = 0
+    for recorded, until in steps:
+        known = bisect_right(events, recorded, key=by_number)
+        new: list[Entry] = events[seen:known]
+        oldest = min(map(_reaches_back_to, new), default=LAST)
+        earliest = min([until, *(event.place for event in new if not event.corrects)])
+        done, state = intact[-1]
+        while done and (
+            done > known or events[done - 1].number >= oldest or state.place > earliest
+        ):
+            intact.pop()
+            done, state = intact[-1]
+        story = story_of(events[done:known])
+        state = fold(state.copy() if isinstance(state, Character) else copy(state), story, until)
+        if not story or story[-1].place <= until:
+            intact.append((known, state))
+        seen = known
+        yield state
 
 
-def _until(story: list[Entry], until: Place) -> list[Entry]:
-    return story[: bisect_right(story, until, key=by_place)]
+def _reaches_back_to(event: Entry) -> int:
+    if isinstance(event, BatchCorrection):
+        return event.first
+    return subject_of(event) if event.corrects else event.origin

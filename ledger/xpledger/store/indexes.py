@@ -128,9 +128,9 @@ class Indexes:
         return [Name(*row) for row in rows]
 
     def holders(self, name: str) -> list[Name]:
-        """Whoever has exactly this name now."""
+        """Whoever has or has had exactly this name."""
         rows = self._db.rows("SELECT * FROM names WHERE name_key = ?", names.key(name))
-        return [name for name in map(Name._make, rows) if name.is_current]
+        return list(map(Name._make, rows))
 
     def names_of(self, stream: str) -> list[Name]:
         return [Name(*row) for row in self._db.rows("SELECT * FROM names WHERE stream = ?", stream)]

@@ -24,8 +24,9 @@ class _Tenure(NamedTuple):
 def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
     """For the streams whose names a batch has changed. Format 1 let some in, and those stay."""
     for stream in streams:
-        for tenure, rival in _clashes(after, stream):
-            earlier = {(own.key, other.entry) for own, other in _clashes(before, stream)}
+        clashes = list(_clashes(after, stream))
+        earlier = clashes and {(own.key, other.entry) for own, other in _clashes(before, stream)}
+        for tenure, rival in clashes:
             if (tenure.key, rival.entry) in earlier:
                 continue
             now = tenure.until == rival.until == END
@@ -42,13 +43,16 @@ def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
 
 
 def _clashes(story: Story, stream: str) -> Iterator[tuple[_Tenure, _Tenure]]:
-    for own in _tenures(story, stream):
-        for rival in {row.stream for row in story.records.names(own.key) if row.key == own.key} - {
-            stream
-        }:
-            for other in _tenures(story, rival):
-                if own.key == other.key and own.since < other.until and other.since < own.until:
-                    yield own, other
+    tenures = _tenures(story, stream)
+    rows = (row for name in {own.name for own in tenures} for row in story.records.holders(name))
+    others: dict[str, list[_Tenure]] = {}
+    for rival in {row.stream for row in rows} - {stream}:
+        for other in _tenures(story, rival):
+            others.setdefault(other.key, []).append(other)
+    for own in tenures:
+        for other in others.get(own.key, ()):
+            if own.since < other.until and other.since < own.until:
+                yield own, other
 
 
 def _tenures(story: Story, stream: str) -> list[_Tenure]:

@@ -31,7 +31,7 @@ def split(batch: Batch, started: SessionStarted, first: Entry) -> None:
 
 def merge(batch: Batch, session: int) -> None:
     story, draft = batch.story, batch.draft
-    starts = {start.session: start for start in story.timeline.sessions}
+    starts = story.timeline.starts
     if check_session(session, story.last_session) not in starts:
         raise InputError(
             "nothing-to-do",

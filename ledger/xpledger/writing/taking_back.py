@@ -96,8 +96,7 @@ def _check_numbering(story: Story, move: Entry) -> None:
 
 def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
     """The latest version, without whatever this amendment changed and none since has."""
-    earlier = Trail(Story(story.records, amendment.number - 1), entry_numbered(story, trail.origin))
-    was, latest = earlier.latest, trail.latest
+    was, latest = trail.latest_before(amendment.number), trail.latest
     untouched = latest.shown == amendment.shown
     if type(was) is not type(amendment) or type(latest) is not type(amendment):
         reverted = recast(latest, was) if untouched else latest
