@@ -4,7 +4,7 @@ import argparse
 import shutil
 from dataclasses import replace
 
-from tests.benchmarks import commands, importing, targets, writers
+from tests.benchmarks import commands, importing, shapes, targets, writers
 from tests.benchmarks.campaigns import Shape
 from tests.benchmarks.workshop import Workshop
 from tests.support import postgres
@@ -30,6 +30,7 @@ PARTS = {
     "growth": lambda shop: targets.growth(shop, LIVING, LARGE),
     "writers": lambda shop: writers.eight_writers(shop, HOME),
     "commands": lambda shop: commands.every_command(shop, COLUMNS),
+    "shapes": shapes.growth,
 }
 
 
