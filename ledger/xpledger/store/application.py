@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from eventsourcing.application import AggregateNotFoundError, Application
-from eventsourcing.persistence import ApplicationRecorder, EventStore, Recording
+from eventsourcing.persistence import ApplicationRecorder, EventStore, Mapper, Recording
 from eventsourcing.utils import Environment, EnvType
 
 from xpledger.domain.aggregate import Aggregate
@@ -18,7 +18,7 @@ from xpledger.errors import StoreError
 from xpledger.store.backends.base import Database
 from xpledger.store.chain import Link, event_digest
 from xpledger.store.indexes import Indexes, among
-from xpledger.store.mapper import ClosedMapper, Snapshot, decode, topics_of
+from xpledger.store.mapper import ClosedMapper, Snapshot, decode, rows_of, topics_of
 from xpledger.store.notifications import CampaignRecorder
 
 A = TypeVar("A", Character, Campaign)
@@ -31,16 +31,17 @@ _in_chain = attrgetter("number", "originator_id")
 class ChainedEvents(EventStore[str]):
     """Entries that are saved with a `link` are hashed into it, as the very bytes stored."""
 
+    def __init__(self, mapper: Mapper[str], recorder: ApplicationRecorder, db: Database) -> None:
+        super().__init__(mapper, recorder)
+        self._db = db
+
     def put(self, domain_events: Sequence[Any], **kwargs: Any) -> list[Recording[str]]:
         link: Link | None = kwargs.get("link")
-        events = sorted(domain_events, key=_in_chain) if link else domain_events
-        stored = list(map(self.mapper.to_stored_event, events))
-        if link:
-            link.add(
-                b"".join([event_digest(str(s.originator_id), s.topic, s.state) for s in stored])
-            )
-        # The table is kept stream by stream, and takes rows faster in that order.
-        self.recorder.insert_events(sorted(stored, key=attrgetter("originator_id")))
+        if not link:
+            return super().put(domain_events)
+        rows = rows_of(sorted(domain_events, key=_in_chain))
+        link.add(b"".join([event_digest(stream, topic, state) for stream, _, topic, state in rows]))
+        self._db.append(rows)
         return []
 
 
@@ -65,7 +66,7 @@ class CampaignApplication(Application[str]):
         return CampaignRecorder(self.db, EVENTS)
 
     def construct_event_store(self) -> EventStore[str]:
-        return ChainedEvents(self.mapper, self.recorder)
+        return ChainedEvents(self.mapper, self.recorder, self.db)
 
     def construct_snapshot_store(self) -> EventStore[str]:
         self._snapshots = EventStore(self.mapper, self.db.recorder(SNAPSHOTS))

@@ -17,7 +17,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.kinds import KINDS, Upcaster
 from xpledger.domain.seal import Seal
 from xpledger.errors import StoreError
-from xpledger.store.backends.base import damaged
+from xpledger.store.backends.base import EventRow, damaged
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -83,6 +83,10 @@ def topics_of(kinds: Iterable[str]) -> list[str]:
     return [f"{name}.{n + 1}" for name in kinds for n in range(KINDS[name].version)]
 
 
+def rows_of(events: Iterable[Any]) -> list[EventRow]:
+    return [(e.originator_id, e.originator_version, _TOPICS[type(e)], encode(e)) for e in events]
+
+
 def decode(rows: Iterable[tuple[str, bytes]]) -> list[Any]:
     """The events in some (topic, payload) rows."""
     try:
@@ -104,12 +108,7 @@ class ClosedMapper(Mapper[str]):
         """There is no transcoder, compressor or cipher to configure."""
 
     def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
-        return StoredEvent(
-            domain_event.originator_id,
-            domain_event.originator_version,
-            _TOPICS[type(domain_event)],
-            encode(domain_event),
-        )
+        return StoredEvent(*rows_of([domain_event])[0])
 
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[str]:
         event: DomainEventProtocol[str] = decode([(stored_event.topic, stored_event.state)])[0]

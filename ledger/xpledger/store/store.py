@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self, Unpack
 
-from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
@@ -18,7 +17,7 @@ from xpledger.domain.selection import Selection
 from xpledger.errors import StoreError
 from xpledger.names import key as name_key
 from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
-from xpledger.store.backends.base import FORMAT, Location, damaged
+from xpledger.store.backends.base import FORMAT, EventRow, Location, damaged
 from xpledger.store.backends.choice import database_class
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.indexes import packed
@@ -199,9 +198,9 @@ class Store(CampaignApplication):
                 return
             after = [rows[-1][0]]
 
-    def copy_in(self, rows: Iterable[tuple[str, int, str, bytes]]) -> None:
-        """Store (stream, version, topic, payload) rows verbatim. `rebuild` must follow."""
-        self.recorder.insert_events([StoredEvent(*row) for row in rows])
+    def copy_in(self, rows: Iterable[EventRow]) -> None:
+        """Store rows verbatim. `rebuild` must follow."""
+        self.db.append(rows)
 
     def rebuild(self, advance: Callable[[int], None]) -> None:
         """Make every cache again, from the events alone."""

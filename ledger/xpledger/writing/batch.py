@@ -215,6 +215,9 @@ class Batch:
         """
         draft, remedies = self.draft, self.remedies
         after = Story(self.store, self.story.recorded, draft.pending)
+        # A long import revises once for each character, and the campaign's own story stays.
+        if keeps_timeline := self.campaign.id not in after.pending:
+            after.timeline = self.story.timeline
         own = {*subjects, *(event.number for event in draft.pending)}
         revision, self._kept = Revision(self.story, after, own, amended), KeptRolls(after)
         decider = Decider(revision, self.dice)
@@ -231,6 +234,8 @@ class Batch:
         self._named.update(entry.originator_id for entry in changed if isinstance(entry, NAMINGS))
         self._spot, self._bookmarks = None, {}
         self.reload()
+        if keeps_timeline and self.campaign.id not in self._aggregates.refolded:
+            self.story.timeline = after.timeline
         self._judge()
 
     def reload(self) -> None:
@@ -245,6 +250,14 @@ class Batch:
     def save_page(self) -> None:
         self._judge()
         self._save()
+
+    def pass_on(self) -> None:
+        """Save a long run of entries a few at a time, while the processor's cache holds them.
+
+        Backdated ones must wait to be checked, and rulings are kept together at a page's end.
+        """
+        if not (self._spot or (self._ruling and self._failing)):
+            self.save_page()
 
     def finish(self) -> None:
         if self._spot and self.draft.pending:

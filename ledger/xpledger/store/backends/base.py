@@ -2,8 +2,10 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import chain
 from threading import RLock, get_ident
 from typing import Any, ClassVar
 
@@ -17,7 +19,12 @@ FORMAT = 2
 #: How long a command waits for its turn, in seconds.
 PATIENCE = 120.0
 
+#: How many bytes of events wait in memory, to be written together.
+_MOST_WAITING = 20_000_000
+
 Location = str | os.PathLike[str]
+#: An event as it is stored: its stream, version, topic and payload.
+EventRow = tuple[str, int, str, bytes]
 
 
 class Database(ABC):
@@ -45,6 +52,8 @@ class Database(ABC):
         self._turn = RLock()
         self._thread: int | None = None
         self._writing = self._closed = False
+        self._waiting: dict[str, list[EventRow]] = defaultdict(list)
+        self._waiting_bytes = 0
 
     @classmethod
     @abstractmethod
@@ -98,6 +107,7 @@ class Database(ABC):
                 if write and not self._writing:
                     # It would hold no lock, and be lost if the reader then stopped early.
                     raise StoreError("busy", "Finish reading the campaign before you write to it.")
+                self._write_waiting()
                 yield
                 return
             if self._closed:
@@ -108,15 +118,35 @@ class Database(ABC):
                     if not self._new:
                         self._identify()
                     yield
+                    self._write_waiting()
             finally:
-                self._thread = None
+                self._thread, self._waiting_bytes = None, 0
+                self._waiting.clear()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, with `?` for each value."""
-        if self._thread == get_ident():
+        if self._thread == get_ident() and not self._waiting:
             return self._rows(sql, values)
         with self.atomic():
             return self._rows(sql, values)
+
+    def append(self, events: Iterable[EventRow]) -> None:
+        """Add events in a write transaction. They are written before anything is next read.
+
+        The table is kept stream by stream, and takes a stream's rows much faster in long runs.
+        """
+        waiting, size = self._waiting, self._waiting_bytes
+        for event in events:
+            waiting[event[0]].append(event)
+            size += len(event[3])
+        self._waiting_bytes = size
+        if size >= _MOST_WAITING:
+            self._write_waiting()
+
+    def _write_waiting(self) -> None:
+        if self._waiting:
+            waiting, self._waiting, self._waiting_bytes = self._waiting, defaultdict(list), 0
+            self.insert("stored_events", 4, chain.from_iterable(map(waiting.pop, sorted(waiting))))
 
     @abstractmethod
     def insert(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None: ...

@@ -123,10 +123,13 @@ class SQLiteDatabase(Database, SQLiteDatastore):
             yield SQLiteCursor(cursor)
 
     def insert(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None:
-        """Many rows to a statement, which is a third faster than `executemany`."""
+        """Many rows to a statement, which is a third faster than `executemany`.
+
+        A failure takes back the whole transaction, so OR FAIL spares each statement a journal.
+        """
         marks, remaining = f"({','.join('?' * width)})", iter(rows)
         while some := list(islice(remaining, 100)):
-            sql = f"INSERT INTO {table} VALUES {','.join([marks] * len(some))}"
+            sql = f"INSERT OR FAIL INTO {table} VALUES {','.join([marks] * len(some))}"
             self._rows(sql, list(chain.from_iterable(some)))
 
     def has_table(self, table: str) -> bool:
