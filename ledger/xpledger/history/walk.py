@@ -85,6 +85,7 @@ class Walk:
         self._admit([*orphans, *(entry.originator_id for entry in self._revision.renumbered)])
         self._walk()
         self._derived.compare(self._found)
+        del self._typed  # It refers back to the walk, and would keep every history in memory.
         return self._found
 
     def _walk_the_campaign(self) -> list[Entry]:

@@ -1,8 +1,8 @@
 """A correction that brings someone to the table does not award them anything. It suggests it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 
 from xpledger import names
@@ -28,10 +28,13 @@ _MOST_SUGGESTED = 10
 
 
 def suggest_missed_awards(outcome: Outcome, revision: Revision) -> None:
-    comings_and_goings = (e for e in revision.difference if isinstance(e, _PRESENCE))
+    comings_and_goings = [e for e in revision.difference if isinstance(e, _PRESENCE)]
+    story, earliest = revision.after, min(map(by_place, comings_and_goings), default=END)
+    # A roster brings in many characters at once, and the same awards follow them all.
+    awards_until = cache(lambda until: list(_party_awards(story, earliest, until)))
     for stream in sorted({entry.originator_id for entry in comings_and_goings}):
-        change, story = revision.stream(stream), revision.after
-        if missed := _missed(stream, change, story):
+        change = revision.stream(stream)
+        if missed := _missed(stream, change, awards_until):
             name = fold(Character(id=stream), change.story).name
             outcome.notify(
                 f"{name} was there for {counted(len(missed), 'party award')} and got nothing.",
@@ -39,14 +42,17 @@ def suggest_missed_awards(outcome: Outcome, revision: Revision) -> None:
             )
 
 
-def _missed(stream: str, change: StreamChange, story: Story) -> list[Earning]:
+def _missed(
+    stream: str, change: StreamChange, awards_until: Callable[[Place], list[Earning]]
+) -> list[Earning]:
     """One award of each occasion that the character is now there for, and was not."""
     old = sorted(change.old.values(), key=by_place)
     was, now = _presence(old), _presence(change.story)
     gained = [(now[0], min(was[0], now[1])), (max(was[1], now[0]), now[1])]
     seats = (entry for entry in change.difference if isinstance(entry, CharacterSeated))
     gained += ((seat.place, session_end(seat.session)) for seat in seats)
-    awards = (award for since, until in gained for award in _party_awards(story, since, until))
+    spans = ((since, until) for since, until in gained if since < until)
+    awards = (each for since, until in spans for each in awards_until(until) if each.place >= since)
     before, after = (Bookmark(partial(Character, id=stream), each) for each in (old, change.story))
     own = {_occasion(entry) for entry in change.story if isinstance(entry, Earning)}
     missed = {
@@ -81,8 +87,6 @@ def _presence(story: Iterable[Entry]) -> tuple[Place, Place]:
 
 def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]:
     """Format 1 did not mark them. There, like awards in one batch were a party's."""
-    if since >= until:
-        return
     latest = story.records.placed(since, until, kinds=kinds_of(Earning), backwards=True)
     seen = Counter[object]()
     for award in islice(latest, _MOST_READ):
