@@ -10,7 +10,7 @@ from xpledger import limits
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry, Source, recast
 from xpledger.domain.features.sessions import SessionStarted
-from xpledger.domain.fold import fold, story_of
+from xpledger.domain.fold import fold
 from xpledger.domain.place import Place, during, session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
@@ -20,6 +20,7 @@ from xpledger.importing.problems import Problems
 from xpledger.importing.reimport.difference import Difference
 from xpledger.importing.reimport.earlier import CURRENT_ROSTER, ROSTER, Earlier, key_of, value_of
 from xpledger.importing.reimport.rosters import Enrolment
+from xpledger.importing.reimport.traits import Traits
 from xpledger.importing.rows import (
     BALANCE,
     CHECKS,
@@ -38,7 +39,8 @@ from xpledger.rules.currencies import CREDITS
 from xpledger.rules.model import Ruleset
 from xpledger.writing.batch import Batch
 
-_PROGRESS = 5_000
+_PAGE = 500
+_REMEMBERED = 5_000
 # Backdated entries wait in memory until they are checked.
 _WAITING = 500
 _OPENING = "Opening balance"
@@ -56,7 +58,7 @@ class Recorder:
         self._batch, self._streams, self._difference = batch, streams, difference
         self._problems, self._advance, self._file = problems, advance, problems.file
         self._note, self._private = batch.notes["note"], batch.notes["private"]
-        self.balances = Balances(problems)
+        self.balances, self._traits = Balances(problems), Traits(batch)
         #: The characters whose last row was imported before, with any balance beside it.
         self._on_old_ground = {who for who, stream in streams.items() if stream in difference.began}
         #: The entries that have been amended, and have yet to be checked with all that follows.
@@ -142,7 +144,7 @@ class Recorder:
             alike = (row.when, row.kind, row.amount, row.currency)
             if row.role or row.skill or not (made := plain.get(alike)):
                 made = self._events_of(row, character), key_of(row), value_of(row)
-                if not (row.role or row.skill) and len(plain) < _PROGRESS:
+                if not (row.role or row.skill) and len(plain) < _REMEMBERED:
                     plain[alike] = made
             events, key, value = made
             if is_noted:
@@ -156,8 +158,10 @@ class Recorder:
                 record(event, character, note=note, source=source, **fields)
 
     def _pages(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
-        while page := list(islice(rows, _PROGRESS)):
+        while page := list(islice(rows, _PAGE)):
             yield page
+            if not self._is_correcting:
+                self._batch.pass_on()
             self._advance(len(page))
 
     def _checking(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -238,19 +242,13 @@ class Recorder:
             self._difference.passed[row.number] = False
             return
         places = [(row.session, old.origin) if moves else old.place for old in olds]
-        character = self._without(olds, stream, places[0])
+        character = Character(id=stream)
+        if row.kind == PURCHASE or row.role == SHARE:
+            character = self._traits.without(olds, stream, places[0])
         events = self._events_of(row, character, batch.story.rules_at(places[0]))
         source = replace(self._source(row), character=stream, note=row.note)
         beside = replace(olds[-1], originator_id=stream, place=places[-1])
         self._replace(olds, events, beside, source, self._noted(row.note), places)
-
-    def _without(self, entries: list[Entry], stream: str, place: Place) -> Character:
-        """A character as they would stand at a place, but for some entries."""
-        batch, left_out = self._batch, {entry.origin for entry in entries}
-        pending = [event for event in batch.draft.pending if event.originator_id == stream]
-        story = story_of(batch.story.events(stream) + pending)
-        before = (each for each in story if each.origin not in left_out and each.place < place)
-        return fold(Character(id=stream), before)
 
     def _replace(
         self,

@@ -1,13 +1,13 @@
-"""A file's rows, to be read back in any order. All but the first are kept on disk."""
+"""A file's rows, to be read back in any order. Those of a long file are kept on disk."""
 
 import os
-import sqlite3
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from itertools import chain, dropwhile, islice
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, dropwhile, groupby, islice
+from operator import attrgetter
+from tempfile import SpooledTemporaryFile
+from typing import TypeVar
 
 from msgspec import msgpack
 
@@ -17,56 +17,58 @@ from xpledger.importing import bounds
 from xpledger.importing.rows import AWARD, CHECKS, COST, FOOTER, OPENING, Log, Order, Row
 from xpledger.lazy import lazy
 
-_PAGE = 2_000
-_IN_MEMORY = 100_000
+K = TypeVar("K")
+#: Where some rows are in the file: their start and their length.
+_Page = tuple[int, int]
+#: Where a row comes in the story: its game session, whether it is a footer, its day and its log.
+_Time = tuple[int, bool, str, int]
+
+_PAGE, _SORTED_AT_ONCE = 500, 50_000
+_BYTES_IN_MEMORY = 4_000_000
 _NO_ENTRIES = frozenset(CHECKS)
-_encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Row).decode
-_decode_page = msgpack.Decoder(list[Row]).decode
+_encode, _decode = msgpack.Encoder(enc_hook=str).encode, msgpack.Decoder(list[Row]).decode
 
 
 class Spool(ExitStack):
-    """Most files are in order, and are just read back. Any other use takes a temporary database."""
+    """Most files are in order, and are just read back. For any other use, rows go into piles."""
 
     def __init__(self, file: str) -> None:
         super().__init__()
         self._name = file
+        self._file = self.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))  # noqa: SIM115
         self.count = self._entries = 0
         #: Whether any row states a balance.
         self.has_checks = False
         #: Each character who has a row, with their earliest game session.
         self.earliest: dict[str, int] = {}
-        #: Each page's log, and the page or else its start and length in the file.
-        self._pages: list[tuple[int, list[Row] | tuple[int, int]]] = []
-        self._orders: list[Order] = []
+        self._logs: list[tuple[list[_Page], Order]] = []
 
     def add(self, log: Log) -> None:
-        rows, earliest = log.rows(), self.earliest
+        rows, earliest, pages = log.rows(), self.earliest, []
         while page := list(islice(rows, _PAGE)):
             for number, row in enumerate(page, self.count):
-                row.number, who = number, row.who
-                if who not in earliest or row.session < earliest[who]:
-                    earliest[who] = row.session
+                row.number, session = number, row.session
+                if session < earliest.setdefault(row.who, session):
+                    earliest[row.who] = session
                 if row.kind in _NO_ENTRIES or row.role == OPENING:
                     self.has_checks, self._entries = True, self._entries - 1
             self.count, self._entries = self.count + len(page), self._entries + len(page)
             bounds.check(self._entries, bounds.ROWS, "entries", self._name)
-            kept = page if self.count <= _IN_MEMORY else self._put_away(page)
-            self._pages.append((len(self._orders), kept))
-        self._orders.append(log.order())
+            pages.append(self._write(page))
+        self._logs.append((pages, log.order()))
 
     def as_read(self) -> Iterator[Row]:
-        return chain.from_iterable(self._page(kept) for _, kept in self._pages)
+        return self._read(page for pages, _ in self._logs for page in pages)
 
     def of(self, who: str) -> Iterator[Row]:
         """In the order of the story, as is `since`."""
-        with _room():
-            self._database.execute("CREATE INDEX IF NOT EXISTS by_character ON rows (who)")
-        return self._select("who = ?", who)
+        return self._read(self._by_character.get(who, ()))
 
     def since(self, session: int) -> Iterator[Row]:
-        if len(self._orders) == 1 and self._orders[0].is_kept:
+        if len(self._logs) == 1 and self._logs[0][1].is_kept:
             return dropwhile(lambda row: row.session < session, self.as_read())
-        return self._select("session >= ?", session)
+        times = sorted(time for time in self._by_time if time[0] >= session)
+        return self._read(page for time in times for page in self._by_time[time])
 
     @lazy
     def sums(self) -> dict[tuple[str, str], Balance]:
@@ -79,48 +81,57 @@ class Spool(ExitStack):
                 sums[row.who, row.currency].spent += row.amount * COST[row.kind]
         return dict(sums)
 
-    def _put_away(self, page: list[Row]) -> tuple[int, int]:
-        with _room():
-            return self._file.seek(0, os.SEEK_END), self._file.write(_encode(page))
-
-    def _page(self, kept: list[Row] | tuple[int, int]) -> list[Row]:
-        if isinstance(kept, list):
-            return kept
-        self._file.seek(kept[0])
-        return _decode_page(self._file.read(kept[1]))
+    @lazy
+    def _by_character(self) -> dict[str, list[_Page]]:
+        return self._piles(self.since(0), attrgetter("who"))
 
     @lazy
-    def _file(self) -> IO[bytes]:
-        return self.enter_context(tempfile.TemporaryFile())
+    def _by_time(self) -> dict[_Time, list[_Page]]:
+        piles: dict[_Time, list[_Page]] = {}
+        for log, (pages, order) in enumerate(self._logs):
+            rows = self._upwards(pages) if order.backwards else self._read(pages)
+            found = self._piles(rows, _day if order.by_day else _session)
+            piles |= {(*time, log): pile for time, pile in found.items()}
+        return piles
 
-    @lazy
-    def _database(self) -> sqlite3.Connection:
-        # With no name, SQLite keeps it in memory while it is small, and deletes it afterwards.
-        database = self.enter_context(closing(sqlite3.connect("")))
-        database.execute("CREATE TABLE rows (who, session, is_footer, day, log, line, row)")
-        for log, kept in self._pages:
-            keyed = _keyed(self._page(kept), log, self._orders[log])
-            database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", keyed)
-        return database
+    def _upwards(self, pages: list[_Page]) -> Iterator[Row]:
+        """The last line first. The figures of one line keep their order."""
+        rows = (row for page in reversed(pages) for row in reversed(self._page(page)))
+        for _, line in groupby(rows, attrgetter("line")):
+            yield from reversed(list(line))
 
-    def _select(self, condition: str, value: object) -> Iterator[Row]:
-        order = "session, is_footer, day, log, line, rowid"
-        sql = f"SELECT row FROM rows WHERE {condition} ORDER BY {order}"
-        with _room():
-            return (_decode(row) for (row,) in self._database.execute(sql, [value]))
+    def _piles(self, rows: Iterator[Row], key: Callable[[Row], K]) -> dict[K, list[_Page]]:
+        """The rows that share each key, in the order in which they came."""
+        piles: dict[K, list[_Page]] = defaultdict(list)
+        while True:
+            some: dict[K, list[Row]] = defaultdict(list)
+            for row in islice(rows, _SORTED_AT_ONCE):
+                some[key(row)].append(row)
+            if not some:
+                return piles
+            for each, page in some.items():
+                piles[each].append(self._write(page))
+
+    def _write(self, rows: list[Row]) -> _Page:
+        try:
+            page = self._file.seek(0, os.SEEK_END), self._file.write(_encode(rows))
+            self._file.flush()
+        except OSError as error:
+            message = f"The rows cannot be kept in the temporary folder: {error}."
+            raise InputError("cannot-write", message) from error
+        return page
+
+    def _read(self, pages: Iterable[_Page]) -> Iterator[Row]:
+        return chain.from_iterable(map(self._page, pages))
+
+    def _page(self, page: _Page) -> list[Row]:
+        self._file.seek(page[0])
+        return _decode(self._file.read(page[1]))
 
 
-def _keyed(rows: Iterable[Row], log: int, order: Order) -> Iterator[tuple[object, ...]]:
-    direction = -1 if order.backwards else 0
-    for row in rows:
-        day, line = row.day if order.by_day else "", row.line * direction
-        yield row.who, row.session, row.role == FOOTER, day, log, line, _encode(row)
+def _session(row: Row) -> tuple[int, bool, str]:
+    return row.session, row.role == FOOTER, ""
 
 
-@contextmanager
-def _room() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.OperationalError) as error:
-        message = f"The rows cannot be kept in the temporary folder: {error}."
-        raise InputError("cannot-write", message) from error
+def _day(row: Row) -> tuple[int, bool, str]:
+    return row.session, row.role == FOOTER, row.day

@@ -1,14 +1,13 @@
 """Text files: CSV, TSV and Markdown."""
 
+import codecs
 import csv
 import io
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import BinaryIO, TextIO
-
-import chardet
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
@@ -28,9 +27,7 @@ def sheets(file: BinaryIO, encoding: str | None, problems: Problems) -> list[lis
     """A CSV file is one sheet, split at each usual separator. The right one shows a header."""
     name = problems.file
     if encoding is None:
-        found = chardet.detect(file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
-        # One control character makes chardet say "binary", and an accent may follow the sample.
-        encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+        encoding = _encoding_of(file.read(_SAMPLE))
         if "1252" in encoding:
             notice = f"{name} was read as Western European text, so check its accented letters."
             problems.notify(notice, _NAME_IT)
@@ -47,6 +44,19 @@ def sheets(file: BinaryIO, encoding: str | None, problems: Problems) -> list[lis
             for mark, word in _SEPARATORS.items()
         ]
     ]
+
+
+def _encoding_of(sample: bytes) -> str:
+    """Text that reads as UTF-8 is that. For the rest there is chardet, which is slow to load."""
+    with suppress(UnicodeError):
+        text = codecs.getincrementaldecoder("utf-8")().decode(sample, len(sample) < _SAMPLE)
+        if "\0" not in text:
+            return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
+
+    found = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
+    # One control character makes chardet say "binary", and an accent may follow the sample.
+    return (found["encoding"] or "ascii").replace("ascii", "utf-8")
 
 
 def _count_lines(file: BinaryIO, name: str) -> int:

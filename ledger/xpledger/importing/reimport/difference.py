@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from xpledger.errors import InputError
 from xpledger.importing.choices import Choices
 from xpledger.importing.problems import Problems
@@ -56,7 +58,7 @@ class Settlement:
             message = f"{row.who} has {self._told(now, then)} here, but this row was imported with"
             self._correct(difference, row.cell, "changed-row", f"{message} {was} ({each}).")
         for each in difference.gone:
-            told = self._told(each.then, each.then._replace(when=""))
+            told = self._told(each.then, replace(each.then, when=""))
             message = f"{self._name(each.then)} had {told} ({each}), which the file no longer has."
             self._correct(difference, NOWHERE, "missing-row", message)
         answer = self._choices.lookalikes

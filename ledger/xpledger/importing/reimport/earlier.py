@@ -8,9 +8,9 @@ rank after the kind, which is no longer needed.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from xpledger.domain.entry import Entry, Source
 from xpledger.domain.features.abilities import AbilityRaised
@@ -28,7 +28,7 @@ ROSTER, CURRENT_ROSTER = ROSTERS = "c", "n"
 _KEY = re.compile(r"([\d-]*)([a-z])\d*(?::(.*))?", re.DOTALL)
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True, gc=False):
     """All by which a row is known. `who` is the character's id."""
 
     who: str
@@ -87,7 +87,7 @@ class Earlier(Struct, gc=False, eq=False):
             return []
         if isinstance(entry, SkillPurchased):
             paid = sum(each.xp for each in self.entries if isinstance(each, SkillPurchased))
-            return [look._replace(value=_value(paid, entry.skill, n)) for n in (0, entry.level)]
+            return [replace(look, value=_value(paid, entry.skill, n)) for n in (0, entry.level)]
         return [look]
 
     def __str__(self) -> str:

@@ -24,7 +24,7 @@ class Leftovers:
 
         Rows that have kept their place in the file go first, and with `in_place`, only they.
         """
-        key = attrgetter(*(name for name in Look._fields if name not in apart_from))
+        key = attrgetter(*(name for name in Look.__struct_fields__ if name not in apart_from))
         pairs: dict[Earlier, Row] = {}
         for is_placed in (True,) if in_place else (True, False):
             index: dict[Hashable, deque[Earlier]] = defaultdict(deque)

@@ -32,30 +32,28 @@ class Columns:
     def __init__(self, header: Header, glossary: Glossary, problems: Problems) -> None:
         self._header, self._glossary, self._problems = header, glossary, problems
         self._sheet = f"{header.table.sheet}:" * problems.names_sheets
+        self._titles = Counter(names.key(cell) for cell in header.cells if cell)
 
     def qualified(self, name: str) -> str:
         return self._sheet + name
 
     def reference(self, index: int) -> str:
         """Its header, unless that could be taken for something else."""
-        table, cells = self._header.table, self._header.cells
-        title = cells[index]
-        is_plain = title.replace(" ", "").isalnum() and len(title) <= 30
-        is_plain = is_plain and len(self._header.lines) == 1
-        is_own = (
-            is_plain and sum(names.key(title) == names.key(each) for each in cells if each) == 1
-        )
-        return self.qualified(title if is_own else table.column_name(index))
+        header, title = self._header, self._header.cells[index]
+        is_plain = title.replace(" ", "").isalnum() and len(title) <= 30 and len(header.lines) == 1
+        is_own = is_plain and self._titles[names.key(title)] == 1
+        return self.qualified(title if is_own else header.table.column_name(index))
 
     def settle(self) -> None:
         """Afterwards every meaning is one that the layout uses, and is given once."""
         header = self._header
         if header.layout == "wide grid":
             self._share_out()
+        awarded = {header.meanings[index] for index in header.columns("awarded")}
         for index, meaning in sorted(header.meanings.items()):
             if index in header.said:
                 header.said[index].is_used = True
-            if settled := self._settled(index, meaning):
+            if settled := self._settled(index, meaning, awarded):
                 header.meanings[index] = settled
             elif index in header.said:
                 told = self._glossary.choice(meaning).meaning
@@ -79,7 +77,7 @@ class Columns:
             if uses[meaning] > 1 and index not in header.said:
                 header.meanings[index] = meaning._replace(name=owner)
 
-    def _settled(self, index: int, meaning: Meaning) -> Meaning | None:
+    def _settled(self, index: int, meaning: Meaning, awarded: set[Meaning]) -> Meaning | None:
         header, (field, _, name) = self._header, meaning
         is_roster, is_said = header.layout == "roster", index in header.said
         if field in (OTHER, IGNORED):
@@ -92,7 +90,7 @@ class Columns:
             if bool(name) != (header.layout == "wide grid"):
                 return meaning if field == TOTAL and not name else None
             # Beside a column of awards, a plain XP column can only be some sum of them.
-            is_sum = field == "xp" and meaning._replace(field="awarded") in header.meanings.values()
+            is_sum = field == "xp" and meaning._replace(field="awarded") in awarded
             return meaning._replace(field=TOTAL) if is_sum and not is_said else meaning
         if field in ("skill", "skills"):
             field = "skills" if is_roster else "skill"

@@ -1,8 +1,7 @@
 """One sheet is often worked out from another, as a grid is from a long log."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
 
 from xpledger.errors import InputError
 from xpledger.importing.choices import IGNORED, Way
@@ -31,10 +30,16 @@ class Watched:
 
 
 def refuse_copies(logs: list[Watched], problems: Problems) -> None:
-    for one, other in combinations(logs, 2):
-        common = one.awards.keys() & other.awards.keys()
-        equal = sum(one.awards[key] == other.awards[key] for key in common)
-        if one.sheet != other.sheet and 2 * equal > len(common):
+    # By pair of logs: how many of the awards that both have are equal, less how many are not.
+    agreement = Counter[tuple[int, int]]()
+    givers: dict[object, list[tuple[int, Amount]]] = defaultdict(list)
+    for index, log in enumerate(logs):
+        for key, amount in log.awards.items():
+            for earlier, given in givers[key]:
+                agreement[earlier, index] += 1 if given == amount else -1
+            givers[key].append((index, amount))
+    for one, other in ((logs[a], logs[b]) for a, b in sorted(+agreement)):
+        if one.sheet != other.sheet:
             problems.add(
                 Cell(other.sheet, 0, ""),
                 InputError("lookalike", f'It repeats the awards of sheet "{one.sheet}".'),

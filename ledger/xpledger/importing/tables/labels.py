@@ -32,11 +32,8 @@ class Labels:
         self._body, self._owners, header = body, owners, body.header
         self._figures = [column.index for column in columns]
         #: Any other column may hold a label, but for those of a lookup table.
-        self._texts = [
-            index
-            for index in range(len(header.cells))
-            if index not in self._figures and header.meanings.get(index) != ASIDE
-        ]
+        others = sorted({*range(len(header.cells))} - {*self._figures})
+        self._texts = [index for index in others if header.meanings.get(index) != ASIDE]
         has_places = header.has("session", "date")
         hinted = header.columns("session", "note", "type") if has_places else self._texts
         #: Whatever such a column holds, it says that the row is spending.

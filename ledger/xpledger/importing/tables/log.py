@@ -1,6 +1,7 @@
 """A log of any layout, as rows of the long form."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -55,12 +56,15 @@ class TableLog:
             body, self._time, self.columns, self._owners, is_signed=self._changes.is_signed
         )
         self._checks = [column for column in self.columns if not column.is_change]
+        self._parts = Counter((c.account.owner, c.currency) for c in self.columns if c.is_change)
         self._has_names = body.header.has("character")
-        #: A long log repeats a few rows at other times, so each ordinary one is read once.
-        self._known: dict[object, tuple[list[Change], Owners, str]] = {}
-        timeless = set(range(len(body.header.cells))) - {*body.header.columns("session", "date")}
+        #: A long log repeats a few rows, at other times and for others. Each is read once.
+        self._known: dict[object, tuple[list[Change], str]] = {}
+        # Only beside a time is a name never taken for a label.
+        varying = ("session", "date", "character") if self._time.has_places else ()
+        rest = set(range(len(body.header.cells))) - {*body.header.columns(*varying)}
         self._room = _REMEMBERED_CELLS // len(body.header.cells)
-        self._besides_time = itemgetter(*timeless, ABSENT)
+        self._key = itemgetter(*rest, ABSENT)
         #: Who has had the figure of each merged range.
         self._given: set[tuple[Merge, Owners]] = set()
 
@@ -72,12 +76,16 @@ class TableLog:
         for cells, sort in summaries.titles():
             if sort:
                 yield from self._entries(cells) if sort == "entry" else self._opening(cells)
+        known, key, named = self._known, self._key, self._owners.index
         for cells in body.rows():
-            place, key = time.place_of(cells), self._besides_time(cells)
-            known = place is time.place and not time.is_unsound and self._known.get(key)
-            if known and summaries.expects_entry(place.is_own):
-                yield from self._changed(cells, *known)
-            elif sort := summaries.sort(cells, place.is_own):
+            place = time.place_of(cells)
+            is_usual = summaries.was_ordinary and place is time.place and not time.is_unsound
+            if is_usual and not body.said and (read := known.get(key(cells))):
+                owners = () if named == ABSENT else self._owners[cells[named]]
+                if type(owners) is tuple:
+                    yield from self._changed(cells, read[0], owners, read[1])
+                    continue
+            if sort := summaries.sort(cells, place.is_own):
                 if place is not time.place:
                     time.advance(place)
                 yield from self._entries(cells) if sort == "entry" else self._opening(cells)
@@ -103,7 +111,7 @@ class TableLog:
             if self._checks:
                 self._check(cells, made, owners)
             elif self._summaries.was_ordinary and len(self._known) < self._room:
-                self._known[self._besides_time(cells)] = changes, owners, note
+                self._known[self._key(cells)] = changes, note
             return made
         problems.incomplete.update(owners, *(column.owners for column in self.columns))
         return []
@@ -192,22 +200,17 @@ class TableLog:
 
     def _check(self, cells: list[str], made: list[Row], owners: Owners) -> None:
         """A total may be that of its own row. Any other figure is for the ledger to check."""
-        body = self.body
+        body, theirs = self.body, defaultdict[str, list[Row]](list)
+        for row in made:
+            theirs[row.who].append(row)
         for column, figure in written_in(cells, self._checks):
             whose, currency = column.owners or owners, column.currency
-            own = [
-                row
-                for row in made
-                if row.currency == currency and row.who in (whose[:1] or [row.who])
-            ]
+            own = [row for row in (theirs[whose[0]] if whose else made) if row.currency == currency]
             gained = sum(row.amount for row in own if row.kind == AWARD)
             net = gained - sum(row.amount * COST.get(row.kind, 0) for row in own)
             tally = column.tallies[whose]
             tally.add(figure, body.line, AWARD, gained)
-            has_parts = (
-                not whose
-                or sum(c.account is column.account and c.is_change for c in self.columns) > 1
-            )
+            has_parts = not whose or self._parts[column.account.owner, currency] > 1
             if column.field == TOTAL and has_parts and figure in (gained, net):
                 continue
             if not whose and figure != tally.earned:

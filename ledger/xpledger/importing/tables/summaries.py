@@ -59,17 +59,15 @@ class Summaries:
         self._if_not_last: dict[Owners, Doubt] = {}
         #: Whether an ordinary row would change none of the above.
         self._is_at_ease = False
+        #: Whether the last row was one.
         self.was_ordinary = False
-
-    def expects_entry(self, is_placed: bool) -> bool:
-        """Whether only its words could make the row anything else."""
-        is_anchored = is_placed if self._time.has_places else self._has_names
-        return self._is_at_ease and is_anchored and not self._body.said
 
     def sort(self, cells: list[str], is_placed: bool) -> Sort:
         """`is_placed` says that the row has its own game session or date."""
         self.was_ordinary = (
-            self.expects_entry(is_placed)
+            self._is_at_ease
+            and (is_placed if self._time.has_places else self._has_names)
+            and not self._body.said
             and not self._labels.has_hint(cells)
             and (not self._has_names or type(self._owners[cells[self._owners.index]]) is tuple)
         )

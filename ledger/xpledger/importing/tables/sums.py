@@ -30,9 +30,15 @@ class Claim:
 
 class Sums:
     def __init__(self, columns: list[FigureColumn], problems: Problems) -> None:
-        self._columns, self._problems = columns, problems
+        self._problems = problems
+        #: The columns of changes: all of them, and by each character whose own they are.
+        self._changes = [column for column in columns if column.is_change]
+        self._owned: dict[str, list[FigureColumn]] = defaultdict(list)
+        for column in self._changes:
+            for who in column.owners or [""]:
+                self._owned[who].append(column)
         self.claims: list[Claim] = []
-        #: By character and currency: the spending that only these rows give.
+        #: By character, or "" for everyone, and currency: the spending that only these rows give.
         self._spent: dict[tuple[str, str], Amount] = defaultdict(int)
 
     def claim(self, claim: Claim) -> None:
@@ -53,6 +59,7 @@ class Sums:
                     checked.append(claim)
                 elif claim.figure:
                     self._spent[key] += claim.figure
+                    self._spent["", claim.column.currency] += claim.figure
                     yield claim, SPENDING
         for claim in checked:
             expected = self._expected(claim)
@@ -74,22 +81,14 @@ class Sums:
     def _account(self, claim: Claim) -> Tally:
         """Every change of the character whom a claim is about, or of everyone."""
         who, currency = claim.who, claim.column.currency
-        return together(
-            column.tally(who)
-            for column in self._columns
-            if column.is_change and column.currency == currency
-            if not who or not column.owners or who in column.owners
-        )
+        columns = [*self._owned[""], *self._owned[who]] if who else self._changes
+        return together(column.tally(who) for column in columns if column.currency == currency)
 
     def _expected(self, claim: Claim) -> list[Amount]:
         """Each figure that would be right, the likeliest first."""
         column, (above, since, account) = claim.column, claim.above
         whole, all_told = column.tally(claim.who), self._account(claim)
-        footed = sum(
-            spent
-            for (who, currency), spent in self._spent.items()
-            if currency == column.currency and claim.who in ("", who)
-        )
+        footed = self._spent[claim.who, column.currency]
         if column.is_running:
             return [above.last - footed, above.last, whole.last]
         if claim.field in ("spent", TOTAL_SPENT):
