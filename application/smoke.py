@@ -1,6 +1,6 @@
 """Tries a built application as a referee would: python application/smoke.py PROGRAM [CHECK ...]
 
-It keeps to a temporary folder.
+Any checks that are named are left out. It keeps to a temporary folder.
 """
 
 import http.cookiejar
@@ -195,7 +195,7 @@ def main() -> int:
         for name in ("XDG_DOCUMENTS_DIR", "WIN_PD_OVERRIDE_PERSONAL"):
             os.environ[name] = os.path.join(scratch, "documents")
         for check in CHECKS:
-            if check.__name__ in (sys.argv[2:] or [check.__name__]):
+            if check.__name__ not in sys.argv[2:]:
                 began, verdict = time.monotonic(), "ok"
                 try:
                     check()
