@@ -148,6 +148,14 @@ def test_logins_and_invitations_outlast_a_restart(site, referee, serve):
     assert "Kim , player" in kim.post(link).text
 
 
+def test_a_campaign_that_takes_a_removed_ones_name_does_not_take_its_players(site, referee, folder):
+    starts(referee, "Dawn")
+    sam = Visitor.invited(site, "Sam")
+    (folder / "dawn.xpl").unlink()
+    assert "Who is playing?" in starts(referee, "Dawn").text
+    assert (names(folder), sam.get("/").status) == (["dawn.xpl"], 401)
+
+
 def test_the_sharing_switch_is_remembered(site, referee):
     starts(referee, "Dawn")
     for on in (True, False):

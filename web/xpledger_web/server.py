@@ -15,7 +15,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
 
-from xpledger import InputError, StoreError, XpledgerError
+from xpledger import InputError, Ledger, StoreError, XpledgerError
 from xpledger_web import lobby
 from xpledger_web.addresses import LOOPBACK, Addresses
 from xpledger_web.app import campaign_app, start_app
@@ -114,6 +114,10 @@ class Server:
     def switch_to(self, location: str) -> str:
         """Serve a campaign in place of any other. Gives a launch link."""
         campaign = self.campaign if location == self.served else None
+        if campaign:
+            with Ledger.open(location) as ledger:  # The name may have passed to another campaign.
+                if ledger.campaign_id() != campaign.credentials.campaign:
+                    campaign = None
         link = self._launch_link(campaign or self._serve(location))
         if self.desktop:
             self.desktop.note(campaign=Path(location).name)
