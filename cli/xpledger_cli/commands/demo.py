@@ -1,6 +1,5 @@
 """demo."""
 
-import io
 import os
 import shlex
 from typing import NamedTuple, TypedDict
@@ -58,11 +57,11 @@ def demo(app: App, path: str) -> None:
     ]
 
     def run(scene: str, step: Step) -> Shown:
-        written, inner = io.StringIO(), App(surroundings)
+        draft, inner = app.screen.draft(plain=app.json), App(surroundings)
         inner.command_lines.campaign = path
-        inner.screen = inner.errors = app.screen.diverted(written, plain=app.json)
+        inner.screen = inner.errors = draft
         status = main(shlex.split(step.command), inner)
-        line, output = f"xpledger {step.command}", written.getvalue()
+        line, output = f"xpledger {step.command}", draft.take()
         if status != step.status:
             raise XpledgerError("demo-failed", f"The demo stopped at `{line}`. {output}")
         return Shown(

@@ -1,10 +1,12 @@
 """The log, one entry in full, the replay, and disputes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from xpledger import (
     Blank,
+    Chapter,
     Dispute,
     EntryDetail,
     EntryView,
@@ -25,29 +27,41 @@ from xpledger_cli.render.entries import (
     show_entries,
     show_numbered,
 )
-from xpledger_cli.render.screen import Cell, Screen, Tone, Toned
+from xpledger_cli.render.screen import Cell, Draft, Screen, Tone, Toned
 
 #: A log may never fit in memory, so its columns are fitted to this many entries at a time.
 _PAGE = 500
 
+_ChapterLayout = Callable[[Screen, Chapter], None]
+
 
 def show_log(screen: Screen, log: Log, everything: bool) -> None:
     screen.heading("Everything, in recorded order" if everything else "The story", log.viewpoint)
-    entries, count = iter(log.entries), 0
-    last: object = None
-    while page := list(islice(entries, _PAGE)):
-        listing, count = Listing(screen, page), count + len(page)
-        for entry in page if everything else purchases_joined(page):
-            group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
-            if group != last:
-                last = group
-                title = signature_of(entry) if everything else _session(entry, log.played)
-                screen.text(title, "dim" if everything else "bold")
-            listing.show(entry)
+    count = 0
+    for listed, text in log.told_by(partial(_log_pages, screen.draft(), log.played, everything)):
+        screen.relay(text)
+        count += listed
     if log.more:
         screen.text(f"That is the last {count}. For all of them, add --limit 0.", "dim")
     elif not count:
         screen.text("No entries.")
+
+
+def _log_pages(
+    screen: Draft, played: dict[int, str], everything: bool, entries: Iterable[EntryView]
+) -> Iterator[tuple[int, str]]:
+    last: object = None
+    entries = iter(entries)
+    while page := list(islice(entries, _PAGE)):
+        listing = Listing(screen, page)
+        for entry in page if everything else purchases_joined(page):
+            group = (entry.by, entry.recorded_at.timestamp() // 60) if everything else entry.session
+            if group != last:
+                last = group
+                title = signature_of(entry) if everything else _session(entry, played)
+                screen.text(title, "dim" if everything else "bold")
+            listing.show(entry)
+        yield len(page), screen.take()
 
 
 def _session(entry: EntryView, played: dict[int, str]) -> str:
@@ -86,22 +100,45 @@ def show_detail(screen: Screen, entry: EntryDetail) -> None:
 
 def show_replay(screen: Screen, replay: Replay, pause: Callable[[], None]) -> None:
     screen.heading("Replay", replay.viewpoint)
-    for index, chapter in enumerate(replay):
-        if chapter.part == 1:
-            if index:
-                pause()
-            screen.blank()
-            title = f": {chapter.title}" if chapter.title else ""
-            screen.heading(f"Game session {chapter.session}{title}", chapter.played or "")
-        told = [each for each in chapter.entries if each.kind != "session-started" or each.note]
-        show_entries(screen, told)
-        if chapter.changes:
-            screen.blank()
-            show_changes(screen, chapter.changes)
+    show_chapters(screen, replay, _show_chapter, pause)
     screen.blank()
     net = replay.net()
     screen.heading("Net change" if net else "No sheet has changed.")
     show_changes(screen, net)
+
+
+def _show_chapter(screen: Screen, chapter: Chapter) -> None:
+    if chapter.part == 1:
+        screen.blank()
+        title = f": {chapter.title}" if chapter.title else ""
+        screen.heading(f"Game session {chapter.session}{title}", chapter.played or "")
+    told = [each for each in chapter.entries if each.kind != "session-started" or each.note]
+    show_entries(screen, told)
+    if chapter.changes:
+        screen.blank()
+        show_changes(screen, chapter.changes)
+
+
+def show_chapters(
+    screen: Screen, replay: Replay, show: _ChapterLayout, pause: Callable[[], None]
+) -> int:
+    """Gives the number of game sessions."""
+    sessions = 0
+    for begins, text in replay.told_by(partial(_chapter_pages, screen.draft(), show)):
+        if begins and sessions:
+            pause()
+        sessions += begins
+        if text:
+            screen.relay(text)
+    return sessions
+
+
+def _chapter_pages(
+    screen: Draft, show: _ChapterLayout, chapters: Iterable[Chapter]
+) -> Iterator[tuple[bool, str]]:
+    for chapter in chapters:
+        show(screen, chapter)
+        yield chapter.part == 1, screen.take()
 
 
 def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
-from xpledger import Change, Passage, Replay, in_words, look_of, passages_of
+from xpledger import Change, Chapter, Passage, Replay, in_words, look_of, passages_of
 from xpledger_cli.render.entries import particulars
+from xpledger_cli.render.history import show_chapters
 from xpledger_cli.render.screen import Screen, inert
 
 _MARKUP = r"[\\`*_~|\[\]<>#&$]"
@@ -14,25 +15,24 @@ _LIVE = r"(?<=@)|(?<=#)(?=\w)|(?<=:)(?=/|[^\W\d])|(?<=\.)(?=[^\W\d])|(?<=\d\.)(?
 
 
 def show_recap(screen: Screen, replay: Replay, pause: Callable[[], None]) -> None:
-    sessions = 0
-    for chapter in replay:
-        if chapter.part == 1:
-            if sessions:
-                pause()
-            sessions += 1
-            title = f": {_text(chapter.title)}" if chapter.title else ""
-            screen.line(f"## Game session {chapter.session}{title}")
-            screen.blank()
-        for passage in passages_of(chapter):
-            _show_passage(screen, passage)
-        if chapter.changes:
-            screen.blank()
-            _show_changes(screen, "### The sheets", chapter.changes, in_full=False)
-        screen.blank()
+    sessions = show_chapters(screen, replay, _show_chapter, pause)
     if sessions > 1 and (net := replay.net()):
         _show_changes(screen, "## Net change", net, in_full=True)
         screen.blank()
     screen.line(f"*{_text(replay.viewpoint)}*")
+
+
+def _show_chapter(screen: Screen, chapter: Chapter) -> None:
+    if chapter.part == 1:
+        title = f": {_text(chapter.title)}" if chapter.title else ""
+        screen.line(f"## Game session {chapter.session}{title}")
+        screen.blank()
+    for passage in passages_of(chapter):
+        _show_passage(screen, passage)
+    if chapter.changes:
+        screen.blank()
+        _show_changes(screen, "### The sheets", chapter.changes, in_full=False)
+    screen.blank()
 
 
 def _show_passage(screen: Screen, passage: Passage) -> None:

@@ -1,10 +1,9 @@
 """Lines, wrapped text and tables. Whatever users typed is printed as text, never obeyed."""
 
+import io
 import os
 import re
 from collections.abc import Iterable, Sequence
-from copy import copy
-from datetime import datetime
 from itertools import zip_longest
 from typing import Literal, TextIO
 
@@ -29,11 +28,6 @@ def inert(text: str) -> str:
     return without_controls(spaced, lambda control: ascii(control)[1:-1])
 
 
-def moment(at: datetime) -> str:
-    """In the reader's own time zone, which is also how --as-recorded reads a time."""
-    return at.astimezone().isoformat(" ", "minutes")[:16]
-
-
 class Screen:
     def __init__(self, stream: TextIO, command_lines: CommandLines) -> None:
         self._stream, self._command_lines = stream, command_lines
@@ -41,13 +35,12 @@ class Screen:
         columns = os.get_terminal_size(stream.fileno()).columns if is_terminal(stream) else 0
         self.width = min(max(columns or 80, 50), _WIDEST)
 
-    def diverted(self, stream: TextIO, *, plain: bool) -> "Screen":
-        """The same width and colours, written elsewhere, for `relay` to print later."""
-        other = copy(self)
-        other._stream = stream
-        if plain:
-            other._colour, other.width = False, 80
-        return other
+    def draft(self, *, plain: bool = False) -> "Draft":
+        """The same width and colours, kept for `relay` to print later."""
+        draft = Draft(io.StringIO(), self._command_lines)
+        if not plain:
+            draft._colour, draft.width = self._colour, self.width
+        return draft
 
     def relay(self, written: str) -> None:
         self._write(written.removesuffix("\n"))
@@ -112,19 +105,33 @@ class Screen:
 
     def table(self, rows: Iterable[Sequence[Cell]], align: str, header: Sequence[str] = ()) -> None:
         """`align` has < or > for each column. Empty columns go, and the widest may wrap."""
-        table = [[_with_tone(cell) for cell in row] for row in rows]
-        kept = [i for i in range(len(align)) if any(row[i][0] for row in table)]
-        if header and table:
-            table.insert(0, [(title, "dim") for title in header])
-        widths = {i: max(width_of(row[i][0]) for row in table) for i in kept}
+        if not (columns := list(zip(*rows, strict=False))):
+            return
+        # A long table says the same things again and again, so each is laid out once.
+        cells = [{cell: _with_tone(cell) for cell in set(column)} for column in columns]
+        kept = [i for i in range(len(align)) if any(text for text, _ in cells[i].values())]
+        for i in kept if header else ():
+            title: Toned = (header[i], "dim")
+            columns[i], cells[i][title] = (title, *columns[i]), title
+        widths = {i: max([width_of(text) for text, _ in cells[i].values()]) for i in kept}
         for _ in range(sum(widths.values()) + 2 * len(widths) - self.width):
             widths[max(widths, key=widths.__getitem__)] -= 1
-        for row in table:
-            columns = [wrapped(row[i][0], widths[i]) for i in kept]
-            for line in zip_longest(*columns, fillvalue=""):
-                cells = zip(kept, line, strict=True)
-                text = "".join(self.cell(t, widths[i], align[i], row[i][1]) for i, t in cells)
-                self._write(f"  {text}".rstrip())
+        laid = [self._laid_out(cells[i], widths[i], align[i]) for i in kept]
+        blanks = [self.cell("", widths[i]) for i in kept]
+        texts = (map(each.__getitem__, columns[i]) for each, i in zip(laid, kept, strict=True))
+        for row in zip(*texts, strict=True):
+            if "\n" not in (line := "".join(row)):
+                self._write(f"  {line}".rstrip())
+                continue
+            for parts in zip_longest(*(each.split("\n") for each in row)):
+                line = "".join(part or blank for part, blank in zip(parts, blanks, strict=True))
+                self._write(f"  {line}".rstrip())
+
+    def _laid_out(self, cells: dict[Cell, Toned], width: int, side: str) -> dict[Cell, str]:
+        return {
+            cell: "\n".join([self.cell(line, width, side, tone) for line in wrapped(text, width)])
+            for cell, (text, tone) in cells.items()
+        }
 
     def _toned(self, text: str, tone: Tone) -> str:
         if not (self._colour and text) or tone == "plain":
@@ -138,6 +145,17 @@ class Screen:
             click.echo(line, self._stream, color=True)
         else:
             self._stream.write(line + "\n")
+
+
+class Draft(Screen):
+    """It pickles, so another process can write on it."""
+
+    _stream: io.StringIO
+
+    def take(self) -> str:
+        """What has been written since the last time."""
+        written, self._stream = self._stream.getvalue(), io.StringIO()
+        return written
 
 
 def _with_tone(cell: Cell) -> Toned:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
 
 from eventsourcing.application import Application, LocalNotificationLog
@@ -63,17 +62,16 @@ class Exporting(CommandBase):
         from xpledger.exporting.run import ExportRun
         from xpledger.store.output import output_file
 
-        lines_of, store = _writer(format), self._store
+        pages_of, store = _writer(format), self._store
         with ExitStack() as stack:
             if isinstance(output, str | os.PathLike):
                 file = output_file(os.fspath(output), private=private, force=force)
                 output = stack.enter_context(file)
             with store.db.atomic():
-                run = ExportRun(store, private, self._meter("Exporting", store.head().last))
-                lines = lines_of(run)
-                while page := b"".join(islice(lines, 500)):
+                run = ExportRun.begin(store, private, self._meter("Exporting", store.head().last))
+                for page in pages_of(run):
                     output.write(page)
-        return Export(format, run.entries, run.notes_left_out, run.receipt)
+        return Export(format, run.written.entries, run.notes_left_out, run.receipt)
 
     @classmethod
     @operation

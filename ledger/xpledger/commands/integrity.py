@@ -1,7 +1,8 @@
 """Receipts, verification, rebuilding, backups and recovery."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import Unpack
 
 from msgspec import Struct
@@ -14,9 +15,9 @@ from xpledger.store import verification
 from xpledger.store.backends import is_url
 from xpledger.store.backends.base import Location
 from xpledger.store.chain import Receipt
-from xpledger.store.parallel import Share, share_out
+from xpledger.store.parallel import Share, share_out, shares_of
 from xpledger.store.store import Store
-from xpledger.store.verification import Inspection, Problem
+from xpledger.store.verification import Evidence, Problem
 from xpledger.suggestions import Blank, Suggestion, suggest
 
 _GO_BACK = suggest("To go back to a backup", "recover", path=Blank.FILE)
@@ -115,11 +116,12 @@ class Integrity(CommandBase):
         store = self._store
         entries = verification.last_sealed(store) or 0
         advance = self._meter("Verifying", entries)
-        inspections = share_out(store, _inspect, entries, advance)
+        jobs = [partial(verification.inspect, share) for share in shares_of(entries)]
+        evidence = Evidence(store, share_out(store, jobs, advance))
         # The database checks its own pages on another core, while this one follows the chain.
         with ThreadPoolExecutor(1) as pool:
             intact = pool.submit(store.db.is_intact)
-            found = _verified(store, inspections, receipts)
+            found = _verified(store, evidence, receipts)
             if not found.problems and not intact.result():
                 message = "The database's own indexes or pages do not agree with its tables."
                 found.problems.append(Problem("cache", None, message))
@@ -131,7 +133,8 @@ class Integrity(CommandBase):
         """Make a store's caches from its events, and refuse it unless it then verifies."""
         entries = verification.last_sealed(store) or 0
         store.rebuild(self._meter("Indexing", entries))
-        found = _verified(store, [_inspect(store, Share(), self._meter("Verifying", entries))], [])
+        inspections = verification.inspect(Share(), store, self._meter("Verifying", entries))
+        found = _verified(store, Evidence(store, inspections), [])
         for problem in found.problems:
             if only in (None, problem.part):
                 raise StoreError(
@@ -149,16 +152,8 @@ def _check_is_file(path: Location) -> None:
         )
 
 
-def _inspect(store: Store, share: Share, advance: Callable[[int], None]) -> Inspection:
-    return verification.inspect(store, share.holds, advance)
-
-
-def _verified(store: Store, inspections: list[Inspection], receipts: list[Receipt]) -> Verification:
-    private, absent = verification.check_private_notes(store, inspections)
-    problems = [
-        *verification.check_chain(store, inspections, receipts),
-        *(problem for inspection in inspections for problem in inspection.problems),
-        *private,
-    ]
+def _verified(store: Store, evidence: Evidence, receipts: list[Receipt]) -> Verification:
+    private, absent = verification.check_private_notes(store, evidence)
+    problems = [*verification.check_chain(store, evidence, receipts), *evidence.problems, *private]
     entries = verification.last_sealed(store) or 0
     return Verification(verification.worst_first(problems), entries, [*map(str, receipts)], absent)

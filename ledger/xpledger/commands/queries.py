@@ -1,6 +1,6 @@
 """Reports. None of them writes, and most take a viewpoint."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
 from typing import Unpack
@@ -25,7 +25,7 @@ from xpledger.projections.statement import Statement, statement_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
-from xpledger.store.parallel import Share, share_out
+from xpledger.store.parallel import Advance, Share, share_out, shares_of
 from xpledger.store.store import Store
 
 
@@ -194,8 +194,8 @@ class Queries(CommandBase):
             advance = self._meter("Auditing", entries)
             if name is not None:
                 return audit_of([audit_streams(view, [view.find(name)], advance)], view)
-            job = partial(_audit_share, entries, view.until)
-            return audit_of(share_out(self._store, job, entries, advance), view)
+            jobs = [partial(_audit_share, entries, view.until, each) for each in shares_of(entries)]
+            return audit_of(list(share_out(self._store, jobs, advance)), view)
 
     @operation
     def dispute_list(
@@ -221,7 +221,7 @@ class Queries(CommandBase):
 
 
 def _audit_share(
-    recorded: int, until: Place, store: Store, share: Share, advance: Callable[[int], None]
-) -> Checked:
+    recorded: int, until: Place, share: Share, store: Store, advance: Advance
+) -> Iterator[Checked]:
     view = View(Story(store, recorded), until)
-    return audit_streams(view, filter(share.holds, store.streams()), advance)
+    yield audit_streams(view, filter(share.holds, store.streams()), advance)

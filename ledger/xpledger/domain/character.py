@@ -165,7 +165,10 @@ class Character(Aggregate, kw_only=True, tag="character"):
         }
 
     def copy(self) -> Self:
-        fields = structs.asdict(self).items()
-        copied = structs.replace(self, **{k: dict(v) for k, v in fields if isinstance(v, dict)})
-        copied.balances = {key: structs.replace(each) for key, each in self.balances.items()}
+        copied = structs.replace(self)
+        for field, value in zip(self.__struct_fields__, structs.astuple(self), strict=True):
+            if type(value) is dict:
+                setattr(copied, field, value.copy())
+        for key, balance in self.balances.items():
+            copied.balances[key] = structs.replace(balance)
         return copied

@@ -1,19 +1,20 @@
 """The story as a double-entry journal, for ledger-cli and hledger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from functools import cache, lru_cache, partial
 
 from msgspec.structs import astuple
 
 from xpledger import names
-from xpledger.domain.character import Balance
+from xpledger.domain.character import Balance, Character
 from xpledger.domain.kinds import summary
-from xpledger.exporting.movements import movements, terms_of
+from xpledger.exporting.movements import Movement, story_as
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
+from xpledger.projections.sheet import Terms
 from xpledger.rules.currencies import XP, Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
@@ -24,31 +25,39 @@ _LONGEST = 1_000
 
 def journal(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
-    accounts, campaign = _Accounts(view), view.campaign
-    starts = view.story.timeline.sessions
-    played = {start.session: start.played for start in starts}
-    # The same few amounts come round again and again.
-    postings_of = lru_cache(maxsize=65_536)(partial(_postings, campaign.rules))
-    latest = run.head.at.date().isoformat()
+    characters = view.characters()[0]
+    accounts = _accounts(view, characters, run.store.streams())
     secrets = ", with private notes" * run.private
     yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}{secrets}\n".encode()
-    for moved in movements(run, view, totals=False):
-        entry, postings = moved.entry, ""
-        for key, change in moved.moved.items():
-            postings += postings_of(accounts[entry.originator_id], key, astuple(change))
+    yield from story_as(partial(_transactions, accounts), run, view, totals=False)
+    last_day = max(run.written.last_day, _day_of(run.head.at))
+    yield "".join(_assertions(view, characters, accounts, last_day)).encode()
+
+
+def _transactions(
+    accounts: dict[str, str], run: ExportRun, view: View, movements: Iterable[Movement]
+) -> Iterator[str]:
+    campaign, written = view.campaign, run.written
+    played = {start.session: start.played for start in view.story.timeline.sessions}
+    # The same few amounts come round again and again.
+    postings_of = lru_cache(maxsize=8192)(partial(_postings, campaign.rules))
+    for entry, _, moved in movements:
+        postings = ""
+        for key, change in moved.items():
+            own, others = postings_of(key, astuple(change))
+            postings += f"    {accounts[entry.originator_id]}{own}{others}" if own else others
         if not postings:
             continue
         day = (entry.source and entry.source.played) or played.get(entry.place[0])
         day, text = _date(day) if day else _day_of(entry.at), summary(entry, campaign)
-        if day > latest:
-            latest = day
+        if day > written.last_day:
+            written.last_day = day
         if note := entry.original_note or entry.note:
             text += f" | {note}"
         if run.private and (private := run.private_text(view.story, entry)):
             text += f" | Private: {private}"
-        run.entries += 1
-        yield _transaction(day, entry.stands_for or entry.number, text, postings).encode()
-    yield from map(str.encode, _assertions(view, accounts, latest))
+        written.entries += 1
+        yield f"\n{day} ({entry.stands_for or entry.number}) {_described(text, postings)}"
 
 
 @lru_cache(maxsize=1)
@@ -56,32 +65,34 @@ def _day_of(at: datetime) -> str:
     return at.date().isoformat()
 
 
-def _transaction(day: str, number: int, text: str, postings: str) -> str:
+def _described(text: str, postings: str) -> str:
     """Notes go in the description: both tools obey dates and expressions in a comment on it."""
     text = _one_line(text)
-    transaction = f"\n{day} ({number}) {text[:_LONGEST]}\n{postings}"
-    if len(text) > _LONGEST:
-        for start in range(_LONGEST, len(text), _LONGEST):
-            transaction += f"; {text[start : start + _LONGEST]}\n"
-    return transaction
+    if len(text) <= _LONGEST:
+        return f"{text}\n{postings}"
+    first, *rest = (text[start : start + _LONGEST] for start in range(0, len(text), _LONGEST))
+    return f"{first}\n{postings}" + "".join(f"; {each}\n" for each in rest)
 
 
-def _postings(rules: Ruleset, account: str, key: str, totals: tuple[Amount, ...]) -> str:
+def _postings(rules: Ruleset, key: str, totals: tuple[Amount, ...]) -> tuple[str, str]:
+    """What follows the character's account, if anything does, and the game's own postings."""
     change, currency = Balance(*totals), rules.currency(key)
-    amounts = {account: change.available}
     if key == XP:
-        amounts |= {"Game:Awarded": -change.earned, "Game:Transferred": -change.transferred}
+        amounts = {"Game:Awarded": -change.earned, "Game:Transferred": -change.transferred}
         amounts |= {"Game:Spent": change.spent, "Game:Held": change.held}
     else:
-        amounts[f"Game:{_account_name(currency.title)}"] = -change.available
+        amounts = {f"Game:{_account_name(currency.title)}": -change.available}
     unit = _commodity(currency.unit)
-    return "".join(f"    {name}  {tidy(each)} {unit}\n" for name, each in amounts.items() if each)
+    others = "".join(f"    {name}  {tidy(each)} {unit}\n" for name, each in amounts.items() if each)
+    return f"  {tidy(change.available)} {unit}\n" if change.available else "", others
 
 
-def _assertions(view: View, accounts: "_Accounts", day: str) -> Iterator[str]:
+def _assertions(
+    view: View, characters: list[Character], accounts: dict[str, str], day: str
+) -> Iterator[str]:
     """The figures on the sheets, so that either tool fails if its own sums differ."""
-    currencies = terms_of(view).currencies
-    for index, character in enumerate(view.characters()[0]):
+    currencies = Terms.of(view.campaign, *characters).currencies
+    for index, character in enumerate(characters):
         if not index:
             yield f"\n{day} The balances on the sheets\n"
         account = accounts[character.id]
@@ -90,19 +101,16 @@ def _assertions(view: View, accounts: "_Accounts", day: str) -> Iterator[str]:
             yield f"    {account}  0 {unit} = {tidy(character.balance(key).available)} {unit}\n"
 
 
-class _Accounts(dict[str, str]):
+def _accounts(view: View, characters: list[Character], streams: list[str]) -> dict[str, str]:
     """Each stream's account. Two names that come out alike still get one each."""
-
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._taken: set[str] = set()
-
-    def __missing__(self, stream: str) -> str:
-        name = _account_name(self._view.name(stream) or "")
-        if not name or names.key(name) in self._taken:
+    accounts, taken = {}, set[str]()
+    for stream in dict.fromkeys([*(each.id for each in characters), *streams]):
+        name = _account_name(view.name(stream) or "")
+        if not name or names.key(name) in taken:
             name = f"{name} {stream}".lstrip()
-        self._taken.add(names.key(name))
-        return self.setdefault(stream, f"Characters:{name}")
+        taken.add(names.key(name))
+        accounts[stream] = f"Characters:{name}"
+    return accounts
 
 
 @cache
@@ -121,6 +129,7 @@ def _account_name(text: str) -> str:
     return _one_line(text).replace(":", "-")
 
 
+@lru_cache(maxsize=8192)
 def _one_line(text: str) -> str:
     """A line break would start a posting, two spaces an amount, and a semicolon a comment."""
     return " ".join(without_controls(text).split()).replace(";", ",")

@@ -1,7 +1,7 @@
 """Every event and seal, byte for byte, in recorded order. The chain is checked on the way out."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from msgspec import Raw
@@ -18,7 +18,9 @@ from xpledger.text import span
 def lossless(run: ExportRun) -> Iterator[bytes]:
     notes = run.notes
     yield encode(Heading(run.store.format, run.store.campaign_id, run.receipt, len(notes))) + b"\n"
-    yield from _batches(run)
+    lines = _batches(run)
+    while page := b"".join(islice(lines, 500)):
+        yield page
     for note in filter(None, map(run.private_note, notes)):
         yield encode(NoteLine(*note)) + b"\n"
 
@@ -28,8 +30,8 @@ def _batches(run: ExportRun) -> Iterator[bytes]:
     row, previous, count = next(events, None), run.store.campaign_id, 0
     for _, topic, payload in chain.from_iterable(run.store.stored(SEALS)):
         (seal,) = decode([(topic, payload)])
-        if not isinstance(seal, Seal) or seal.first != run.entries + 1:
-            raise damaged(f"the seal after entry {run.entries} is missing or changed")
+        if not isinstance(seal, Seal) or seal.first != run.written.entries + 1:
+            raise damaged(f"the seal after entry {run.written.entries} is missing or changed")
         link = Link(previous)
         while row and row[2] <= seal.last and isinstance(row[1], bytes):
             digest = event_digest(row[3], row[0], row[1])
@@ -39,7 +41,7 @@ def _batches(run: ExportRun) -> Iterator[bytes]:
         if link.close(payload) != seal.hash:
             raise damaged(f"the seal of {span(seal.first, seal.last)} does not match what is there")
         yield _line(SEALS, topic, event_digest(SEALS, topic, payload), payload)
-        previous, run.entries, count = seal.hash, seal.last, count + 1
+        previous, run.written.entries, count = seal.hash, seal.last, count + 1
     run.expect_events(count)
 
 

@@ -1,75 +1,99 @@
 """The story, with what each entry moves. The figures come from the one fold."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
 
 from msgspec import Struct
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.fold import apply_and_measure, measure
-from xpledger.domain.place import END, START
-from xpledger.exporting.run import ExportRun, stale_index
+from xpledger.domain.place import END
+from xpledger.exporting.run import ExportRun, Written, stale_index
 from xpledger.history.view import View
-from xpledger.projections.sheet import Terms
+from xpledger.projections.stretches import Stretch, by_stretches
 from xpledger.store.backends.base import damaged
 
 _STRIDE = 4096
 _NOTHING = Balance()
 
-
-class MovedEntry(Struct, gc=False):
-    """`after` is the character just after the entry, until the next movement is taken."""
-
-    entry: Entry
-    after: Character | None = None
-    #: By currency, for those that it touches.
-    moved: dict[str, Balance] = {}
+#: An entry, its character just after it (until the next is taken), and what it moves, by currency.
+Movement = tuple[Entry, Character | None, dict[str, Balance]]
+#: Gives the lines for some movements. It must pickle.
+Writer = Callable[[ExportRun, View, Iterable[Movement]], Iterator[str]]
 
 
-def movements(run: ExportRun, view: View, *, totals: bool = True) -> Iterator[MovedEntry]:
-    """Without `totals`, the characters' balances are not added up."""
-    apply = apply_and_measure if totals else measure
-    characters: dict[str, Character] = {}
-    campaign = run.store.campaign_id
-    for entry in _standing(run, view):
-        stream = entry.originator_id
-        if stream == campaign:
-            yield MovedEntry(entry)
+class _Tally(Struct):
+    """What a stretch read and wrote. Together they prove that the index gave each event once."""
+
+    written: Written
+    #: A flag at each entry's number.
+    seen: bytearray
+    corrections: Counter[str]
+    events: int = 0
+
+
+def story_as(writer: Writer, run: ExportRun, view: View, *, totals: bool) -> Iterator[bytes]:
+    """Pages of the writer's lines. Without `totals`, the characters' balances are not added up."""
+    events, seen, corrections = 0, 0, Counter[str]()
+    job = partial(_pages, writer, run.receipt, run.private, totals)
+    for page in by_stretches(Stretch(view, 0, END, run.advance), job, opening=0.14):
+        if isinstance(page, bytes):
+            yield page
             continue
-        who = characters.get(stream) or characters.setdefault(stream, Character(id=stream))
-        moved = apply(entry, who)
-        if (entry.told and not entry.is_copy) or any(each != _NOTHING for each in moved.values()):
-            yield MovedEntry(entry, who, moved)
-
-
-def _standing(run: ExportRun, view: View) -> Iterator[Entry]:
-    """The story, with proof that the index gave each event once and in its place."""
-    last = run.head.last
-    seen = bytearray(last + 1)
-    corrections: dict[str, int] = {}
-    judges = cache(view.story.corrections)
-    previous, count = (START, 0, ""), 0
-    for count, event in enumerate(run.store.placed(START, END), 1):
-        stream = event.originator_id
-        position = (event.place, event.number, stream)
-        if position <= previous or not 0 < event.number <= last:
-            raise stale_index()
-        if event.corrects or event.amends:
-            corrections[stream] = corrections.get(stream, 0) + 1
-        previous, seen[event.number] = position, 1
-        if not count % _STRIDE:
-            run.advance(_STRIDE)
-        judge = judges(stream)
-        if not judge.events or judge.stands(event):
-            yield event
-    run.expect_events(count + run.head.originator_version)
-    if (missing := seen.find(0, 1)) > 0:
+        events, seen = events + page.events, seen | int.from_bytes(page.seen)
+        corrections += page.corrections
+        run.written.add(page.written)
+    run.expect_events(events + run.head.originator_version)
+    if (missing := seen.to_bytes(run.head.last + 1).find(0, 1)) > 0:
         raise damaged(f"entry {missing} is missing")
     if any(len(view.story.corrections(each).events) != met for each, met in corrections.items()):
         raise stale_index()
 
 
-def terms_of(view: View) -> Terms:
-    """With every currency that the game has, or that anyone has used."""
-    return Terms.of(view.campaign, *view.characters()[0])
+def _pages(
+    writer: Writer, receipt: str, private: bool, totals: bool, stretch: Stretch
+) -> Iterator[bytes | _Tally]:
+    run = ExportRun(stretch.store, private, stretch.advance)
+    if run.receipt != receipt:  # A helper came after a write, and its stretch is done again.
+        raise stale_index()
+    tally = _Tally(run.written, bytearray(run.head.last + 1), Counter())
+    lines = writer(run, stretch.view, _movements(stretch, tally, totals))
+    while page := "".join(islice(lines, 500)):
+        yield page.encode()
+    yield tally
+
+
+def _movements(stretch: Stretch, tally: _Tally, totals: bool) -> Iterator[Movement]:
+    apply = apply_and_measure if totals else measure
+    character_of, campaign = cache(stretch.opening), stretch.store.campaign_id
+    for entry in _standing(stretch, tally):
+        if entry.originator_id == campaign:
+            yield entry, None, {}
+            continue
+        moved = apply(entry, who := character_of(entry.originator_id))
+        if (entry.told and not entry.is_copy) or any(each != _NOTHING for each in moved.values()):
+            yield entry, who, moved
+
+
+def _standing(stretch: Stretch, tally: _Tally) -> Iterator[Entry]:
+    seen, last = tally.seen, stretch.view.story.recorded
+    judges = cache(stretch.view.story.corrections)
+    previous, count = (stretch.start, 0, ""), 0
+    for count, event in enumerate(stretch.store.placed(stretch.start, stretch.until), 1):
+        stream = event.originator_id
+        position = (event.place, event.number, stream)
+        if position <= previous or not 0 < event.number <= last:
+            raise stale_index()
+        if event.corrects or event.amends:
+            tally.corrections[stream] += 1
+        previous, seen[event.number] = position, 1
+        if not count % _STRIDE:
+            stretch.advance(_STRIDE)
+        if judges(stream).stands(event):
+            yield event
+    if previous[0] > stretch.until:
+        raise stale_index()
+    tally.events = count

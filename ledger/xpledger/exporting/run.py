@@ -2,14 +2,29 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from xpledger.domain.entry import Entry
 from xpledger.errors import StoreError
 from xpledger.history.story import Story
+from xpledger.lazy import lazy
 from xpledger.projections.entries import private_text
-from xpledger.store.application import EVENTS
 from xpledger.store.backends.base import damaged
 from xpledger.store.chain import PrivateNote, Receipt
 from xpledger.store.store import Store
+
+
+class Written(Struct):
+    entries: int = 0
+    #: The digests of the private notes.
+    notes: set[str] = set()
+    #: Where entries are given a day.
+    last_day: str = ""
+
+    def add(self, other: "Written") -> None:
+        self.entries += other.entries
+        self.notes |= other.notes
+        self.last_day = max(self.last_day, other.last_day)
 
 
 class ExportRun:
@@ -18,14 +33,20 @@ class ExportRun:
     def __init__(self, store: Store, private: bool, advance: Callable[[int], None]) -> None:
         self.store, self.private, self.advance = store, private, advance
         self.head = store.head()
-        ((self._events,),) = store.db.rows(f"SELECT count(*) FROM {EVENTS}")
-        if not 0 < self.head.last < self._events:
-            raise damaged("its last seal was changed, or entries are missing")
         self.receipt = str(Receipt.of(store.campaign_id, self.head))
-        #: How many entries have been written.
-        self.entries = 0
+        self.written = Written()
         self._notes = {note.digest: note for note in store.private_notes()}
-        self._told: set[str] = set()
+
+    @classmethod
+    def begin(cls, store: Store, private: bool, advance: Callable[[int], None]) -> "ExportRun":
+        run = cls(store, private, advance)
+        if not 0 < run.head.last < run._events:
+            raise damaged("its last seal was changed, or entries are missing")
+        return run
+
+    @lazy
+    def _events(self) -> int:
+        return self.store.count_events()
 
     @property
     def notes(self) -> list[str]:
@@ -34,7 +55,7 @@ class ExportRun:
 
     @property
     def notes_left_out(self) -> int:
-        return len(self._notes) - len(self._told)
+        return len(self._notes) - len(self.written.notes)
 
     def private_note(self, digest: str) -> PrivateNote | None:
         """The one way to a private note, which is then counted as written."""
@@ -42,7 +63,7 @@ class ExportRun:
         if note:
             if not note.is_sound:
                 raise damaged("a private note was changed")
-            self._told.add(digest)
+            self.written.notes.add(digest)
         return note
 
     def private_text(self, story: Story, entry: Entry) -> str:

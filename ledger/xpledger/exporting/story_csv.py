@@ -3,15 +3,17 @@
 import csv
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from xpledger.exporting.movements import MovedEntry, movements, terms_of
+from xpledger.domain.character import Balance, Character
+from xpledger.exporting.movements import Movement, story_as
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
+from xpledger.projections.sheet import Terms
 from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
@@ -23,14 +25,12 @@ _FORMULA = re.compile(r'(?:^|[;\t\n])[\s"]*(?=[-=+@＝＋－＠])')
 class _Line:
     """A file for `csv.writer`, whose `writerow` gives back what `write` does."""
 
-    write = staticmethod(str.encode)
+    write = str
 
 
 def story_csv(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
-    narrate, line = Narrator.of(view), csv.writer(_Line).writerow
-    played = {start.session: start.played for start in view.story.timeline.sessions}
-    terms = terms_of(view)
+    terms = Terms.of(view.campaign, *view.characters()[0])
     first = [key for key in (XP, CREDITS) if key in terms.currencies]
     others = [key for key in terms.currencies if key not in first]
     rules, timed = view.campaign.rules, terms.keeps_time
@@ -42,9 +42,22 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
         *["Private note"] * run.private,
     ]
     # Without the mark, Excel reads the file in the computer's old code page.
-    yield BOM_UTF8 + line(map(_text, columns))
-    for moved in movements(run, view):
-        told = narrate(moved.entry)
+    yield BOM_UTF8 + csv.writer(_Line).writerow(map(_text, columns)).encode()
+    yield from story_as(partial(_rows, first, others, timed), run, view, totals=True)
+
+
+def _rows(
+    first: list[str],
+    others: list[str],
+    timed: bool,
+    run: ExportRun,
+    view: View,
+    movements: Iterable[Movement],
+) -> Iterator[str]:
+    narrate, line = Narrator.of(view), csv.writer(_Line).writerow
+    played = {start.session: start.played for start in view.story.timeline.sessions}
+    for entry, after, moved in movements:
+        told = narrate(entry)
         note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
         row = [
             told.number,
@@ -53,7 +66,7 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             _text(told.character),
             told.kind,
             _text(told.summary),
-            *_figures(moved, first),
+            *_figures(after, moved, first),
             _text(told.working),
             _text(note),
             _text(told.by),
@@ -63,12 +76,12 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
             told.played or played.get(told.session),
         ]
         if others:
-            row += _figures(moved, others)
+            row += _figures(after, moved, others)
         if not timed:
             del row[2]
         if run.private:
-            row.append(_text(run.private_text(view.story, moved.entry)))
-        run.entries += 1
+            row.append(_text(run.private_text(view.story, entry)))
+        run.written.entries += 1
         yield line(row)
 
 
@@ -84,13 +97,14 @@ def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
         yield from (title, f"Available {title}" if key == XP else f"{one} balance")
 
 
-def _figures(moved: MovedEntry, currencies: list[str]) -> list[Amount | None]:
+def _figures(
+    after: Character | None, moved: dict[str, Balance], currencies: list[str]
+) -> list[Amount | None]:
+    if after is None:
+        return [None, None] * len(currencies)
     figures: list[Amount | None] = []
     for key in currencies:
-        if moved.after is None:
-            figures += (None, None)
-            continue
-        change, balance = moved.moved.get(key), moved.after.balances.get(key)
+        change, balance = moved.get(key), after.balances.get(key)
         figures += (
             (tidy(change.available) or None) if change else None,
             tidy(balance.available) if balance else 0,

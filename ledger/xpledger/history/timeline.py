@@ -11,7 +11,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.clock import ClockAdvanced
 from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.sessions import SessionStarted
-from xpledger.domain.place import Place, during, minutes_into, session_end
+from xpledger.domain.place import END, START, Place, during, minutes_into, session_end
 from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
@@ -86,6 +86,14 @@ class Timeline:
         if passed and (minutes := minutes_into(self._advanced[passed - 1], place)) is not None:
             return min(self._readings[passed - 1] + minutes, end)
         return end
+
+    def standstill(self, place: Place) -> tuple[Place, Place]:
+        """The clock reads as at `place` after the first of these places, and up to the second."""
+        if self.advance_around(place):
+            return place, place
+        passed = bisect_left(self._advanced, place)
+        since = (*self._advanced[passed - 1], 1) if passed else START
+        return since, self._advanced[passed] if passed < len(self._advanced) else END
 
     def place_at(self, clock: int, number: int) -> Place:
         """A place for entry `number` inside the advance that reached a past reading."""

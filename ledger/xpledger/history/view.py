@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Unpack
 
 from msgspec.structs import replace
@@ -129,16 +129,19 @@ class View:
             self._names[stream] = self._named(stream, self.until).name or next(borne, "")
         return self._names[stream]
 
-    def entries(self, start: Place = START, **selection: Unpack[Selection]) -> Iterator[Entry]:
+    def entries(
+        self, start: Place = START, until: Place = END, **selection: Unpack[Selection]
+    ) -> Iterator[Entry]:
         """The story of the whole campaign, a page at a time. A handover comes once a stream."""
         selection["recorded_by"] = self.story.recorded
-        until = self.until
+        until = min(until, self.until)
         if self.as_recorded:  # The game sessions that began later hold nothing of this story.
             until = min(until, session_end(self.story.last_session))
         unwanted = selection["unwanted"] = []
         seen: set[str] = set()
+        judges = cache(self.story.corrections)
         for event in self.records.placed(start, until, **selection):
-            if self.story.stands(event):
+            if judges(event.originator_id).stands(event):
                 yield event
             elif event.batch not in seen:
                 seen.add(event.batch)

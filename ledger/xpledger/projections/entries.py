@@ -14,6 +14,7 @@ from xpledger.domain.features.corrections import BatchCorrection
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.kinds import summary
+from xpledger.domain.place import END
 from xpledger.history.story import Story
 from xpledger.history.trail import EntryStatus, trail_of
 from xpledger.history.view import View
@@ -84,7 +85,10 @@ class EntryView(Struct, frozen=True, gc=False):
 
 
 class Narrator:
-    """Turns events into views, with the names, the words and the days of one viewpoint."""
+    """Turns events into views, with the names, the words and the days of one viewpoint.
+
+    `clock_of` is for the entries that do not record the clock's reading themselves.
+    """
 
     def __init__(
         self,
@@ -99,13 +103,19 @@ class Narrator:
 
     @classmethod
     def of(cls, view: View, private: bool = False) -> "Narrator":
+        since, until, minutes = END, END, 0
+
         def clock_of(entry: Entry) -> int:
-            return entry.clock if isinstance(entry, Timed) else view.story.clock_at(entry.place)
+            nonlocal since, until, minutes
+            if not since < entry.place <= until:
+                since, until = view.story.timeline.standstill(entry.place)
+                minutes = view.story.clock_at(entry.place)
+            return minutes
 
         notes = (
             partial(private_text, view.story, cache(view.records.private_note)) if private else None
         )
-        return cls(view.campaign, view.name, clock_of, notes)
+        return cls(view.campaign, cache(view.name), clock_of, notes)
 
     def __call__(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
         """As the story has it: an entry that was only moved or re-timed looks as it did."""
@@ -115,12 +125,13 @@ class Narrator:
         return self.as_recorded(entry, status)
 
     def as_recorded(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
-        if (minutes := self._clock_of(entry)) != self._clock.minutes:
-            self._clock = Clock.at(minutes, self._campaign.days)
-        name = None if isinstance(entry, BatchCorrection) else self._name_of(entry.originator_id)
-        source, kept = entry.source, entry.stands_for
         # Only items and courses have rolls or follow by themselves, and this is the hot path.
-        timed = isinstance(entry, Timed)
+        timed = entry if isinstance(entry, Timed) else None
+        if (minutes := timed.clock if timed else self._clock_of(entry)) != self._clock.minutes:
+            self._clock = Clock.at(minutes, self._campaign.days)
+        is_of_batch = entry.corrects and isinstance(entry, BatchCorrection)
+        name = None if is_of_batch else self._name_of(entry.originator_id)
+        source, kept = entry.source, entry.stands_for
         return EntryView(
             entry.number,
             entry.kind,
@@ -138,13 +149,11 @@ class Narrator:
             (entry.own_note if kept else entry.original_note) or None,
             Row.of(source) if source else None,
             None if name is None else entry.originator_id,
-            entry.played
-            if isinstance(entry, SessionStarted)
-            else (source and source.played) or None,
-            timed and entry.question is not None,
+            entry.played if type(entry) is SessionStarted else (source and source.played) or None,
+            timed is not None and entry.question is not None,
             entry.follows or None,
             kept or None,
-            self._step(entry) if isinstance(entry, SkillPurchased) else UNSET,
+            self._step(entry) if type(entry) is SkillPurchased else UNSET,
             (self._private_note and self._private_note(entry)) or UNSET,
         )
 

@@ -1,7 +1,9 @@
 """Lists of entries, one entry in full, and the disputes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from msgspec import Struct, structs
 
@@ -11,13 +13,16 @@ from xpledger.domain.features.corrections import EntryMoved
 from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_number, subject_of
-from xpledger.domain.place import session_start
 from xpledger.domain.selection import Selection
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.stretches import Stretch, by_stretches
+
+T = TypeVar("T")
+_Teller = Callable[[Iterable[EntryView]], Iterable[T]]
 
 
 class Log(Struct, frozen=True):
@@ -29,6 +34,15 @@ class Log(Struct, frozen=True):
     viewpoint: str
     #: The days of play of the game sessions that have one. With a limit, only of those listed.
     played: dict[int, str]
+
+    def told_by(self, tell: _Teller[T]) -> Iterable[T]:
+        """In place of going through `entries`: what `tell` makes of them, in their order.
+
+        A long story is shared between the cores by game sessions, and `tell` is called for each
+        share. So it, and what it gives, must pickle.
+        """
+        entries = self.entries
+        return entries.told_by(tell) if isinstance(entries, _Unread) else tell(entries)
 
 
 class BatchSpan(Struct, frozen=True):
@@ -63,47 +77,72 @@ def log_of(
     offset: int,
     private: bool,
 ) -> Log:
-    story, narrate, backwards = view.story, Narrator.of(view, private), bool(limit or offset)
-    start = session_start(first)
-    events: Iterable[Entry]
-    if stream:
-        own = story.events(stream) if everything else story.of(stream)
-        wanted = set(map(names.key, authors))
-        events = (
-            event
-            for event in (reversed(own) if backwards else own)
-            if start <= event.place <= view.until
-            and (not kinds or event.kind in kinds)
-            and (not wanted or names.key(event.by) in wanted)
-        )
-    else:
-        selection = Selection(kinds=kinds, authors=authors, backwards=backwards)
-        if everything:
-            selection["placed_by"] = view.until
-            events = view.records.recorded(1, story.recorded, **selection)
-        else:
-            events = view.entries(start, **selection)
-        events = (e for e in events if start <= e.place and not e.is_copy)
-
-    if not (everything or kinds):
-        events = (event for event in events if event.told)
-
-    def told(event: Entry) -> EntryView:
-        return narrate.as_recorded(event, status_of(story, event)) if everything else narrate(event)
-
+    whole, backwards = Stretch(view, first, view.until), bool(limit or offset)
+    wanted = _Wanted(stream, everything, kinds, authors, private)
+    starts = view.story.timeline.sessions
     if not backwards:
-        return Log(
-            map(told if everything else narrate, events),
-            False,
-            view.label,
-            _played(story.timeline.sessions),
-        )
+        return Log(_Unread(whole, wanted), False, view.label, _played(starts))
     limit = limit or limits.ENTRY
-    latest = list(islice(events, offset, offset + limit + 1))
-    listed = [told(event) for event in reversed(latest[:limit])]
+    latest = list(islice(wanted.events(whole, backwards), offset, offset + limit + 1))
+    listed = list(wanted.told(view, reversed(latest[:limit])))
     sessions = {entry.session for entry in listed}
-    starts = (start for start in story.timeline.sessions if start.session in sessions)
-    return Log(listed, len(latest) > limit, view.label, _played(starts))
+    played = _played(start for start in starts if start.session in sessions)
+    return Log(listed, len(latest) > limit, view.label, played)
+
+
+class _Wanted(Struct, frozen=True):
+    stream: str | None
+    everything: bool
+    kinds: Sequence[str]
+    authors: Sequence[str]
+    private: bool
+
+    def events(self, stretch: Stretch, backwards: bool = False) -> Iterable[Entry]:
+        view, start, kinds = stretch.view, stretch.start, self.kinds
+        untold_too = self.everything or kinds
+        if self.stream:
+            own = view.story.events(self.stream) if self.everything else view.story.of(self.stream)
+            authors = set(map(names.key, self.authors))
+            return (
+                event
+                for event in (reversed(own) if backwards else own)
+                if start <= event.place <= stretch.until
+                and (event.kind in kinds if kinds else event.told or untold_too)
+                and (not authors or names.key(event.by) in authors)
+            )
+        selection = Selection(kinds=kinds, authors=self.authors, backwards=backwards)
+        if self.everything:
+            selection["placed_by"] = stretch.until
+            recorded = view.records.recorded(1, view.story.recorded, **selection)
+            return (e for e in recorded if start <= e.place and not e.is_copy)
+        story = view.entries(start, stretch.until, **selection)
+        return (e for e in story if (e.told or untold_too) and not e.is_copy)
+
+    def told(self, view: View, events: Iterable[Entry]) -> Iterator[EntryView]:
+        narrate = Narrator.of(view, self.private)
+        if self.everything:
+            return (narrate.as_recorded(event, status_of(view.story, event)) for event in events)
+        return map(narrate, events)
+
+    def told_by(self, tell: _Teller[T], stretch: Stretch) -> Iterable[T]:
+        return tell(self.told(stretch.view, self.events(stretch)))
+
+
+class _Unread(Iterator[EntryView]):
+    def __init__(self, whole: Stretch, wanted: _Wanted) -> None:
+        self._whole, self._wanted = whole, wanted
+        self._entries = wanted.told(whole.view, wanted.events(whole))
+
+    def __iter__(self) -> Iterator[EntryView]:
+        return self._entries
+
+    def __next__(self) -> EntryView:
+        return next(self._entries)
+
+    def told_by(self, tell: _Teller[T]) -> Iterable[T]:
+        if self._wanted.stream or self._wanted.everything:
+            return tell(self._entries)
+        return by_stretches(self._whole, partial(self._wanted.told_by, tell))
 
 
 def _played(starts: Iterable[SessionStarted]) -> dict[int, str]:

@@ -159,23 +159,23 @@ def news_of(entries: Sequence[EntryView], renumbered: int) -> tuple[list[EntryVi
 def change_lines(change: Change) -> Iterator[tuple[str, str]]:
     """What differs on a sheet, and how."""
     differences = change.differences
-    name, *facts = differences
-    if change.new or (name.part == "name" and name.after is None):
-        yield "New" if change.new else "Gone", ", ".join(map(_fact, facts)) or "an empty sheet"
+    if change.new or (differences[0].part == "name" and differences[0].after is None):
+        facts = ", ".join(map(_fact, differences[1:]))
+        yield "New" if change.new else "Gone", facts or "an empty sheet"
         return
     # The totals explain the balance, so they share its line where it has one.
-    has_balance = any(each.part == "balance" for each in differences)
-    totals = [each for each in differences if has_balance and each.part == "total"]
+    explained = False
     for each in differences:
-        if each.part == "balance" and totals:
-            why = ", ".join(f"{total.what.split()[-1]} {_move(total)}" for total in totals)
-            yield each.what, f"{_move(each)} ({why})"
-        elif each not in totals:
+        if each.part == "balance":
+            why = [f"{t.what.split()[-1]} {_move(t)}" for t in differences if t.part == "total"]
+            explained = True
+            yield each.what, f"{_move(each)} ({', '.join(why)})" if why else _move(each)
+        elif not (explained and each.part == "total"):
             yield each.what, _move(each)
 
 
 def value_in_words(value: Amount | str | None) -> str:
-    return f"{value:,}" if isinstance(value, Amount) else value or "none"
+    return (value or "none") if value is None or type(value) is str else f"{value:,}"
 
 
 def _fact(difference: Difference) -> str:

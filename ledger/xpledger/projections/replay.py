@@ -1,6 +1,10 @@
 """History, told game session by game session, with how the sheets change."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,11 +14,13 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_place
-from xpledger.domain.place import START, session_end, session_start
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Change, change_of
 from xpledger.projections.steps import campaign_after
+from xpledger.projections.stretches import Stretch, by_stretches
+
+T = TypeVar("T")
 
 _LONGEST_CHAPTER = 10_000
 
@@ -31,69 +37,98 @@ class Chapter(Struct, frozen=True):
     played: str | None = None
 
 
+class _Sheets(Struct):
+    """Each character whom some game sessions touch, before and after them."""
+
+    opening: dict[str, Character] = {}
+    closing: dict[str, Character] = {}
+
+
 class Replay:
     """Iterate once for the chapters, which are read as you go. Then ask for `net`."""
 
     def __init__(self, view: View, stream: str | None, first: int, private: bool) -> None:
         self.viewpoint = view.label
-        self._view, self._stream, self._first = view, stream, first
-        self._narrate = Narrator.of(view, private)
-        self._outset = View(view.story, session_end(first - 1) if first else START, "", True)
-        self._opening: dict[str, Character] = {}
-        self._states: dict[str, Character] = {}
-        self._campaign = self._outset.campaign
+        self._whole, self._stream, self._private = Stretch(view, first, view.until), stream, private
+        self._sheets = _Sheets()
 
     def __iter__(self) -> Iterator[Chapter]:
-        chapter = Chapter(self._first, "", 1, [], [])
-        then, before = self._campaign, dict[str, Character]()
-        for entry in self._entries():
-            if entry.session != chapter.session:
-                then = yield from self._close(chapter, then, before)
-                chapter, before = Chapter(entry.session, "", 1, [], []), {}
-            if isinstance(entry, SessionStarted):
-                chapter = replace(chapter, title=entry.title, played=entry.played)
-            elif len(chapter.entries) == _LONGEST_CHAPTER:
-                yield chapter
-                chapter = replace(chapter, part=chapter.part + 1, entries=[])
-            if entry.originator_id != self._campaign.id:
-                character = self._character(entry.originator_id)
-                if character.id not in before:
-                    before[character.id] = character.copy()
-                entry.apply(character)
-            if entry.told and (self._stream or not entry.is_copy):
-                chapter.entries.append(self._narrate(entry))
-        yield from self._close(chapter, then, before)
+        return _chapters(self._whole, self._stream, self._private, self._sheets)
+
+    def told_by(self, tell: Callable[[Iterable[Chapter]], Iterable[T]]) -> Iterator[T]:
+        """In place of iterating: what `tell` makes of the chapters, in their order.
+
+        A long story is shared between the cores, and `tell` is called for each share. So it,
+        and what it gives, must pickle.
+        """
+        job = partial(_told, tell, self._stream, self._private)
+        for told in job(self._whole) if self._stream else by_stretches(self._whole, job, 0.07):
+            if isinstance(told, _Sheets):
+                self._sheets.opening = told.opening | self._sheets.opening
+                self._sheets.closing |= told.closing
+            else:
+                yield told
 
     def net(self) -> list[Change]:
         """How each sheet differs at the end from what it was at the start."""
-        return self._changes(self._opening, self._outset.campaign)
+        view, sheets = self._whole.view, self._sheets
+        return _changes(view, sheets.opening, self._whole.outset.campaign, sheets, view.campaign)
 
-    def _entries(self) -> Iterable[Entry]:
-        view, start = self._view, session_start(self._first)
-        if self._stream is None:
-            return view.entries(start)
-        story = [*view.story.of(self._stream), *view.story.timeline.sessions]
-        return sorted((e for e in story if start <= e.place <= view.until), key=by_place)
 
-    def _character(self, stream: str) -> Character:
-        if stream not in self._states:
-            opening = self._outset.character(stream) if self._first else Character(id=stream)
-            self._opening[stream], self._states[stream] = opening, opening.copy()
-        return self._states[stream]
+def _told(
+    tell: Callable[[Iterable[Chapter]], Iterable[T]],
+    stream: str | None,
+    private: bool,
+    stretch: Stretch,
+) -> Iterator[T | _Sheets]:
+    yield from tell(_chapters(stretch, stream, private, sheets := _Sheets()))
+    yield sheets
 
-    def _close(
-        self, chapter: Chapter, then: Campaign, before: dict[str, Character]
-    ) -> Generator[Chapter, None, Campaign]:
-        self._campaign = campaign_after(self._view, chapter.session)
-        if chapter.entries:
-            yield replace(chapter, changes=self._changes(before, then))
-        return self._campaign
 
-    def _changes(self, before: dict[str, Character], then: Campaign) -> list[Change]:
-        """Under the names that the entries beside them bear, whatever was renamed in between."""
-        changes = (
-            replace(change, character=self._view.name(stream) or change.character)
-            for stream, old in before.items()
-            if (change := change_of(old, then, self._states[stream], self._campaign))
-        )
-        return sorted(changes, key=lambda change: change.character)
+def _chapters(
+    stretch: Stretch, only: str | None, private: bool, sheets: _Sheets
+) -> Iterator[Chapter]:
+    view, then, states = stretch.view, stretch.outset.campaign, sheets.closing
+    narrate, campaign = Narrator.of(view, private), then.id
+    for session, entries in groupby(_entries(stretch, only), lambda entry: entry.place[0]):
+        told: list[EntryView] = []
+        chapter, before = Chapter(session, "", 1, told, []), dict[str, Character]()
+        for entry in entries:
+            if len(told) == _LONGEST_CHAPTER:
+                yield chapter
+                chapter = replace(chapter, part=chapter.part + 1, entries=(told := []))
+            if (stream := entry.originator_id) != campaign:
+                if stream not in before:
+                    if stream not in states:
+                        states[stream] = sheets.opening[stream] = stretch.opening(stream)
+                    before[stream] = states[stream]
+                    states[stream] = before[stream].copy()
+                entry.apply(states[stream])
+            elif isinstance(entry, SessionStarted):
+                chapter = replace(chapter, title=entry.title, played=entry.played)
+            if entry.told and (only or not entry.is_copy):
+                told.append(narrate(entry))
+        now = campaign_after(view, session)
+        if told:
+            yield replace(chapter, changes=_changes(view, before, then, sheets, now))
+        then = now
+
+
+def _entries(stretch: Stretch, stream: str | None) -> Iterable[Entry]:
+    view = stretch.view
+    if stream is None:
+        return view.entries(stretch.start, stretch.until)
+    story = [*view.story.of(stream), *view.story.timeline.sessions]
+    return sorted((e for e in story if stretch.start <= e.place <= stretch.until), key=by_place)
+
+
+def _changes(
+    view: View, before: dict[str, Character], then: Campaign, sheets: _Sheets, now: Campaign
+) -> list[Change]:
+    """Under the names that the entries beside them bear, whatever was renamed in between."""
+    changes = []
+    for stream, old in before.items():
+        if change := change_of(old, then, sheets.closing[stream], now):
+            name = view.name(stream) or change.character
+            changes.append(change if name == change.character else replace(change, character=name))
+    return sorted(changes, key=attrgetter("character"))

@@ -1,10 +1,11 @@
 """The character sheet, and how two sheets of one character differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Balance, Character, Course
@@ -135,9 +136,8 @@ if TYPE_CHECKING:
 else:
     Value = Any  # msgspec cannot read back a union of decimals and text.
 Part = Literal["name", "own", "balance", "total", "level", "skill", "ability", "item"]
-
-
-_Facts = dict[tuple[Part, str], Value]
+#: The fields of a `Difference`, whether or not there is one.
+_Pair = tuple[str, Value, Value, Part]
 
 
 class Difference(Struct, frozen=True):
@@ -194,71 +194,92 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
 
 
 def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
-    old, new = _facts(before, then, now.rules), _facts(after, now, now.rules)
-    if before.exists != after.exists:
-        old, new = _stated(old), _stated(new)
-    differences = [
-        Difference(what[1], old.get(what), new.get(what), what[0])
-        for what in {**new, **old}
-        if old.get(what) != new.get(what)
-    ]
-    return (
-        Change(after.name or before.name, not before.exists, differences, after.id)
-        if differences
-        else None
-    )
+    """In the words of `now`, so that a new name for something is not taken for a change in it."""
+    if before.exists and after.exists:
+        pairs = _compared(before, then, after, now)
+    else:
+        old, new = (each if each.exists else Character(id=each.id) for each in (before, after))
+        pairs = (
+            (what, _stated(was, old), _stated(is_now, new), part)
+            for what, was, is_now, part in _compared(old, then, new, now)
+        )
+    differences = [Difference(*pair) for pair in pairs if pair[1] != pair[2]]
+    if not differences:
+        return None
+    return Change(after.name or before.name, not before.exists, differences, after.id)
 
 
-def _stated(facts: _Facts) -> _Facts:
-    return {what: value for what, value in facts.items() if value not in (0, "no", None)}
+def _stated(value: Value, character: Character) -> Value:
+    return value if character.exists and value not in (0, "no") else None
 
 
-def _facts(character: Character, campaign: Campaign, rules: Ruleset) -> _Facts:
-    """Keyed by part of the sheet too, since an item may be called Computer or Credits.
+def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> Iterator[_Pair]:
+    """All that may differ. A replay asks for every character in every game session, so what is
+    plainly the same is not put into words."""
+    rules, same_days = now.rules, then.days == now.days
+    if _particulars(old) != _particulars(new):
+        yield "Name", old.name, new.name, "name"
+        yield from _paired("own", _own(old, rules), _own(new, rules))
+    for key in {**rules.all_currencies, **new.balances, **old.balances}:
+        if old.balances.get(key) != new.balances.get(key):
+            yield from _balances(rules.currency(key), old.balance(key), new.balance(key))
+    if rules.thresholds or then.rules.thresholds:
+        levels = then.rules.level_at(old.balance().earned), rules.level_at(new.balance().earned)
+        yield "Level", *levels, "level"
+    if old.courses != new.courses or not same_days:
+        yield "Training", _training(old, then, rules), _training(new, now, rules), "own"
+    if old.skills != new.skills:
+        for name in sorted({name for name, _ in old.skills.items() ^ new.skills.items()}):
+            yield rules.called(name), old.skills.get(name), new.skills.get(name), "skill"
+    if old.abilities != new.abilities:
+        yield from sorted(_paired("ability", old.abilities, new.abilities), key=itemgetter(0))
+    if old.items != new.items or (old.items and not (same_days and _at_rest(old, then, now))):
+        yield from _paired("item", _conditions(old, then), _conditions(new, now))
 
-    `rules` give the words, so that a new name for something is not taken for a change in it.
-    """
-    if not character.exists:
-        return {}
-    reading = campaign.days.reading
-    courses = character.courses.values()
-    own: dict[str, Amount | str | None] = {
+
+def _paired(part: Part, old: Mapping[str, Value], new: Mapping[str, Value]) -> Iterator[_Pair]:
+    return ((what, old.get(what), new.get(what), part) for what in {**new, **old})
+
+
+_particulars = attrgetter("name", "psa", "favoured", "retired", "race", "player")
+
+
+def _own(character: Character, rules: Ruleset) -> dict[str, Value]:
+    return {
         rules.psa_word[:1].upper() + rules.psa_word[1:]: character.psa,
         "Favoured": ", ".join(map(rules.called, character.favoured)) or None,
         "Retired": "yes" if character.retired else "no",
         "Race": character.race,
         "Player": character.player,
     }
-    return {
-        ("name", "Name"): character.name,
-        **{("own", what): value for what, value in own.items()},
-        **dict(_balances(character, rules)),
-        ("level", "Level"): campaign.rules.level_at(character.balance().earned),
-        ("own", "Training"): "; ".join(
-            f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses
-        )
-        or None,
-        **{
-            ("skill", rules.called(name)): level for name, level in sorted(character.skills.items())
-        },
-        **{("ability", name): score for name, score in sorted(character.abilities.items())},
-        **{
-            ("item", item.name): _item(item, campaign).condition
-            for item in character.items.values()
-        },
-    }
 
 
-def _balances(character: Character, rules: Ruleset) -> Iterator[tuple[tuple[Part, str], Amount]]:
+def _balances(currency: Currency, old: Balance, new: Balance) -> list[_Pair]:
     """XP is what tables argue about, so its totals are given too."""
-    for key in dict.fromkeys([*rules.all_currencies, *character.balances]):
-        currency, balance = rules.currency(key), character.balance(key).tidied()
-        if key != XP:
-            yield ("own", currency.title), tidy(balance.available)
-            continue
-        yield ("balance", f"{currency.title} available"), tidy(balance.available)
-        for total in ("earned", "transferred", "spent", "held"):
-            yield ("total", f"{currency.title} {total}"), getattr(balance, total)
+    title, available = currency.title, (tidy(old.available), tidy(new.available))
+    if currency.key != XP:
+        return [(title, *available, "own")]
+    totals = zip(Balance.__struct_fields__, astuple(old), astuple(new), strict=True)
+    return [
+        (f"{title} available", *available, "balance"),
+        *[(f"{title} {total}", tidy(a), tidy(b), "total") for total, a, b in totals if a != b],
+    ]
+
+
+def _training(character: Character, campaign: Campaign, rules: Ruleset) -> str | None:
+    courses, reading = character.courses.values(), campaign.days.reading
+    told = (f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses)
+    return "; ".join(told) or None
+
+
+def _at_rest(character: Character, then: Campaign, now: Campaign) -> bool:
+    """Whether no repair ends between two moments."""
+    ends = [item.repair_ends for item in character.items.values()]
+    return max(ends) <= min(then.clock, now.clock)
+
+
+def _conditions(character: Character, campaign: Campaign) -> dict[str, str]:
+    return {item.name: _item(item, campaign).condition for item in character.items.values()}
 
 
 def _grouped(character: Character, rules: Ruleset) -> dict[str, list[str]]:

@@ -37,7 +37,7 @@ _ORDERS = {
 # CROSS JOIN makes SQLite go from the index to the events, and never the other way.
 _EVENTS = """FROM entries CROSS JOIN stored_events
     WHERE originator_id = stream AND originator_version = version"""
-_LARGEST_PAGE = 4096
+_LARGEST_PAGE = 512
 _MOST_RUNS = 200
 
 _author_key = lru_cache(maxsize=1024)(names.key)
@@ -160,6 +160,16 @@ class Indexes:
         sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
         return self._column(sql, packed(place), *kinds)
 
+    def count_placed(self, start: Place, until: Place) -> int:
+        sql = "SELECT count(*) FROM entries WHERE place BETWEEN ? AND ?"
+        return int(self._db.rows(sql, packed(start), packed(until))[0][0])
+
+    def place_after(self, start: Place, events: int) -> Place:
+        """Where the story has got to, so many events after a place."""
+        sql = "SELECT place FROM entries WHERE place >= ? ORDER BY place LIMIT 1 OFFSET ?"
+        ((place,),) = self._db.rows(sql, packed(start), events)
+        return _packer(len(place) // 4).unpack(place)
+
     def streams_of(self, first: int, last: int) -> list[str]:
         sql = "SELECT DISTINCT stream FROM entries WHERE number BETWEEN ? AND ?"
         return self._column(sql, first, last)
@@ -183,15 +193,19 @@ class Indexes:
         backwards = selection.get("backwards")
         onward, within, direction = ("<", ">=", " DESC") if backwards else (">", "<=", "")
         start, stop = reversed(bounds) if backwards else bounds
-        resume, position, size = f"{order[0]} {onward}= ?", [start], 64
+        resume, position, size, streams = f"{order[0]} {onward}= ?", [start], 64, 0
         while True:
             wanted, values = _conditions(selection)
-            rows = self._db.rows(
-                f"SELECT topic, state, {columns} {_EVENTS} "
-                f"AND {resume} AND {order[0]} {within} ? {wanted} "
-                f"ORDER BY {', '.join(column + direction for column in order)} LIMIT {size}",
-                *(*position, stop, *values),
-            )
+            with self._db.atomic():
+                if size == _LARGEST_PAGE:
+                    streams = streams or self._db.rows("SELECT count(*) FROM names")[0][0]
+                    self._db.keep_at_hand(streams)
+                rows = self._db.rows(
+                    f"SELECT topic, state, {columns} {_EVENTS} "
+                    f"AND {resume} AND {order[0]} {within} ? {wanted} "
+                    f"ORDER BY {', '.join(column + direction for column in order)} LIMIT {size}",
+                    *(*position, stop, *values),
+                )
             yield rows
             if len(rows) < size:
                 return

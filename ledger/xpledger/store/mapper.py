@@ -87,10 +87,10 @@ def rows_of(events: Iterable[Any]) -> list[EventRow]:
     return [(e.originator_id, e.originator_version, _TOPICS[type(e)], encode(e)) for e in events]
 
 
-def decode(rows: Iterable[tuple[str, bytes]]) -> list[Any]:
-    """The events in some (topic, payload) rows."""
+def decode(rows: Iterable[Sequence[Any]]) -> list[Any]:
+    """The events in some rows that begin with a topic and a payload."""
     try:
-        return [_DECODERS[topic](payload) for topic, payload in rows]
+        return [_DECODERS[row[0]](row[1]) for row in rows]
     except (ValueError, TypeError, LookupError, RecursionError) as error:
         raise damaged(f"a stored event cannot be read ({error})") from error
 

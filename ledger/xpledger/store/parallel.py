@@ -1,4 +1,4 @@
-"""Work on every stream, shared between the processor's cores.
+"""Long reads, shared between the processor's cores.
 
 Helpers are fresh interpreters and not forks: an open SQLite connection must not cross a fork, and
 `multiprocessing` would run the caller's script again.
@@ -6,9 +6,11 @@ Helpers are fresh interpreters and not forks: an open SQLite connection must not
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
+
+from msgspec import Struct
 
 from xpledger.store.store import Store
 
@@ -20,8 +22,12 @@ _MOST_SHARES = 8
 #: What starts a helper. In the application `sys.executable` is no Python, so it looks for these.
 HELPER_ARGUMENTS = ["-P", "-c", f"import {__name__} as parallel; parallel.serve()"]
 
+Advance = Callable[[int], None]
+#: It reads a store, says how much more it has done, and gives results. It and they must pickle.
+Job = Callable[[Store, Advance], Iterable[T]]
 
-class Share(NamedTuple):
+
+class Share(Struct, frozen=True):
     """Stream ids are random hex, so equal ranges of them hold about equal work."""
 
     part: int = 0
@@ -33,45 +39,65 @@ class Share(NamedTuple):
         return above and (self.part == self.of - 1 or str(stream) < high)
 
 
-ShareJob = Callable[[Store, Share, Callable[[int], None]], T]
-
-
-def share_out(
-    store: Store, job: ShareJob[T], entries: int, advance: Callable[[int], None]
-) -> list[T]:
-    """The results of a job, which must pickle, for each share in order."""
+def cores_for(entries: int) -> int:
+    if entries < WORTH_SHARING or not sys.executable:
+        return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = min(cores or 1, _MOST_SHARES) if entries >= WORTH_SHARING and sys.executable else 1
-    if count == 1:
-        return [job(store, Share(), advance)]
+    return min(cores or 1, _MOST_SHARES)
+
+
+def shares_of(entries: int) -> list[Share]:
+    count = cores_for(entries)
+    return [Share(part, count) for part in range(count)]
+
+
+def unwatched(done: int) -> None:
+    """The `Advance` of work whose progress nobody sees."""
+
+
+def share_out(store: Store, jobs: Sequence[Job[T]], advance: Advance = unwatched) -> Iterator[T]:
+    """The results of each job in turn. The first runs here, and the others in helpers meanwhile."""
+    with ExitStack() as stack:
+        helpers: dict[int, Callable[[], Iterator[T] | None]] = {}
+        with suppress(OSError):
+            for index, job in enumerate(jobs[1:], 1):
+                helpers[index] = stack.enter_context(_helper(store.db.location, job))
+        for index, job in enumerate(jobs):
+            # Doing a failed helper's job here gives its results, or else the real error.
+            results = helpers[index]() if index in helpers else None
+            yield from results or job(store, lambda done: advance(done * len(jobs)))
+
+
+@contextmanager
+def _helper(location: str, job: Job[T]) -> Iterator[Callable[[], Iterator[T] | None]]:
+    """Gives a way to wait for the results. They go to a nameless file, so memory stays small."""
     import pickle
     import subprocess
+    import tempfile
 
-    with ExitStack() as stack:
-        helpers = []
-        for part in range(1, count):
-            helper = subprocess.Popen(
-                [sys.executable, *HELPER_ARGUMENTS],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            )
-            stack.enter_context(helper)
-            stack.callback(helper.kill)
+    def loaded() -> Iterator[T]:
+        end = output.seek(0, os.SEEK_END)
+        output.seek(0)
+        while output.tell() < end:
+            yield pickle.load(output)
+
+    with (
+        tempfile.TemporaryFile() as output,
+        subprocess.Popen(
+            [sys.executable, *HELPER_ARGUMENTS],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        ) as helper,
+    ):
+        try:
             assert helper.stdin
-            pickle.dump((store.db.location, job, Share(part, count)), helper.stdin)
-            helper.stdin.flush()
-            helpers.append(helper)
-        results = [job(store, Share(0, count), lambda done: advance(done * count))]
-        for part, helper in enumerate(helpers, 1):
-            reply, _ = helper.communicate()
-            # Doing a failed helper's share here gives the result, or else the real error.
-            failed = helper.returncode != 0
-            results.append(
-                job(store, Share(part, count), advance) if failed else pickle.loads(reply)
-            )
-        return results
+            with helper.stdin:
+                pickle.dump((location, job), helper.stdin)
+            yield lambda: loaded() if helper.wait() == 0 else None
+        finally:
+            helper.kill()
 
 
 def serve() -> None:
@@ -79,11 +105,12 @@ def serve() -> None:
     import pickle
 
     gc.disable()
-    location, job, share = pickle.load(sys.stdin.buffer)
+    location, job = pickle.load(sys.stdin.buffer)
     store = Store.open(location)
     try:
         with store.db.atomic():
-            result: Any = job(store, share, lambda done: None)
+            for result in job(store, unwatched):
+                pickle.dump(result, sys.stdout.buffer)
     finally:
         store.close()
-    pickle.dump(result, sys.stdout.buffer)
+    sys.stdout.flush()

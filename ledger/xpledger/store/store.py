@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, Self, Unpack
 
 from msgspec.structs import replace
@@ -116,6 +117,10 @@ class Store(CampaignApplication):
             raise damaged("an event was inserted whose stream has no proper id")
         return sorted(streams)
 
+    def count_events(self) -> int:
+        """The seals among them."""
+        return int(self.db.rows(f"SELECT count(*) FROM {EVENTS}")[0][0])
+
     def head(self) -> Seal:
         return self._seal(self.events.get(SEALS, desc=True, limit=1))
 
@@ -228,5 +233,4 @@ class Store(CampaignApplication):
 
 
 def _events(pages: Iterable[list[Any]]) -> Iterator[Entry]:
-    for rows in pages:
-        yield from decode([row[:2] for row in rows])
+    return chain.from_iterable(map(decode, pages))

@@ -1,6 +1,6 @@
 """Proving a campaign sound: the chain from the events alone, then every cache against them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from xpledger.errors import StoreError
 from xpledger.store.cache_check import CacheCheck
 from xpledger.store.chain import Link, Receipt, event_digest
 from xpledger.store.mapper import decode, readable
+from xpledger.store.parallel import Advance, Share
 from xpledger.store.store import Store
 
 _MOST_PROBLEMS = 20
@@ -29,7 +30,7 @@ class Problem(Struct, frozen=True):
 
 
 class Inspection(Struct):
-    """What one share of the streams gave: each event's number and digest, and any problems."""
+    """What one stream gave: each event's number and digest, and any problems."""
 
     numbers: list[int] = []
     digests: list[bytes] = []
@@ -37,32 +38,41 @@ class Inspection(Struct):
     problems: list[Problem] = []
 
 
-def inspect(
-    store: Store, mine: Callable[[str], bool], advance: Callable[[int], None]
-) -> Inspection:
+def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection]:
     """Hash the streams of one share, and compare their caches with what their events give."""
-    found, last = Inspection(), last_sealed(store) or 2**62
-    streams, caches = store.streams(), CacheCheck(store, mine)
-    for stream in filter(mine, streams):
-        events, digests = _read(store, stream, last, found.problems)
-        found.numbers += map(by_number, events)
-        found.digests += digests
-        found.private.update({event.private: event.number for event in events if event.private})
+    last = last_sealed(store) or 2**62
+    streams, caches = store.streams(), CacheCheck(store, share.holds)
+    for stream in filter(share.holds, streams):
+        problems: list[Problem] = []
+        events, digests = _read(store, stream, last, problems)
+        private = {event.private: event.number for event in events if event.private}
+        yield Inspection(list(map(by_number, events)), digests, private, worst_first(problems))
         caches.expect(stream, events)
         advance(len(events))
     caches.compare(streams, lambda stream: _read(store, stream, last, [])[0])
-    for entry, what in caches.stale:
-        found.problems.append(Problem("cache", entry, f"{what} does not agree with the events."))
-    found.problems = worst_first(found.problems)
-    return found
+    stale = [Problem("cache", n, f"{it} does not agree with the events.") for n, it in caches.stale]
+    yield Inspection(problems=worst_first(stale))
 
 
-def check_chain(
-    store: Store, inspections: Sequence[Inspection], receipts: Sequence[Receipt]
-) -> list[Problem]:
-    """The shares must come in the order of their streams."""
-    digests = _by_entry(inspections)
-    events = sum(len(share.numbers) for share in inspections)
+class Evidence:
+    """The inspections of all the streams, which must come in the order of the streams."""
+
+    def __init__(self, store: Store, inspections: Iterable[Inspection]) -> None:
+        self.events = store.count_events()
+        #: Each entry's digests, at its number. A number past their count has a hole before it.
+        self.digests = digests = [b""] * (size := self.events + 1000)
+        self.private: dict[str, int] = {}
+        self.problems: list[Problem] = []
+        for each in inspections:
+            for number, digest in zip(each.numbers, each.digests, strict=True):
+                if number < size:
+                    digests[number] += digest
+            self.private |= each.private
+            self.problems += each.problems
+
+
+def check_chain(store: Store, evidence: Evidence, receipts: Sequence[Receipt]) -> list[Problem]:
+    digests, events = evidence.digests, evidence.events
     wanted = {receipt.entry for receipt in receipts}
     given: set[Receipt] = set()
     problems: list[Problem] = []
@@ -90,11 +100,9 @@ def check_chain(
     return problems + [_failed(each, store, last) for each in receipts if each not in given]
 
 
-def check_private_notes(
-    store: Store, inspections: Sequence[Inspection]
-) -> tuple[list[Problem], int]:
+def check_private_notes(store: Store, evidence: Evidence) -> tuple[list[Problem], int]:
     """Also counts those that are absent, as they are from a copy made for players."""
-    entries = {digest: n for share in inspections for digest, n in share.private.items()}
+    entries = dict(evidence.private)
     problems = []
     for note in store.private_notes():
         entry = entries.pop(note.digest, None)
@@ -143,17 +151,6 @@ def _decoded(rows: list[tuple[int, str, bytes]]) -> list[Any]:
 def _seals(store: Store) -> Iterator[tuple[Any, tuple[int, str, bytes]]]:
     for rows in store.stored(SEALS):
         yield from zip(_decoded(rows), rows, strict=True)
-
-
-def _by_entry(inspections: Sequence[Inspection]) -> list[bytes]:
-    """Each entry's digests, at its number. A number far past their count has a hole before it."""
-    digests = [b""] * (2 * sum(len(share.numbers) for share in inspections) + 1000)
-    size = len(digests)
-    for share in inspections:
-        for number, digest in zip(share.numbers, share.digests, strict=True):
-            if number < size:
-                digests[number] += digest
-    return digests
 
 
 def last_sealed(store: Store) -> int | None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.dice import Dice
-from xpledger.domain.entry import Entry, Timed
+from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import EntryRestored, EntryVoided
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.place import session_start
@@ -90,8 +90,6 @@ class OutcomeWriter:
 
     def _clock(self, entry: Entry) -> int:
         """The timeline is read only for an entry that may lie in the past."""
-        if isinstance(entry, Timed):
-            return entry.clock
         if self._aggregates.refolded and not entry.corrects:
             return self._story.clock_at(entry.place)
         return self._aggregates.campaign.clock

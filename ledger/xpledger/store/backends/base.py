@@ -80,6 +80,10 @@ class Database(ABC):
     def has_table(self, table: str) -> bool: ...
 
     @abstractmethod
+    def keep_at_hand(self, streams: int) -> None:
+        """A long read is about to go along so many streams side by side."""
+
+    @abstractmethod
     def hold_readers(self) -> None:
         """Before tables are replaced: no reader may see the new ones from an older moment."""
 

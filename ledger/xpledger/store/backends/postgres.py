@@ -175,6 +175,9 @@ class PostgresDatabase(Database, PostgresDatastore):
     def _has_schema(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", name))
 
+    def keep_at_hand(self, streams: int) -> None:
+        """The cache is the server's."""
+
     def hold_readers(self) -> None:
         """To an older snapshot, a table that was made again would look empty.
 

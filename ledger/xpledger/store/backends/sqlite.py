@@ -34,6 +34,8 @@ from xpledger.store.backends.sqlite_spare import Spare, State, settled_state
 from xpledger.store.files import SIDE_FILES, put_new, whole_file
 
 APPLICATION_ID = int.from_bytes(b"XPLG")
+#: The largest cache: 64 MB.
+_MOST_PAGES = 4096
 # SQLite obeys the SQL of each row here, whatever its `type` claims.
 _EXTRAS = """
     SELECT type || ' ' || name FROM sqlite_master
@@ -138,6 +140,11 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     def mark_format(self) -> None:
         super().mark_format()
         self.rows(f"PRAGMA user_version={base.FORMAT}")
+
+    def keep_at_hand(self, streams: int) -> None:
+        """Room for a page of each, or every event would cost a page read from the file."""
+        if not self._writing:
+            self.rows(f"PRAGMA cache_size={min(128 + streams * 5 // 4, _MOST_PAGES)}")
 
     def hold_readers(self) -> None:
         """A reader of SQLite keeps the tables of its own moment."""
