@@ -4,6 +4,8 @@ Ana is in every one, and entry `FIRST` is her first award. A builder gives the c
 to its shape alone, as dry runs.
 """
 
+import io
+
 from tests.support.downtime import patched
 from tests.support.table import number
 from xpledger import Ledger
@@ -274,4 +276,16 @@ def party(ledger, n):
         "void --batch": lambda x: x.void(award, batch=True, dry_run=True),
         "undo an older batch": lambda x: x.undo(award, dry_run=True),
         "character add --session": lambda x: x.character_add("Late", session=1, dry_run=True),
+    }
+
+
+@shape(100, "plain")
+def imported_purchases(ledger, n):
+    rows = (f"{2 + index // 5},Ana,-1,Lore {index}th,1\n" for index in range(n))
+    text = "Session,Character,XP,Skill,Level\n" + "".join(rows)
+    ledger.import_(io.BytesIO(text.encode()), name="log.csv")
+    ledger.award(1, "Ana")
+    return {
+        "void --batch": lambda x: x.void(f"{FIRST + 2}-{FIRST + n}", batch=True, **FOLLOW),
+        "undo an older batch": lambda x: x.undo(FIRST + 1, **FOLLOW),
     }

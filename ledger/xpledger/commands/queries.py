@@ -10,6 +10,7 @@ from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import operation
 from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.character import played_by
+from xpledger.domain.features.players import PlayerSet
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
 from xpledger.errors import InputError
@@ -57,8 +58,8 @@ class Queries(CommandBase):
             if player is None:
                 page, _ = view.characters(limit=limit, offset=offset)
             else:
-                own = view.having(played_by(limits.name(player, "A player's name")))
-                page = page_of_list(own, limit, offset)
+                own = view.having(played_by(limits.name(player, "A player's name")), 0, PlayerSet)
+                page = [view.character(each.id) for each in page_of_list(own, limit, offset)]
             return [sheet_of(each, view.campaign, view.label) for each in page]
 
     @operation

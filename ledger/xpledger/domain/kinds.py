@@ -87,6 +87,10 @@ def kinds_of(*classes: type[Entry]) -> tuple[str, ...]:
     return tuple(name for name, kind in KINDS.items() if issubclass(kind.event, classes))
 
 
+def reaching(reach: Reach) -> list[type[Entry]]:
+    return [kind.event for kind in KINDS.values() if kind.reach is reach]
+
+
 def summary(entry: Entry, campaign: Campaign) -> str:
     """In the words and the calendar that `campaign` has."""
     return DECLARED[type(entry)].summary(entry, campaign)

@@ -3,7 +3,7 @@
 Format 2 records that. For an entry of format 1 it has to be inferred.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -15,9 +15,10 @@ from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.features.training import TrainingCancelled, TrainingFinished
 from xpledger.domain.fold import by_place
 from xpledger.domain.kinds import decided
+from xpledger.domain.place import session_end, session_start
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
-from xpledger.history.story import Story
+from xpledger.history.story import LARGE_BATCH, Story
 from xpledger.history.trail import Trail, trail_of
 from xpledger.history.viewpoint import seal_of
 from xpledger.suggestions import Blank, suggest
@@ -85,11 +86,22 @@ def alike(story: Story, trail: Trail) -> list[Entry]:
     return sorted((each for each in standing if each.likeness in likenesses), key=by_place)
 
 
-def _siblings(story: Story, entry: Entry) -> Iterator[Entry]:
-    seal = seal_of(story.records, entry.number)
-    for event in story.records.recorded(seal.first, seal.last, kinds=[entry.kind]):
-        if not (event.is_copy or event.follows) and _gist(event) == _gist(entry):
-            yield event
+def _siblings(story: Story, entry: Entry) -> list[Entry]:
+    """A batch is sorted out once, and an import only a game session at a time."""
+    part, session = (entry.batch, entry.kind, entry.session), entry.session
+    if part not in story.siblings:
+        records, seal = story.records, seal_of(story.records, entry.number)
+        if seal.last - seal.first < LARGE_BATCH:
+            events = records.recorded(seal.first, seal.last, kinds=[entry.kind])
+        else:
+            events = records.placed(
+                session_start(session), session_end(session), kinds=[entry.kind]
+            )
+        found = story.siblings[part] = {}
+        for event in events:
+            if event.batch == entry.batch and not (event.is_copy or event.follows):
+                found.setdefault(_gist(event), []).append(event)
+    return story.siblings[part].get(_gist(entry), [])
 
 
 def _gist(entry: Entry) -> tuple[int, object]:

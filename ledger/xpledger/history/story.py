@@ -13,7 +13,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored, Remark
 from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
-from xpledger.domain.kinds import KINDS, Reach, kinds_of
+from xpledger.domain.kinds import Reach, kinds_of, reaching
 from xpledger.domain.place import END, START, Place
 from xpledger.domain.world import KnowHow
 from xpledger.history.records import Records
@@ -22,7 +22,7 @@ from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
-#: Below this many entries, an undone batch is quicker to read than to leave out.
+#: Below this many entries, a batch is quicker to read whole than to find a way round.
 LARGE_BATCH = 1_000
 
 
@@ -38,6 +38,8 @@ class Story:
             self.pending.setdefault(event.originator_id, []).append(event)
         #: What `trail.trail_of` has found, by original entry.
         self.trails: dict[int, Any] = {}
+        #: What `asked.alike` has found: the entries of a part of a batch, by what they say.
+        self.siblings: dict[object, dict[object, list[Entry]]] = {}
         self._corrections: dict[str, Corrections] = {}
         self._remarks: dict[str, dict[int, list[Remark]]] = {}
         #: The stream that was last read whole. One page asks for its character's many times.
@@ -134,8 +136,7 @@ class Story:
         if steps is None:
             steps = self._know_how[stream, skill] = [(START, KnowHow())]
             character, wanted = Character(id=stream), names.key(skill)
-            helping = (kind.event for kind in KINDS.values() if kind.reach is Reach.HELPED)
-            for entry in self.of(stream, *helping):
+            for entry in self.of(stream, *reaching(Reach.HELPED)):
                 if names.key(getattr(entry, "skill", skill)) != wanted:
                     continue
                 entry.apply(character)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Unpack
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.fold import NAMINGS, fold
+from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
 from xpledger.errors import InputError
@@ -61,20 +62,21 @@ class View:
         if self.is_present:
             streams, count = self.records.roll_call(retired=retired, limit=limit, offset=offset)
             return list(map(self.character, streams)), count
-        # For one page, it is enough to fold the others' names.
-        fold_up = partial(self._named, until=self.until) if limit else self.character
-        everyone = map(fold_up, {row.stream for row in self.records.names()})
+        everyone = self._outlines()
         present = [each for each in everyone if each.exists and (retired or not each.retired)]
         present.sort(key=lambda each: (names.key(each.name), each.id))
         page = present[offset : offset + limit if limit else None]
-        return [self.character(each.id) for each in page] if limit else page, len(present)
+        return [self.character(each.id) for each in page], len(present)
 
-    def having(self, fact: str, least: int = 0) -> list[Character]:
-        """Those who have one of `Character.facts` with at least some figure."""
+    def having(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
+        """Those who have one of `Character.facts` with at least some figure.
+
+        Of a past character it gives only the name, the retirement, and what `given_by` decide.
+        """
         if self.is_present:
             candidates = list(map(self.character, self.records.having(fact, least)))
         else:
-            candidates = self.characters()[0]
+            candidates = self._outlines(*given_by)
         found = (c for c in candidates if any(f == fact and n >= least for f, n in c.facts()))
         return sorted((each for each in found if each.exists), key=lambda c: names.key(c.name))
 
@@ -146,6 +148,14 @@ class View:
             elif event.batch not in seen:
                 seen.add(event.batch)
                 unwanted += self.story.undone_runs(event)
+
+    def _outlines(self, *also: type[Entry]) -> list[Character]:
+        """Everyone, folded from their names, their retirements and a few more kinds of entry."""
+        found: dict[str, Character] = {}
+        for entry in self.entries(kinds=kinds_of(*NAMINGS, CharacterRetired, *also)):
+            stream = entry.originator_id
+            entry.apply(found.get(stream) or found.setdefault(stream, Character(id=stream)))
+        return list(found.values())
 
     def _names_at(self, typed: str, until: Place) -> list[character_names.Name]:
         streams = {row.stream for row in self.records.names(names.key(typed))}

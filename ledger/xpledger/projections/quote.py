@@ -14,6 +14,7 @@ from xpledger.domain.features.abilities import setting_of
 from xpledger.domain.features.lowering import lowering
 from xpledger.domain.features.skills import purchase
 from xpledger.domain.features.training import out_of_reach, teacher_level
+from xpledger.domain.kinds import Reach, reaching
 from xpledger.domain.learning import rule_for, target_level
 from xpledger.errors import InputError
 from xpledger.history.present import Present
@@ -237,7 +238,8 @@ def _way(
     view: View,
 ) -> Way:
     needed = teacher_level(method.teacher, start, quote.level) if method.teacher else None
-    able = [c.name for c in view.having(level_in(skill), needed) if not c.retired] if needed else []
+    skilled = view.having(level_in(skill), needed, *reaching(Reach.HELPED)) if needed else []
+    able = (each.name for each in skilled if not each.retired)
     return Way(
         name,
         method.takes and rules.calendar.duration(rules.calendar.minutes(method.takes)),

@@ -92,11 +92,11 @@ def requests_of(
     """In the order in which they were made."""
     narrate, story = Narrator.of(view, private), view.story
     world = Present(view.campaign, view.character)
+    fact, found = HAS_ASKED if closed_too else WAITING, []
     askers = (
-        [view.character(stream)] if stream else view.having(HAS_ASKED if closed_too else WAITING)
+        [stream] if stream else [c.id for c in view.having(fact, 0, RequestMade, RequestClosed)]
     )
-    found = []
-    for character in askers:
+    for character in map(view.character, askers):
         obstacles = Queue(story, character, view.campaign, world).obstacles
         requests = [request_numbered(story, number) for number in obstacles]
         answers: dict[int, RequestClosed] = {}

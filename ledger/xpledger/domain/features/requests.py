@@ -63,8 +63,8 @@ class RequestMade(Entry, frozen=True, kw_only=True):
         )
 
     def apply(self, aggregate: Character) -> None:
-        wish = Wish(self.by, self.xp, self.currency)
-        aggregate.requests = {**(aggregate.requests or {}), self.origin: wish}
+        aggregate.requests = aggregate.requests or {}
+        aggregate.requests[self.origin] = Wish(self.by, self.xp, self.currency)
 
 
 class RequestClosed(Remark, frozen=True, kw_only=True):
