@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.downtime import hypno
+from tests.support.downtime import broken, hypno, technician
 from tests.support.refusals import error, findings
 from tests.support.table import number, soldier
 
@@ -199,3 +199,22 @@ def test_an_amendment_that_makes_no_sense_is_refused(ledger, entry, change, code
     soldier(ledger, xp=5)
     ledger.void(number(ledger.award(1, "Ana")))
     assert error(ledger.amend, entry, **change).code == code
+
+
+def test_a_repair_can_cease_to_name_its_mechanic_and_its_severity(ledger):
+    technician(ledger)
+    breakdown = broken(ledger, severity="major")
+    terms = {"field": False, "mechanic": "Kat", "severity": "minor", "roll": 1, "time_roll": 2}
+    repair = number(ledger.repair("Kat", "Car", **terms))
+    (unnamed,) = ledger.amend(repair, mechanic="", severity="").entries
+    assert unnamed.summary.startswith("Shop repair of Car (major) succeeds")
+    assert error(ledger.amend, repair, severity="").code == "nothing-to-do"
+    assert error(ledger.amend, breakdown, severity="").code == "unknown-name"
+
+
+def test_a_severity_that_is_no_longer_named_follows_its_breakdown(ledger):
+    technician(ledger)
+    breakdown = broken(ledger, severity="major")
+    repair = number(ledger.repair("Kat", "Car", field=False, severity="major", time_roll=2))
+    ledger.amend(repair, severity="")
+    assert "Car (total)" in ledger.amend(breakdown, severity="total").entries[-1].summary

@@ -116,6 +116,7 @@ COMMANDS = {
         ({"fee": 50}, {"fee": 5}),
         ({"field": False}, {"field": True, "roll": 19}),
         ({"mechanic": "Bo"}, {"mechanic": "Kat"}),
+        ({"mechanic": "Bo"}, {"mechanic": ""}),
     ),
     "table_seat": ({"table": "Red", "names": ["Ana"]},),
 }

@@ -20,9 +20,11 @@ OF_ONE_ENTRY = ("show", "statement", "log", "page")
 def calls_made(work, ledger):
     count = 0
 
-    def counting(*_):
+    def counting(frame, *_):
+        """How much a database checks of its file depends on how lately that was written."""
         nonlocal count
-        count += 1
+        module = frame.f_globals.get("__name__") or ""
+        count += module.startswith("xpledger.") and ".backends." not in module
 
     work(ledger)  # Templates are compiled, and modules imported, only once.
     sys.setprofile(counting)
@@ -47,11 +49,12 @@ def calls_made(work, ledger):
         ("hand overs", ["void the item"]),
         ("patched items", ["advance"]),
         ("repriced purchases", ["undo an older batch"]),
+        ("imported purchases", ["void --batch"]),
     ],
 )
-def test_each_further_forty_cost_the_same(tmp_path, shape, tasks):
+def test_each_further_twenty_cost_the_same(tmp_path, shape, tasks):
     counts = []
-    for n in (20, 60, 100):
+    for n in (20, 40, 60):
         calls = CALLS | build(shape, n, tmp_path / f"{n}.xpl")
         with Ledger.open(tmp_path / f"{n}.xpl", by="referee") as ledger:
             counts.append([calls_made(calls[task], ledger) for task in tasks])

@@ -123,7 +123,7 @@ class Form:
         made = Field(name, label, hint, "text", values, required or name == "text")
         typed = self._values.items()
         made.cells = {key.partition(".")[2]: v for key, v in typed if key.startswith(f"{name}.")}
-        choices = self._choices(name) or [(each, each) for each in parameter.choices]
+        choices = self._choices(name) or [(each, each) for each in parameter.choices if each]
         if name == "rules":
             made.widget, made.choices = "rules", choices
         elif name == "names":

@@ -152,7 +152,9 @@ def _single(name: str, parameter: Parameter, value: Any) -> Any:
         return _FLAGS[word]
     if parameter.type == "text":
         if parameter.choices and text not in parameter.choices:
-            raise FieldError(name, f'This is {listed(parameter.choices, "or")}, not "{shown}".')
+            raise FieldError(
+                name, f'This is {listed([*filter(None, parameter.choices)], "or")}, not "{shown}".'
+            )
         if isinstance(value, bool) or "\0" in text:
             raise FieldError(name, "This has to be text.")
         return text

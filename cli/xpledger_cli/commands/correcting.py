@@ -114,9 +114,11 @@ def restore(app: App, entries: list[str], **options: Any) -> None:
 @click.option("--level", type=int, metavar="N", help="A robot's level.")
 @click.option("--for", "for_", metavar="SKILL", help="The skill that an item serves.")
 @click.option("--receiver", metavar="NAME", help="To whom it was handed.")
-@click.option("--severity", metavar="HOW", help="minor, major or total.")
+@click.option(
+    "--severity", metavar="HOW", help='minor, major or total. For a repair, "" names none.'
+)
 @click.option("--field/--shop", default=None, help="Where a repair was made.")
-@click.option("--mechanic", metavar="NAME", help="Who made the repair.")
+@click.option("--mechanic", metavar="NAME", help='Who made the repair, or "" to name nobody.')
 @click.option("--roll", type=int, metavar="D100", help="The roll of a repair or a patch check.")
 @click.option("--time-roll", type=int, metavar="D10", help="The roll for a repair's time.")
 @click.option("--title", metavar="TEXT", help="The title of a game session.")

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Mapping
-from typing import Unpack
+from typing import Literal, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
@@ -59,7 +59,7 @@ class Amending(CommandBase):
         level: int | None = None,
         for_: str | None = None,
         receiver: str | None = None,
-        severity: Severity | None = None,
+        severity: Severity | Literal[""] | None = None,
         field: bool | None = None,
         mechanic: str | None = None,
         roll: int | None = None,
@@ -76,6 +76,7 @@ class Amending(CommandBase):
         """Replace an entry in place. It takes what its own command takes, by the same names.
 
         With `batch`, the like entries of its batch change too. `note` is the reason for amending.
+        An empty `mechanic` or `severity` takes out the one that a repair names.
         """
         changes = given(
             xp=xp, credits=credits, paid=paid, skill=_several(skill), to=to, points=points
@@ -89,6 +90,7 @@ class Amending(CommandBase):
         )
         changes |= given(amount=amount, in_=in_, gets=gets, gets_in=gets_in)
         changes |= given(favour=_several(favour), add=_several(add), drop=_several(drop))
+        changes |= given(mechanic="" if mechanic == "" else None)
         people = {"teacher": teacher, "mechanic": mechanic, "receiver": receiver}
         with self._batch(options, BackdateOptions) as amending:
             changes |= given(**{role: amending.person(who) for role, who in people.items() if who})

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from typing import TypedDict, cast
+from typing import Literal, TypedDict, cast
 
 from xpledger.domain.entry import Person
 from xpledger.errors import InputError
@@ -45,9 +45,10 @@ class Changes(TypedDict, total=False):
     level: int
     for_: str
     receiver: Person
-    severity: Severity
+    #: For a repair, an empty severity or mechanic is one that the referee does not name.
+    severity: Severity | Literal[""]
     field: bool
-    mechanic: Person
+    mechanic: Person | Literal[""]
     roll: int
     time_roll: int
     title: str

@@ -74,7 +74,7 @@ def alike(story: Story, trail: Trail) -> list[Entry]:
     found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
     while waiting:
         for version in waiting.pop().versions:
-            search = (version.batch, _gist(version))
+            search = _gist(version)
             if version.likeness and not version.follows and search not in searched:
                 searched.add(search)
                 for sibling in _siblings(story, version):
@@ -87,25 +87,22 @@ def alike(story: Story, trail: Trail) -> list[Entry]:
 
 
 def _siblings(story: Story, entry: Entry) -> list[Entry]:
-    """A batch is sorted out once, and an import only a game session at a time."""
-    part, session = (entry.batch, entry.kind, entry.session), entry.session
-    if part not in story.siblings:
-        records, seal = story.records, seal_of(story.records, entry.number)
+    """A batch is read once, and a large one only a game session at a time."""
+    if _gist(entry) not in story.siblings:
+        records, kinds, session = story.records, [entry.kind], entry.session
+        seal = seal_of(records, entry.number)
         if seal.last - seal.first < LARGE_BATCH:
-            events = records.recorded(seal.first, seal.last, kinds=[entry.kind])
+            events = records.recorded(seal.first, seal.last, kinds=kinds)
         else:
-            events = records.placed(
-                session_start(session), session_end(session), kinds=[entry.kind]
-            )
-        found = story.siblings[part] = {}
+            events = records.placed(session_start(session), session_end(session), kinds=kinds)
         for event in events:
             if event.batch == entry.batch and not (event.is_copy or event.follows):
-                found.setdefault(_gist(event), []).append(event)
-    return story.siblings[part].get(_gist(entry), [])
+                story.siblings.setdefault(_gist(event), []).append(event)
+    return story.siblings.get(_gist(entry), [])
 
 
-def _gist(entry: Entry) -> tuple[int, object]:
-    return (entry.session, entry.likeness)
+def _gist(entry: Entry) -> object:
+    return (entry.batch, entry.kind, entry.session, entry.likeness)
 
 
 def follows_by_itself(story: Story, entry: Entry) -> InputError:

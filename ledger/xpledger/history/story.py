@@ -38,8 +38,8 @@ class Story:
             self.pending.setdefault(event.originator_id, []).append(event)
         #: What `trail.trail_of` has found, by original entry.
         self.trails: dict[int, Any] = {}
-        #: What `asked.alike` has found: the entries of a part of a batch, by what they say.
-        self.siblings: dict[object, dict[object, list[Entry]]] = {}
+        #: What `asked.alike` has found: the entries of one batch that say the same.
+        self.siblings: dict[object, list[Entry]] = {}
         self._corrections: dict[str, Corrections] = {}
         self._remarks: dict[str, dict[int, list[Remark]]] = {}
         #: The stream that was last read whole. One page asks for its character's many times.

@@ -79,8 +79,9 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
         else:
             place, note = _place(batch, old, request), request.note_of(old)
             new = replace(recast(old, new), originator_id=stream, place=place)
-            # To name a figure that was worked out is a change, since it will no longer follow.
+            # To name a figure, or cease to, changes whether it follows a later correction.
             pinned = {*new.named} & {*request.changes} - {*old.named}
+            pinned |= {field for field in old.named if request.changes.get(field) == ""}
             same = replace(new, named=old.named) == old and note == old.own_note and not pinned
             if joined or batch.notes["private"] or not same:
                 draft.amend(old, new, **batch.notes, original_note=note)

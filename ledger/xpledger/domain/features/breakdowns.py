@@ -95,7 +95,7 @@ def check_patch(item: Item, clock: int, dice: Dice) -> Checkable:
     return _checked(item.id, item.name, clock, check)
 
 
-def severity_named(typed: Severity) -> Severity:
+def severity_named(typed: str) -> Severity:
     choices: list[tuple[str, Severity]] = [(each, each) for each in get_args(Severity)]
     return names.match(typed, "severity", choices)
 

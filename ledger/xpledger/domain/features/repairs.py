@@ -88,9 +88,10 @@ def _amend(entry: EquipmentRepaired, changes: Changes, at: Situation) -> Equipme
     rules = at.rules
     entry = replace(amend_item(entry, changes, at), field=changes.get("field", entry.field))
     if "mechanic" in changes:
-        entry = entry.naming("mechanic", changes["mechanic"])
+        entry = entry.naming("mechanic", changes["mechanic"] or None, unless=None)
     if "severity" in changes:
-        entry = entry.naming("severity", severity_named(changes["severity"]))
+        severity = severity_named(changes["severity"]) if changes["severity"] else None
+        entry = entry.naming("severity", severity, unless=None)
     if (fee := changes.get("fee", changes.get("credits"))) is not None:
         entry = replace(entry, fee=rules.currency(CREDITS).amount(fee, "A fee", least=0))
     if "roll" in changes:
