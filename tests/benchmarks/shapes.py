@@ -7,7 +7,7 @@ import io
 import os
 import shlex
 import time
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -95,9 +95,12 @@ def _call(ledger, call):
 
 
 def _type(path, line):
-    with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as printed:
-        main(["-c", str(path), *(w.replace("OUT", f"{folder}/out") for w in shlex.split(line))])
-    return printed.getvalue()
+    """A page may be refused as too large, and that should be quick too."""
+    printed, errors = io.StringIO(), io.StringIO()
+    with TemporaryDirectory() as folder, redirect_stdout(printed), redirect_stderr(errors):
+        words = [f"{folder}/out" if word == "OUT" else word for word in shlex.split(line)]
+        main(["-c", str(path), *words])
+    assert not errors.getvalue() or "can hold" in errors.getvalue(), (line, errors.getvalue())
 
 
 def _visit(browser, page):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.benchmarks.odd_campaigns import FIRST, build
+from tests.benchmarks.odd_campaigns import FIRST, FOLLOW, build
 from xpledger import Ledger
 
 CALLS = {
@@ -13,6 +13,7 @@ CALLS = {
     "log": lambda x: list(x.log(all=True, limit=0).entries),
     "page": lambda x: x.report("Ana"),
     "chronicle": lambda x: x.report(),
+    "cascade": lambda x: x.void(FIRST, **FOLLOW),
 }
 OF_ONE_ENTRY = ("show", "statement", "log", "page")
 
@@ -49,7 +50,7 @@ def calls_made(work, ledger):
         ("hand overs", ["void the item"]),
         ("patched items", ["advance"]),
         ("repriced purchases", ["undo an older batch"]),
-        ("imported purchases", ["void --batch"]),
+        ("imported purchases", ["cascade"]),
     ],
 )
 def test_each_further_twenty_cost_the_same(tmp_path, shape, tasks):
