@@ -5,10 +5,10 @@ import re
 #: How many columns a line may fall short by, to end on a clause.
 _SLACK = 26
 # Before a note, or between a value and what it became.
-_PART = re.compile(r'.*\S(?=  "| ->)')
+_PART = r'.*\S(?=  "| ->)'
 # "day 3, 05:00" and "20 XP" are each one word.
-_CLAUSE = re.compile(r".*(?:[,;:.](?= (?!\d\d:))|\S(?= \([a-z]))")
-_WORD = re.compile(r".*\S(?<!\bday)(?= (?!XP\b|Cr\b|\d\d:))")
+_CLAUSE = r".*(?:[,;:.](?= (?!\d\d:))|\S(?= \([a-z]))"
+_WORD = r".*\S(?<!\bday)(?= (?!XP\b|Cr\b|\d\d:))"
 
 
 def width_of(text: str) -> int:
@@ -41,8 +41,8 @@ def _break(text: str, width: int) -> int:
     # Hiding the spaces past the edge lets the patterns look ahead, but not break there.
     head = text[: fit + 1] + text[fit + 1 : fit + 4].replace(" ", "\0")
     found = (
-        _PART.match(head, fit // 4)
-        or _CLAUSE.match(head, max(fit - _SLACK, fit // 3))
-        or _WORD.match(head)
+        re.compile(_PART).match(head, fit // 4)
+        or re.compile(_CLAUSE).match(head, max(fit - _SLACK, fit // 3))
+        or re.match(_WORD, head)
     )
     return found.end() if found else fit

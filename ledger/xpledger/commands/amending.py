@@ -10,8 +10,6 @@ from xpledger.domain.amendment import given
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import RulesSource
 from xpledger.rules.parts import Severity
-from xpledger.writing.amendable import Amendment
-from xpledger.writing.amending import amend_entry
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import several
@@ -78,6 +76,9 @@ class Amending(CommandBase):
         With `batch`, the like entries of its batch change too. `note` is the reason for amending.
         An empty `mechanic` or `severity` takes out the one that a repair names.
         """
+        from xpledger.writing.amendable import Amendment
+        from xpledger.writing.amending import amend_entry
+
         changes = given(
             xp=xp, credits=credits, paid=paid, skill=_several(skill), to=to, points=points
         )

@@ -15,7 +15,6 @@ from xpledger.domain.features.items import ItemRemoved, add_item, give
 from xpledger.domain.features.training import cancellation, course_of, finish, start_course
 from xpledger.rules.currencies import Amount
 from xpledger.rules.parts import Severity
-from xpledger.writing.advancing import advance_clock
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
@@ -31,6 +30,8 @@ class Downtime(CommandBase):
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Move the clock. Given `rolls` go to the breakdown checks in time order."""
+        from xpledger.writing.advancing import advance_clock
+
         with self._backdated_batch(options) as batch:
             advance_clock(batch, batch.rules.calendar.minutes(duration), rolls, stop_at_breakdown)
         return batch.outcome

@@ -14,7 +14,6 @@ from xpledger.domain.kinds import DECLARED
 from xpledger.history.asked import is_derived
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement
@@ -79,12 +78,16 @@ class FrontEnds(CommandBase):
         self, entries: Iterable[EntryView], name: str | None, **viewpoint: Unpack[Viewpoint]
     ) -> list[EntryView]:
         """Entries as a character's player may see them or, with no name, as the whole table may."""
+        from xpledger.projections.discretion import Discretion
+
         with self._view(viewpoint) as view:
             return list(Discretion(view, name and view.find(name)).entries(entries))
 
     @operation
     def discreet_statement(self, statement: Statement, **viewpoint: Unpack[Viewpoint]) -> Statement:
         """A statement as its character's player may see it."""
+        from xpledger.projections.discretion import Discretion
+
         with self._view(viewpoint) as view:
             return Discretion(view, statement.character_id).statement(statement)
 

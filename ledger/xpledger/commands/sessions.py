@@ -13,7 +13,6 @@ from xpledger.history.ranges import trail_named
 from xpledger.store.chain import Receipt
 from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.renumbering import merge, split
 
 
 class Sessions(CommandBase):
@@ -31,6 +30,8 @@ class Sessions(CommandBase):
 
         With `before`, it begins just before that entry, and the rest of the story moves up by one.
         """
+        from xpledger.writing.renumbering import split
+
         if number is not None and before is not None:
             raise InputError("usage", "Give a number or an entry to go before, not both.")
         with self._batch(options) as batch:
@@ -51,6 +52,8 @@ class Sessions(CommandBase):
     @write
     def session_merge(self, session: int, **options: Unpack[CorrectionOptions]) -> Outcome:
         """Make a game session part of the one before it. The later ones move down by one."""
+        from xpledger.writing.renumbering import merge
+
         with self._batch(options, CorrectionOptions) as batch:
             merge(batch, session)
         return batch.outcome

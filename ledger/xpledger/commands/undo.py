@@ -22,7 +22,6 @@ from xpledger.text import span
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import MOST_REVERSED, Outcome
-from xpledger.writing.taking_back import take_back
 
 _MOST_SEARCHED = 1_000
 _PASSED_OVER = (RequestMade, RequestWithdrawn, DisputeOpened)
@@ -38,6 +37,8 @@ class Undo(CommandBase):
         Other people's waiting requests and disputes are passed over, unless `force` is given.
         Any batch but the last is checked as a correction is.
         """
+        from xpledger.writing.taking_back import take_back
+
         with self._batch(options, CorrectionOptions) as batch:
             head, store = batch.head, batch.store
             if entry is not None:

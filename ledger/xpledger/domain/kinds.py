@@ -4,10 +4,10 @@ Every field is required, so nothing can be left out in silence. The declarations
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger.domain.aggregate import Aggregate
@@ -34,8 +34,7 @@ class Reach(Enum):
     EVERYONE = auto()
 
 
-@dataclass(kw_only=True, slots=True)
-class Kind(Generic[E]):
+class Kind(Struct, Generic[E], kw_only=True):
     """Making one declares it."""
 
     event: type[E]
@@ -59,9 +58,9 @@ class Kind(Generic[E]):
     decide: Callable[[E, Situation], Entry] | None
 
     #: What follows from the event's class, found once because `check` asks for every entry.
-    is_timed: bool = field(init=False)
-    can_charge: bool = field(init=False)
-    needs_character: bool = field(init=False)
+    is_timed: bool = False
+    can_charge: bool = False
+    needs_character: bool = False
 
     def __post_init__(self) -> None:
         self.is_timed = issubclass(self.event, Timed)

@@ -1,10 +1,10 @@
 """The story before a correction and after it, and what a walk between the two has found."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from xpledger.domain.character import DUE
@@ -31,18 +31,17 @@ class Remedies(NamedTuple):
 Failing = tuple[Entry, tuple[Fault, ...]]
 
 
-@dataclass
-class Consequences:
+class Consequences(Struct):
     dice: Dice
     #: Each entry that must change, with what it becomes.
-    amendments: list[tuple[Entry, Entry]] = field(default_factory=list)
+    amendments: list[tuple[Entry, Entry]] = []
     #: The derived entries that appear, with their streams and places, and those that go.
-    appearing: list[Entry] = field(default_factory=list)
-    going: list[Entry] = field(default_factory=list)
+    appearing: list[Entry] = []
+    going: list[Entry] = []
     #: The typed entries that a cascade voids, with the faults for which it does.
-    cascaded: list[Failing] = field(default_factory=list)
+    cascaded: list[Failing] = []
     #: Each entry that stays, with the faults that it did not have before.
-    failing: list[Failing] = field(default_factory=list)
+    failing: list[Failing] = []
 
     def go_through(self, remedies: Remedies) -> bool:
         return all(remedies.ruling and faults[0].code != "orphaned" for _, faults in self.failing)

@@ -10,7 +10,6 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.fold import by_number
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import StoreError
-from xpledger.store.cache_check import CacheCheck
 from xpledger.store.chain import Link, Receipt, event_digest
 from xpledger.store.mapper import decode, readable
 from xpledger.store.parallel import Advance, Share
@@ -40,6 +39,8 @@ class Inspection(Struct):
 
 def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection]:
     """Hash the streams of one share, and compare their caches with what their events give."""
+    from xpledger.store.cache_check import CacheCheck
+
     last = last_sealed(store) or 2**62
     streams, caches = store.streams(), CacheCheck(store, share.holds)
     for stream in filter(share.holds, streams):

@@ -21,7 +21,6 @@ from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.seal import Seal
 from xpledger.domain.world import Situation
 from xpledger.history.bookmark import Bookmark, situation_of
-from xpledger.history.deciding_again import Decider
 from xpledger.history.draft import Draft
 from xpledger.history.kept_rolls import KeptRolls
 from xpledger.history.present import Present
@@ -36,8 +35,6 @@ from xpledger.writing.aggregates import Aggregates
 from xpledger.writing.backdating import Spot
 from xpledger.writing.consequences import breaking, record_consequences
 from xpledger.writing.enforcement import Enforcement
-from xpledger.writing.missed_awards import suggest_missed_awards
-from xpledger.writing.name_clashes import refuse_clashes
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import LISTED, Outcome
 from xpledger.writing.outcome_writer import OutcomeWriter
@@ -213,6 +210,9 @@ class Batch:
         `subjects` are the older entries that the referee amends or restores, and `amended` those
         of them for which something else is now asked.
         """
+        from xpledger.history.deciding_again import Decider
+        from xpledger.writing.missed_awards import suggest_missed_awards
+
         draft, remedies = self.draft, self.remedies
         after = Story(self.store, self.story.recorded, draft.pending)
         # A long import revises once for each character, and the campaign's own story stays.
@@ -270,7 +270,10 @@ class Batch:
         if draft.last == self.head.last:
             return
         self._aggregates.update_caches(draft.versions)
-        refuse_clashes(Story(self.store, self.head.last), self.story, sorted(self._named))
+        if self._named:
+            from xpledger.writing.name_clashes import refuse_clashes
+
+            refuse_clashes(Story(self.store, self.head.last), self.story, sorted(self._named))
         if self._private:
             self.store.keep_private([self._private])
         undo, redo = self.stacks

@@ -2,7 +2,6 @@
 
 import os
 import re
-from urllib.parse import unquote
 
 _SETTING = r"(?:host|hostaddr|port|dbname|database|server|user|sslmode)\s*="
 _ADDRESS = rf"""(?isx) \s* (?:
@@ -16,6 +15,10 @@ _ADDRESS = rf"""(?isx) \s* (?:
 def is_url(location: str | os.PathLike[str]) -> bool:
     """A near miss counts too, so that its password is never taken for part of a file's name."""
     text = os.fspath(location)
+    if not any(mark in text for mark in (":", "=", "%", "//")):
+        return False  # Nearly every word of every command, which is spared the pattern.
+    from urllib.parse import unquote
+
     return bool(re.match(_ADDRESS, unquote(text))) and not os.path.isfile(text)
 
 
@@ -31,6 +34,8 @@ def without_password(text: str) -> str:
 
 def _without_secret_options(query: re.Match[str]) -> str:
     """libpq decodes an option's name, and a misspelt one holds the password just the same."""
+    from urllib.parse import unquote
+
     kept = [
         option
         for option in query[0][1:].split("&")
