@@ -1,6 +1,6 @@
 """The entry point: the table of commands, and the one place where errors become exit codes."""
 
-import gc
+import atexit
 import os
 import re
 import sys
@@ -122,8 +122,18 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
 
 
 def run() -> None:
+    status = None
+
+    @atexit.register
+    def leave() -> None:
+        """After all other tidying up. Taking the interpreter apart would only keep the user."""
+        if status is not None:
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError, ValueError):
+                    stream.flush()
+            os._exit(status)
+
     status = main(sys.argv[1:], prepared_app())
-    gc.freeze()
     sys.exit(status)
 
 
