@@ -156,7 +156,7 @@ def record(shape, path):
             turns = (left / (shape.sessions - sessions[0] + 1) - 2) / ENTRIES_A_TURN
             evenings = {session: play.next_tables(max(turns, 1)) for session in sessions}
             if shape.imported:
-                ledger.import_(write_log(play, evenings, Path(f"{path}.csv")))
+                ledger.import_(write_log(play, evenings, Path(f"{path}.{season}.csv")))
             else:
                 ledger.session_start()
                 _type_in(ledger, play, evenings[sessions[0]])

@@ -75,26 +75,39 @@ def _everyday_script(campaign):
     return script
 
 
+#: Each of our commands, and the nearest that ledger-cli has.
+LIKES = {
+    ("sheet", HERO): ("bal", HERO),
+    ("audit",): ("bal",),
+    ("verify",): ("bal",),
+    ("export", "--format", "ledger"): ("print",),
+    ("export", "--format", "jsonl"): ("print",),
+    ("export", "--format", "csv"): ("csv", "Characters"),
+    ("replay",): ("register", "Characters"),
+    ("log", "--limit", "0"): ("register", "Characters"),
+}
+
+
 def beside_ledger(workshop, shape):
     campaign, journal = workshop.original(shape), workshop.export(shape, "ledger")
-    balance = ["ledger", "--args-only", "-f", journal, "bal"]
-    commands = {
-        "`ledger bal`, all accounts": balance,
-        "`ledger bal`, one account": [*balance, HERO],
-        "`audit`": command(campaign, "audit"),
-        "`verify`": command(campaign, "verify"),
-        "`sheet`": command(campaign, "sheet", HERO),
-    }
-    times = side_by_side(commands.values(), 5)
-    rows = []
-    for (name, words), taken in zip(commands.items(), times, strict=True):
-        rival = times[1] if name == "`sheet`" else times[0]
-        faster = "" if "ledger bal" in name else f"{rival / taken:.2f}"
-        rows.append((name, shown(taken), faster, f"{watched(words)[1]:,.0f} MB"))
+    runs = {}
+    for ours, like in LIKES.items():
+        runs[like] = ["ledger", "--args-only", "-f", journal, *like]
+        runs[ours] = command(campaign, *ours)
+    times = dict(zip(runs, side_by_side(runs.values(), 3), strict=True))
+    memory = {name: f"{watched(words)[1]:,.0f} MB" for name, words in runs.items()}
+
+    def figures(name):
+        return f"`{' '.join(name).replace(HERO, 'NAME')}`", shown(times[name]), memory[name]
+
+    rows = [
+        (*figures(ours), *figures(like), f"{times[like] / times[ours]:.1f}")
+        for ours, like in LIKES.items()
+    ]
     with journal.open() as lines:
         transactions = sum(line[:1].isdigit() for line in lines)
     title = f"Beside ledger-cli: {_label(shape)}, of which {transactions:,} move XP or credits"
-    table(title, ("Command", "Time", "Times as fast", "Peak memory"), rows)
+    table(title, ("xpledger", "Time", "Memory", "ledger", "Time", "Memory", "Times as fast"), rows)
 
 
 def growth(workshop, tenth, large):

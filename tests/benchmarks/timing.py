@@ -9,8 +9,12 @@ from pathlib import Path
 from statistics import median
 
 XPLEDGER = str(Path(sys.executable).parent / "xpledger")
-# Python must be free to cache its bytecode, as it is for a user.
-ENV = {**os.environ, "XPLEDGER_USER": "referee", "PYTHONDONTWRITEBYTECODE": ""}
+# Python must be free to cache its bytecode and to buffer its output, as it is for a user.
+ENV = os.environ | {
+    "XPLEDGER_USER": "referee",
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONUNBUFFERED": "",
+}
 
 
 def command(campaign, *words):
