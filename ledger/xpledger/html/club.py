@@ -1,5 +1,6 @@
 """Every page of a campaign, linked to one another: an index, the chronicle and each character's."""
 
+import gc
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -108,6 +109,8 @@ class Club:
     def _write(self, name: str, template: str, **values: object) -> None:
         page = self._pages.render(template, stamp=self._folder.stamp(name), **values)
         self._folder.write(name, page)
+        # Jinja leaves cycles that hold all that a page showed, and the command line collects none.
+        gc.collect(0)
 
     def _list(self, recaps: list[Recap], name: str) -> None:
         for each in recaps:
