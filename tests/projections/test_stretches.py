@@ -64,7 +64,16 @@ def test_a_log_and_a_replay(saga, share, options):
     assert shared.net() == replay.net() != []
 
 
-@pytest.mark.parametrize("line", ["log --limit 0", "replay", "replay --format markdown"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "log --limit 0",
+        "log --limit 0 --json",
+        "replay",
+        "replay --json",
+        "replay --format markdown",
+    ],
+)
 def test_the_terminal_differs_only_in_its_columns(saga, share, xp, line):
     alone = xp(line).out.split()
     share()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from xpledger_cli.app import App
 from xpledger_cli.options import (
@@ -20,6 +21,7 @@ from xpledger_cli.options import (
 )
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
+from xpledger_cli.render.json import in_runs
 from xpledger_cli.render.markdown import show_recap
 from xpledger_cli.render.statement import show_statement
 from xpledger_cli.render.terminal import is_terminal
@@ -37,7 +39,9 @@ from xpledger_cli.render.terminal import is_terminal
 @click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
 def log(app: App, **options: Any) -> None:
     """List the entries of the story."""
-    app.show(app.ledger.log(**options), partial(show_log, everything=options["all"]))
+    told = app.ledger.log(**options)
+    data = asdict(told) | {"entries": partial(told.told_by, partial(in_runs, 500))}
+    app.show(told, partial(show_log, everything=options["all"]), data)
 
 
 @command("show", "show 12", shared=[PRIVATE])
@@ -69,7 +73,8 @@ def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
     told = app.ledger.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
-    data = {"sessions": iter(told), "net": told.net, "viewpoint": told.viewpoint}
+    sessions = partial(told.told_by, partial(in_runs, 1))
+    data = {"sessions": sessions, "net": told.net, "viewpoint": told.viewpoint}
     render = show_recap if format_ == "markdown" else show_replay
     app.show(told, partial(render, pause=pause), data)
 

@@ -1,7 +1,7 @@
 """One JSON object on standard output. A list that is still being read is written as it comes."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 import msgspec
@@ -20,8 +20,17 @@ def _encode(value: object) -> bytes:
         return json.dumps(msgspec.to_builtins(value)).encode()
 
 
+def in_runs(length: int, items: Iterable[object]) -> Iterator[bytes]:
+    items = iter(items)
+    while run := list(islice(items, length)):
+        yield _encode(run)[1:-1]
+
+
 def write_json(data: object) -> None:
-    """A value may be an iterator, or a function to call once the values before it are written."""
+    """A value may be a function, to call once the values before it are written.
+
+    A long list may come as an iterator of the runs that `in_runs` gives.
+    """
     fields = data if isinstance(data, Mapping) else msgspec.structs.asdict(data)  # type: ignore[arg-type]
     separator = b"{"
     for key, value in fields.items():
@@ -29,13 +38,13 @@ def write_json(data: object) -> None:
             continue
         _write(separator + _encode(key) + b":")
         separator = b","
+        value = value() if callable(value) else value
         if not isinstance(value, Iterator):
-            _write(_encode(value() if callable(value) else value))
+            _write(_encode(value))
             continue
         opening = b"["
-        for first in value:
-            page = [first, *islice(value, 0 if hasattr(first, "entries") else 500)]
-            _write(opening + _encode(page)[1:-1])
+        for run in value:
+            _write(opening + run)
             opening = b","
         _write(b"[]" if opening == b"[" else b"]")
     _write(b"}\n")
