@@ -36,6 +36,7 @@ LINES = (
     *("status", "status --session 1", "sheet Ana", "sheet Ana --session 1 --as-then", "quote Ana"),
     *(f"show {FIRST}", f"show {FIRST} --private", "statement Ana", "statement Ana --claim 200000"),
     *("log", "log --all --limit 0 --private", "log Ana --all", "replay Ana", "audit Ana"),
+    *("replay", "audit", "verify", "export --format csv -o OUT", "export --format ledger -o OUT"),
     *("session list", "request list --all", "dispute list", "table list", "character list"),
     *("report Ana -o OUT", "report -o OUT", "report --all -o OUT", "backup OUT"),
 )

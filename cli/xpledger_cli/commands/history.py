@@ -40,7 +40,7 @@ from xpledger_cli.render.terminal import is_terminal
 def log(app: App, **options: Any) -> None:
     """List the entries of the story."""
     told = app.ledger.log(**options)
-    data = asdict(told) | {"entries": partial(told.told_by, partial(in_runs, 500))}
+    data = asdict(told) | {"entries": partial(told.told_by, in_runs)}
     app.show(told, partial(show_log, everything=options["all"]), data)
 
 
@@ -73,7 +73,7 @@ def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
     told = app.ledger.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
-    sessions = partial(told.told_by, partial(in_runs, 1))
+    sessions = partial(told.told_by, partial(in_runs, length=1))
     data = {"sessions": sessions, "net": told.net, "viewpoint": told.viewpoint}
     render = show_recap if format_ == "markdown" else show_replay
     app.show(told, partial(render, pause=pause), data)

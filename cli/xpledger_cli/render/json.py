@@ -20,7 +20,7 @@ def _encode(value: object) -> bytes:
         return json.dumps(msgspec.to_builtins(value)).encode()
 
 
-def in_runs(length: int, items: Iterable[object]) -> Iterator[bytes]:
+def in_runs(items: Iterable[object], length: int = 500) -> Iterator[bytes]:
     items = iter(items)
     while run := list(islice(items, length)):
         yield _encode(run)[1:-1]

@@ -162,6 +162,21 @@ class Person(Struct, frozen=True, gc=False):
         return cls(character.id, character.name)
 
 
+class HandOver(Entry, frozen=True, kw_only=True):
+    """On both characters' streams, so each folds without the other."""
+
+    giver: Person
+    receiver: Person
+
+    @property
+    def streams(self) -> tuple[str, ...]:
+        return (self.giver.id, self.receiver.id)
+
+    @property
+    def is_copy(self) -> bool:
+        return self.originator_id == self.receiver.id
+
+
 E = TypeVar("E", bound=Entry)
 
 _STAMP = [field for field in Entry.__struct_fields__ if field != "named"]

@@ -8,7 +8,7 @@ from xpledger import limits, names
 from xpledger.domain.amendment import Changes, one_skill
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import E, Entry, Matter, Person
+from xpledger.domain.entry import E, Entry, HandOver, Matter, Person
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.item import Item
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
@@ -30,20 +30,10 @@ class ItemAdded(Entry, frozen=True, kw_only=True):
         aggregate.items[self.item.id] = self.item
 
 
-class ItemGiven(Entry, frozen=True, kw_only=True):
-    """On both characters' streams, with the item as it was, so each folds without the other."""
+class ItemGiven(HandOver, frozen=True, kw_only=True):
+    """With the item as it was."""
 
     item: Item
-    giver: Person
-    receiver: Person
-
-    @property
-    def streams(self) -> tuple[str, ...]:
-        return (self.giver.id, self.receiver.id)
-
-    @property
-    def is_copy(self) -> bool:
-        return self.originator_id == self.receiver.id
 
     @property
     def matter(self) -> Matter:

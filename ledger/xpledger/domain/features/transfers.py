@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry, Person, recast
+from xpledger.domain.entry import Entry, HandOver, Person, recast
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
@@ -30,20 +30,8 @@ class Exchanged(Entry, frozen=True, kw_only=True):
         aggregate.account(self.gets_in).transferred += self.gets
 
 
-class CreditsGiven(Entry, frozen=True, kw_only=True):
-    """On both characters' streams, so each folds without the other."""
-
+class CreditsGiven(HandOver, frozen=True, kw_only=True):
     credits: Amount
-    giver: Person
-    receiver: Person
-
-    @property
-    def streams(self) -> tuple[str, ...]:
-        return (self.giver.id, self.receiver.id)
-
-    @property
-    def is_copy(self) -> bool:
-        return self.originator_id == self.receiver.id
 
     @property
     def charges(self) -> Iterable[tuple[str, Amount]]:
