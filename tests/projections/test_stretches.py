@@ -87,6 +87,12 @@ def test_with_nowhere_for_a_helper_to_write_it_is_all_done_here(saga, share, mon
     assert list(saga.log(limit=0).told_by(with_process)) == with_process(entries)
 
 
+def test_a_function_that_does_not_pickle_is_run_here(saga, share):
+    numbers = [entry.number for entry in saga.log(limit=0).entries]
+    share()
+    assert list(saga.log(limit=0).told_by(lambda told: [e.number for e in told])) == numbers
+
+
 def test_a_write_that_comes_before_the_helpers_is_not_exported(saga, share, location, monkeypatch):
     alone = exported(saga, "csv")
     share()

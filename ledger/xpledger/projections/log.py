@@ -38,8 +38,8 @@ class Log(Struct, frozen=True):
     def told_by(self, tell: _Teller[T]) -> Iterable[T]:
         """In place of going through `entries`: what `tell` makes of them, in their order.
 
-        A long story is shared between the cores by game sessions, and `tell` is called for each
-        share. So it, and what it gives, must pickle.
+        If `tell` and what it gives can be pickled, a long story is shared between the cores by
+        game sessions, and `tell` is called for each share.
         """
         entries = self.entries
         return entries.told_by(tell) if isinstance(entries, _Unread) else tell(entries)

@@ -58,8 +58,8 @@ class Replay:
     def told_by(self, tell: Callable[[Iterable[Chapter]], Iterable[T]]) -> Iterator[T]:
         """In place of iterating: what `tell` makes of the chapters, in their order.
 
-        A long story is shared between the cores, and `tell` is called for each share. So it,
-        and what it gives, must pickle.
+        If `tell` and what it gives can be pickled, a long story is shared between the cores, and
+        `tell` is called for each share.
         """
         job = partial(_told, tell, self._stream, self._private)
         for told in job(self._whole) if self._stream else by_stretches(self._whole, job, 0.07):

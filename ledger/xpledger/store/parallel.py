@@ -57,9 +57,16 @@ def unwatched(done: int) -> None:
 
 def share_out(store: Store, jobs: Sequence[Job[T]], advance: Advance = unwatched) -> Iterator[T]:
     """The results of each job in turn. The first runs here, and the others in helpers meanwhile."""
+    if len(jobs) == 1:
+        yield from jobs[0](store, advance)
+        return
+    from pickle import PicklingError
+
     with ExitStack() as stack:
         helpers: dict[int, Callable[[], Iterator[T] | None]] = {}
-        with suppress(OSError):
+        # With no room for a helper, or with a caller's function that does not pickle, it is all
+        # done here. The last two are how `pickle` refuses a local function and an open file.
+        with suppress(OSError, PicklingError, AttributeError, TypeError):
             for index, job in enumerate(jobs[1:], 1):
                 helpers[index] = stack.enter_context(_helper(store.db.location, job))
         for index, job in enumerate(jobs):

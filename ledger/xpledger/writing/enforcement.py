@@ -16,7 +16,7 @@ from xpledger.writing.outcome import LISTED, Refusal
 
 class Enforcement:
     def __init__(self, first: int, ruling: str | None, as_is: bool) -> None:
-        self._first, self._ruling, self._as_is = first, ruling, as_is
+        self._first, self._ruling = first, ruling
         self.lets_stand = as_is or ruling is not None
         self.waived: list[Finding] = []
         self.refused: list[Finding] = []
