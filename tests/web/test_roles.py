@@ -15,7 +15,8 @@ from xpledger_web.wording import ACTIONS
 
 #: These open or replace a campaign, or serve the web app itself.
 NOT_SERVED = """author campaign_id close create create_from discreet_entries discreet_statement
-imported_entries init init_from open player_version recover rules_from_text""".split()  # noqa: SIM905
+discreet_titles imported_entries init init_from open player_version recover rules_from_text
+""".split()  # noqa: SIM905
 #: All that a player can reach. A new route is the referee's until it is listed here.
 PLAYERS_ROUTES = {
     "GET /",

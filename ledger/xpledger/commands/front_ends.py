@@ -34,8 +34,10 @@ class FrontEnds(CommandBase):
         """Changes with each entry on a player's characters or the campaign, and with no other."""
         store = self._store
         with store.db.atomic():
-            own = map(store.character, sorted(store.having(played_by(player))))
-            versions = [(each.id, each.version) for each in (store.campaign(), *own)]
+            streams = [store.campaign_id, *sorted(store.having(played_by(player)))]
+            latest = (store.latest(each) for each in streams)
+            # With its time, because a backup that is put back will use the same numbers again.
+            versions = [(each.originator_id, each.number, each.at) for each in latest]
         return sha256(repr(versions).encode()).hexdigest()[:32]
 
     @staticmethod
@@ -65,12 +67,18 @@ class FrontEnds(CommandBase):
             return opened.claim if isinstance(opened, DisputeOpened) else None
 
     @operation
-    def character_list_busy(self, *, limit: int = 0, offset: int = 0) -> list[Sheet]:
-        """Those who have something broken, and then those who wait for the clock."""
+    def character_list_busy(
+        self, *, broken: bool = False, limit: int = 0, offset: int = 0
+    ) -> list[Sheet]:
+        """Those who wait for the clock, soonest first, or else those with something `broken`."""
         with self._view({}) as view:
-            store, campaign = self._store, view.campaign
-            busy = dict.fromkeys([*store.having(BROKEN), *store.having(DUE, campaign.clock + 1)])
-            page = page_of_list(list(busy), limit, offset)
+            campaign = view.campaign
+            fact, least = (BROKEN, 0) if broken else (DUE, campaign.clock + 1)
+            busy = self._store.having(fact, least)
+            if self._store.format == 1:  # It has no index of facts, and gives everyone.
+                facts = ((n, f, each) for each in busy for f, n in view.character(each).facts())
+                busy = list({each: n for n, f, each in sorted(facts) if f == fact and n >= least})
+            page = page_of_list(busy, limit, offset)
             return [sheet_of(view.character(each), campaign, view.label) for each in page]
 
     @operation
@@ -90,6 +98,12 @@ class FrontEnds(CommandBase):
 
         with self._view(viewpoint) as view:
             return Discretion(view, statement.character_id).statement(statement)
+
+    @operation
+    def discreet_titles(self, titles: Iterable[str], **viewpoint: Unpack[Viewpoint]) -> list[str]:
+        """The titles of game sessions at a viewpoint, with "" for each that was withdrawn."""
+        with self._view(viewpoint) as view:
+            return list(map(Discretion(view, None).title, titles))
 
 
 def server_connection(url: str) -> Any:

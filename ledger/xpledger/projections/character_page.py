@@ -60,7 +60,7 @@ def character_page_of(view: View, stream: str, first: int, private: bool) -> Cha
         sheet,
         list(discretion.entries(map(narrate, waiting))),
         statements,
-        list(_by_session(view, discretion.entries(others))),
+        list(_by_session(view, discretion, others)),
     )
 
 
@@ -78,10 +78,12 @@ def _told(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _by_session(view: View, entries: Iterable[EntryView]) -> Iterator[OtherEntries]:
-    for session, run in groupby(entries, lambda entry: entry.session):
+def _by_session(
+    view: View, discretion: Discretion, entries: Iterable[EntryView]
+) -> Iterator[OtherEntries]:
+    for session, run in groupby(discretion.entries(entries), lambda entry: entry.session):
         start = view.story.timeline.starts.get(session) or SessionStarted()
-        yield OtherEntries(session, start.title, start.played, list(run))
+        yield OtherEntries(session, discretion.title(start.title), start.played, list(run))
 
 
 def _each_aside_once(statements: list[Statement]) -> list[Statement]:

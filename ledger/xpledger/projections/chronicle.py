@@ -19,6 +19,7 @@ from xpledger.domain.fold import by_place, fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
 from xpledger.projections import extent
+from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import Clock
 from xpledger.projections.retelling import Recap, Retelling
 from xpledger.projections.sheet import Sheet, sheet_of
@@ -85,10 +86,11 @@ def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     everyone = (_member(view, each, steps, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
     played = {start.session: start.played for start in view.story.timeline.sessions}
+    discretion = Discretion(view, None, private)
     endings = [
         Ending(
             step.session,
-            now.title,
+            discretion.title(now.title),
             played.get(step.session),
             _clock(now),
             _clock(old),

@@ -1,7 +1,8 @@
 """What a player may be told. Every page that goes to one passes its entries through this.
 
 A note is withdrawn once its entry is undone, voided, moved to another character or given a new
-note. That is judged by all that is recorded now, so an earlier viewpoint cannot bring it back.
+note, and so is a game session's title. That is judged by all that is recorded now, so an earlier
+viewpoint cannot bring it back.
 """
 
 from bisect import bisect_right
@@ -15,6 +16,7 @@ from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, E
 from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
+from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.kinds import kinds_of
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
@@ -45,11 +47,21 @@ class Discretion:
         """Without withdrawn notes, and without what belongs to another character."""
         for entry in entries:
             if own := self._as_own(entry) if self._stream else entry:
-                yield own if self._private else self._without_withdrawn_notes(own)
+                yield own if self._private else self._without_withdrawn(own)
+
+    def title(self, title: str) -> str:
+        """A game session's title as this view has it, or "" if it has been withdrawn."""
+        is_safe = self._private or self._now is self._view.story
+        return title if is_safe or title in self._titles else ""
 
     def statement(self, statement: Statement) -> Statement:
         rows, asides = self._lines(statement.rows), self._lines(statement.asides)
-        return replace(statement, rows=rows, asides=asides)
+        titles = {number: each for number, each in statement.titles.items() if self.title(each)}
+        return replace(statement, rows=rows, asides=asides, titles=titles)
+
+    @lazy
+    def _titles(self) -> set[str]:
+        return {each.title for each in self._now.timeline.sessions}
 
     def _lines(self, lines: list[Line]) -> list[Line]:
         return [
@@ -87,6 +99,13 @@ class Discretion:
         if entry.amends and entry.amends not in self._own:
             return replace(entry, summary=f"{entry.summary} (from another character)")
         return entry
+
+    def _without_withdrawn(self, entry: EntryView) -> EntryView:
+        if entry.kind == SessionStarted.kind and self._is_corrected(entry):
+            start = entry_numbered(self._now, entry.number)
+            if isinstance(start, SessionStarted) and start.title not in {"", *self._titles}:
+                entry = replace(entry, summary=entry.summary.replace(f": {start.title}", "", 1))
+        return self._without_withdrawn_notes(entry)
 
     def _without_withdrawn_notes(self, entry: EntryView) -> EntryView:
         is_ruling = entry.kind == RulingMade.kind

@@ -60,7 +60,7 @@ class Retelling:
             remarks = (each.entry for each in passages if each.entry.kind in _REMARKS)
             yield Recap(
                 chapter.session,
-                chapter.title,
+                self._discretion.title(chapter.title),
                 chapter.played,
                 passages,
                 chapter.changes,

@@ -146,9 +146,9 @@ class Indexes:
         ), count
 
     def having(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
-        """The characters who have one of `Character.facts` with a figure in a range."""
-        sql = "SELECT DISTINCT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ?"
-        return self._column(sql, fact, least, most)
+        """The characters who have one of `Character.facts` in a range, lowest figure first."""
+        sql = "SELECT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ? ORDER BY figure"
+        return list(dict.fromkeys(self._column(sql, fact, least, most)))
 
     def due(self, after: int, until: int) -> list[str]:
         return self.having(DUE, after + 1, until)

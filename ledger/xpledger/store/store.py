@@ -121,6 +121,14 @@ class Store(CampaignApplication):
         """The seals among them."""
         return int(self.db.rows(f"SELECT count(*) FROM {EVENTS}")[0][0])
 
+    def latest(self, stream: str) -> Entry:
+        sql = f"SELECT topic, state FROM {EVENTS} WHERE originator_id = ? "
+        rows = self.db.rows(f"{sql} ORDER BY originator_version DESC LIMIT 1", stream)
+        if not rows:
+            raise damaged("a character has no entries")
+        entry: Entry = decode(rows)[0]
+        return entry
+
     def head(self) -> Seal:
         return self._seal(self.events.get(SEALS, desc=True, limit=1))
 

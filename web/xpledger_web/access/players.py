@@ -6,15 +6,17 @@ their start and suggests near ones, so a player's words never reach it: only ids
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import asdict, replace
+from werkzeug.utils import cached_property
 
 from xpledger import (
+    Chapter,
     Dispute,
     EntryDetail,
     EntryView,
+    GameSession,
     InputError,
     Ledger,
     Log,
@@ -36,6 +38,7 @@ from xpledger_web.access.roles import Forbidden, NotFound
 from xpledger_web.calls import Arguments, Retelling, perform
 
 T = TypeVar("T")
+Titled = TypeVar("Titled", Chapter, GameSession, Status)
 
 #: What an open table shows of the others.
 _SHARED = ("sheet", "chance", "statement", "log", "replay", "report")
@@ -74,6 +77,7 @@ class Player:
             "log": self._log,
             "replay": self._replay,
             "request_list": self._request_list,
+            "session_list": self._session_list,
             "show": self._show,
             "statement": self._statement,
             "status": self._status,
@@ -170,9 +174,18 @@ class Player:
         seen = {entry.number: entry for entry in self._entries(everything, reader, viewpoint)}
         chapters = [
             replace(each, entries=[seen[e.number] for e in each.entries if e.number in seen])
-            for each in told.sessions
+            for each in self._titled(told.sessions, viewpoint)
         ]
         return replace(told, sessions=chapters)
+
+    def _session_list(self, **arguments: Any) -> list[GameSession]:
+        return self._titled(self._ledger.session_list(**arguments), _viewpoint(arguments))
+
+    def _titled(self, items: list[Titled], viewpoint: Viewpoint) -> list[Titled]:
+        if not viewpoint:
+            return items
+        titles = self._ledger.discreet_titles([each.title for each in items], **viewpoint)
+        return [replace(each, title=title) for each, title in zip(items, titles, strict=True)]
 
     def _statement(self, **arguments: Any) -> Statement:
         statement = self._ledger.statement(**arguments)
@@ -194,7 +207,8 @@ class Player:
     def _status(self, **arguments: Any) -> Status:
         viewpoint = _viewpoint(arguments)
         asked: Arguments = arguments if self.is_table_open else {**viewpoint, "limit": 1}
-        return self.own_part(self._ledger.status(**asked), viewpoint, arguments)
+        (status,) = self._titled([self._ledger.status(**asked)], viewpoint)
+        return self.own_part(status, viewpoint, arguments)
 
     def own_part(self, status: Status, viewpoint: Viewpoint, page: Arguments) -> Status:
         if not self.is_table_open:

@@ -27,7 +27,8 @@ class Due(NamedTuple):
 def downtime() -> str:
     referees_only()
     page, now = query.page(PARTY_PAGE), gate().overview.clock.minutes
-    due = sorted(each for sheet in gate()("character_list_busy") for each in _due(sheet))
+    soonest = gate().read("character_list_busy", limit=_MOST_DUE)
+    due = sorted(each for sheet in soonest for each in _due(sheet))
     return render_template(
         "downtime.html",
         rules=gate()("rules_show"),

@@ -44,7 +44,7 @@ def home() -> ResponseReturnValue:
         page=page,
         batches=_latest_batches(),
         findings=known_findings(),
-        busy=gate()("character_list_busy", limit=PARTY_PAGE),
+        broken=gate().read("character_list_busy", broken=True, limit=PARTY_PAGE),
         others={each: action_of(each, rules).title for each in others},
     )
 
