@@ -6,10 +6,10 @@ It needs Linux, and fava in an environment of its own. All of its servers are on
 import argparse
 import http.client
 import json
+import multiprocessing
 import random
 import re
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +18,6 @@ from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 from statistics import median, quantiles
-from threading import Event
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
@@ -32,23 +31,27 @@ from xpledger import Ledger
 SMALL, LIVING = Shape(1_000, 2, 200), Shape(100_000, 200, 200)
 LARGE = replace(Shape(1_000_000, 2_000, 200), imported=True)
 EVERYDAY = ("/", "/characters/ID", "/requests", "/history", "/downtime", "/entries/500")
-PHONES, REFEREES, POLL, BETWEEN_WRITES, SECONDS = 60, 5, 2, 2, 20
+PHONES, REFEREES, POLL, BETWEEN_WRITES, SECONDS = 60, 5, 2, 2, 30
+BETWEEN_PAGES = 0.07
 
 
 class Browser:
     def __init__(self, port):
-        self.port, self._cookie, self._csrf, self._used = port, "", "", 0
+        self.port, self._cookies, self._csrf, self._used = port, {}, "", 0
         self._connection = http.client.HTTPConnection("127.0.0.1", port)
 
     def send(self, method, path, body=None, headers=None):
         if time.monotonic() - self._used > 10:  # A server closes a connection that is idle.
             self._connection.close()
         self._used = time.monotonic()
-        self._connection.request(method, path, body, {"Cookie": self._cookie, **(headers or {})})
+        cookie = "; ".join(map("=".join, self._cookies.items()))
+        self._connection.request(method, path, body, {"Cookie": cookie, **(headers or {})})
         reply = self._connection.getresponse()
         page = reply.read().decode()
         assert reply.status < 400, (path, reply.status)
-        self._cookie = reply.headers.get("Set-Cookie", self._cookie).partition(";")[0]
+        self._cookies |= (
+            each.partition(";")[0].split("=", 1) for each in reply.headers.get_all("Set-Cookie", ())
+        )
         if found := re.search('name="csrf_token" value="(.*?)"', page):
             self._csrf = found[1]
         return self.get(reply.headers["Location"]) if reply.status == 303 else page
@@ -63,6 +66,11 @@ class Browser:
     def award(self, character):
         back = f"/characters/{character}"
         return self.post("/do/award", key=uuid4().hex, xp=1, names=character, back=back)
+
+    def new_tab(self):
+        tab = Browser(self.port)
+        tab._cookies = dict(self._cookies)
+        return tab
 
     def invited(self, name, role):
         page = self.post("/campaign/people/invite", name=name, role=role)
@@ -199,60 +207,99 @@ def by_size(shop, large):
     )
 
 
-def under_load(shop):
-    path, stop = shop.copy(LIVING), Event()
-    heroes, unseen = ids_of(path, PHONES + 1), cycle(ids_of(path, LIVING.characters))
+def crowd(phones, writers, auditor, heroes, signals):
+    """The load, in a process of its own, so that it holds up neither the server nor the timer."""
+    (auditing, stop, results), writes = signals, []
 
-    def poll(phone, hero):
+    def follow(browser, page):
         version = ""
         stop.wait(random.uniform(0, POLL))
         while not stop.is_set():
-            if page := phone.get(f"/characters/{hero}", {"X-Version": version}):
-                version = re.search('data-version="(.*?)"', page)[1]
+            if fresh := browser.get(page, {"X-Version": version}):
+                version = re.search('data-version="(.*?)"', fresh)[1]
             stop.wait(POLL)
 
     def write(referee):
         while not stop.wait(random.uniform(0, 2 * BETWEEN_WRITES)):
-            referee.award(random.choice(heroes[1:]))
+            during = auditing.is_set()
+            writes.append((during, taken(partial(referee.award, random.choice(heroes)))))
 
-    def audit(referee):
-        while not stop.wait(1):
-            referee.post("/audit")
+    def audit():
+        auditing.wait()
+        while not stop.wait(0.1):
+            auditor.post("/audit")
 
-    def sample(referee):
-        """Each is another character's, so that no page has been seen before."""
-        times, end = [], time.monotonic() + SECONDS
-        while time.monotonic() < end:
-            times.append(taken(partial(referee.get, f"/characters/{next(unseen)}")))
-            time.sleep(0.1)
-        return median(times), quantiles(times, n=20)[-1]
+    with ThreadPoolExecutor(100) as pool:
+        pages = (f"/characters/{hero}" for hero in heroes)
+        load = [pool.submit(follow, *each) for each in zip(phones, pages, strict=True)]
+        load += [pool.submit(follow, each.new_tab(), "/") for each in writers]
+        load += [pool.submit(audit), *(pool.submit(write, each) for each in writers)]
+    for each in load:
+        each.result()
+    results.put(writes)
 
-    with served(shop, path) as (process, referee), ThreadPoolExecutor(100) as pool:
-        for number, hero in enumerate(heroes[1:]):
+
+def sample(referee, unseen, seconds):
+    """The times of each everyday page. Every sheet is another's, and so is made afresh.
+
+    A page is timed from when it was due, so that a stall counts against all that it holds up.
+    """
+    times, start = {page: [] for page in EVERYDAY}, time.perf_counter()
+    for turn, page in zip(range(int(seconds / BETWEEN_PAGES)), cycle(EVERYDAY)):
+        due = start + turn * BETWEEN_PAGES
+        time.sleep(max(due - time.perf_counter(), 0))
+        referee.get(page.replace("ID", next(unseen)) if "ID" in page else page)
+        times[page].append(time.perf_counter() - due)
+    return times
+
+
+def under_load(shop):
+    """The table is open, and each referee has the Table on their screen as well."""
+    path, forking = shop.copy(LIVING), multiprocessing.get_context("fork")
+    heroes, unseen = ids_of(path, PHONES), cycle(ids_of(path, LIVING.characters))
+    signals = auditing, stop, results = forking.Event(), forking.Event(), forking.Queue()
+    with served(shop, path) as (process, referee):
+        for number, hero in enumerate(heroes):
             referee.post("/do/character_set", key=uuid4().hex, name=hero, player=f"P{number}")
-        results = {"Idle": sample(referee)}
+        referee.post("/campaign/people/table", on="true")
+        before = sample(referee, unseen, SECONDS / 3)
         phones = [referee.invited(f"P{number}", "player") for number in range(PHONES)]
-        others = [referee.invited(f"R{number}", "referee") for number in range(REFEREES + 1)]
+        auditor, *writers = (referee.invited(f"R{n}", "referee") for n in range(REFEREES + 1))
+        load = forking.Process(target=crowd, args=(phones, writers, auditor, heroes, signals))
+        load.start()
         try:
-            load = [pool.submit(poll, *each) for each in zip(phones, heroes[1:], strict=True)]
-            load += [pool.submit(write, each) for each in others[1:]]
             time.sleep(2 * POLL)
-            results[f"{PHONES} phones and {REFEREES} referees"] = sample(referee)
-            load.append(pool.submit(audit, others[0]))
-            results["And one audit after another"] = sample(referee)
+            loaded = sample(referee, unseen, SECONDS)
+            auditing.set()
+            audited = sample(referee, unseen, SECONDS)
         finally:
             stop.set()
-        for each in load:
-            each.result()
-        memory = megabytes(process)
-    idle = results["Idle"][0]
+            auditing.set()
+        writes, memory = results.get(timeout=60), megabytes(process)
+        load.join()
+        after = sample(referee, unseen, SECONDS / 3)
+    # The quicker of the two, so that a slow moment of the computer's cannot flatter the result.
+    idle = {page: min(before[page], after[page], key=median) for page in EVERYDAY}
+    usual = {page: median(times) for page, times in idle.items()}
+
+    def spread(times):
+        return f"{shown(median(times))}, {shown(quantiles(times, n=20)[-1])}"
+
+    def slowdown(phase):
+        ratios = [each / usual[page] for page, times in phase.items() for each in times]
+        return f"{median(ratios):.1f}, {quantiles(ratios, n=20)[-1]:.1f}"
+
+    phases = (idle, loaded, audited)
+    rows = [(f"`{page}`", *(spread(each[page]) for each in phases)) for page in EVERYDAY]
+    rows.append(("All, in times their idle median", *map(slowdown, phases)))
+    written = (
+        spread([took for when, took in writes if when is during]) for during in (False, True)
+    )
+    rows.append(("A write and the next page", "", *written))
     table(
-        f"A character's page under load, in a server of {memory:.0f} MB",
-        ["", "Median", "95% within", "Times the idle median"],
-        [
-            (what, shown(mid), shown(high), f"{high / idle:.1f}")
-            for what, (mid, high) in results.items()
-        ],
+        f"Under load, in a server of {memory:.0f} MB: the median, and what 95% come within",
+        ["", "Idle", f"{PHONES} phones and {REFEREES} referees", "And one audit after another"],
+        rows,
     )
 
 
@@ -267,7 +314,6 @@ def main():
     }
     parser.add_argument("--only", action="append", choices=parts, help="Run just this part.")
     arguments = parser.parse_args()
-    sys.setswitchinterval(0.0005)  # Or the phones here would hold up the one that is timed.
     shop = Workshop(arguments.folder, server=None)
     for part in arguments.only or parts:
         parts[part]()
