@@ -264,3 +264,34 @@ def test_every_screen_and_form_of_every_game_is_in_its_own_words(new_ledger, ser
         assert page.status == 200, page.path
         if "rules" not in page.path and "entry=1" not in page.path:  # Those list the other games.
             assert not [word for word in foreign if word in page.text], page.path
+
+
+def test_a_sheet_works_out_a_chance_against_a_level(sam, ledger):
+    ledger.grant("ana", "robotics", to=3)
+    path = sam.get("/").path.rstrip("?")
+    each = next(each for each in ledger.sheet("ana").chances if each.against)
+    asked = f"{path}?subskill={each.skill}: {each.subskill}&against="
+    assert ledger.chance("ana", each.subskill, against=2).working in sam.get(f"{asked}2").text
+    refused = sam.get(f"{asked}many")
+    assert (refused.status, 'value="many"' in refused.html) == (400, True)
+
+
+def test_a_player_is_offered_only_the_pages_that_they_may_keep(site, sam, ids):
+    def kept(address):
+        forms = [fields for path, fields in sam.get(address).forms if path == "/download/report"]
+        return [sam.post("/download/report", fields).status for fields in forms]
+
+    assert (kept("/"), kept("/history")) == ([200], [])
+    site.campaign.credentials.open_table(True)
+    assert (kept(f"/characters/{ids['Bartholomew']}"), kept("/history")) == ([], [200])
+
+
+def test_downtime_lists_what_is_due_soonest_among_many(referee, ledger):
+    for day in range(15):
+        name = f"Pupil {day:02}"
+        ledger.character_add(name, psa="military", skills=["beam", "medical"])
+        ledger.award(50, name)
+        ledger.train_start(name, "beam", method="teacher", teacher="tess")
+        ledger.advance("1d")
+    due = re.findall(r"Pupil (\d+) finishes", referee.get("/downtime").text)
+    assert list(map(int, due)) == list(range(12))

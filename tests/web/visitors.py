@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import secrets
 from html import unescape
 from html.parser import HTMLParser
@@ -114,6 +115,11 @@ class Visitor:
 
     def get(self, address, **options):
         return self._open("GET", address, **options)
+
+    def poll(self, page):
+        """As an open page asks for itself again."""
+        version = re.search('data-version="(.*?)"', page.html)[1]
+        return self.get(page.path, headers={"X-Version": version})
 
     def post(self, address, fields=(), **more):
         """`more` takes the place of any of `fields` with the same name."""

@@ -19,6 +19,7 @@ from xpledger_web.screens import (
     history,
     importing,
     people,
+    recovering,
     requests,
     settings,
     start,
@@ -27,7 +28,7 @@ from xpledger_web.screens import (
 
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing),
-    *(settings, people, downloads),
+    *(settings, people, downloads, recovering),
 )
 _HEADERS = {
     "Content-Security-Policy": (
@@ -37,7 +38,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_UPLOADS = ("/import", "/api/import_", lobby.PATH)
+_UPLOADS = ("/import", "/api/import_", "/recover", lobby.PATH)
 
 
 def campaign_app(host: Host, campaign: Campaign) -> Flask:
@@ -50,7 +51,7 @@ def campaign_app(host: Host, campaign: Campaign) -> Flask:
         if request.endpoint == "asset" or request.blueprint == login.screen.name:
             return None
         g.gate = login.identify()
-        if request.method == "GET" and request.headers.get("X-Version") == gate().version:
+        if request.method == "GET" and not gate().needs_page(request.headers.get("X-Version", "")):
             return Response(status=204)
         return None
 

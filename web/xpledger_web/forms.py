@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from werkzeug.datastructures import MultiDict
+from werkzeug.utils import cached_property
 
 from xpledger import CREDITS, Ruleset, Sheet, XpledgerError
 from xpledger_web.access.gate import Gate

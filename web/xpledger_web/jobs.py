@@ -139,6 +139,8 @@ def _work_apart(pipe: Connection, location: str, operation: str, arguments: Argu
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's, which then ends this.
     if sys.platform != "win32":
         os.nice(10)
+    if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) > 1:
+        os.sched_setaffinity(0, cores[1:])  # The pages keep a core to themselves.
     try:
         result = _work(location, operation, arguments, lambda *now: pipe.send(("progress", now)))
     except XpledgerError as error:

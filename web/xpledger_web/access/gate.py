@@ -1,10 +1,23 @@
 """One person's way to the campaign, for one request. Pages and the API have no other."""
 
-from contextlib import ExitStack
-from functools import cached_property, partial
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
-from xpledger import Ledger, Outcome, Status, StoreError, Suggestion, XpledgerError, name_key
+# In Python 3.11, that of functools has one lock for every instance, so requests would queue.
+from werkzeug.utils import cached_property
+
+from xpledger import (
+    Ledger,
+    Outcome,
+    Status,
+    StoreError,
+    Suggestion,
+    XpledgerError,
+    is_url,
+    name_key,
+)
 from xpledger_web.access import roles
 from xpledger_web.access.credentials import Person
 from xpledger_web.access.players import Player
@@ -17,9 +30,11 @@ class Gate(ExitStack):
     def __init__(self, campaign: Campaign, person: Person) -> None:
         super().__init__()
         self.campaign, self.person = campaign, person
+        self._give_way: Callable[[], None] = lambda: None
 
     def __call__(self, operation: str, /, **arguments: Any) -> Any:
         """Call a method of `Ledger`. An argument of None is one that is not given."""
+        self._give_way()
         try:
             if operation in LONG:
                 result = self.start(operation, **arguments).result()
@@ -52,6 +67,11 @@ class Gate(ExitStack):
     def may(self, operation: str, *parameters: str) -> bool:
         return roles.permits(self.person.role, operation, parameters)
 
+    @property
+    def may_recover(self) -> bool:
+        """It leaves a file on this computer. On PostgreSQL it would set the logins aside too."""
+        return self.person.launch and not is_url(self.campaign.location)
+
     def owns(self, character: str | None) -> bool:
         """Whether this person may act for a character."""
         return not self._player or character in self._player.own
@@ -67,8 +87,28 @@ class Gate(ExitStack):
 
     @cached_property
     def version(self) -> str:
-        """What an open page asks with. A player's phone need not follow the others' entries."""
-        return self.receipt if self.sees_everyone else self._ledger.player_version(self.person.name)
+        """What an open page asks with."""
+        return self.receipt if self.sees_everyone else self.own_version
+
+    @cached_property
+    def own_version(self) -> str:
+        """That of a page about a player's own characters, which need not follow the others."""
+        if not self._player:
+            return self.receipt
+        return f"{self.sees_everyone:d}-{self._ledger.player_version(self.person.name)}"
+
+    def needs_page(self, version: str) -> bool:
+        """Whether to make a page, for a browser that has this version of it or none.
+
+        Both versions are fixed before the page is read, so that neither claims a later write.
+        """
+        if turns := self.campaign.turns:
+            if version and turns.is_crowded:
+                return False  # It will ask again.
+            self._give_way = self.enter_context(turns.taken(is_poll=bool(version)))
+        with suppress(StoreError):  # The page will say so, unless it can do without.
+            return version != self.own_version and version != self.version
+        return True
 
     @cached_property
     def overview(self) -> Status:
@@ -81,6 +121,7 @@ class Gate(ExitStack):
         return self._status(PARTY_PAGE)
 
     def _status(self, limit: int) -> Status:
+        self._give_way()
         read = partial(self._ledger.status, limit=limit)
         status = self.campaign.remembered(self.receipt, ("status", limit), read)
         return self._player.own_part(status, {}, {}) if self._player else status

@@ -2,8 +2,9 @@
 
 from flask import Blueprint, render_template, request
 
-from xpledger import InputError, Statement
+from xpledger import ChanceView, InputError, Statement
 from xpledger_web.access.roles import NotFound
+from xpledger_web.calls import Arguments
 from xpledger_web.context import gate
 from xpledger_web.screens import query
 from xpledger_web.wording import action_of
@@ -38,8 +39,10 @@ def sheet(character: str) -> tuple[str, int]:
     disputes = gate().overview.disputes if is_own and not viewpoint else []
     has_favour = rules.areas or rules.words.psa
     changes = [each for each in _CHANGES if has_favour or each != "character_favour"]
+    chance = _chance(sheet.id, viewpoint)
     shown = render_template(
         "character.html",
+        chance=chance,
         sheet=sheet,
         rules=rules,
         viewpoint=viewpoint,
@@ -55,7 +58,18 @@ def sheet(character: str) -> tuple[str, int]:
         page=page,
         changes={each: action_of(each, rules).title for each in changes if gate().may(each)},
     )
-    return shown, 400 if problem else 200
+    return shown, 400 if problem or isinstance(chance, str) else 200
+
+
+def _chance(character: str, viewpoint: Arguments) -> ChanceView | str | None:
+    """The one that the address asks for, or why it cannot be worked out."""
+    try:
+        asked = query.asked("chance", "subskill", "against")
+        return (
+            gate()("chance", name=character, **asked, **viewpoint) if "subskill" in asked else None
+        )
+    except InputError as error:
+        return str(error)
 
 
 @screen.get("/characters/<character>/learn")

@@ -10,7 +10,6 @@ from werkzeug.datastructures import MultiDict
 
 from xpledger import ImportOutcome, InputError, XpledgerError, counted
 from xpledger_web.access import roles
-from xpledger_web.access.credentials import new_secret
 from xpledger_web.actions import CONTROLS, key_of, tell
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments, Upload
@@ -24,7 +23,6 @@ from xpledger_web.screens.downloads import follow
 screen = Blueprint("importing", __name__, url_prefix="/import")
 screen.before_request(lambda: roles.check(gate().person.role, "import_"))
 
-_MOST_WAITING = 3
 #: The names of a column's choice, and of how it stood when the page was made, begin so.
 _COLUMN, _WAS = "column:", "was:"
 _IGNORED, _AND = "ignored", "+"
@@ -41,11 +39,7 @@ def upload() -> ResponseReturnValue:
         file = uploaded()
     except InputError as error:
         return render_template("import.html", problem=error), 400
-    waiting, token = campaign().uploads, new_secret()
-    for old in list(waiting)[: 1 - _MOST_WAITING]:
-        waiting.pop(old, None)
-    waiting[token] = file
-    return redirect(f"/import/{token}", 303)
+    return redirect(f"/import/{campaign().keep_upload(file)}", 303)
 
 
 def uploaded() -> Upload:
@@ -59,9 +53,10 @@ def uploaded() -> Upload:
 
 @screen.route("/<token>", methods=["GET", "POST"])
 def review(token: str) -> ResponseReturnValue:
-    if not (file := campaign().uploads.get(token)):
-        problem = InputError("usage", "That upload is no longer here. Choose the file again.")
-        return render_template("import.html", problem=problem), 404
+    try:
+        file = campaign().upload(token)
+    except InputError as error:
+        return render_template("import.html", problem=error), 404
     choices = _choices()
     # A choice that was changed since the page was made has not been seen yet.
     if (request.form.get("step"), request.form.get("seen")) != ("confirm", _digest(choices)):

@@ -21,7 +21,7 @@ from xpledger.store.backends.sqlite_errors import in_use, is_busy
 #: How often a read is looked at, in seconds.
 _TICK = 0.02
 #: A read is long once it has taken as long as a copy would, at this many bytes a second.
-_COPYING = 2e9
+_COPYING = 5e8
 
 
 class Readers:

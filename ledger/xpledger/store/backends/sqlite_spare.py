@@ -34,7 +34,7 @@ def settled_state(path: str) -> State | None:
 
 
 class Spare:
-    """It holds no lock."""
+    """It holds no lock, and none of the file's pages."""
 
     def __init__(self) -> None:
         self._connection: sqlite3.Connection | None = None
@@ -45,6 +45,7 @@ class Spare:
         with suppress(sqlite3.Error):
             if state and connection.in_transaction and not uses_log(connection):
                 connection.rollback()
+                connection.execute("PRAGMA shrink_memory")
                 self._connection, self._state = connection, state
         return self._connection is connection
 
