@@ -30,9 +30,9 @@ def test_shadowrun_has_karma_and_nuyen_each_with_its_statement(pages):
     chronicle, ana = pages("shadowrun-5")
     assert "XP" not in chronicle + ana
     for said in (
-        "Karma statement Earned 40 Spent 13 Available 28",
+        "Karma statement Karma at the end of each game session Earned 40 Spent 13 Available 28",
         "40 earned + 1 transferred − 13 spent = 28 available",
-        "Nuyen statement Earned 18,500.75 Available 16,401",
+        "Nuyen statement Nuyen at the end of each game session Earned 18,500.75 Available 16,401",
         "Gave 99.75 nuyen to Bo",
         "−99.75 16,401",
         "Game session 1 · 2026-03-14 Food fight",
