@@ -111,6 +111,6 @@ def test_a_campaign_can_start_from_a_full_export(serve, location, tmp_path):
     with Ledger.init(tmp_path / "old.xpl", "The old one") as old:
         old.export("jsonl", tmp_path / "old.jsonl")
     referee = Visitor.launching(serve())
-    assert referee.upload("/start", "old.jsonl", b"{}", step="export").status == 400
+    assert referee.upload("/start", "old.jsonl", b"{}", step="load").status == 400
     export = (tmp_path / "old.jsonl").read_bytes()
-    assert "The old one" in referee.upload("/start", "old.jsonl", export, step="export").text
+    assert "The old one" in referee.upload("/start", "old.jsonl", export, step="load").text

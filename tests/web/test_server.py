@@ -111,6 +111,9 @@ def test_a_proxy_is_believed_only_with_a_public_address(ids, serve):
     assert site.login.startswith("https://table.test/launch/")
     reply = fetch(site.addresses.port, urlsplit(site.login).path, Host="table.test")
     assert "; Secure" in reply.headers["Set-Cookie"]
+    bearer = f"Bearer {site.campaign.credentials.token('Bot', 'referee')}"
+    reply = fetch(site.addresses.port, "/api//status", Host="table.test", Authorization=bearer)
+    assert (reply.status, reply.headers["Location"]) == (404, None)
 
 
 @pytest.mark.parametrize(

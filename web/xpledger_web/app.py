@@ -94,6 +94,7 @@ def _app(host: Host, signing_key: str, cookie: str) -> Flask:
         MAX_CONTENT_LENGTH=REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=REQUEST_BYTES,
     )
+    app.url_map.merge_slashes = False  # Behind a proxy, its redirection would be to plain HTTP.
     templating.install(app)
     failures.install(app)
 
