@@ -102,6 +102,8 @@ class FrontEnds(CommandBase):
     @operation
     def discreet_titles(self, titles: Iterable[str], **viewpoint: Unpack[Viewpoint]) -> list[str]:
         """The titles of game sessions at a viewpoint, with "" for each that was withdrawn."""
+        from xpledger.projections.discretion import Discretion
+
         with self._view(viewpoint) as view:
             return list(map(Discretion(view, None).title, titles))
 
