@@ -141,3 +141,12 @@ def test_an_update_corrects_a_roster_s_row_and_keeps_what_the_roster_does_not_sa
     sheet = ledger.sheet("ana")
     assert (sheet.psa, sheet.xp.earned, sheet.credits) == ("Biosocial", 9, 50)
     assert (sheet.skills, ledger.import_("log.csv").count) == ({"Medical": 2}, 0)
+
+
+def test_a_roster_may_list_each_group_of_traits_in_a_column(ledger, refused):
+    ledger.rules_adopt("vampire-5")
+    header = "Name,Attributes,Skills,Disciplines,Flaws"
+    twice = refused(write(header, "Mara,Wits 3,Wits 2,Potence 2,"))
+    assert "column Skills: Wits is given as both 3 and 2" in twice.message
+    ledger.import_(write(header, "Mara,Wits 3,Brawl 2,Potence 2; Celerity,Owes the Prince"))
+    assert ledger.sheet("mara").skills == {"Wits": 3, "Brawl": 2, "Potence": 2, "Celerity": 1}

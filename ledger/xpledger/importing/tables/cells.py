@@ -33,6 +33,8 @@ _SESSION = re.compile(
     r"(?:\s*(?:[-/&+,]|to|and)\s*(?P<last>\d{1,6})|(?P<part>[a-z]{1,2}|\.\d+))?"
     r"(?:(?:\s*[-:.)]|\s)\s*(?P<title>[^\d\s].*)?)?"
 )
+# Not within the brackets of an open trait, such as "Lore (Gods, Old)".
+BETWEEN_SKILLS = re.compile(r"[,;|\r\n](?![^()]*\))")
 _LEVELLED = re.compile(r"(?i)(.*?[^\s:=(-])[\s:=(-]+(?:level|lvl|lv|l)?\.?\s*(\d{1,9})\)?")
 
 

@@ -23,7 +23,7 @@ _TEXTS: dict[Layout | None, tuple[str, ...]] = {
     "wide grid": _WHEN,
     None: ("character", *_WHEN, "skill", "level", "psa", "skills", "player", "race"),
 }
-_MAY_REPEAT = ("note", "bonus", OTHER, IGNORED)
+_MAY_REPEAT = ("note", "bonus", "skills", OTHER, IGNORED)
 _MOST_CHARACTERS = 30
 _SAMPLE = 5
 

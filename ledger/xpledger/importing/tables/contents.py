@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from xpledger.importing.rows import TOTAL
-from xpledger.importing.tables.cells import is_figure, session_or_none
+from xpledger.importing.tables.cells import BETWEEN_SKILLS, is_figure, levelled, session_or_none
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, OTHER, Glossary, Meaning, words
 from xpledger.importing.tables.header import Header
@@ -42,6 +42,17 @@ def guess_columns(header: Header, glossary: Glossary) -> None:
             header.meanings[index] = Meaning(guessed)
             if guessed == "note" and index > min(header.columns(*AMOUNTS), default=0):
                 header.spare.add(index)
+
+
+def find_trait_lists(roster: Header, glossary: Glossary) -> None:
+    """A column that is named for a group, such as Disciplines, and holds "Potence 2, Auspex 1"."""
+    vocabulary = glossary.vocabulary
+    groups = {*map(words, vocabulary.rules.groups)}
+    for index, title in enumerate(roster.cells):
+        if index not in roster.meanings and words(title) in groups:
+            parts = (part for text in roster.sample(index) for part in BETWEEN_SKILLS.split(text))
+            if any(vocabulary.listed_skill(levelled(part)[0]) for part in parts):
+                roster.meanings[index] = Meaning("skills")
 
 
 def _are_types(header: Header, texts: list[str], glossary: Glossary) -> bool:

@@ -15,7 +15,7 @@ from xpledger.importing.tables.cells import (
     is_figure,
     session_or_none,
 )
-from xpledger.importing.tables.contents import guess_columns, is_lookup
+from xpledger.importing.tables.contents import find_trait_lists, guess_columns, is_lookup
 from xpledger.importing.tables.dates import is_date
 from xpledger.importing.tables.fields import AMOUNTS, CHANGES, OTHER, Glossary
 from xpledger.importing.tables.header import ASIDE, Header
@@ -38,6 +38,8 @@ class HeaderFinder:
         is_whole = table.is_turned or table.height > _MOST_SPLIT
         starts = [] if is_whole else [*self._starts(table)][:_MOST_PARTS]
         found = [self._best([part]) for part in reshape.split(table, starts)] if starts else [best]
+        for header in (each for each in found if each.layout == "roster"):
+            find_trait_lists(header, self._glossary)
         for header in (each for each in found if each.layout not in (None, "roster")):
             guess_columns(header, self._glossary)
             label = session_or_none(table.sheet)

@@ -9,12 +9,9 @@ from xpledger.errors import InputError
 from xpledger.importing.choices import leaving_out
 from xpledger.importing.rows import TOTAL, Figure, Member
 from xpledger.importing.tables.body import Body, label_of
-from xpledger.importing.tables.cells import is_blank, is_figure, levelled, shown
+from xpledger.importing.tables.cells import BETWEEN_SKILLS, is_blank, is_figure, levelled, shown
 from xpledger.importing.tables.fields import AMOUNTS, OTHER, Meaning
 from xpledger.rules.currencies import Amount
-
-# Not within the brackets of an open trait, such as "Lore (Gods, Old)".
-_BETWEEN_SKILLS = re.compile(r"[,;|\r\n](?![^()]*\))")
 
 
 class Roster:
@@ -24,7 +21,7 @@ class Roster:
         self._player = body.column(body.index("player"), _optional)
         self._race = body.column(body.index("race"), _optional)
         self._psa = body.column(body.index("psa"), self._area)
-        self._listed = body.column(body.index("skills"), self._skills)
+        self._lists = [body.column(index, self._skills) for index in header.columns("skills")]
         self._amounts = [body.amounts(index) for index in header.columns(*AMOUNTS)]
         self._ratings = [body.column(index, figures.level) for index in header.columns("rating")]
         self._scores = [
@@ -101,15 +98,18 @@ class Roster:
             self._psa.of(cells),
             self._race.of(cells),
             self._player.of(cells),
-            dict(self._listed.of(cells) or {}),
             note=body.note(cells),
         )
+        given = [(each.index, each.of(cells) or {}) for each in self._lists]
         for rating in self._ratings:
             if level := rating.of(cells):
-                try:
-                    _add(member.skills, meanings[rating.index].name, level)
-                except InputError as error:
-                    body.problem(rating.index, error)
+                given.append((rating.index, {meanings[rating.index].name: level}))
+        for index, skills in given:
+            try:
+                for skill, level in skills.items():
+                    _add(member.skills, skill, level)
+            except InputError as error:
+                body.problem(index, error)
         for pair in self._scores:
             scores = zip(meanings[pair.index].name.split("/"), pair.of(cells) or [], strict=False)
             member.abilities |= {ability: score for ability, score in scores if score}
@@ -132,7 +132,7 @@ class Roster:
         vocabulary = self._body.vocabulary
         skills: dict[str, int | None] = {}
         errors = []
-        for part in filter(lambda part: not is_blank(part), _BETWEEN_SKILLS.split(text)):
+        for part in filter(lambda part: not is_blank(part), BETWEEN_SKILLS.split(text)):
             name, level = (part, None) if vocabulary.listed_skill(part) else levelled(part)
             try:
                 if level != 0:
