@@ -295,3 +295,13 @@ def test_downtime_lists_what_is_due_soonest_among_many(referee, ledger):
         ledger.advance("1d")
     due = re.findall(r"Pupil (\d+) finishes", referee.get("/downtime").text)
     assert list(map(int, due)) == list(range(12))
+
+
+def test_a_claim_is_explained_by_the_balance_of_its_own_day(referee, ledger):
+    opened = number(ledger.dispute_open(character="ana", claim=22, text="Two more"))
+    assert any("xp=2" in link for link in referee.get(f"/disputes/{opened}").links)
+    ledger.buy("ana", "beam")
+    page = referee.get(f"/disputes/{opened}")
+    assert "The balance has changed since" in page.text
+    assert "is 2 more than the 20" in page.text
+    assert not any("xp=" in link for link in page.links)

@@ -87,7 +87,7 @@ def announce(outcome: Outcome, operation: str, arguments: Arguments) -> None:
     rest = [f"And more: {outcome.count:,} entries in all."] if lines[4:] else []
     notices = [*outcome.notices, bookkeeping]
     if outcome.receipt:
-        notices.append(f"Receipt for the game session that ended: {outcome.receipt}")
+        notices.append(f"Receipt for the players to keep: {outcome.receipt}")
     buttons = list(buttons_of(outcome.suggestions, (operation, arguments), gate()("rules_show")))
     can_undo = outcome.entries and gate().may("undo") and operation != "undo"
     news: dict[str, Any] = {

@@ -81,12 +81,17 @@ def dispute(number: int) -> str:
     found = next((each for each in gate()("dispute_list") if each.opened.number == number), None)
     if not found:
         raise roles.NotFound("There is no such dispute.")
-    page, statement = query.page(_LINES), None
+    page, statement, then = query.page(_LINES), None, None
     if character := found.opened.character_id:
         claim = gate()("dispute_claim", entry=number)
         asked = query.asked("statement", "private") | page.arguments
         statement = gate()("statement", name=character, claim=claim, **asked)
-    return render_template("dispute.html", dispute=found, statement=statement, page=page)
+        if statement.claim and statement.claim.difference:
+            # The claim was about the balance of its own day, which may have moved since.
+            old = gate()("statement", name=character, claim=claim, as_recorded=number, limit=1)
+            if old.claim and old.claim.difference != statement.claim.difference:
+                then = old.claim
+    return render_template("dispute.html", dispute=found, statement=statement, then=then, page=page)
 
 
 @screen.post("/audit/verify")
