@@ -45,7 +45,7 @@ def test_a_long_import_reports_progress(party, location):
     reports = []
     with Ledger.open(location, progress=lambda *report: reports.append(report)) as ledger:
         ledger.import_(write("Character,XP", *["Ana,1"] * 6_000))
-    assert reports[:2] == [("Reading", 5_000, 6_001), ("Recording", 500, 6_000)]
+    assert reports[:2] == [("Reading", 5_000, 6_001), ("Recording", 5_000, 6_000)]
 
 
 def test_a_statement_and_a_page_give_the_day_of_play_and_the_title(party, xp):

@@ -27,7 +27,7 @@ from xpledger.text import span
 
 #: In bytes. The longest real line holds a ruleset, whose file is limited to a 32nd of this.
 LONGEST_LINE = 8 * 1024 * 1024
-_PAGE_BYTES = 1024 * 1024
+_PAGE_BYTES = 16 * 1024 * 1024
 
 _decode_line = msgspec.json.Decoder(EventLine | NoteLine).decode
 

@@ -49,7 +49,7 @@ class Draft:
         for index, stream in enumerate(streams):
             if index and isinstance(event, Correction):
                 event = replace(event, copy=True)
-            self.stamp(event, stream, place, fields)
+            self.pending.append(replace(self.stamp(event, stream, place), **fields))
 
     def void(self, entry: Entry, **fields: Any) -> None:
         self.add(EntryVoided(**_naming(entry)), entry.streams, **fields)
@@ -65,7 +65,8 @@ class Draft:
         for stream in old.streams:
             if stream not in new.streams:
                 to = next((s for s in new.streams if s not in old.streams), new.originator_id)
-                self.stamp(EntryMoved(**_naming(old), to=to, copy=True), stream, new.place, {})
+                moved = EntryMoved(**_naming(old), to=to, copy=True)
+                self.pending.append(self.stamp(moved, stream, new.place))
 
     def keep_books(self, old: Entry, new: Entry) -> None:
         """Amend an entry that says nothing new. It keeps its number, its author and its notes."""
@@ -84,11 +85,11 @@ class Draft:
                     recast(event, entry), place=entry.place, broke=entry.broke
                 )
 
-    def stamp(self, event: E, stream: str, place: Place | None, fields: dict[str, Any]) -> E:
-        """Add an event to the entry numbered `last`."""
+    def stamp(self, event: E, stream: str, place: Place | None) -> E:
+        """As the next event of a stream, and part of the entry numbered `last`."""
         version = (self.versions.get(stream) or self._version_of(stream)) + 1
         self.versions[stream] = version
-        event = replace(
+        return replace(
             event,
             originator_id=stream,
             originator_version=version,
@@ -98,10 +99,6 @@ class Draft:
             by=self.by,
             at=self.at,
         )
-        if fields:
-            event = replace(event, **fields)
-        self.pending.append(event)
-        return event
 
 
 def _naming(entry: Entry) -> dict[str, Any]:

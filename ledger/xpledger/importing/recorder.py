@@ -39,8 +39,7 @@ from xpledger.rules.currencies import CREDITS
 from xpledger.rules.model import Ruleset
 from xpledger.writing.batch import Batch
 
-_PAGE = 500
-_REMEMBERED = 5_000
+_PAGE = _REMEMBERED = 5_000
 # Backdated entries wait in memory until they are checked.
 _WAITING = 500
 _OPENING = "Opening balance"
@@ -97,7 +96,7 @@ class Recorder:
             self._amend(each, row)
         for each, row in difference.alike:
             # The typed entry keeps its number and its look, and is this row's from now on.
-            source = replace(self._source(row), character=each.then.who, note=row.note)
+            source = self._later_source(row, each.then.who)
             batch.draft.keep_books(each.entry, replace(each.entry, source=source))
         self._is_correcting = bool(batch.draft.pending)
         # A new purchase rests on the levels before it. Amounts can wait for rows that offset them.
@@ -107,6 +106,10 @@ class Recorder:
 
     def add(self, spool: Spool) -> None:
         batch, current = self._batch, self._batch.campaign.session
+        if not (spool.has_checks or 0 in self._difference.passed):
+            self._revise()
+            self._advance(spool.count)
+            return
         # One character at a time, so that only one history is ever in memory.
         for who, earliest in spool.earliest.items():
             if earliest < current:
@@ -124,11 +127,9 @@ class Recorder:
         self._is_correcting = False
 
     def _add(self, rows: Iterable[Row], has_checks: bool) -> None:
-        passed, record, file = self._difference.passed, self._batch.record, self._file
-        fields = {"private": self._private} if self._private else {}
-        series, is_noted = self._difference.series, bool(self._note)
+        batch, passed, private = self._batch, self._difference.passed, self._private
         reached, is_past = -1, False
-        characters: dict[str, Character] = {}
+        characters: dict[str, tuple[Character]] = {}
         # A log repeats a few amounts, and an event is frozen.
         plain: dict[tuple[object, ...], tuple[Sequence[Entry], str, str]] = {}
         rows = chain.from_iterable(self._pages(iter(rows)))
@@ -138,30 +139,23 @@ class Recorder:
             if row.session != reached:
                 self._go_to(row)
                 reached, plain = row.session, {}
-                is_past = self._batch.is_backdated
-            if is_past or not (character := characters.get(row.who)):
-                character = characters[row.who] = self._batch.state(self._streams[row.who])
+                is_past = batch.is_backdated
+            if is_past or not (whose := characters.get(row.who)):
+                whose = characters[row.who] = (batch.state(self._streams[row.who]),)
             alike = (row.when, row.kind, row.amount, row.currency)
             if row.role or row.skill or not (made := plain.get(alike)):
-                made = self._events_of(row, character), key_of(row), value_of(row)
+                made = self._events_of(row, whose[0]), key_of(row), value_of(row)
                 if not (row.role or row.skill) and len(plain) < _REMEMBERED:
                     plain[alike] = made
             events, key, value = made
-            if is_noted:
-                note, source = self._noted(row.note), self._source(row)
-            else:
-                note, source = (
-                    row.note,
-                    Source(file, row.row, key, value, row.day, row.sheet, series),
-                )
+            note = self._noted(row.note) if self._note else row.note
+            source = self._source(row, key, value)
             for event in events:
-                record(event, character, note=note, source=source, **fields)
+                batch.append(replace(event, note=note, source=source, private=private), whose)
 
     def _pages(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
         while page := list(islice(rows, _PAGE)):
             yield page
-            if not self._is_correcting:
-                self._batch.pass_on()
             self._advance(len(page))
 
     def _checking(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -246,7 +240,7 @@ class Recorder:
         if row.kind == PURCHASE or row.role == SHARE:
             character = self._traits.without(olds, stream, places[0])
         events = self._events_of(row, character, batch.story.rules_at(places[0]))
-        source = replace(self._source(row), character=stream, note=row.note)
+        source = self._later_source(row, stream)
         beside = replace(olds[-1], originator_id=stream, place=places[-1])
         self._replace(olds, events, beside, source, self._noted(row.note), places)
 
@@ -282,10 +276,15 @@ class Recorder:
         """The note that was given for the whole import, and then the row's own."""
         return limits.note("; ".join(filter(None, [self._note, own])))
 
-    def _source(self, row: Row) -> Source:
-        key, value, series = key_of(row), value_of(row), self._difference.series
+    def _source(self, row: Row, key: str, value: str) -> Source:
+        series = self._difference.series
         own = row.note if self._note else None
         return Source(self._file, row.row, key, value, row.day, row.sheet, series, "", own)
+
+    def _later_source(self, row: Row, stream: str) -> Source:
+        """For an amendment, whose original may be another's, or have another note."""
+        source = self._source(row, key_of(row), value_of(row))
+        return replace(source, character=stream, note=row.note)
 
     def _roster_source(self, new: Enrolment) -> Source:
         sheet, row, _ = new.opening.member.cell

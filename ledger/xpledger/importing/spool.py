@@ -23,7 +23,7 @@ _Page = tuple[int, int]
 #: Where a row comes in the story: its game session, whether it is a footer, its day and its log.
 _Time = tuple[int, bool, str, int]
 
-_PAGE, _SORTED_AT_ONCE = 500, 50_000
+_PAGE, _SORTED_AT_ONCE = 2_000, 50_000
 _BYTES_IN_MEMORY = 4_000_000
 _NO_ENTRIES = frozenset(CHECKS)
 _encode, _decode = msgpack.Encoder(enc_hook=str).encode, msgpack.Decoder(list[Row]).decode

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from xpledger import names
@@ -119,6 +119,7 @@ def _tariff(
     called, currency = rules.called(skill), rules.currency_named(rule.currency)
     shared = rules.known_charges.setdefault((id(rule), multiplier, remark), {})
 
+    @cache
     def price(level: int) -> Price:
         if level not in shared:
             shared[level] = _charge(rule, level, multiplier, remark, currency)

@@ -39,7 +39,8 @@ class ChainedEvents(EventStore[str]):
         link: Link | None = kwargs.get("link")
         if not link:
             return super().put(domain_events)
-        rows = rows_of(sorted(domain_events, key=_in_chain))
+        has_copies = len(domain_events) > domain_events[-1].number - domain_events[0].number + 1
+        rows = rows_of(sorted(domain_events, key=_in_chain) if has_copies else domain_events)
         link.add(b"".join([event_digest(stream, topic, state) for stream, _, topic, state in rows]))
         self._db.append(rows)
         return []

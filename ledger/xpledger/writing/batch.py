@@ -1,6 +1,6 @@
 """The way of a command: load, decide, check the story as it would then be, save and seal."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -178,24 +178,27 @@ class Batch:
         self, event: E, *aggregates: Aggregate, place: Place | None = None, **fields: Any
     ) -> E:
         """Add one entry to the aggregates that it touches. `fields` replace the batch's notes."""
+        return self.append(replace(event, **(fields or self.notes)), aggregates, place)
+
+    def append(self, event: E, aggregates: Sequence[Aggregate], place: Place | None = None) -> E:
+        """Record an entry that already has its notes."""
         draft, spot = self.draft, self._spot
-        if len(draft.pending) >= _PAGE and not self._bookmarks and not spot:
+        if spot:
+            place = spot.place(draft.next)
+        elif len(draft.pending) >= _PAGE and not self._bookmarks:
             self.save_page()
-        place = spot.place(draft.next) if spot else place
         draft.last += 1
         for aggregate in aggregates:
-            entry = draft.stamp(event, aggregate.id, place, fields or self.notes)
+            entry = draft.stamp(event, aggregate.id, place)
             if not spot and (faults := check(entry, aggregate, self._world)):
-                entry = draft.pending[-1] = breaking(entry, faults)
+                entry = breaking(entry, faults)
                 self._failing.append((entry, faults))
+            draft.pending.append(entry)
             extend(aggregate, entry)
-        if not spot:
-            for derived in entry.entails(aggregates[0], self.campaign.rules):
-                assert derived.question
-                beside = during(entry.place, 0, derived.question[1])
-                self.record(
-                    replace(derived, clock=self.clock), aggregates[0], place=beside, note=""
-                )
+        for derived in () if spot else entry.entails(aggregates[0], self.campaign.rules):
+            assert derived.question
+            beside = during(entry.place, 0, derived.question[1])
+            self.record(replace(derived, clock=self.clock), aggregates[0], place=beside, note="")
         return entry
 
     def start_session(self, number: int, event: SessionStarted, **fields: Any) -> None:
@@ -250,14 +253,6 @@ class Batch:
     def save_page(self) -> None:
         self._judge()
         self._save()
-
-    def pass_on(self) -> None:
-        """Save a long run of entries a few at a time, while the processor's cache holds them.
-
-        Backdated ones must wait to be checked, and rulings are kept together at a page's end.
-        """
-        if not (self._spot or (self._ruling and self._failing)):
-            self.save_page()
 
     def finish(self) -> None:
         if self._spot and self.draft.pending:
@@ -318,7 +313,7 @@ class Batch:
         if events:
             room = LISTED - len(self._listed)
             self._listed += [event for event in events if not event.is_copy][:room] if room else []
-            self._named.update(e.originator_id for e in events if isinstance(e, NAMINGS))
+            self._named.update(e.originator_id for e in events if type(e) in NAMINGS)
             self.store.indexes.add(events)
             self.store.save(self.draft, link=self._link)
             self._story = None

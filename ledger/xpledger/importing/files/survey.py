@@ -239,7 +239,7 @@ class _OdsSize(_Size):
     def _cell(self, attributes: Attributes) -> None:
         index, self._columns = self.column, _repeats(attributes, "table:number-columns-repeated")
         self.column, self._copies = index + self._columns, 1
-        self._is_filled = any(name.startswith("office:") for name in attributes)
+        self._is_filled = " office:" in " " + " ".join(attributes)
         if self._is_filled:
             self._copies = self._rows * self._columns
             self.fill()

@@ -65,9 +65,7 @@ class Comparison:
             difference.passed[row.number] = is_settled
         openings = (each for entries in difference.openings.values() for each in entries)
         foreign = (e for e in (*self._left, *openings) if e.stands and e not in ours)
-        difference.alike += lookalikes(
-            foreign, self._new_rows(), self._streams, self._story.timeline
-        )
+        difference.alike += lookalikes(foreign, self._new_rows, self._streams, self._story.timeline)
 
     def _others(self) -> set[str]:
         """The streams that might have had a row in the file."""

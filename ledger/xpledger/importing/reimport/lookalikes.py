@@ -4,7 +4,7 @@ They do if they give one character the same amount, at what could be the same ti
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import timedelta
 
 from xpledger.history.timeline import Timeline
@@ -16,18 +16,25 @@ _A_DAY = timedelta(days=1)
 
 
 def lookalikes(
-    entries: Iterable[Earlier], rows: Iterable[Row], streams: Mapping[str, str], timeline: Timeline
+    entries: Iterable[Earlier],
+    rows: Callable[[], Iterable[Row]],
+    streams: Mapping[str, str],
+    timeline: Timeline,
 ) -> Iterator[Pair]:
+    if not (entries := list(entries)):
+        return
+    wanted = {_outline(Look.of(row, streams[row.who])) for row in rows()}
     days = {start.session: start.played for start in timeline.sessions}
     index: dict[Hashable, dict[Earlier, None]] = defaultdict(dict)
     filed: dict[Earlier, list[Hashable]] = {}
     for each in entries:
         is_as_imported = not each.is_corrected and each.then.kind not in ROSTERS
-        looks = [each.then] if is_as_imported else each.now()[:1]
-        filed[each] = [(_outline(look), time) for look in looks for time in _times(each, days)]
-        for key in filed[each]:
-            index[key][each] = None
-    for row in rows if index else ():
+        for look in [each.then] if is_as_imported else each.now()[:1]:
+            if (outline := _outline(look)) in wanted:
+                filed[each] = [(outline, time) for time in _times(each, days)]
+                for key in filed[each]:
+                    index[key][each] = None
+    for row in rows() if index else ():
         if row.role in (OPENING, FIRST_TOTAL):
             continue  # These allow for what the character already has.
         outline = _outline(Look.of(row, streams[row.who]))

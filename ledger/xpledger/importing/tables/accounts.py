@@ -129,5 +129,8 @@ def figure_columns(body: Body) -> Iterator[FigureColumn]:
 
 
 def written_in(cells: list[str], columns: Iterable[FigureColumn]) -> list[Written]:
-    figures = ((column, column.cells.of(cells)) for column in columns)
-    return [Written(column, figure) for column, figure in figures if figure is not None]
+    return [
+        Written(column, figure)
+        for column in columns
+        if (figure := column.cells.of(cells)) is not None
+    ]

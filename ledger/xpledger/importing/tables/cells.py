@@ -60,7 +60,7 @@ def _parts(text: str) -> re.Match[str] | None:
 
 def _readings(digits: str) -> dict[str, Decimal]:
     return {
-        mark: Decimal(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))
+        mark: Decimal("".join(filter(str.isdecimal, found[1])) + "." + (found[2] or "0"))
         for mark, pattern in _READINGS.items()
         if (found := pattern.fullmatch(digits))
     }
@@ -81,13 +81,14 @@ class Figures:
         if is_blank(text) or text.strip().lower() in _ABSENT:
             return None
         parts = _parts(text)
-        is_sound = parts and parts[1] + parts[4] in ("", "+", "-", "()") and _readings(parts[2])
-        if not (parts and is_sound) or (parts[5] or "$").lower() not in (*"$€£¥", *units):
+        is_signed_well = parts and parts[1] + parts[4] in ("", "+", "-", "()")
+        readings = _readings(parts[2]) if parts and is_signed_well else {}
+        if not (parts and readings) or (parts[5] or "$").lower() not in (*"$€£¥", *units):
             raise InputError("bad-amount", f"{shown(text)} is not a number.")
         if parts[3]:
-            value = min(_readings(parts[2]).values()).scaleb(int(parts[3][1:]), EXACT)
+            value = min(readings.values()).scaleb(int(parts[3][1:]), EXACT)
         else:
-            value = self._value(parts[2], text, currency)
+            value = self._value(readings, text, currency)
         if not currency.places and value != value.to_integral_value():
             raise InputError("bad-amount", f"{shown(text)} is not a whole number.")
         size = currency.amount(value, "A figure", least=0)
@@ -105,8 +106,7 @@ class Figures:
             raise InputError("bad-amount", f"{shown(text)} is not two scores, such as 45/50.")
         return [self.level(part) for part in text.split("/")]
 
-    def _value(self, digits: str, text: str, currency: Currency) -> Decimal:
-        readings = _readings(digits)
+    def _value(self, readings: dict[str, Decimal], text: str, currency: Currency) -> Decimal:
         small, large = min(readings.values()), max(readings.values())
         if small == large or self._mark:
             return readings.get(self._mark or "", small)

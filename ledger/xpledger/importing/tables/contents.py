@@ -57,7 +57,7 @@ def find_trait_lists(roster: Header, glossary: Glossary) -> None:
 
 def _are_types(header: Header, texts: list[str], glossary: Glossary) -> bool:
     # The labels of a grid's rows may say Spent too.
-    if header.has("type") or header.layout == "wide grid" or any(map(is_figure, texts)):
+    if header.layout == "wide grid" or any(map(is_figure, texts)) or header.has("type"):
         return False
     fields = [each.field for each in map(glossary.of_type, texts) if each]
     return {*texts} == {"+"} or ("spent" in fields and 2 * len(fields) > len(texts))

@@ -19,9 +19,6 @@ FORMAT = 2
 #: How long a command waits for its turn, in seconds.
 PATIENCE = 120.0
 
-#: How many bytes of events wait in memory, to be written together.
-_MOST_WAITING = 20_000_000
-
 Location = str | os.PathLike[str]
 #: An event as it is stored: its stream, version, topic and payload.
 EventRow = tuple[str, int, str, bytes]
@@ -52,8 +49,6 @@ class Database(ABC):
         self._turn = RLock()
         self._thread: int | None = None
         self._writing = self._closed = False
-        self._waiting: dict[str, list[EventRow]] = defaultdict(list)
-        self._waiting_bytes = 0
 
     @classmethod
     @abstractmethod
@@ -111,7 +106,6 @@ class Database(ABC):
                 if write and not self._writing:
                     # It would hold no lock, and be lost if the reader then stopped early.
                     raise StoreError("busy", "Finish reading the campaign before you write to it.")
-                self._write_waiting()
                 yield
                 return
             if self._closed:
@@ -122,35 +116,22 @@ class Database(ABC):
                     if not self._new:
                         self._identify()
                     yield
-                    self._write_waiting()
             finally:
-                self._thread, self._waiting_bytes = None, 0
-                self._waiting.clear()
+                self._thread = None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, with `?` for each value."""
-        if self._thread == get_ident() and not self._waiting:
+        if self._thread == get_ident():
             return self._rows(sql, values)
         with self.atomic():
             return self._rows(sql, values)
 
     def append(self, events: Iterable[EventRow]) -> None:
-        """Add events in a write transaction. They are written before anything is next read.
-
-        The table is kept stream by stream, and takes a stream's rows much faster in long runs.
-        """
-        waiting, size = self._waiting, self._waiting_bytes
+        """The table is kept stream by stream, and takes rows faster in that order."""
+        streams: dict[str, list[EventRow]] = defaultdict(list)
         for event in events:
-            waiting[event[0]].append(event)
-            size += len(event[3])
-        self._waiting_bytes = size
-        if size >= _MOST_WAITING:
-            self._write_waiting()
-
-    def _write_waiting(self) -> None:
-        if self._waiting:
-            waiting, self._waiting, self._waiting_bytes = self._waiting, defaultdict(list), 0
-            self.insert("stored_events", 4, chain.from_iterable(map(waiting.pop, sorted(waiting))))
+            streams[event[0]].append(event)
+        self.insert("stored_events", 4, chain.from_iterable(map(streams.pop, sorted(streams))))
 
     @abstractmethod
     def insert(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None: ...

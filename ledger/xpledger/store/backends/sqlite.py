@@ -6,7 +6,6 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from itertools import chain, islice
 from typing import Any
 
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
@@ -28,6 +27,7 @@ from xpledger.store.backends.sqlite_errors import (
     not_a_campaign,
     read_only,
 )
+from xpledger.store.backends.sqlite_inserts import Inserts
 from xpledger.store.backends.sqlite_leftovers import clear_strays, stamp
 from xpledger.store.backends.sqlite_readers import Reading
 from xpledger.store.backends.sqlite_spare import Spare, State, settled_state
@@ -66,6 +66,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         self._state: State | None = None
         self._identified: State | None = None
         self._crowded_until = 0.0
+        self._inserts: Inserts | None = None
 
     @classmethod
     def open(cls, location: Location) -> "SQLiteDatabase":
@@ -119,20 +120,14 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
         """What the library's recorder calls."""
-        with self.atomic(write=commit), self._held.lock:
+        with self.atomic(write=commit), self._statement():
             cursor = self._held.connection.cursor()
             cursor.row_factory = sqlite3.Row
             yield SQLiteCursor(cursor)
 
     def insert(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None:
-        """Many rows to a statement, which is a third faster than `executemany`.
-
-        A failure takes back the whole transaction, so OR FAIL spares each statement a journal.
-        """
-        marks, remaining = f"({','.join('?' * width)})", iter(rows)
-        while some := list(islice(remaining, 100)):
-            sql = f"INSERT OR FAIL INTO {table} VALUES {','.join([marks] * len(some))}"
-            self._rows(sql, list(chain.from_iterable(some)))
+        assert self._inserts, "Rows are inserted in a write transaction."
+        self._inserts.add(table, width, rows)
 
     def has_table(self, table: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", table))
@@ -162,8 +157,14 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         self._spare.close()
 
     def _rows(self, sql: str, values: Sequence[object]) -> list[Any]:
-        with self._held.lock:
+        with self._statement():
             return self._held.connection.execute(sql, values).fetchall()
+
+    def _statement(self) -> AbstractContextManager[object]:
+        """Holds the connection, once every row that was to be inserted is in."""
+        if self._inserts:
+            self._inserts.finish()
+        return self._held.lock
 
     def _identify(self) -> None:
         state = self._state and settled_state(self.location)  # Again, now that it is locked.
@@ -223,7 +224,12 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     def _committing(self, connection: sqlite3.Connection) -> Iterator[None]:
         stamp(connection, self.location)
         stamped = connection.total_changes
-        yield
+        self._inserts = Inserts(connection, self._held.lock)
+        try:
+            yield
+            self._inserts.finish()
+        finally:
+            self._inserts = None
         if connection.total_changes == stamped:
             return
         self._held.readers.commit(connection)
