@@ -20,6 +20,15 @@ _RECORDED = "The batch itself was recorded."
 #: What follows these is the user's own text, whatever it looks like.
 _NOTES = ("-m", "--note", "--private-note", "--new-note", "--ruling")
 _LATEST = suggest("To see what stands", "log", limit=5)
+#: What other programs call a command, which no likeness of spelling would find.
+_MEANT = {
+    **dict.fromkeys(("change", "correct", "edit", "fix"), ("amend",)),
+    **dict.fromkeys(("delete", "remove"), ("void", "undo")),
+    "add": ("character add", "award"),
+    "history": ("log", "replay"),
+    "invite": ("access invite",),
+    "new": ("init",),
+}
 
 
 class Commands(click.Group):
@@ -30,10 +39,15 @@ class Commands(click.Group):
         return command_named(cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] == "help" and not ctx.resilient_parsing:
+            if len(args) == 1:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [*args[1:], "--help"]
         if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
             from xpledger import listed, nearest
 
-            near = nearest(args[0], MODULES)
+            near = _MEANT.get(args[0].lower()) or nearest(args[0], MODULES)
             hint = f" Did you mean {listed(near, 'or')}?" if near else ""
             ctx.fail(f'There is no command called "{args[0]}".{hint}')
         return super().resolve_command(ctx, args)

@@ -2,7 +2,7 @@
 
 import click
 
-from xpledger import XpledgerError
+from xpledger import XpledgerError, listed
 from xpledger_cli.command_lines import CommandLines, quoted
 from xpledger_cli.options import AMOUNT, Command
 from xpledger_cli.program import NAME, program
@@ -52,13 +52,16 @@ def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageEr
     if error.ctx and isinstance(command := error.ctx.command, Command):
         told.message = _reworded(error, command, path.partition(" ")[2]) or told.message
         told.example = command_lines.example(command.examples[0])
+    elif error.ctx and error.ctx.parent and told.message.startswith("No such command"):
+        known = listed(list(getattr(command, "commands", ())), "or")
+        told.message = f"After `{path.partition(' ')[2]}` comes {known}."
     return told
 
 
 def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
         return "Amounts are above 0. To take some away, use spend, void or amend."
-    arguments = {
+    arguments: dict[click.Parameter, str] = {
         each: ARGUMENTS.get(f"{name} {each.name}") or ARGUMENTS[str(each.name)]
         for each in command.params
         if isinstance(each, click.Argument)
@@ -70,8 +73,10 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
     if not (isinstance(error, click.BadParameter) and (parameter := error.param)):
         return None
     if isinstance(error, click.MissingParameter):
-        if not isinstance(parameter, click.Argument):
-            return None
+        if isinstance(parameter, click.Option):
+            if not (parameter.metavar and (what := parameter.help)):
+                return None
+            return f"Add {parameter.opts[0]} {parameter.metavar}: {what[0].lower()}{what[1:]}"
         return f"Give {arguments[parameter]}. {order if len(arguments) > 1 else ''}".strip()
     if parameter.type not in (click.INT, AMOUNT):
         return None

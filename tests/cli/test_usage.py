@@ -28,3 +28,28 @@ def test_a_mistyped_command_is_told_what_goes_where_with_an_example(xp, line, sa
 def test_every_argument_has_words():
     parameters = [each for command in commands().values() for each in command.params]
     assert {each.name for each in parameters if isinstance(each, click.Argument)} <= {*ARGUMENTS}
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("help", "Setting up:"),
+        ("help session start", "Usage: xpledger session start"),
+        ("edit 3", "Did you mean amend?"),
+        ("invite Sam", "Did you mean access invite?"),
+        ("session end", "After `session` comes start,"),
+        ("award 5 all", "xpledger award 5 --party"),
+        ("character add Bo --psa military", '--skill "<name>" --skill "<name>"'),
+        ("rules adopt 'Star Frontiers'", "Did you mean alpha-dawn?"),
+        ("rules adopt vampire", "Did you mean vampire-20 or vampire-5?"),
+        ("restore march.xpl", "xpledger recover march.xpl"),
+        ("backup nowhere/march.xpl", "its folder does not exist"),
+        ("allow 2", "Add -m TEXT: your reason."),
+        ("access invite Sam", "xpledger serve --share"),
+    ],
+)
+def test_a_newcomers_guess_leads_to_the_right_command(xp, line, said):
+    xp("init Road")
+    xp("character add Ana --opening")
+    reply = xp(line)
+    assert said in " ".join((reply.out + reply.err).split())

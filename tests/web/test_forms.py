@@ -305,3 +305,11 @@ def test_a_claim_is_explained_by_the_balance_of_its_own_day(referee, ledger):
     assert "The balance has changed since" in page.text
     assert "is 2 more than the 20" in page.text
     assert not any("xp=" in link for link in page.links)
+
+
+def test_a_character_without_skills_is_asked_for_them(referee, ledger):
+    page = referee.do("character_add", name="Dee", psa="Military")
+    assert "Name them" in page.text
+    form = [(k, v) for k, v in page.forms[0][1] if k != "skills"]
+    referee.post("/do/character_add", [*form, ("skills", "beam"), ("skills", "melee")])
+    assert ledger.sheet("dee").skills == {"Beam Weapons": 1, "Melee Weapons": 1}

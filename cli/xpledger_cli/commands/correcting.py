@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from xpledger import InputError, suggest
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
@@ -61,6 +62,9 @@ def void(app: App, entries: list[str], **options: Any) -> None:
 @_entries
 def restore(app: App, entries: list[str], **options: Any) -> None:
     """Put voided or undone entries back."""
+    if entries and entries[0].lower().endswith(".xpl"):
+        way = suggest("To go back to that backup", "recover", path=entries[0])
+        raise InputError("usage", "`restore` takes the numbers of entries.", way)
     app.done(app.ledger.restore(*entries, **options))
 
 

@@ -156,6 +156,10 @@ def invite(app: App, name: str, referee: bool) -> None:
     """
     link = _credentials(app).link(name, "referee" if referee else "player")
     app.show(link, Screen.line, {"link": link})
+    app.warn("It logs in one browser, once, within 7 days, while the web app is running.")
+    if "//127.0.0.1:" in link:
+        sharing = "It works only on this computer. For a phone, share first and then invite again"
+        app.warn(suggest(sharing, "serve", share=True))
 
 
 @command("token", "access token Dicebot --referee", group=access)

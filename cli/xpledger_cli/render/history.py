@@ -146,6 +146,8 @@ def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:
         screen.text("No entry has been disputed.")
     for each in disputes:
         number, lines = each.entry.number, _said("Disputed", each.opened, "yellow")
+        if number == each.opened.number:  # A dispute of a total is its own entry, note and all.
+            lines[0] = (f"Disputed ({signature_of(each.opened)})", "yellow")
         if each.settled:
             lines += _said("Settled", each.settled, "green")
         show_numbered(screen, str(number), headline(each.entry), lines)

@@ -104,9 +104,10 @@ class Slips:
         seat = (
             f"was seated at table {missed.table}" if missed.table else "was not seated at a table"
         )
+        whose = f", who {seat}" if missed.table or award.table else ""
         message = (
             f"Entry {award.shown} gave {self._whole.written(award.amount)} to {party} in game "
-            f"session {award.session}, and left out {who}, who {seat}."
+            f"session {award.session}, and left out {who}{whose}."
         )
         self._add(award.amount, "missed-award", [award.shown], message)
 

@@ -75,7 +75,18 @@ def as_setting(value: object, nested: bool = False) -> str:
 
 def _resolve(source: str) -> Table:
     path = _SHIPPED / f"{source.lower()}.toml" if source.lower() in shipped() else Path(source)
+    if not path.suffix and not os.path.lexists(path):
+        _offer_by_game(source)
     return _extended({"name": path.stem, **_read(path)})
+
+
+def _offer_by_game(typed: str) -> None:
+    """A referee knows the name of the game, and not that of its ruleset."""
+    wanted = names.key(typed)
+    about = {name: names.key(f"{name} {text}") for name, text in described().items()}
+    if meant := [name for name, text in about.items() if names.starts_a_word(wanted, text)]:
+        message = f'There is no ruleset called "{typed}".'
+        raise InputError("bad-rules", message, f"Did you mean {listed(meant, 'or')}?")
 
 
 def _extended(own: Table) -> Table:

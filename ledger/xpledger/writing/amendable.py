@@ -49,6 +49,9 @@ class Amendment(NamedTuple):
         return entry.own_note if self.new_note is None else limits.note(self.new_note)
 
 
+_SAID_AS = {"in": "currency", "xp": "amount"}
+
+
 def check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
     asked, allowed = request.asked, [*DECLARED[type(entry)].amendable]
     if is_derived(batch.story, entry):
@@ -75,6 +78,7 @@ def check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
             "A note here is only your reason for amending.",
             retry("To change the entry's own note", note=None, new_note=own),
         ]
-    words = [name.strip("_").replace("_", " ") for name in allowed]
+    plain = (name.strip("_").replace("_", " ") for name in allowed)
+    words = list(dict.fromkeys(_SAID_AS.get(name, name) for name in plain))
     can = f"can be amended in its {listed(words, 'or')}" if words else "cannot be amended"
     raise InputError("not-amendable", f"Entry {entry.shown} ({entry.kind}) {can}.", *advice)

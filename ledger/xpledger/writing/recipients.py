@@ -17,6 +17,7 @@ from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import Outcome
 
 _MOST_OFFERED = 8
+_EVERYONE = ("all", "everybody", "everyone", "party", "the party")
 
 
 def recipients(
@@ -35,7 +36,12 @@ def recipients(
     if typed:
         if except_:
             raise InputError("usage", "Only a party or a table can have someone left out of it.")
-        return [batch.state(stream) for stream in dict.fromkeys(map(batch.find, typed))]
+        try:
+            return [batch.state(stream) for stream in dict.fromkeys(map(batch.find, typed))]
+        except InputError as error:
+            if error.code == "unknown-name" and names.key(" ".join(typed)) in _EVERYONE:
+                error.suggestions.append(retry("For the whole party", names=None, party=True))
+            raise
     everyone = [each for each in _at_tables(batch, table) or batch.party() if not each.retired]
     left_out = {find_among(batch, name, everyone) for name in except_}
     if chosen := [each for each in everyone if each.id not in left_out]:

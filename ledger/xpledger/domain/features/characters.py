@@ -229,7 +229,8 @@ def _creation_problems(
         yield "starts with no skills", ("no-skills",), []
     if wanted.skills is not None and len(skills) != wanted.skills:
         words = f"starts with {counted(wanted.skills, 'different skill')}, not {len(skills)}"
-        yield words, ("skills", wanted.skills, len(skills)), []
+        ways = [] if skills else [retry("To name them", skills=[Blank.NAME] * wanted.skills)]
+        yield words, ("skills", wanted.skills, len(skills)), ways
     if sum(entry.psa in rule_for(rules, skill).areas for skill in skills) < wanted.from_psa:
         words = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} {rules.psa_word}"
         yield words, ("from-psa", wanted.from_psa, str(entry.psa)), []

@@ -1,5 +1,6 @@
 """A campaign in one SQLite file."""
 
+import errno
 import os
 import sqlite3
 import stat
@@ -108,7 +109,8 @@ class SQLiteDatabase(Database, SQLiteDatastore):
                 "Choose another file name.",
             ) from None
         except OSError as error:
-            raise StoreError("cannot-write", f"Cannot create {label}: {error.strerror}.") from error
+            why = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+            raise StoreError("cannot-write", f"Cannot create {label}: {why}.") from error
 
     def recorder(self, table: str) -> SQLiteAggregateRecorder:
         return SQLiteAggregateRecorder(self, table)
