@@ -61,6 +61,7 @@ def times(name, n, path):
         first = list(map(taken, tasks.values()))
         # The web app remembers what it has read until something is recorded.
         _type(path, "award 1 Ana")
+        _type(path, "undo")
         return dict(zip(tasks, map(min, first, map(taken, tasks.values())), strict=True))
 
 
@@ -100,8 +101,8 @@ def _type(path, line):
     printed, errors = io.StringIO(), io.StringIO()
     with TemporaryDirectory() as folder, redirect_stdout(printed), redirect_stderr(errors):
         words = [f"{folder}/out" if word == "OUT" else word for word in shlex.split(line)]
-        main(["-c", str(path), *words])
-    assert not errors.getvalue() or "can hold" in errors.getvalue(), (line, errors.getvalue())
+        failed = main(["-c", str(path), *words])
+    assert not failed or "can hold" in errors.getvalue(), (line, errors.getvalue())
 
 
 def _visit(browser, page):
