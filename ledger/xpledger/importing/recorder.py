@@ -61,7 +61,7 @@ class Recorder:
         #: The characters whose last row was imported before, with any balance beside it.
         self._on_old_ground = {who for who, stream in streams.items() if stream in difference.began}
         #: The entries that have been amended, and have yet to be checked with all that follows.
-        self._amended: list[int] = []
+        self._amended: set[int] = set()
         self._is_correcting = False
 
     def enrol(self, joining: Iterable[Enrolment]) -> None:
@@ -265,7 +265,7 @@ class Recorder:
             else:
                 new = replace(recast(old, new), originator_id=stream, place=place or old.place)
                 draft.amend(old, new, note=reason, original_note=note, **fields)
-                self._amended.append(old.origin)
+                self._amended.add(old.origin)
 
     def _void(self, earlier: Earlier) -> None:
         """The source on the void tells a later import that the row would be new again."""
