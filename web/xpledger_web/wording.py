@@ -90,7 +90,7 @@ _LABELS = {
     "ability": "Ability",
     "add": "Now favoured|One on each line.",
     "amount": "Amount",
-    "batch": "Also for the others who got the same with it|Such as the rest of the party.",
+    "batch": "Also for the others who got it at the same time|Such as the rest of the party.",
     "before": "Just before entry|For something that was forgotten.",
     "cascade": "Void the later entries that would then fail",
     "character": "Character",

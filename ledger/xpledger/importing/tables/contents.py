@@ -10,6 +10,8 @@ from xpledger.importing.tables.fields import AMOUNTS, OTHER, Glossary, Meaning, 
 from xpledger.importing.tables.header import Header
 
 _LOOKED_UP_BY = {"level", "lvl", "character level", "rank", "tier", "cr", "challenge rating"}
+#: Game sessions if they are numbered, but each could also head weekdays or be a character's name.
+_EVENINGS = {"night", "game night", "evening"}
 _IN_A_LOOKUP = {OTHER, "level", "xp", "spent", TOTAL, "note"}
 
 
@@ -66,6 +68,10 @@ def _are_types(header: Header, texts: list[str], glossary: Glossary) -> bool:
 def _field_of(header: Header, index: int, texts: list[str]) -> str:
     """Of a column that is called Session, or that has no meaning."""
     is_sessions, is_unnamed = index in header.meanings, not header.cells[index]
+    if words(header.cells[index]) in _EVENINGS and not header.has("session"):
+        first = session_or_none(texts[0])
+        if first and first.number is not None and not any(map(is_date, texts)):
+            return "session"
     if is_sessions or is_unnamed:
         if 2 * sum(map(is_date, texts)) > len(texts) and not header.has("date"):
             return "date"
