@@ -4,12 +4,14 @@ import os
 import sqlite3
 import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.support.saga import exported, play_saga
 from tests.support.stores import both_stores  # noqa: F401
 from xpledger import Ledger, StoreError
+from xpledger.html import club
 from xpledger.store import parallel
 
 
@@ -78,6 +80,19 @@ def test_the_terminal_differs_only_in_its_columns(saga, share, xp, line):
     alone = xp(line).out.split()
     share()
     assert xp(line).out.split() == alone
+
+
+def test_a_folder_of_pages(saga, share, monkeypatch):
+    def pages_in(folder):
+        saga.report_all(folder, private=True)
+        return {each.name: each.read_text("utf-8") for each in Path(folder).iterdir()}
+
+    alone, made_here = pages_in("alone"), []
+    share()
+    page_of = club.character_page_of
+    monkeypatch.setattr(club, "character_page_of", lambda *a: made_here.append(a) or page_of(*a))
+    assert pages_in("shared") == alone
+    assert 0 < len(made_here) < len(saga.character_list())
 
 
 def test_with_nowhere_for_a_helper_to_write_it_is_all_done_here(saga, share, monkeypatch):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
+from functools import partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.extent import TooLarge
 from xpledger.projections.retelling import Recap, Retelling, in_parts
+from xpledger.projections.sheet import Sheet
+from xpledger.projections.stretches import share_view
+from xpledger.store.parallel import Advance, cores_for
+from xpledger.store.store import Store
 
 INDEX = "index.html"
 _WHOLE, _PART = "chronicle.html", "chronicle-{}.html"
@@ -52,7 +57,8 @@ class Club:
         self._reading = reading
         self.characters = {each.id: file_name(each.name, each.id) for each in view.characters()[0]}
         self._sessions: dict[int, Listed] = {}
-        links = Links(self.characters.get, self._address_of)
+        self._addresses: dict[int, str] = {}
+        links = Links(self.characters.get, self._addresses.get)
         self._pages = Pages(view, first, private, written, links)
         #: How much `write` has to do: a step for each game session, and one for each character.
         self.steps = view.campaign.session - first + 1 + len(self.characters)
@@ -62,16 +68,24 @@ class Club:
         self._folder.prepare(lambda name: name in own or bool(_FIXED_NAMES.fullmatch(name)), force)
         # The chronicle comes first, since the other pages lead to its parts.
         self._write_chronicle(advance)
-        sheets = []
-        for stream, name in self.characters.items():
-            with self._reading():
-                page = character_page_of(self._view, stream, self._first, self._private)
-            self._write(name, "character", page=page)
-            sheets.append(page.sheet)
-            advance(1)
+        sheets = self._write_characters(advance)
         opening = next((n for n in (_WHOLE, _PART.format(1)) if n in self._folder.written), None)
         sessions = list(self._sessions.values())
         self._write(INDEX, "index", sheets=sheets, sessions=sessions, chronicle=opening)
+
+    def _write_characters(self, advance: Advance) -> list[Sheet]:
+        streams, cores = list(self.characters), cores_for(self._view.story.recorded)
+        cuts = [len(streams) * part // cores for part in range(cores + 1)]
+        tell = partial(_character_pages, self._first, self._private, self._pages, self._folder)
+        works = [
+            partial(tell, {stream: self.characters[stream] for stream in streams[low:high]})
+            for low, high in pairwise(cuts)
+        ]
+        sheets = []
+        for sheet, page in share_view(self._view, works, advance):
+            self._folder.write(self.characters[sheet.id], page)
+            sheets.append(sheet)
+        return sheets
 
     def _write_chronicle(self, advance: Callable[[int], None]) -> None:
         """On one page if it fits."""
@@ -107,18 +121,37 @@ class Club:
             yield part
 
     def _write(self, name: str, template: str, **values: object) -> None:
-        page = self._pages.render(template, stamp=self._folder.stamp(name), **values)
-        self._folder.write(name, page)
-        # Jinja leaves cycles that hold all that a page showed, and the command line collects none.
-        gc.collect(0)
+        self._folder.write(name, _render(self._pages, self._folder, name, template, **values))
 
     def _list(self, recaps: list[Recap], name: str) -> None:
         for each in recaps:
             listed = Listed(each.session, each.title, each.played, f"{name}#session-{each.session}")
             self._sessions.setdefault(each.session, listed)
+            self._addresses.setdefault(each.session, listed.address)
 
-    def _address_of(self, session: int) -> str | None:
-        return self._sessions[session].address if session in self._sessions else None
+
+def _character_pages(
+    first: int,
+    private: bool,
+    pages: Pages,
+    folder: Folder,
+    files: dict[str, str],
+    view: View,
+    advance: Advance,
+) -> Iterator[tuple[Sheet, str]]:
+    assert isinstance(view.records, Store)
+    for stream, name in files.items():
+        with view.records.db.atomic():
+            page = character_page_of(view, stream, first, private)
+        yield page.sheet, _render(pages, folder, name, "character", page=page)
+        advance(1)
+
+
+def _render(pages: Pages, folder: Folder, name: str, template: str, **values: object) -> str:
+    page = pages.render(template, stamp=folder.stamp(name), **values)
+    # Jinja leaves cycles that hold all that a page showed, and the command line collects none.
+    gc.collect(0)
+    return page
 
 
 def file_name(name: str, stream: str) -> str:

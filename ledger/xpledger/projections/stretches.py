@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.place import START, Place, session_end, session_start
 from xpledger.history.story import Story
@@ -14,6 +15,7 @@ from xpledger.store.parallel import Advance, cores_for, share_out, unwatched
 from xpledger.store.store import Store
 
 T = TypeVar("T")
+_Work = Callable[[View, Advance], Iterable[T]]
 
 
 class Stretch(Struct, frozen=True):
@@ -61,19 +63,32 @@ def by_stretches(
     if len(firsts) == 1:
         return iter(tell(whole))
     ends = [*(session_end(following - 1) for following in firsts[1:]), whole.until]
-    clock = view.campaign.clock
-    seen_from = (view.story.recorded, view.until, view.label, view.as_recorded, clock)
-    jobs = [partial(_told, tell, seen_from, *bounds) for bounds in zip(firsts, ends, strict=True)]
-    return share_out(store, jobs, whole.advance)
+    works = [partial(_told, tell, *bounds) for bounds in zip(firsts, ends, strict=True)]
+    return share_view(view, works, whole.advance)
 
 
 def _told(
-    tell: Callable[[Stretch], Iterable[T]],
-    seen_from: tuple[int, Place, str, bool, int],
-    first: int,
-    until: Place,
+    tell: Callable[[Stretch], Iterable[T]], first: int, until: Place, view: View, advance: Advance
+) -> Iterable[T]:
+    return tell(Stretch(view, first, until, advance))
+
+
+def share_view(view: View, works: Iterable[_Work[T]], advance: Advance) -> Iterator[T]:
+    """`share_out`, for jobs that each read their own copy of a view."""
+    assert isinstance(view.records, Store)
+    viewpoint = (view.until, view.label, view.as_recorded)
+    jobs = [partial(_on_copy, w, view.story.recorded, viewpoint, view.campaign) for w in works]
+    return share_out(view.records, jobs, advance)
+
+
+def _on_copy(
+    work: _Work[T],
+    recorded: int,
+    viewpoint: tuple[Place, str, bool],
+    campaign: Campaign,
     store: Store,
     advance: Advance,
 ) -> Iterable[T]:
-    view = View(Story(store, seen_from[0]), *seen_from[1:])
-    return tell(Stretch(view, first, until, advance))
+    view = View(Story(store, recorded), *viewpoint)
+    view.campaign = campaign  # The present may have moved on.
+    return work(view, advance)
