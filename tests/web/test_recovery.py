@@ -29,7 +29,7 @@ def test_it_shows_what_the_backup_lacks_and_keeps_what_was_there(referee, sam, l
     then = ledger.receipt()
     ledger.award(3, "ana", note="Too late")
     now, page = ledger.receipt(), offer(referee, backup)
-    assert "It lacks the 1 entry recorded since" in page.text
+    assert "It lacks 1 later entry" in page.text
     assert "Too late" in page.text
     assert ledger.receipt() == now
     for _ in range(2):
