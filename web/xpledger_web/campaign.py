@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _MOST_REMEMBERED, _MOST_UPLOADS = 200, 3
 #: How many characters a page shows.
-PARTY_PAGE = 18
+PARTY_PAGE = 12
 
 
 class Campaign:

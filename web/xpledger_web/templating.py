@@ -57,6 +57,8 @@ def address(path: str, /, **query: Any) -> str:
 
 def here(**changes: Any) -> str:
     """This page's address, with some of its query changed, or taken away by None."""
+    if not (changes or request.query_string):  # Every row of a list asks.
+        return request.path
     return address(request.path, **request.args.to_dict(flat=False) | changes)
 
 

@@ -11,10 +11,10 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Balance, Character, Course
 from xpledger.domain.item import Item, ItemState
 from xpledger.projections.entries import Clock
-from xpledger.rules.chances import chance
+from xpledger.rules.chances import lack_of, percent_of
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
-from xpledger.rules.parts import Severity, Trade
+from xpledger.rules.parts import Severity
 
 
 class Xp(Struct, frozen=True, repr_omit_defaults=True):
@@ -333,9 +333,8 @@ def _item(item: Item, campaign: Campaign) -> ItemView:
 def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChance]:
     rules = campaign.rules
     for skill, level in sorted(character.skills.items()):
+        called = rules.called(skill)
         for name, rule in rules.skills[skill].subskills.items() if skill in rules.skills else ():
-            odds = chance(rules, Trade(skill=skill, subskill=name), level, character.abilities)
-            obstacle = odds.working if odds.percent is None else None
-            yield SubskillChance(
-                rules.called(skill), name, odds.percent, rule.against or None, obstacle
-            )
+            percent = percent_of(rules, rule, level, character.abilities)
+            obstacle = lack_of(rule) if percent is None else None
+            yield SubskillChance(called, name, percent, rule.against or None, obstacle)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xpledger import names
 from xpledger.rules.model import Ruleset
-from xpledger.rules.parts import Trade
+from xpledger.rules.parts import Subskill, Trade
 from xpledger.text import listed
 
 
@@ -46,22 +46,41 @@ def _in_full(rules: Ruleset, trade: Trade) -> str:
     return f"{rules.called(trade.skill)}: {trade.subskill}"
 
 
+def percent_of(rules: Ruleset, rule: Subskill, level: int, scores: Mapping[str, int]) -> int | None:
+    """Before any level that it is against. A sheet has dozens of these, and no use for workings."""
+    if rule.flat:
+        return rule.base
+    percent = rule.base + rules.chances.per_level * level
+    if not rule.half_of:
+        return percent
+    best = _best(rule, scores)
+    return None if best is None else percent + _half(scores[best])
+
+
+def _best(rule: Subskill, scores: Mapping[str, int]) -> str | None:
+    known = (ability for ability in rule.half_of if ability in scores)
+    return max(known, key=scores.__getitem__, default=None)
+
+
+def _half(score: int) -> int:
+    return (score + 1) // 2
+
+
+def lack_of(rule: Subskill) -> str:
+    return f"needs a {listed(rule.half_of, 'or')} score"
+
+
 def chance(
     rules: Ruleset, trade: Trade, level: int, scores: Mapping[str, int], against: int | None = None
 ) -> Chance:
     rule = rules.skills[trade.skill].subskills[trade.subskill]
+    if (percent := percent_of(rules, rule, level, scores)) is None:
+        return Chance(None, lack_of(rule))
     if rule.flat:
-        return Chance(rule.base, f"{rule.base} at any level")
-    percent, terms = rule.base, [str(rule.base)] if rule.base or not rule.half_of else []
-    if rule.half_of:
-        known = [ability for ability in rule.half_of if ability in scores]
-        if not known:
-            return Chance(None, f"needs a {listed(rule.half_of, 'or')} score")
-        best = max(known, key=scores.__getitem__)
-        half = (scores[best] + 1) // 2
-        percent += half
-        terms.append(f"{half} (half of {best} {scores[best]})")
-    percent += rules.chances.per_level * level
+        return Chance(percent, f"{percent} at any level")
+    terms = [str(rule.base)] if rule.base or not rule.half_of else []
+    if best := _best(rule, scores):
+        terms.append(f"{_half(scores[best])} (half of {best} {scores[best]})")
     working = (
         f"{' + '.join(terms)} + {rules.chances.per_level} x {level} ({rules.called(trade.skill)})"
     )
