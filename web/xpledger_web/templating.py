@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -52,7 +52,13 @@ def install(app: Flask) -> None:
 
 def address(path: str, /, **query: Any) -> str:
     fields = as_fields({name: value for name, value in query.items() if value not in ("", None)})
-    return f"{path}?{urlencode(fields)}" if fields else path
+    return f"{path}?{'&'.join(map(_encoded, fields))}" if fields else path
+
+
+@lru_cache(maxsize=1024)
+def _encoded(field: tuple[str, str]) -> str:
+    """The rows of a list have mostly the same ones."""
+    return urlencode([field])
 
 
 def here(**changes: Any) -> str:
