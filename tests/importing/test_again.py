@@ -68,6 +68,17 @@ def test_an_update_is_checked_as_a_whole(party, refused, both):
     assert both() == (1, 1)
 
 
+def test_a_corrected_row_is_not_taken_for_its_neighbour(party):
+    party.import_(write(NOTED, "1,Ana,5,Raid", "1,Ana,-5,Lore", "1,Ana,6,Rescue"))
+    numbers = [row.entry for row in party.statement("ana").rows if row.change]
+    party.import_(write(NOTED, "1,Ana,6,Raid", "1,Ana,-5,Lore", "1,Ana,7,Rescue"), update=True)
+    raid, _, rescue = (row.detail for row in party.statement("ana").rows if row.change)
+    assert [(each.amends, each.summary, each.original_note) for each in (raid, rescue)] == [
+        (numbers[0], "Awarded 6 XP", "Raid"),
+        (numbers[2], "Awarded 7 XP", "Rescue"),
+    ]
+
+
 def test_an_update_corrects_a_purchase(party):
     party.import_(write(f"{LONG},Skill", "1,Ana,20,", "1,Ana,-6,Beam Weapons"))
     rows = ("1,Ana,20,", "1,Ana,-6,Melee Weapons", "2,Ana,-6,Beam Weapons")

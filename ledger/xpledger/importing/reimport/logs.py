@@ -129,7 +129,13 @@ class Comparison:
         def is_due(each: Earlier) -> bool:
             return each.stands and self._is_within(each)
 
-        changed = [pair for slip in _SLIPS for pair in left.pair(*slip, among=is_due)]
+        # Any slip in a row that has kept its place is likelier than one in a row that has moved.
+        changed = [
+            pair
+            for in_place in (True, False)
+            for slip in _SLIPS
+            for pair in left.pair(*slip, among=is_due, in_place=in_place)
+        ]
         self.difference.gone = sorted(filter(is_due, left.entries), key=lambda e: e.entry.origin)
         # Outside the file's own times, it takes more to show that a row is the same one.
         left.entries = [each for each in left.entries if each.stands and not is_due(each)]
