@@ -1,21 +1,18 @@
 """The story of a whole campaign, as it stood once a certain entry had been recorded."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from operator import itemgetter
 from typing import Any
 
-from xpledger import names
-from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored, Remark
 from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
 from xpledger.domain.kinds import Reach, kinds_of, reaching
-from xpledger.domain.place import END, START, Place
+from xpledger.domain.place import END, Place
 from xpledger.domain.world import KnowHow
+from xpledger.history.career import Career
 from xpledger.history.records import Records
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
@@ -44,7 +41,7 @@ class Story:
         self._remarks: dict[str, dict[int, list[Remark]]] = {}
         #: The stream that was last read whole. One page asks for its character's many times.
         self._in_hand: dict[str, list[Entry]] = {}
-        self._know_how: dict[tuple[str, str], list[tuple[Place, KnowHow]]] = {}
+        self._careers: dict[str, Career] = {}
 
     def events(self, stream: str, *only: type[Entry]) -> list[Entry]:
         """A stream in recorded order. With `only`, just those entries and the corrections."""
@@ -132,17 +129,9 @@ class Story:
         return self.timeline.clock_at
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
-        steps = self._know_how.get((stream, skill))
-        if steps is None:
-            steps = self._know_how[stream, skill] = [(START, KnowHow())]
-            character, wanted = Character(id=stream), names.key(skill)
-            for entry in self.of(stream, *reaching(Reach.HELPED)):
-                if names.key(getattr(entry, "skill", skill)) != wanted:
-                    continue
-                entry.apply(character)
-                if (now := KnowHow.of(character, skill)) != steps[-1][1]:
-                    steps.append((entry.place, now))
-        return steps[bisect_left(steps, place, key=itemgetter(0)) - 1][1]
+        if stream not in self._careers:
+            self._careers[stream] = Career(stream, self.of(stream, *reaching(Reach.HELPED)))
+        return self._careers[stream].before(place, skill)
 
     def _known(self, stream: str, stored: list[Entry]) -> list[Entry]:
         return recorded_by(stored, self.recorded) + self.pending.get(stream, [])

@@ -141,6 +141,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     def keep_at_hand(self, streams: int) -> None:
         """Room for a page of each, or every event would cost a page read from the file."""
         if not self._writing:
+            self._spare.is_scanning = True
             self.rows(f"PRAGMA cache_size={min(128 + streams * 5 // 4, _MOST_PAGES)}")
 
     def hold_readers(self) -> None:
@@ -183,7 +184,7 @@ class SQLiteDatabase(Database, SQLiteDatastore):
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
         _check_is_file(self.location, self.label)
-        self._state = None
+        self._state, self._spare.is_scanning = None, False
         try:
             try:
                 if write:

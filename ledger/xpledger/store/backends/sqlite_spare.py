@@ -34,18 +34,21 @@ def settled_state(path: str) -> State | None:
 
 
 class Spare:
-    """It holds no lock, and none of the file's pages."""
+    """It holds no lock, and the file's pages only between two reads of one long scan."""
 
     def __init__(self) -> None:
         self._connection: sqlite3.Connection | None = None
         self._state: State | None = None
+        #: Whether the read in hand is part of a long scan.
+        self.is_scanning = False
 
     def keep(self, connection: sqlite3.Connection, state: State | None) -> bool:
         """Ends the read, if its connection is an ordinary one. `state` is from before it began."""
         with suppress(sqlite3.Error):
             if state and connection.in_transaction and not uses_log(connection):
                 connection.rollback()
-                connection.execute("PRAGMA shrink_memory")
+                if not self.is_scanning:
+                    connection.execute("PRAGMA shrink_memory")
                 self._connection, self._state = connection, state
         return self._connection is connection
 
