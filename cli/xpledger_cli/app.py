@@ -11,7 +11,8 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from xpledger import Ledger, Outcome, Suggestion, Surroundings
+import xpledger
+from xpledger import LedgerReader, Outcome, Suggestion, Surroundings
 from xpledger_cli.command_lines import CommandLines
 from xpledger_cli.render.json import write_json
 from xpledger_cli.render.outcome import show_outcome
@@ -19,6 +20,7 @@ from xpledger_cli.render.progress import ProgressBar
 from xpledger_cli.render.screen import Screen
 
 T = TypeVar("T")
+L = TypeVar("L", bound=LedgerReader)
 
 DEFAULT_CAMPAIGN = "campaign.xpl"
 
@@ -29,7 +31,7 @@ class App(ExitStack):
         super().__init__()
         self.command_lines = lines = CommandLines()
         self.json = False
-        self.recorded = False
+        self.has_opened = self.recorded = False
         #: Whether a bug gives a traceback, which is for programmers and not for the table.
         self.raises_faults = True
         self.screen, self.errors = Screen(sys.stdout, lines), Screen(sys.stderr, lines)
@@ -44,9 +46,19 @@ class App(ExitStack):
         return os.environ.get("XPLEDGER_CAMPAIGN") or DEFAULT_CAMPAIGN
 
     @cached_property
-    def ledger(self) -> Ledger:
+    def ledger(self) -> "xpledger.Ledger":
+        return self._open(xpledger.Ledger)
+
+    @cached_property
+    def reader(self) -> LedgerReader:
+        return self._open(LedgerReader)
+
+    def _open(self, cls: type[L]) -> L:
         self.progress.start()
-        return self.enter_context(Ledger.open(self.campaign, **self.surroundings))
+        opened = cls.open(self.campaign, **self.surroundings)
+        self.push(opened)
+        self.has_opened = True
+        return opened
 
     def show(self, result: T, render: Callable[[Screen, T], None], data: Any = None) -> None:
         """Print a result for people or, under --json, itself or else `data`."""

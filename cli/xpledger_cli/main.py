@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from xpledger import Ledger, Suggestion, XpledgerError, is_url, suggest, without_password
+from xpledger import Suggestion, XpledgerError, is_url, suggest, without_password
 from xpledger_cli.app import App, abandon
 from xpledger_cli.commands import MODULES, TASKS, command_named
 from xpledger_cli.options import EVERYWHERE
@@ -181,8 +181,10 @@ def _refuse_stray_url(arguments: Sequence[str]) -> None:
 
 def _damage(app: App) -> XpledgerError | None:
     """Code that trusts the stored events can fail in any way on ones that were tampered with."""
-    if "ledger" not in vars(app):
+    if not app.has_opened:
         return None
+    from xpledger import Ledger
+
     with suppress(Exception), Ledger.open(app.campaign) as ledger:
         for problem in ledger.verify().problems:
             message = f"The campaign is damaged. {problem.message}"

@@ -1,17 +1,14 @@
 """xpledger: the book of record for tabletop RPG campaigns. Start at `Ledger`."""
 
-from xpledger.commands.base import Surroundings
-from xpledger.commands.club_pages import WrittenPages
-from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
-from xpledger.commands.front_ends import server_connection
-from xpledger.commands.integrity import Recovery, Verification
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import parameters_of
 from xpledger.commands.paging import checked_page
-from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
+from xpledger.commands.queries import LedgerReader
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.importing.outcome import ImportOutcome, TableReading
-from xpledger.ledger import Ledger
 from xpledger.limits import name as checked_name
 from xpledger.names import key as name_key
 from xpledger.names import nearest, starts_a_word
@@ -46,9 +43,34 @@ from xpledger.rules.parts import Method, Severity
 from xpledger.store.backends import is_url, without_password
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import counted, listed, span, without_controls
-from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Happening, Outcome, Refusal
 
+# A command that only reads would spend a tenth of its time importing these, so they wait.
+if TYPE_CHECKING:
+    from xpledger.commands.club_pages import WrittenPages
+    from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
+    from xpledger.commands.front_ends import server_connection
+    from xpledger.commands.integrity import Recovery, Verification
+    from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
+    from xpledger.importing.outcome import ImportOutcome, TableReading
+    from xpledger.ledger import Ledger
+    from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
+else:
+
+    def __getattr__(name: str) -> object:
+        for module in _WAITING if name in __all__ else ():
+            if found := vars(import_module(f"{__name__}.{module}")).get(name):
+                return globals().setdefault(name, found)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+_WAITING = (
+    *("ledger", "commands.club_pages", "commands.exporting", "commands.front_ends"),
+    *("commands.integrity", "commands.setup", "importing.outcome", "writing.options"),
+)
 __all__ = [
     "CREDITS",
     "DEFAULT_RULES",
@@ -75,6 +97,7 @@ __all__ = [
     "InputError",
     "ItemView",
     "Ledger",
+    "LedgerReader",
     "Line",
     "LoadedExport",
     "Log",

@@ -8,7 +8,7 @@ from xpledger.commands.exporting import Exporting
 from xpledger.commands.front_ends import FrontEnds
 from xpledger.commands.importing import Importing
 from xpledger.commands.integrity import Integrity
-from xpledger.commands.queries import Queries
+from xpledger.commands.queries import LedgerReader
 from xpledger.commands.recording import Recording
 from xpledger.commands.reporting import Reporting
 from xpledger.commands.requests import Requests
@@ -30,13 +30,13 @@ class Ledger(
     Amending,
     Undo,
     Rulings,
-    Queries,
     Integrity,
     Importing,
     Exporting,
     Reporting,
     ClubPages,
     FrontEnds,
+    LedgerReader,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

@@ -3,7 +3,7 @@ import pytest
 from tests.support.downtime import kinds
 from tests.support.refusals import findings, listed, refusal
 from tests.support.table import number, soldier
-from xpledger.history.revision import Remedies
+from xpledger.history.remedies import Remedies
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from tests.support.downtime import broken, hypno, item, kinds, patched, technician, timetable
 from tests.support.refusals import error, findings, follow, listed, offered, refusal
 from tests.support.table import number, soldier
-from xpledger.history.revision import Remedies
+from xpledger.history.remedies import Remedies
 
 DAY = 1200
 

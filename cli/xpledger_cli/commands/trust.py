@@ -7,8 +7,8 @@ from xpledger import Ledger, counted, is_url
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import command
-from xpledger_cli.render.audit import show_verification
 from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.verification import show_verification
 
 
 @command("receipt", "receipt")

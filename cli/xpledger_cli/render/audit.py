@@ -1,6 +1,6 @@
-"""The audit, which judges the spending, and the verification, which judges the file."""
+"""The audit, which judges the spending."""
 
-from xpledger import Audit, Blank, Finding, Verification, counted, suggest
+from xpledger import Audit, Blank, Finding, counted, suggest
 from xpledger_cli.render.entries import show_finding
 from xpledger_cli.render.screen import Screen
 
@@ -26,26 +26,6 @@ def show_audit(screen: Screen, audit: Audit) -> None:
         return
     screen.text(f"Every {'other ' if audit.ruled else ''}entry keeps the rules.", "green")
     screen.text("That judges the spending. The verify command judges the file itself.", "dim")
-
-
-def show_verification(screen: Screen, found: Verification) -> None:
-    if not found.problems:
-        entries = counted(found.entries, "entry", "entries")
-        screen.text(f"Sound: the chain of {entries} holds, and every cache agrees.", "green")
-        for receipt in found.receipts:
-            screen.text(f"Receipt {receipt} holds.", "green")
-        if found.absent_private_notes:
-            screen.text(f"This copy lacks {counted(found.absent_private_notes, 'private note')}.")
-        if not found.receipts:
-            screen.text("Only a receipt can show a chain that was cut short or recomputed.", "dim")
-        return
-    screen.text("The campaign does not verify:", "red")
-    for problem in found.problems:
-        screen.text(f"- {problem.message}", indent=2, hang=2)
-    if all(problem.part == "cache" for problem in found.problems):
-        screen.suggest(suggest("The entries are sound. To mend the caches", "rebuild"))
-    elif any(problem.part != "receipt" for problem in found.problems):
-        screen.text("No command can mend this. Go back to a backup that verifies.")
 
 
 def _legality(finding: Finding) -> str:

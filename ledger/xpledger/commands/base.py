@@ -1,17 +1,15 @@
-"""What every group of commands stands on: the open store, the author, the clock and the dice."""
+"""What the commands that write stand on: the author, the clock, the dice and the batch."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Self, TypedDict, Unpack, cast
+from typing import Unpack, cast
 
 from xpledger import limits, names
-from xpledger.domain.dice import Roller
+from xpledger.commands.open_campaign import OpenCampaign, Surroundings
 from xpledger.domain.seal import Seal
-from xpledger.history.view import View
-from xpledger.history.viewpoint import Viewpoint, reject_unknown, resolve
-from xpledger.store.backends.base import Location
+from xpledger.history.viewpoint import reject_unknown
 from xpledger.store.store import Store
 from xpledger.suggestions import Suggestion, rewording
 from xpledger.writing.batch import Batch
@@ -19,40 +17,13 @@ from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOp
 from xpledger.writing.outcome import Refusal
 from xpledger.writing.throws import Throws
 
-#: Called now and then during long work, with what it is, how much is done, and of how much.
-Progress = Callable[[str, int, int], None]
 
-
-class Surroundings(TypedDict, total=False):
-    by: str | None
-    now: Callable[[], datetime]
-    dice: Roller
-    progress: Progress | None
-
-
-class CommandBase:
+class CommandBase(OpenCampaign):
     def __init__(self, store: Store, **surroundings: Unpack[Surroundings]) -> None:
-        reject_unknown(surroundings, Surroundings)
-        self._store = store
+        super().__init__(store, **surroundings)
         self._by = surroundings.get("by")
         self._now = surroundings.get("now", lambda: datetime.now(UTC))
         self._throws = Throws(surroundings.get("dice"))
-        self._progress = surroundings.get("progress")
-
-    @classmethod
-    def open(cls, campaign: Location, **surroundings: Unpack[Surroundings]) -> Self:
-        """Open a campaign file or a `postgresql://` URL. Nothing is ever created."""
-        return cls(Store.open(campaign), **surroundings)
-
-    def close(self) -> None:
-        """Let go of the file or the connection."""
-        self._store.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @contextmanager
     def _batch(
@@ -81,23 +52,6 @@ class CommandBase:
         with self._batch(options, BackdateOptions) as batch:
             batch.backdate(options.get("session"), options.get("before"))
             yield batch
-
-    @contextmanager
-    def _view(self, viewpoint: Viewpoint) -> Iterator[View]:
-        with self._store.db.atomic():
-            yield resolve(self._store, viewpoint)
-
-    def _meter(self, work: str, total: int) -> Callable[[int], None]:
-        """A function to call with each further amount of work that is done."""
-        done = 0
-
-        def advance(amount: int) -> None:
-            nonlocal done
-            done += amount
-            if self._progress:
-                self._progress(work, min(done, total), total)
-
-        return advance
 
     def _author(self, by: str | None) -> str:
         author = by or self._by or os.environ.get("XPLEDGER_USER", "").strip() or _login_name()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
 from eventsourcing.application import Application, LocalNotificationLog
 from msgspec import Struct
 
-from xpledger.commands.base import CommandBase, Surroundings
+from xpledger.commands.base import CommandBase
+from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation
 from xpledger.errors import InputError
 from xpledger.store.backends.base import Location

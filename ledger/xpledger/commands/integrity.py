@@ -7,7 +7,8 @@ from typing import Unpack
 
 from msgspec import Struct
 
-from xpledger.commands.base import CommandBase, Surroundings
+from xpledger.commands.base import CommandBase
+from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import operation
 from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError

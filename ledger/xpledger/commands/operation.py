@@ -6,12 +6,11 @@ from contextlib import suppress
 from decimal import Decimal, localcontext
 from functools import wraps
 from hashlib import sha256
-from typing import Any, ParamSpec, TypeVar, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_args, get_type_hints
 
 import msgspec
 
 from xpledger import limits
-from xpledger.commands.base import CommandBase
 from xpledger.errors import InputError, XpledgerError
 from xpledger.lazy import lazy
 from xpledger.rules.currencies import EXACT
@@ -19,6 +18,9 @@ from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
 from xpledger.suggestions import REWORDED, Blank, Suggestion, retry, suggest
 from xpledger.writing.outcome import Outcome
+
+if TYPE_CHECKING:
+    from xpledger.commands.base import CommandBase
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Unpack
 
 from xpledger import limits, names
-from xpledger.commands.base import CommandBase
+from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import operation
 from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.character import played_by
@@ -30,7 +30,9 @@ from xpledger.store.parallel import Advance, Share, share_out, shares_of
 from xpledger.store.store import Store
 
 
-class Queries(CommandBase):
+class LedgerReader(OpenCampaign):
+    """The part of `Ledger` that gives sheets and history. Alone, it is quicker to import."""
+
     @operation
     def status(self, *, limit: int = 0, offset: int = 0, **viewpoint: Unpack[Viewpoint]) -> Status:
         """The clock, the open disputes, and the party or a page of it: `limit` after `offset`."""

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from xpledger import limits
-from xpledger.commands.base import CommandBase, Surroundings
+from xpledger.commands.base import CommandBase
+from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation, write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.amendment import Changes, given

@@ -136,7 +136,7 @@ def refold(aggregate: A, events: Sequence[Entry]) -> A:
     fold(aggregate, story_of(events))
     aggregate.version = events[-1].originator_version if events else 0
     if isinstance(aggregate, Character):
-        borne = {event.name for event in events if type(event) in NAMINGS}
+        borne = {event.name for event in events if isinstance(event, NAMINGS)}
         aggregate.void_names = tuple(sorted(borne - {aggregate.name, *aggregate.former_names}))
     return aggregate
 

@@ -11,7 +11,8 @@ from itertools import product
 from xpledger.domain.dice import Dice
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.history.asked import alike
-from xpledger.history.revision import Consequences, Failing, Remedies, Revision
+from xpledger.history.remedies import Failing, Remedies
+from xpledger.history.revision import Consequences, Revision
 from xpledger.history.trail import trail_of
 from xpledger.history.walk import Walk
 

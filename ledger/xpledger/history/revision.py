@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,25 +9,14 @@ from msgspec.structs import replace
 from xpledger.domain.character import DUE
 from xpledger.domain.dice import Dice
 from xpledger.domain.entry import Entry, recast
-from xpledger.domain.faults import Fault
 from xpledger.domain.features.balances import Spending
 from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
 from xpledger.history.asked import question_of, rulings_in
 from xpledger.history.bookmark import Bookmark
+from xpledger.history.remedies import Failing, Remedies
 from xpledger.history.story import Story
-
-
-class Remedies(NamedTuple):
-    """What the referee allows for typed entries. They work in this order."""
-
-    reprice: bool = False
-    cascade: bool = False
-    ruling: bool = False
-
-
-Failing = tuple[Entry, tuple[Fault, ...]]
 
 
 class Consequences(Struct):

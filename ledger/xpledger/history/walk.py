@@ -26,7 +26,8 @@ from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.world import KnowHow
 from xpledger.history.asked import question_of
 from xpledger.history.derived_entries import DerivedEntries
-from xpledger.history.revision import Consequences, Failing, Remedies, Revision, waiting_since
+from xpledger.history.remedies import Failing, Remedies
+from xpledger.history.revision import Consequences, Revision, waiting_since
 from xpledger.history.timeline import Timeline
 from xpledger.history.typed_entries import TypedEntries, retimed
 from xpledger.rules.calendar import Days

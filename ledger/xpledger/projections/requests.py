@@ -16,7 +16,7 @@ from xpledger.domain.world import World
 from xpledger.errors import InputError
 from xpledger.history.bookmark import situation_of
 from xpledger.history.present import Present
-from xpledger.history.revision import Failing
+from xpledger.history.remedies import Failing
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View

@@ -24,7 +24,8 @@ from xpledger.history.bookmark import Bookmark, situation_of
 from xpledger.history.draft import Draft
 from xpledger.history.kept_rolls import KeptRolls
 from xpledger.history.present import Present
-from xpledger.history.revision import Remedies, Revision, waiting_since
+from xpledger.history.remedies import Remedies
+from xpledger.history.revision import Revision, waiting_since
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.rules.model import Ruleset

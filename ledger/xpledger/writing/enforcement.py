@@ -8,7 +8,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.rulings import FindingsNoted, RulingMade
-from xpledger.history.revision import Remedies
+from xpledger.history.remedies import Remedies
 from xpledger.projections.audit import Finding, finding_of
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.writing.outcome import LISTED, Refusal

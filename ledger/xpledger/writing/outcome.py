@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from xpledger.errors import XpledgerError
-from xpledger.history.revision import Remedies
+from xpledger.history.remedies import Remedies
 from xpledger.projections.audit import Finding
 from xpledger.projections.entries import Clock, EntryView
 from xpledger.projections.sheet import Change

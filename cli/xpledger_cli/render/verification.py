@@ -1,0 +1,24 @@
+"""The verification, which judges the file."""
+
+from xpledger import Verification, counted, suggest
+from xpledger_cli.render.screen import Screen
+
+
+def show_verification(screen: Screen, found: Verification) -> None:
+    if not found.problems:
+        entries = counted(found.entries, "entry", "entries")
+        screen.text(f"Sound: the chain of {entries} holds, and every cache agrees.", "green")
+        for receipt in found.receipts:
+            screen.text(f"Receipt {receipt} holds.", "green")
+        if found.absent_private_notes:
+            screen.text(f"This copy lacks {counted(found.absent_private_notes, 'private note')}.")
+        if not found.receipts:
+            screen.text("Only a receipt can show a chain that was cut short or recomputed.", "dim")
+        return
+    screen.text("The campaign does not verify:", "red")
+    for problem in found.problems:
+        screen.text(f"- {problem.message}", indent=2, hang=2)
+    if all(problem.part == "cache" for problem in found.problems):
+        screen.suggest(suggest("The entries are sound. To mend the caches", "rebuild"))
+    elif any(problem.part != "receipt" for problem in found.problems):
+        screen.text("No command can mend this. Go back to a backup that verifies.")

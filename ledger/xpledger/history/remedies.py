@@ -1,0 +1,16 @@
+"""The ways in which a correction may deal with the entries that rest on it."""
+
+from typing import NamedTuple
+
+from xpledger.domain.entry import Entry
+from xpledger.domain.faults import Fault
+
+Failing = tuple[Entry, tuple[Fault, ...]]
+
+
+class Remedies(NamedTuple):
+    """What the referee allows for typed entries. They work in this order."""
+
+    reprice: bool = False
+    cascade: bool = False
+    ruling: bool = False
