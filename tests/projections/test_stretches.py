@@ -82,6 +82,19 @@ def test_the_terminal_differs_only_in_its_columns(saga, share, xp, line):
     assert xp(line).out.split() == alone
 
 
+def test_an_audit_with_pupils_and_findings(saga, share):
+    for pupil, teacher in [("Eve", "Dee"), ("Fay", "Eve"), ("Gus", "Bo")]:
+        saga.character_add(pupil, psa="military", skills=["melee", "medical"])
+        saga.train_start(pupil, "melee", method="teacher", teacher=teacher, ruling="For once")
+    alone = saga.audit()
+    share()
+    assert saga.audit() == alone
+    assert {"Eve", "Fay", "Gus"} <= {finding.character for finding in alone.ruled}
+    circles = saga._store.indexes.circles()
+    dee, fay, gus = (circles[saga.sheet(name).id] for name in ("Dee", "Fay", "Gus"))
+    assert dee == fay != gus
+
+
 def test_a_folder_of_pages(saga, share, monkeypatch):
     def pages_in(folder):
         saga.report_all(folder, private=True)

@@ -26,7 +26,7 @@ from xpledger.projections.statement import Statement, statement_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
-from xpledger.store.parallel import Advance, Share, share_out, shares_of
+from xpledger.store.parallel import Advance, cores_for, in_runs, share_out
 from xpledger.store.store import Store
 
 
@@ -197,7 +197,13 @@ class LedgerReader(OpenCampaign):
             advance = self._meter("Auditing", entries)
             if name is not None:
                 return audit_of([audit_streams(view, [view.find(name)], advance)], view)
-            jobs = [partial(_audit_share, entries, view.until, each) for each in shares_of(entries)]
+            streams, cores = self._store.streams(), cores_for(entries)
+            if cores > 1:  # A teacher's stream is read by each core that has one of their pupils.
+                circles = self._store.indexes.circles()
+                streams.sort(key=lambda stream: circles.get(stream, stream))
+            jobs = [
+                partial(_audit_share, entries, view.until, run) for run in in_runs(streams, cores)
+            ]
             return audit_of(list(share_out(self._store, jobs, advance)), view)
 
     @operation
@@ -224,7 +230,6 @@ class LedgerReader(OpenCampaign):
 
 
 def _audit_share(
-    recorded: int, until: Place, share: Share, store: Store, advance: Advance
+    recorded: int, until: Place, streams: list[str], store: Store, advance: Advance
 ) -> Iterator[Checked]:
-    view = View(Story(store, recorded), until)
-    yield audit_streams(view, filter(share.holds, store.streams()), advance)
+    yield audit_streams(View(Story(store, recorded), until), streams, advance)

@@ -83,7 +83,8 @@ MOVABLE = ("place", "character")
 
 
 def kinds_of(*classes: type[Entry]) -> tuple[str, ...]:
-    return tuple(name for name, kind in KINDS.items() if issubclass(kind.event, classes))
+    wanted = set(classes)
+    return tuple(name for name, kind in KINDS.items() if not wanted.isdisjoint(kind.event.__mro__))
 
 
 def reaching(reach: Reach) -> list[type[Entry]]:

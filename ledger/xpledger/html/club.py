@@ -20,7 +20,7 @@ from xpledger.projections.extent import TooLarge
 from xpledger.projections.retelling import Recap, Retelling, in_parts
 from xpledger.projections.sheet import Sheet
 from xpledger.projections.stretches import share_view
-from xpledger.store.parallel import Advance, cores_for
+from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
 
 INDEX = "index.html"
@@ -75,11 +75,10 @@ class Club:
 
     def _write_characters(self, advance: Advance) -> list[Sheet]:
         streams, cores = list(self.characters), cores_for(self._view.story.recorded)
-        cuts = [len(streams) * part // cores for part in range(cores + 1)]
         tell = partial(_character_pages, self._first, self._private, self._pages, self._folder)
         works = [
-            partial(tell, {stream: self.characters[stream] for stream in streams[low:high]})
-            for low, high in pairwise(cuts)
+            partial(tell, {stream: self.characters[stream] for stream in run})
+            for run in in_runs(streams, cores)
         ]
         sheets = []
         for sheet, page in share_view(self._view, works, advance):

@@ -89,7 +89,8 @@ def audit_streams(view: View, streams: Iterable[str], advance: Callable[[int], N
 
 
 def audit_of(shares: list[Checked], view: View) -> Audit:
-    placed = sorted((each for share in shares for each in share.found), key=lambda each: each[0])
+    found = (each for share in shares for each in share.found)
+    placed = sorted(found, key=lambda each: (each[0], each[1].character_id or ""))
     return Audit(
         [finding for _, finding in placed if finding.ruling_entry is None],
         [finding for _, finding in placed if finding.ruling_entry is not None],

@@ -156,6 +156,20 @@ class Indexes:
     def helped_by(self, stream: str) -> list[str]:
         return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))
 
+    def circles(self) -> dict[str, str]:
+        """For those who teach or repair for one another, one stream that stands for them all."""
+        leaders: dict[str, str] = {}
+
+        def leader_of(stream: str) -> str:
+            while (next_up := leaders.setdefault(stream, stream)) != stream:
+                leaders[stream], stream = leaders[next_up], next_up
+            return stream
+
+        pairs = "SELECT DISTINCT helper, stream FROM entries WHERE helper IS NOT NULL"
+        for helper, stream in self._db.rows(pairs):
+            leaders[leader_of(stream)] = leader_of(helper)
+        return {stream: leader_of(stream) for stream in leaders}
+
     def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
         sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
         return self._column(sql, packed(place), *kinds)

@@ -51,6 +51,10 @@ def shares_of(entries: int) -> list[Share]:
     return [Share(part, count) for part in range(count)]
 
 
+def in_runs(items: list[T], count: int) -> list[list[T]]:
+    return [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
+
+
 def unwatched(done: int) -> None:
     """The `Advance` of work whose progress nobody sees."""
 
