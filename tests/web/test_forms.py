@@ -313,3 +313,33 @@ def test_a_character_without_skills_is_asked_for_them(referee, ledger):
     form = [(k, v) for k, v in page.forms[0][1] if k != "skills"]
     referee.post("/do/character_add", [*form, ("skills", "beam"), ("skills", "melee")])
     assert ledger.sheet("dee").skills == {"Beam Weapons": 1, "Melee Weapons": 1}
+
+
+def test_every_write_that_is_one_button_is_understood(referee, ledger, ids):
+    ledger.train_start("ana", "beam", method="teacher", teacher="tess")
+    entries = (f"/entries/{each.number}" for each in ledger.log(all=True).entries)
+    screens = ("/", "/downtime", "/requests", "/audit", "/campaign/rules", *entries)
+    pages = [referee.get(address) for address in (*screens, f"/characters/{ids['Ana']}")]
+    buttons = {
+        (path, str([each for each in fields if each[0] not in ("key", "back")])): (path, fields)
+        for page in pages
+        for form in re.findall('<form [^>]*class="single".*?</form>', page.html, re.DOTALL)
+        for path, fields in page.forms
+        if path.startswith("/do/") and dict(fields)["key"] in form
+    }
+    assert {"/do/advance", "/do/undo", "/do/void"} <= {path for path, _ in buttons}
+    for path, fields in buttons.values():
+        before, reply = ledger.receipt(), referee.post(path, fields)
+        assert reply.status < 500
+        assert "is not a" not in reply.text, (path, fields)
+        if ledger.receipt() != before:
+            ledger.undo(force=True)
+
+
+def test_the_clock_advances_to_what_is_due_and_by_each_example(referee, ledger):
+    ledger.train_start("ana", "beam", method="teacher", teacher="tess")
+    ends, page = ledger.sheet("ana").training.ends, referee.get("/downtime")
+    referee.post("/do/advance", page.form("/do/advance", str(ends.minutes)))
+    assert (ledger.status().clock, ledger.sheet("ana").training) == (ends, None)
+    for example in re.search(r"(9\w+), (\w+) or (\w+)", page.html).groups():
+        assert referee.do("advance", duration=example).status == 200

@@ -170,7 +170,9 @@ def as_fields(arguments: Mapping[str, Any]) -> Fields:
     """The fields that `from_fields` reads as these arguments."""
     fields = []
     for name, value in arguments.items():
-        if isinstance(value, Mapping):
+        if type(value) is str:  # Nearly all, and a page has a link on every row.
+            fields.append((name, value))
+        elif isinstance(value, Mapping):
             fields += [
                 (name, key) if each is None else (f"{name}.{key}", _text(each))
                 for key, each in value.items()

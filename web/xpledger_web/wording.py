@@ -99,7 +99,7 @@ _LABELS = {
     "credits": "{Money}",
     "date": "Day of play",
     "drop": "No longer favoured|One on each line.",
-    "duration": "How long|Such as 90m, 6h or 3d.",
+    "duration": "How long|Such as 90min, 6h or 3d.",
     "entries": "Entries|A number, or a range such as 12-15, on each line.",
     "entry": "Entry",
     "except_": "Leaving out|One name on each line.",
