@@ -35,6 +35,9 @@ class Records(Protocol):
     def corrections(self, stream: str) -> list[Entry]:
         """A stream's corrections and amendments, in recorded order."""
 
+    def corrected_between(self, first: int, last: int) -> list[str]:
+        """The streams that have a correction or an amendment among a run of entries."""
+
     def disputes(self) -> list[Entry]:
         """Every opening and settling of a dispute, in recorded order."""
 

@@ -21,6 +21,7 @@ from xpledger.rules.model import Ruleset
 
 #: Below this many entries, a batch is quicker to read whole than to find a way round.
 LARGE_BATCH = 1_000
+_RECENT = 200
 
 
 class Story:
@@ -77,6 +78,16 @@ class Story:
 
     def stands(self, event: Entry) -> bool:
         return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
+
+    def is_plainly_standing(self, event: Entry) -> bool:
+        """A list of the latest entries need not read every character's older corrections."""
+        is_recent = self.recorded - _RECENT < event.number <= self.recorded
+        return is_recent and event.originator_id not in self._lately_corrected
+
+    @lazy
+    def _lately_corrected(self) -> set[str]:
+        stored = self.records.corrected_between(self.recorded - _RECENT, self.recorded)
+        return {*stored, *self.pending}
 
     def undone_runs(self, event: Entry) -> list[tuple[int, int]]:
         """If an event is of a large batch that is undone, the runs of it that nobody restored."""

@@ -108,6 +108,8 @@ def trail_of(story: Story, entry: Entry) -> Trail:
 
 
 def status_of(story: Story, event: Entry) -> EntryStatus:
+    if story.is_plainly_standing(event):
+        return "standing"
     corrections = story.corrections(event.originator_id)
     if event.amends or event.number in corrections.latest:
         return trail_of(story, event).status(event)

@@ -141,9 +141,10 @@ class View:
             until = min(until, session_end(self.story.last_session))
         unwanted = selection["unwanted"] = []
         seen: set[str] = set()
-        judges = cache(self.story.corrections)
+        judges, is_plain = cache(self.story.corrections), self.story.is_plainly_standing
+        is_latest = selection.get("backwards")
         for event in self.records.placed(start, until, **selection):
-            if judges(event.originator_id).stands(event):
+            if (is_latest and is_plain(event)) or judges(event.originator_id).stands(event):
                 yield event
             elif event.batch not in seen:
                 seen.add(event.batch)

@@ -192,6 +192,11 @@ class Indexes:
         sql = f"SELECT topic, state {_EVENTS} AND stream = ? AND corrects = 1 ORDER BY number"
         return decode(self._db.rows(sql, stream))
 
+    def corrected_between(self, first: int, last: int) -> list[str]:
+        # As an expression, so that neither database goes through every correction there is.
+        sql = "SELECT stream FROM entries WHERE number BETWEEN ? AND ? AND corrects + 0 = 1"
+        return self._column(sql, first, last)
+
     def disputes(self) -> list[Entry]:
         return decode(
             self._db.rows(f"SELECT topic, state {_EVENTS} AND {_DISPUTES} ORDER BY number")

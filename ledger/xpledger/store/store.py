@@ -149,6 +149,9 @@ class Store(CampaignApplication):
     def corrections(self, stream: str) -> list[Entry]:
         return self.indexes.corrections(stream)
 
+    def corrected_between(self, first: int, last: int) -> list[str]:
+        return self.indexes.corrected_between(first, last)
+
     def disputes(self) -> list[Entry]:
         return self.indexes.disputes()
 
