@@ -26,7 +26,7 @@ class Comparison(NamedTuple):
 
 def compare(location: str, campaign_id: str, file: Upload) -> Comparison:
     """Refuses anything but a sound backup of this campaign, to which its logins belong."""
-    with _on_disk(file) as path, Ledger.open(path) as backup:
+    with on_disk(file) as path, Ledger.open(path) as backup:
         if backup.campaign_id() != campaign_id:
             raise InputError("other-campaign", f"{file.name} is a backup of another campaign.")
         for problem in backup.verify().problems:
@@ -44,7 +44,7 @@ def compare(location: str, campaign_id: str, file: Upload) -> Comparison:
 
 
 def recover(location: str, file: Upload) -> Recovery:
-    with _on_disk(file) as path:
+    with on_disk(file) as path:
         return Ledger.recover(location, path)
 
 
@@ -55,10 +55,10 @@ def receipt_of(location: str) -> str:
 
 
 @contextmanager
-def _on_disk(file: Upload) -> Iterator[Path]:
+def on_disk(file: Upload) -> Iterator[Path]:
     """An error about it names the upload, and not where the server put it."""
     with tempfile.TemporaryDirectory(prefix="xpledger-") as folder:
-        path = Path(folder) / "backup.xpl"
+        path = Path(folder, "backup.xpl").resolve()
         path.write_bytes(file.content)
         try:
             yield path

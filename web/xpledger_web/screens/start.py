@@ -1,7 +1,6 @@
 """Before a campaign is open: the list of those in the folder, and the ways to make one."""
 
 import io
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from threading import Timer
@@ -16,6 +15,7 @@ from xpledger_web.desktop import Desktop
 from xpledger_web.failures import status_of
 from xpledger_web.lobby import PATH
 from xpledger_web.login import LoggedOut, spent_link
+from xpledger_web.recovery import on_disk
 from xpledger_web.screens.importing import uploaded
 from xpledger_web.shelf import Shelved
 from xpledger_web.templating import address
@@ -128,17 +128,12 @@ def _load(location: str, file: Upload) -> None:
     if not file.content.startswith(b"SQLite format 3"):
         Ledger.create_from(location, io.BytesIO(file.content))
         return
-    with tempfile.TemporaryDirectory(prefix="xpledger-") as folder:
-        backup = Path(folder, "backup.xpl").resolve()
-        backup.write_bytes(file.content)
-        try:
-            if is_url(location):
-                Ledger.recover(location, backup)
-            else:  # Unlike `recover`, this never takes another file's place.
-                with Ledger.open(backup) as ledger:
-                    ledger.backup(location)
-        except StoreError as error:
-            raise InputError(error.code, error.message.replace(str(backup), file.name)) from None
+    with on_disk(file) as backup:
+        if is_url(location):
+            Ledger.recover(location, backup)
+        else:  # Unlike `recover`, this never takes another file's place.
+            with Ledger.open(backup) as ledger:
+                ledger.backup(location)
 
 
 def _is_there(location: str) -> bool:
