@@ -90,9 +90,8 @@ def test_an_audit_with_pupils_and_findings(saga, share):
     share()
     assert saga.audit() == alone
     assert {"Eve", "Fay", "Gus"} <= {finding.character for finding in alone.ruled}
-    circles = saga._store.indexes.circles()
-    dee, fay, gus = (circles[saga.sheet(name).id] for name in ("Dee", "Fay", "Gus"))
-    assert dee == fay != gus
+    dee, fay, gus = (saga.sheet(name).id for name in ("Dee", "Fay", "Gus"))
+    assert saga._store.indexes.circles([dee, gus, fay]) == [[dee, fay], [gus]]
 
 
 def test_a_folder_of_pages(saga, share, monkeypatch):

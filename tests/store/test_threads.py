@@ -89,8 +89,8 @@ def test_a_reader_s_helpers_do_not_queue_behind_a_rebuild_that_waits_for_that_re
         return share_out(*arguments)
 
     monkeypatch.setattr(parallel, "WORTH_SHARING", 0)
-    for module in ("integrity", "queries"):
-        monkeypatch.setattr(f"xpledger.commands.{module}.share_out", once_a_rebuild_is_waiting)
+    for module in ("commands.integrity", "projections.stretches"):
+        monkeypatch.setattr(f"xpledger.{module}.share_out", once_a_rebuild_is_waiting)
     with (
         Ledger.open(location) as ledger,
         Ledger.open(location) as other,

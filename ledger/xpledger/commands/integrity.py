@@ -1,8 +1,8 @@
 """Receipts, verification, rebuilding, backups and recovery."""
 
 import os
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Unpack
 
 from msgspec import Struct
@@ -16,9 +16,9 @@ from xpledger.store import verification
 from xpledger.store.backends import is_url
 from xpledger.store.backends.base import Location
 from xpledger.store.chain import Receipt
-from xpledger.store.parallel import Share, share_out, shares_of
+from xpledger.store.parallel import Advance, Job, Share, share_out, shares_of
 from xpledger.store.store import Store
-from xpledger.store.verification import Evidence, Problem
+from xpledger.store.verification import Evidence, Inspection, Problem
 from xpledger.suggestions import Blank, Suggestion, suggest
 
 _GO_BACK = suggest("To go back to a backup", "recover", path=Blank.FILE)
@@ -116,14 +116,18 @@ class Integrity(CommandBase):
 
         store = self._store
         entries = verification.last_sealed(store) or 0
-        advance = self._meter("Verifying", entries)
-        jobs = [partial(verification.inspect, share) for share in shares_of(entries)]
-        evidence = Evidence(store, share_out(store, jobs, advance))
-        # The database checks its own pages on another core, while this one follows the chain.
+        first, *others = [partial(verification.inspect, share) for share in shares_of(entries)]
         with ThreadPoolExecutor(1) as pool:
-            intact = pool.submit(store.db.is_intact)
-            found = _verified(store, evidence, receipts)
-            if not found.problems and not intact.result():
+            is_intact = cache(partial(pool.submit, store.db.is_intact))
+
+            def own_share(store: Store, advance: Advance) -> Iterator[Inspection]:
+                yield from first(store, advance)
+                is_intact()  # The database checks its own pages while we follow the chain.
+
+            jobs: list[Job[Inspection]] = [own_share, *others]
+            shared = share_out(store, jobs, self._meter("Verifying", entries))
+            found = _verified(store, Evidence(store, shared), receipts)
+            if not found.problems and not is_intact().result():
                 message = "The database's own indexes or pages do not agree with its tables."
                 found.problems.append(Problem("cache", None, message))
         return found

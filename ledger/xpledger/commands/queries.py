@@ -1,8 +1,7 @@
 """Reports. None of them writes, and most take a viewpoint."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
-from functools import partial
 from typing import Unpack
 
 from xpledger import limits, names
@@ -12,12 +11,10 @@ from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.character import played_by
 from xpledger.domain.features.players import PlayerSet
 from xpledger.domain.kinds import KINDS
-from xpledger.domain.place import Place
 from xpledger.errors import InputError
-from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint, check_session
-from xpledger.projections.audit import Audit, Checked, audit_of, audit_streams
+from xpledger.projections.audit import Audit, audit_of
 from xpledger.projections.log import Dispute, EntryDetail, Log, detail_of, disputes_of, log_of
 from xpledger.projections.quote import ChanceView, Offers, Quote, chance_of, offers_of, quote_of
 from xpledger.projections.replay import Replay
@@ -26,8 +23,6 @@ from xpledger.projections.statement import Statement, statement_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
-from xpledger.store.parallel import Advance, cores_for, in_runs, share_out
-from xpledger.store.store import Store
 
 
 class LedgerReader(OpenCampaign):
@@ -193,18 +188,8 @@ class LedgerReader(OpenCampaign):
     def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
         """Check the whole story, or one character's, against the rules then in force."""
         with self._view(viewpoint) as view:
-            entries = view.story.recorded
-            advance = self._meter("Auditing", entries)
-            if name is not None:
-                return audit_of([audit_streams(view, [view.find(name)], advance)], view)
-            streams, cores = self._store.streams(), cores_for(entries)
-            if cores > 1:  # A teacher's stream is read by each core that has one of their pupils.
-                circles = self._store.indexes.circles()
-                streams.sort(key=lambda stream: circles.get(stream, stream))
-            jobs = [
-                partial(_audit_share, entries, view.until, run) for run in in_runs(streams, cores)
-            ]
-            return audit_of(list(share_out(self._store, jobs, advance)), view)
+            advance = self._meter("Auditing", view.story.recorded)
+            return audit_of(view, None if name is None else view.find(name), advance)
 
     @operation
     def dispute_list(
@@ -227,9 +212,3 @@ class LedgerReader(OpenCampaign):
         if session and check_session(session, self._store.campaign().session) > view.until[0]:
             raise InputError("usage", "The first game session cannot be later than the last.")
         return session
-
-
-def _audit_share(
-    recorded: int, until: Place, streams: list[str], store: Store, advance: Advance
-) -> Iterator[Checked]:
-    yield audit_streams(View(Story(store, recorded), until), streams, advance)

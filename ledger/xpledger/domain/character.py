@@ -2,7 +2,8 @@
 
 from typing import Self
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.domain.aggregate import Aggregate
@@ -165,10 +166,12 @@ class Character(Aggregate, kw_only=True, tag="character"):
         }
 
     def copy(self) -> Self:
-        copied = structs.replace(self)
-        for field, value in zip(self.__struct_fields__, structs.astuple(self), strict=True):
-            if type(value) is dict:
-                setattr(copied, field, value.copy())
-        for key, balance in self.balances.items():
-            copied.balances[key] = structs.replace(balance)
+        """It shares nothing that an entry can change."""
+        copied = replace(self)
+        copied.balances = {key: replace(each) for key, each in self.balances.items()}
+        copied.former_names, copied.awards = self.former_names.copy(), self.awards.copy()
+        copied.skills, copied.spellings = self.skills.copy(), self.spellings.copy()
+        copied.abilities, copied.items = self.abilities.copy(), self.items.copy()
+        copied.courses = self.courses.copy()
+        copied.requests = None if self.requests is None else self.requests.copy()
         return copied

@@ -136,9 +136,13 @@ def refold(aggregate: A, events: Sequence[Entry]) -> A:
     fold(aggregate, story_of(events))
     aggregate.version = events[-1].originator_version if events else 0
     if isinstance(aggregate, Character):
-        borne = {event.name for event in events if isinstance(event, NAMINGS)}
+        borne = set(names_borne(events))
         aggregate.void_names = tuple(sorted(borne - {aggregate.name, *aggregate.former_names}))
     return aggregate
+
+
+def names_borne(events: Iterable[Entry]) -> list[str]:
+    return [e.name for e in events if type(e) is CharacterCreated or type(e) is CharacterRenamed]
 
 
 def catch_up(aggregate: Aggregate, events: Iterable[Entry]) -> bool:

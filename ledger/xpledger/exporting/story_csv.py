@@ -14,7 +14,7 @@ from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
 from xpledger.projections.sheet import Terms
-from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
+from xpledger.rules.currencies import CREDITS, XP, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.text import without_controls
 
@@ -42,7 +42,7 @@ def story_csv(run: ExportRun) -> Iterator[bytes]:
         *["Private note"] * run.private,
     ]
     # Without the mark, Excel reads the file in the computer's old code page.
-    yield BOM_UTF8 + csv.writer(_Line).writerow(map(_text, columns)).encode()
+    yield BOM_UTF8 + f"{','.join(map(_text, columns))}\r\n".encode()
     yield from story_as(partial(_rows, first, others, timed), run, view, totals=True)
 
 
@@ -54,35 +54,35 @@ def _rows(
     view: View,
     movements: Iterable[Movement],
 ) -> Iterator[str]:
-    narrate, line = Narrator.of(view), csv.writer(_Line).writerow
+    narrate = Narrator.of(view)
     played = {start.session: start.played for start in view.story.timeline.sessions}
     for entry, after, moved in movements:
         told = narrate(entry)
         note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
         row = [
-            told.number,
-            told.session,
+            str(told.number),
+            str(told.session),
             _text(told.clock.reading),
             _text(told.character),
             told.kind,
             _text(told.summary),
-            *_figures(after, moved, first),
+            _figures(after, moved, first),
             _text(told.working),
             _text(note),
             _text(told.by),
             _time_of(told.recorded_at),
-            told.amends,
+            str(told.amends) if told.amends else "",
             _text(reason),
-            told.played or played.get(told.session),
+            _text(told.played or played.get(told.session)),
         ]
         if others:
-            row += _figures(after, moved, others)
+            row.append(_figures(after, moved, others))
         if not timed:
             del row[2]
         if run.private:
             row.append(_text(run.private_text(view.story, entry)))
         run.written.entries += 1
-        yield line(row)
+        yield ",".join(row) + "\r\n"
 
 
 @lru_cache(maxsize=1)
@@ -97,22 +97,21 @@ def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
         yield from (title, f"Available {title}" if key == XP else f"{one} balance")
 
 
-def _figures(
-    after: Character | None, moved: dict[str, Balance], currencies: list[str]
-) -> list[Amount | None]:
-    if after is None:
-        return [None, None] * len(currencies)
-    figures: list[Amount | None] = []
+def _figures(after: Character | None, moved: dict[str, Balance], currencies: list[str]) -> str:
+    """Two cells for each currency: what moved, and the balance."""
+    cells = []
     for key in currencies:
-        change, balance = moved.get(key), after.balances.get(key)
-        figures += (
-            (tidy(change.available) or None) if change else None,
-            tidy(balance.available) if balance else 0,
-        )
-    return figures
+        change, balance = moved.get(key), after and after.balances.get(key)
+        total = tidy(balance.available) if balance else 0 if after else ""
+        cells.append(f"{(change and tidy(change.available)) or ''},{total}")
+    return ",".join(cells)
 
 
 @lru_cache(maxsize=8192)
 def _text(text: str | None) -> str:
-    """An apostrophe goes before whatever a spreadsheet would take for a formula."""
-    return _FORMULA.sub(lambda found: f"{found[0]}'", without_controls(text or ""))
+    """One cell. An apostrophe goes before whatever a spreadsheet would take for a formula.
+
+    `csv` is slow to quote, and the same few texts come round again and again.
+    """
+    safe = _FORMULA.sub(lambda found: f"{found[0]}'", without_controls(text or ""))
+    return safe and str(csv.writer(_Line).writerow([safe])).removesuffix("\r\n")

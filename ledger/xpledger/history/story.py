@@ -49,7 +49,8 @@ class Story:
         if stream not in self._in_hand:
             if only:
                 return self._known(stream, self.records.stream(stream, kinds_of(Correction, *only)))
-            self._in_hand = {stream: self.records.stream(stream)}
+            self._in_hand.clear()  # First, so that the new events can have the same memory.
+            self._in_hand[stream] = self.records.stream(stream)
         events = self._known(stream, self._in_hand[stream])
         return [e for e in events if e.corrects or isinstance(e, only)] if only else events
 

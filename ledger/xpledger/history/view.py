@@ -15,7 +15,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.characters import CharacterRetired
-from xpledger.domain.fold import NAMINGS, fold
+from xpledger.domain.fold import NAMINGS, fold, names_borne
 from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import END, START, Place, session_end
 from xpledger.domain.selection import Selection
@@ -127,7 +127,7 @@ class View:
             rows = self.records.names() if long else self.records.names_of(stream)
             self._names.update({row.stream: row.name for row in rows if row.is_current})
         if stream not in self._names:
-            borne = (e.name for e in self.story.events(stream, *NAMINGS) if isinstance(e, NAMINGS))
+            borne = iter(names_borne(self.story.events(stream, *NAMINGS)))
             self._names[stream] = self._named(stream, self.until).name or next(borne, "")
         return self._names[stream]
 

@@ -1,7 +1,9 @@
 """The whole story, checked against the rules then in force. It reads no cache."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 
 from msgspec import Struct
 
@@ -15,6 +17,9 @@ from xpledger.domain.kinds import summary
 from xpledger.domain.place import Place
 from xpledger.history.view import View
 from xpledger.projections.entries import Row
+from xpledger.projections.stretches import share_view
+from xpledger.store.parallel import Advance, cores_for, in_runs
+from xpledger.store.store import Store
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -44,7 +49,7 @@ class Audit(Struct, frozen=True):
     viewpoint: str
 
 
-class Checked(Struct):
+class _Checked(Struct):
     """The audit of some of the streams."""
 
     found: list[tuple[Place, Finding]] = []
@@ -76,27 +81,41 @@ def finding_of(
     )
 
 
-def audit_streams(view: View, streams: Iterable[str], advance: Callable[[int], None]) -> Checked:
-    share = Checked()
-    for stream in streams:
-        events = view.story.events(stream)
-        story = story_of(events)
-        share.checked += bisect_right(story, view.until, key=by_place)
-        if failing := list(view.story.faults(stream, story, view.until)):
-            share.found += _findings(view, stream, events, story, failing)
-        advance(len(events))
-    return share
-
-
-def audit_of(shares: list[Checked], view: View) -> Audit:
-    found = (each for share in shares for each in share.found)
-    placed = sorted(found, key=lambda each: (each[0], each[1].character_id or ""))
+def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
+    """Of one stream, or of them all."""
+    store = view.records
+    assert isinstance(store, Store)
+    streams, cores = ([only], 1) if only else (store.streams(), cores_for(view.story.recorded))
+    if cores > 1:  # A teacher's stream is read by each core that has one of their pupils.
+        streams = list(chain.from_iterable(store.indexes.circles(streams)))
+    works = [partial(_audited, run) for run in in_runs(streams, cores)]
+    checked, placed = 0, []
+    for share in share_view(view, works, advance):
+        checked += share.checked
+        placed += share.found
+    placed.sort(key=lambda each: (each[0], each[1].character_id or ""))
     return Audit(
         [finding for _, finding in placed if finding.ruling_entry is None],
         [finding for _, finding in placed if finding.ruling_entry is not None],
-        sum(share.checked for share in shares),
+        checked,
         view.label,
     )
+
+
+def _audited(streams: list[str], view: View, advance: Advance) -> Iterator[_Checked]:
+    share = _Checked()
+    for stream in streams:
+        advance(_audit_stream(view, stream, share))
+    yield share
+
+
+def _audit_stream(view: View, stream: str, share: _Checked) -> int:
+    """Gives the number of events. They are freed before the next are read, which is quicker."""
+    story = story_of(events := view.story.events(stream))
+    share.checked += bisect_right(story, view.until, key=by_place)
+    if failing := list(view.story.faults(stream, story, view.until)):
+        share.found += _findings(view, stream, events, story, failing)
+    return len(events)
 
 
 def _findings(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
@@ -14,7 +15,7 @@ from xpledger.domain.features.rulings import RulingMade
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import BalanceView, Change, Difference
 from xpledger.projections.statement import Line
-from xpledger.rules.currencies import Amount, tidy
+from xpledger.rules.currencies import Amount, figure, tidy
 from xpledger.rules.prices import sum_in_words
 from xpledger.text import after, counted, span
 
@@ -174,8 +175,9 @@ def change_lines(change: Change) -> Iterator[tuple[str, str]]:
             yield each.what, _move(each)
 
 
+@lru_cache(maxsize=8192)
 def value_in_words(value: Amount | str | None) -> str:
-    return (value or "none") if value is None or type(value) is str else f"{value:,}"
+    return (value or "none") if value is None or type(value) is str else figure(value)
 
 
 def _fact(difference: Difference) -> str:

@@ -43,6 +43,10 @@ class _Sheets(Struct):
     opening: dict[str, Character] = {}
     closing: dict[str, Character] = {}
 
+    def open(self, character: Character) -> Character:
+        self.opening[character.id], self.closing[character.id] = character.copy(), character
+        return character
+
 
 class Replay:
     """Iterate once for the chapters, which are read as you go. Then ask for `net`."""
@@ -98,12 +102,10 @@ def _chapters(
                 yield chapter
                 chapter = replace(chapter, part=chapter.part + 1, entries=(told := []))
             if (stream := entry.originator_id) != campaign:
+                character = states.get(stream) or sheets.open(stretch.opening(stream))
                 if stream not in before:
-                    if stream not in states:
-                        states[stream] = sheets.opening[stream] = stretch.opening(stream)
-                    before[stream] = states[stream]
-                    states[stream] = before[stream].copy()
-                entry.apply(states[stream])
+                    before[stream] = character.copy()
+                entry.apply(character)
             elif isinstance(entry, SessionStarted):
                 chapter = replace(chapter, title=entry.title, played=entry.played)
             if entry.told and (only or not entry.is_copy):

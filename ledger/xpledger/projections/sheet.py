@@ -5,7 +5,7 @@ from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Balance, Character, Course
@@ -221,8 +221,9 @@ def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> 
         yield "Name", old.name, new.name, "name"
         yield from _paired("own", _own(old, rules), _own(new, rules))
     for key in {**rules.all_currencies, **new.balances, **old.balances}:
-        if old.balances.get(key) != new.balances.get(key):
-            yield from _balances(rules.currency(key), old.balance(key), new.balance(key))
+        was, is_now = old.balances.get(key, _NOTHING), new.balances.get(key, _NOTHING)
+        if was != is_now:
+            yield from _balances(rules.currency(key), was, is_now)
     if rules.thresholds or then.rules.thresholds:
         levels = then.rules.level_at(old.balance().earned), rules.level_at(new.balance().earned)
         yield "Level", *levels, "level"
@@ -233,7 +234,7 @@ def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> 
             yield rules.called(name), old.skills.get(name), new.skills.get(name), "skill"
     if old.abilities != new.abilities:
         yield from sorted(_paired("ability", old.abilities, new.abilities), key=itemgetter(0))
-    if old.items != new.items or (old.items and not (same_days and _at_rest(old, then, now))):
+    if old.items != new.items or not (same_days and _at_rest(old, then, now)):
         yield from _paired("item", _conditions(old, then), _conditions(new, now))
 
 
@@ -241,6 +242,7 @@ def _paired(part: Part, old: Mapping[str, Value], new: Mapping[str, Value]) -> I
     return ((what, old.get(what), new.get(what), part) for what in {**new, **old})
 
 
+_NOTHING = Balance()
 _particulars = attrgetter("name", "psa", "favoured", "retired", "race", "player")
 
 
@@ -256,14 +258,14 @@ def _own(character: Character, rules: Ruleset) -> dict[str, Value]:
 
 def _balances(currency: Currency, old: Balance, new: Balance) -> list[_Pair]:
     """XP is what tables argue about, so its totals are given too."""
-    title, available = currency.title, (tidy(old.available), tidy(new.available))
+    title, was, is_now = currency.title, tidy(old.available), tidy(new.available)
     if currency.key != XP:
-        return [(title, *available, "own")]
-    totals = zip(Balance.__struct_fields__, astuple(old), astuple(new), strict=True)
-    return [
-        (f"{title} available", *available, "balance"),
-        *[(f"{title} {total}", tidy(a), tidy(b), "total") for total, a, b in totals if a != b],
-    ]
+        return [(title, was, is_now, "own")]
+    pairs: list[_Pair] = [(f"{title} available", was, is_now, "balance")]
+    for total in Balance.__struct_fields__:
+        if (was := getattr(old, total)) != (is_now := getattr(new, total)):
+            pairs.append((f"{title} {total}", tidy(was), tidy(is_now), "total"))
+    return pairs
 
 
 def _training(character: Character, campaign: Campaign, rules: Ruleset) -> str | None:
@@ -274,8 +276,10 @@ def _training(character: Character, campaign: Campaign, rules: Ruleset) -> str |
 
 def _at_rest(character: Character, then: Campaign, now: Campaign) -> bool:
     """Whether no repair ends between two moments."""
-    ends = [item.repair_ends for item in character.items.values()]
-    return max(ends) <= min(then.clock, now.clock)
+    for item in character.items.values():
+        if item.repair_ends > then.clock or item.repair_ends > now.clock:
+            return False
+    return True
 
 
 def _conditions(character: Character, campaign: Campaign) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What characters earn and spend. Amounts are exact: whole numbers or decimals, never floats."""
 
 from decimal import Context, Decimal
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -58,7 +59,12 @@ class Currency(Struct, frozen=True):
         return tidy(units.scaleb(-self.places, EXACT))
 
     def written(self, amount: Amount) -> str:
-        return f"{amount if type(amount) is int else tidy(amount):,} {self.unit}"
+        return f"{figure(amount)} {self.unit}"
+
+
+@lru_cache(maxsize=8192)
+def figure(amount: Amount) -> str:
+    return f"{tidy(amount):,}"
 
 
 def tidy(amount: Amount) -> Amount:

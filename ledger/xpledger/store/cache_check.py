@@ -14,7 +14,7 @@ from xpledger.store.indexes import entry_rows
 from xpledger.store.mapper import OLD_SNAPSHOTS, Snapshot, readable
 from xpledger.store.store import Store
 
-_PAGE = 8192
+_PAGE = 1024
 
 
 class CacheCheck:

@@ -28,7 +28,7 @@ _TABLES = {
         PRIMARY KEY (fact, figure, stream)""",
 }
 _ORDERS = {
-    "entries_by_place": "entries (place, number, stream, kind, author)",
+    "entries_by_place": "entries (place, number, stream, kind, author, version)",
     "entries_correcting": "entries (stream, number) WHERE corrects = 1",
     "entries_helped": "entries (helper) WHERE helper IS NOT NULL",
     "entries_disputing": f"entries (number) WHERE {_DISPUTES}",
@@ -37,7 +37,7 @@ _ORDERS = {
 # CROSS JOIN makes SQLite go from the index to the events, and never the other way.
 _EVENTS = """FROM entries CROSS JOIN stored_events
     WHERE originator_id = stream AND originator_version = version"""
-_LARGEST_PAGE = 512
+_LARGEST_PAGE = 256
 _MOST_RUNS = 200
 
 _author_key = lru_cache(maxsize=1024)(names.key)
@@ -156,8 +156,8 @@ class Indexes:
     def helped_by(self, stream: str) -> list[str]:
         return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))
 
-    def circles(self) -> dict[str, str]:
-        """For those who teach or repair for one another, one stream that stands for them all."""
+    def circles(self, streams: Iterable[str]) -> list[list[str]]:
+        """Some streams, grouped so that those who teach or repair for one another are together."""
         leaders: dict[str, str] = {}
 
         def leader_of(stream: str) -> str:
@@ -168,7 +168,10 @@ class Indexes:
         pairs = "SELECT DISTINCT helper, stream FROM entries WHERE helper IS NOT NULL"
         for helper, stream in self._db.rows(pairs):
             leaders[leader_of(stream)] = leader_of(helper)
-        return {stream: leader_of(stream) for stream in leaders}
+        circles: dict[str, list[str]] = {}
+        for stream in streams:
+            circles.setdefault(leader_of(stream), []).append(stream)
+        return list(circles.values())
 
     def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
         sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
@@ -229,7 +232,8 @@ class Indexes:
             if len(rows) < size:
                 return
             resume, position = f"({columns}) {onward} ({marks})", rows[-1][2:]
-            size = min(size * 4, _LARGEST_PAGE)
+            size = min(size * 2, _LARGEST_PAGE)
+            del rows  # So that the next can have the same memory, which is quicker.
 
     def _column(self, sql: str, *values: object) -> list[str]:
         return [row[0] for row in self._db.rows(sql, *values)]

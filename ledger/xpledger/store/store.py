@@ -38,7 +38,7 @@ _REPLIES = """
     CREATE TABLE replies (author text NOT NULL, write_key text NOT NULL, request text NOT NULL,
         outcome {blob} NOT NULL, PRIMARY KEY (author, write_key))
 """
-_PAGE = 4096
+_PAGE = 1024
 
 
 class Store(CampaignApplication):

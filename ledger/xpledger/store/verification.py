@@ -1,7 +1,9 @@
 """Proving a campaign sound: the chain from the events alone, then every cache against them."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
+from struct import iter_unpack
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -29,10 +31,10 @@ class Problem(Struct, frozen=True):
 
 
 class Inspection(Struct):
-    """What one stream gave: each event's number and digest, and any problems."""
+    """What one stream gave: its events' numbers, their digests end to end, and any problems."""
 
-    numbers: list[int] = []
-    digests: list[bytes] = []
+    numbers: Sequence[int] = ()
+    digests: bytes = b""
     private: dict[str, int] = {}
     problems: list[Problem] = []
 
@@ -43,13 +45,17 @@ def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection
 
     last = last_sealed(store) or 2**62
     streams, caches = store.streams(), CacheCheck(store, share.holds)
-    for stream in filter(share.holds, streams):
+
+    def inspected(stream: str) -> Inspection:
         problems: list[Problem] = []
         events, digests = _read(store, stream, last, problems)
         private = {event.private: event.number for event in events if event.private}
-        yield Inspection(list(map(by_number, events)), digests, private, worst_first(problems))
         caches.expect(stream, events)
         advance(len(events))
+        numbers = array("q", map(by_number, events))
+        return Inspection(numbers, b"".join(digests), private, worst_first(problems))
+
+    yield from map(inspected, filter(share.holds, streams))
     caches.compare(streams, lambda stream: _read(store, stream, last, [])[0])
     stale = [Problem("cache", n, f"{it} does not agree with the events.") for n, it in caches.stale]
     yield Inspection(problems=worst_first(stale))
@@ -65,7 +71,8 @@ class Evidence:
         self.private: dict[str, int] = {}
         self.problems: list[Problem] = []
         for each in inspections:
-            for number, digest in zip(each.numbers, each.digests, strict=True):
+            own = iter_unpack("32s", each.digests)
+            for number, (digest,) in zip(each.numbers, own, strict=True):
                 if number < size:
                     digests[number] += digest
             self.private |= each.private

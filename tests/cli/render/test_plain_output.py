@@ -32,7 +32,7 @@ def test_long_names_and_notes_keep_within_80_columns(ledger, xp, name):
 
 def test_a_note_cannot_command_the_terminal_or_forge_a_line():
     written = io.StringIO()
-    screen, text = Screen(written, CommandLines()), "a\x1b[2J\nb\u202e"
+    screen, text = Screen.of(written, CommandLines()), "a\x1b[2J\nb\u202e"
     screen.text(text, margin=screen.cell(text, 0), aside=text)
     screen.table([[text]], "<")
     assert written.getvalue().count("a\\x1b[2J b\\u202e") == 4
@@ -45,7 +45,7 @@ def test_a_terminal_gets_colour_unless_it_is_refused(monkeypatch, no_color, show
     monkeypatch.setenv("TERM", "xterm")
     reader, writer = pty.openpty()
     with open(reader, "rb"), open(writer, "w", buffering=1) as terminal:
-        Screen(terminal, CommandLines()).text("No", "red")
+        Screen.of(terminal, CommandLines()).text("No", "red")
         assert os.read(reader, 100).strip() == shown
 
 
