@@ -34,7 +34,7 @@ class App(ExitStack):
         self.has_opened = self.recorded = False
         #: Whether a bug gives a traceback, which is for programmers and not for the table.
         self.raises_faults = True
-        self.screen, self.errors = Screen(sys.stdout, lines), Screen(sys.stderr, lines)
+        self.screen, self.errors = Screen.of(sys.stdout, lines), Screen.of(sys.stderr, lines)
         self.progress = ProgressBar()
         self.callback(self.progress.stop)
         self.surroundings: Surroundings = {"progress": self.progress, **(surroundings or {})}

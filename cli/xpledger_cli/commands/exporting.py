@@ -12,7 +12,7 @@ from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import PRIVATE, command
 from xpledger_cli.render.exports import export_notices
-from xpledger_cli.render.json import in_runs
+from xpledger_cli.render.json import encoded_runs
 from xpledger_cli.render.screen import Screen
 from xpledger_cli.render.terminal import is_terminal
 
@@ -66,7 +66,7 @@ def _show(app: App, format: ExportFormat, private: bool) -> Export:
         export = app.ledger.export(format, file, private=private)
         file.seek(0)
         lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in file)
-        app.show(lines, _show_lines, {**asdict(export), "lines": in_runs(lines)})
+        app.show(lines, _show_lines, {**asdict(export), "lines": encoded_runs(lines)})
     return export
 
 

@@ -21,7 +21,7 @@ from xpledger_cli.options import (
 )
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
-from xpledger_cli.render.json import in_runs
+from xpledger_cli.render.json import encoded_runs
 from xpledger_cli.render.markdown import show_recap
 from xpledger_cli.render.statement import show_statement
 from xpledger_cli.render.terminal import is_terminal
@@ -40,7 +40,7 @@ from xpledger_cli.render.terminal import is_terminal
 def log(app: App, **options: Any) -> None:
     """List the entries of the story."""
     told = app.reader.log(**options)
-    data = asdict(told) | {"entries": partial(told.told_by, in_runs)}
+    data = asdict(told) | {"entries": partial(told.told_by, encoded_runs)}
     app.show(told, partial(show_log, everything=options["all"]), data)
 
 
@@ -73,7 +73,7 @@ def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
     told = app.reader.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
-    sessions = partial(told.told_by, partial(in_runs, length=1))
+    sessions = partial(told.told_by, partial(encoded_runs, length=1))
     data = {"sessions": sessions, "net": told.net, "viewpoint": told.viewpoint}
     render = show_recap if format_ == "markdown" else show_replay
     app.show(told, partial(render, pause=pause), data)

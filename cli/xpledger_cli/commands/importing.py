@@ -9,7 +9,7 @@ from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import CORRECTING, command, pairs
 from xpledger_cli.render.importing import show_import
-from xpledger_cli.render.json import in_runs
+from xpledger_cli.render.json import encoded_runs
 
 
 @command(
@@ -57,6 +57,6 @@ def import_(app: App, map: list[str], **options: Any) -> None:
     """
     outcome = app.ledger.import_(map=pairs(map, "--map"), **options)
     app.recorded = bool(outcome.count) and not outcome.dry_run
-    entries = in_runs(app.ledger.imported_entries(outcome))
+    entries = encoded_runs(app.ledger.imported_entries(outcome))
     app.show(outcome, show_import, asdict(outcome) | {"entries": entries})
     app.warn(*outcome.notices, *outcome.suggestions)

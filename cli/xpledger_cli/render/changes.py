@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from xpledger import Change, change_lines
-from xpledger_cli.render.screen import Cell, Screen
+from xpledger_cli.render.columns import Cell
+from xpledger_cli.render.screen import Screen
 
 
 def show_changes(screen: Screen, changes: Sequence[Change]) -> None:

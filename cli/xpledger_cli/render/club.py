@@ -1,8 +1,10 @@
 """Requests and tables."""
 
 from xpledger import RequestView, TableView, look_of, moment, suggest
+from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.entries import headline, particulars, show_numbered, told
-from xpledger_cli.render.screen import Cell, Screen, Toned
+from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.tones import Toned
 
 
 def show_requests(screen: Screen, requests: list[RequestView]) -> None:

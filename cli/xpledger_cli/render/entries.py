@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from xpledger import EntryView, Finding, Look, look_of, purchases_joined, signature_of
-from xpledger_cli.render.screen import Screen, Tone, Toned, inert
-from xpledger_cli.render.wrapping import width_of
+from xpledger_cli.render.columns import GAP, Column
+from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.tones import Tone, Toned
 
 _NUMBER = 5
 #: A longer name runs into its entry's text, and so leaves the others room.
@@ -35,12 +36,14 @@ class Listing:
 
     def __init__(self, screen: Screen, entries: Sequence[EntryView], *others: str) -> None:
         self._screen = screen
-        self._digits = _digits(str(max((entry.number for entry in entries), default=0)))
-        names = {*others, *(entry.character for entry in entries if entry.character)}
-        widths = {name: width_of(inert(name)) for name in names}
-        fitting = {name: width for name, width in widths.items() if width <= _LONGEST_NAME}
-        self._widest = max(fitting.values(), default=0)
-        self._names = {name: screen.cell(name, self._widest, tone="bold") for name in fitting}
+        self._digits = _digits(str(max([entry.number for entry in entries], default=0)))
+        names = list(filter(None, {*others, *[entry.character for entry in entries]}))
+        widths = dict(zip(names, Column(names).widths, strict=True))
+        fitting = [name for name in names if widths[name] <= _LONGEST_NAME]
+        self._widest = max(map(widths.__getitem__, fitting), default=0)
+        column = Column([(name, "bold") for name in fitting])
+        laid = column.laid_out(self._widest, "<", screen.paint)
+        self._names = dict(zip(fitting, laid, strict=True))
 
     def show(self, entry: EntryView, signed: bool = False) -> None:
         look = look_of(entry)
@@ -56,12 +59,13 @@ class Listing:
         self, number: str, name: str | None, text: str, tone: Tone = "plain", aside: str = ""
     ) -> int:
         """Gives the column at which the text began."""
-        margin, indent = self._screen.cell(number, self._digits, ">", "cyan"), self._digits + 2
+        margin = self._screen.paint(number.rjust(self._digits), "cyan") + GAP
+        indent = self._digits + 2
         if name in self._names:
-            margin, indent = margin + self._names[name], indent + self._widest + 2
+            margin, indent = f"{margin}{self._names[name]}{GAP}", indent + self._widest + 2
         elif name:
             text = f"{name}: {text}"
-        self._screen.text(text, tone, indent, margin=margin, aside=aside)
+        self._screen.text(text, tone, indent, 0, margin, aside)
         return indent
 
 

@@ -20,6 +20,7 @@ from xpledger import (
     suggest,
 )
 from xpledger_cli.render.changes import show_changes
+from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.entries import (
     Listing,
     headline,
@@ -27,7 +28,8 @@ from xpledger_cli.render.entries import (
     show_entries,
     show_numbered,
 )
-from xpledger_cli.render.screen import Cell, Draft, Screen, Tone, Toned
+from xpledger_cli.render.screen import Draft, Screen
+from xpledger_cli.render.tones import Tone, Toned
 
 #: A log may never fit in memory, so its columns are fitted to this many entries at a time.
 _PAGE = 500
@@ -136,9 +138,11 @@ def show_chapters(
 def _chapter_pages(
     screen: Draft, show: _ChapterLayout, chapters: Iterable[Chapter]
 ) -> Iterator[tuple[bool, str]]:
-    for chapter in chapters:
+    def page_of(chapter: Chapter) -> tuple[bool, str]:
         show(screen, chapter)
-        yield chapter.part == 1, screen.take()
+        return chapter.part == 1, screen.take()
+
+    return map(page_of, chapters)
 
 
 def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:

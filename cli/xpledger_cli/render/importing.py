@@ -1,8 +1,9 @@
 """What an import understood, and what it did."""
 
 from xpledger import ImportOutcome, counted
+from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.outcome import show_waived
-from xpledger_cli.render.screen import Cell, Screen
+from xpledger_cli.render.screen import Screen
 
 
 def show_import(screen: Screen, outcome: ImportOutcome) -> None:

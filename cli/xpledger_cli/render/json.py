@@ -20,7 +20,7 @@ def _encode(value: object) -> bytes:
         return json.dumps(msgspec.to_builtins(value)).encode()
 
 
-def in_runs(items: Iterable[object], length: int = 500) -> Iterator[bytes]:
+def encoded_runs(items: Iterable[object], length: int = 500) -> Iterator[bytes]:
     items = iter(items)
     while run := list(islice(items, length)):
         yield _encode(run)[1:-1]
@@ -29,7 +29,7 @@ def in_runs(items: Iterable[object], length: int = 500) -> Iterator[bytes]:
 def write_json(data: object) -> None:
     """A value may be a function, to call once the values before it are written.
 
-    A long list may come as an iterator of the runs that `in_runs` gives.
+    A long list may come as an iterator of the runs that `encoded_runs` gives.
     """
     fields = data if isinstance(data, Mapping) else msgspec.structs.asdict(data)  # type: ignore[arg-type]
     separator = b"{"

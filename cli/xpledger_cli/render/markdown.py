@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from xpledger import Change, Chapter, Passage, Replay, in_words, look_of, passages_of
 from xpledger_cli.render.entries import particulars
 from xpledger_cli.render.history import show_chapters
-from xpledger_cli.render.screen import Screen, inert
+from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.tones import inert
 
 _MARKUP = r"[\\`*_~|\[\]<>#&$]"
 # A chat finds mentions, links and emoji after it has read the markdown, so a backslash does not

@@ -1,7 +1,8 @@
 """A ruleset, as a referee would look it up."""
 
 from xpledger import CREDITS, XP, Method, Ruleset, ShippedRules, counted, price_list
-from xpledger_cli.render.screen import Cell, Screen
+from xpledger_cli.render.columns import Cell
+from xpledger_cli.render.screen import Screen
 
 
 def show_shipped(screen: Screen, shipped: list[ShippedRules]) -> None:

@@ -11,7 +11,8 @@ from xpledger import (
     sum_of,
 )
 from xpledger_cli.render.entries import particulars, stated
-from xpledger_cli.render.screen import Screen, Tone, Toned
+from xpledger_cli.render.screen import Screen
+from xpledger_cli.render.tones import Tone, Toned
 
 
 def show_statement(screen: Screen, statement: Statement) -> None:
