@@ -1,10 +1,14 @@
+import ast
+import inspect
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 import xpledger
 from tests.support.table import soldier
+from xpledger import Ledger
 
 
 def test_every_public_name_can_be_found():
@@ -14,13 +18,38 @@ def test_every_public_name_can_be_found():
         from xpledger import Batch  # noqa: F401
 
 
-def test_a_command_that_only_reads_imports_nothing_that_writes(ledger):
+def test_a_name_that_waits_is_the_one_that_type_checkers_see():
+    tree = ast.parse(inspect.getsource(xpledger))
+    (waiting,) = (node.body for node in tree.body if isinstance(node, ast.If))
+    for statement in waiting:
+        for name in (alias.name for alias in statement.names):
+            assert getattr(xpledger, name) is getattr(import_module(statement.module), name)
+
+
+def test_a_ledger_on_demand_has_every_method(location, ledger):
+    public = [name for name in dir(Ledger) if not name.startswith("_") and name != "open"]
+    with xpledger.open_on_demand(location) as lazy:
+        for name in filter(lambda name: inspect.ismethod(getattr(ledger, name)), public):
+            assert getattr(lazy, name).__func__ is getattr(ledger, name).__func__, name
+        assert lazy.status() == ledger.status()
+        assert not hasattr(lazy, "award_nothing")
+
+
+@pytest.mark.parametrize(
+    ("lines", "unneeded"),
+    [
+        (["sheet ana", "log", "audit"], "xpledger.writing.batch"),
+        (["award 5 ana", "award 5 ana", "undo", "advance 1d"], "xpledger.projections.log"),
+    ],
+)
+def test_an_everyday_command_imports_only_what_it_needs(ledger, lines, unneeded):
     soldier(ledger)
-    script = """if True:
+    ledger.session_start("First night")
+    script = f"""if True:
         import sys
         from xpledger_cli.main import main
-        assert main(["sheet", "ana"]) == main(["log"]) == main(["audit"]) == 0
-        print({"xpledger.ledger", "xpledger.writing.batch"} & {*sys.modules})
+        assert not any(main(line.split()) for line in {lines})
+        print(set(sys.modules).intersection(["xpledger.ledger", "{unneeded}"]))
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert done.stdout.split()[-1] == b"set()"

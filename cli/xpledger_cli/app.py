@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeVar
 import click
 
 import xpledger
-from xpledger import LedgerReader, Outcome, Suggestion, Surroundings
+from xpledger import Outcome, Suggestion, Surroundings, open_on_demand
 from xpledger_cli.command_lines import CommandLines
 from xpledger_cli.render.json import write_json
 from xpledger_cli.render.outcome import show_outcome
@@ -20,7 +20,6 @@ from xpledger_cli.render.progress import ProgressBar
 from xpledger_cli.render.screen import Screen
 
 T = TypeVar("T")
-L = TypeVar("L", bound=LedgerReader)
 
 DEFAULT_CAMPAIGN = "campaign.xpl"
 
@@ -47,15 +46,8 @@ class App(ExitStack):
 
     @cached_property
     def ledger(self) -> "xpledger.Ledger":
-        return self._open(xpledger.Ledger)
-
-    @cached_property
-    def reader(self) -> LedgerReader:
-        return self._open(LedgerReader)
-
-    def _open(self, cls: type[L]) -> L:
         self.progress.start()
-        opened = cls.open(self.campaign, **self.surroundings)
+        opened = open_on_demand(self.campaign, **self.surroundings)
         self.push(opened)
         self.has_opened = True
         return opened

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from xpledger import LedgerReader, XpledgerError, name_key, starts_a_word, subskill_names
+import xpledger
+from xpledger import XpledgerError, name_key, starts_a_word, subskill_names
 from xpledger_cli.app import App
 
 if TYPE_CHECKING:
@@ -17,11 +18,11 @@ if TYPE_CHECKING:
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 
-def _offering(choices: Callable[[LedgerReader, click.Context], Iterable[str]]) -> Completer:
+def _offering(choices: Callable[["xpledger.Ledger", click.Context], Iterable[str]]) -> Completer:
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
         try:
             with ctx.find_root().ensure_object(App) as app:
-                keys = {name: name_key(name) for name in choices(app.reader, ctx)}
+                keys = {name: name_key(name) for name in choices(app.ledger, ctx)}
         except XpledgerError:
             return []
         wanted = name_key(typed)
@@ -55,12 +56,12 @@ def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[Compl
     return click.Path().shell_complete(ctx, param, typed)
 
 
-def _known_subskills(ledger: LedgerReader, ctx: click.Context) -> list[str]:
+def _known_subskills(ledger: "xpledger.Ledger", ctx: click.Context) -> list[str]:
     known, rules = ledger.sheet(ctx.params["name"]).skills, ledger.rules_show()
     return [name for name, trade in subskill_names(rules) if rules.called(trade.skill) in known]
 
 
-def _traits(ledger: LedgerReader, ctx: click.Context) -> Iterator[str]:
+def _traits(ledger: "xpledger.Ledger", ctx: click.Context) -> Iterator[str]:
     """Those of the rules, and the open ones of the character who has been named."""
     rules = ledger.rules_show()
     for name, trait in rules.skills.items():

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import parameters_of
 from xpledger.commands.paging import checked_page
-from xpledger.commands.queries import LedgerReader
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.limits import name as checked_name
 from xpledger.names import key as name_key
 from xpledger.names import nearest, starts_a_word
-from xpledger.projections.audit import Audit, Finding
+from xpledger.on_demand import open_on_demand
 from xpledger.projections.entries import EntryView
-from xpledger.projections.log import Dispute, EntryDetail, Log
+from xpledger.projections.findings import Finding
 from xpledger.projections.presentation import (
     Detail,
     Look,
@@ -27,15 +26,7 @@ from xpledger.projections.presentation import (
     signature_of,
     sum_of,
 )
-from xpledger.projections.price_list import price_list
-from xpledger.projections.quote import ChanceView, Offers, Quote, Way
-from xpledger.projections.recap import Passage, in_words, passages_of
-from xpledger.projections.replay import Chapter, Replay
-from xpledger.projections.requests import RequestView
 from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance, Terms
-from xpledger.projections.statement import Line, Statement
-from xpledger.projections.status import GameSession, Status
-from xpledger.projections.tables import TableView
 from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
@@ -45,7 +36,7 @@ from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import counted, listed, span, without_controls
 from xpledger.writing.outcome import Happening, Outcome, Refusal
 
-# A command that only reads would spend a tenth of its time importing these, so they wait.
+# A short command needs few of these, so each is imported when it is first asked for.
 if TYPE_CHECKING:
     from xpledger.commands.club_pages import WrittenPages
     from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
@@ -54,12 +45,23 @@ if TYPE_CHECKING:
     from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
     from xpledger.importing.outcome import ImportOutcome, TableReading
     from xpledger.ledger import Ledger
+    from xpledger.projections.audit import Audit
+    from xpledger.projections.log import Dispute, EntryDetail, Log
+    from xpledger.projections.price_list import price_list
+    from xpledger.projections.quote import ChanceView, Offers, Quote, Way
+    from xpledger.projections.recap import Passage, in_words, passages_of
+    from xpledger.projections.replay import Chapter, Replay
+    from xpledger.projections.requests import RequestView
+    from xpledger.projections.statement import Line, Statement
+    from xpledger.projections.status import GameSession, Status
+    from xpledger.projections.tables import TableView
     from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 else:
 
     def __getattr__(name: str) -> object:
-        for module in _WAITING if name in __all__ else ():
-            if found := vars(import_module(f"{__name__}.{module}")).get(name):
+        for module, names in _WAITING.items():
+            if name in names.split():
+                found = getattr(import_module(f"{__name__}.{module}"), name)
                 return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
@@ -67,10 +69,26 @@ else:
         return sorted({*globals(), *__all__})
 
 
-_WAITING = (
-    *("ledger", "commands.club_pages", "commands.exporting", "commands.front_ends"),
-    *("commands.integrity", "commands.setup", "importing.outcome", "writing.options"),
-)
+_WAITING = {
+    "commands.club_pages": "WrittenPages",
+    "commands.exporting": "Export ExportFormat LoadedExport",
+    "commands.front_ends": "server_connection",
+    "commands.integrity": "Recovery Verification",
+    "commands.setup": "DEFAULT_RULES ShippedRules",
+    "importing.outcome": "ImportOutcome TableReading",
+    "ledger": "Ledger",
+    "projections.audit": "Audit",
+    "projections.log": "Dispute EntryDetail Log",
+    "projections.price_list": "price_list",
+    "projections.quote": "ChanceView Offers Quote Way",
+    "projections.recap": "Passage in_words passages_of",
+    "projections.replay": "Chapter Replay",
+    "projections.requests": "RequestView",
+    "projections.statement": "Line Statement",
+    "projections.status": "GameSession Status",
+    "projections.tables": "TableView",
+    "writing.options": "BackdateOptions CorrectionOptions WriteOptions",
+}
 __all__ = [
     "CREDITS",
     "DEFAULT_RULES",
@@ -97,7 +115,6 @@ __all__ = [
     "InputError",
     "ItemView",
     "Ledger",
-    "LedgerReader",
     "Line",
     "LoadedExport",
     "Log",
@@ -143,6 +160,7 @@ __all__ = [
     "name_key",
     "nearest",
     "news_of",
+    "open_on_demand",
     "parameters_of",
     "passages_of",
     "price_list",

@@ -6,15 +6,16 @@ from xpledger.commands.corrections import Correcting
 from xpledger.commands.downtime import Downtime
 from xpledger.commands.exporting import Exporting
 from xpledger.commands.front_ends import FrontEnds
+from xpledger.commands.history import History
 from xpledger.commands.importing import Importing
 from xpledger.commands.integrity import Integrity
-from xpledger.commands.queries import LedgerReader
 from xpledger.commands.recording import Recording
 from xpledger.commands.reporting import Reporting
 from xpledger.commands.requests import Requests
 from xpledger.commands.rulings import Rulings
 from xpledger.commands.sessions import Sessions
 from xpledger.commands.setup import Setup
+from xpledger.commands.sheets import Sheets
 from xpledger.commands.tables import Tables
 from xpledger.commands.undo import Undo
 
@@ -36,7 +37,8 @@ class Ledger(
     Reporting,
     ClubPages,
     FrontEnds,
-    LedgerReader,
+    Sheets,
+    History,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

@@ -23,7 +23,7 @@ from xpledger_cli.options import (
     group,
     pairs,
 )
-from xpledger_cli.render.history import show_disputes
+from xpledger_cli.render.disputes import show_disputes
 
 _force = click.option("--force", is_flag=True, help="Even if it was another author's.")
 _entry = click.argument("entry", type=int, metavar="N")

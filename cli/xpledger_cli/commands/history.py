@@ -39,7 +39,7 @@ from xpledger_cli.render.terminal import is_terminal
 @click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
 def log(app: App, **options: Any) -> None:
     """List the entries of the story."""
-    told = app.reader.log(**options)
+    told = app.ledger.log(**options)
     data = asdict(told) | {"entries": partial(told.told_by, encoded_runs)}
     app.show(told, partial(show_log, everything=options["all"]), data)
 
@@ -48,7 +48,7 @@ def log(app: App, **options: Any) -> None:
 @click.argument("entry", type=int, metavar="N")
 def show(app: App, **options: Any) -> None:
     """One entry in full, with its corrections and disputes."""
-    app.show(app.reader.show(**options), show_detail)
+    app.show(app.ledger.show(**options), show_detail)
 
 
 @command(
@@ -71,7 +71,7 @@ def show(app: App, **options: Any) -> None:
 )
 def replay(app: App, step: bool, format_: str, **options: Any) -> None:
     """Tell the history, game session by game session."""
-    told = app.reader.replay(**options)
+    told = app.ledger.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
     sessions = partial(told.told_by, partial(encoded_runs, length=1))
     data = {"sessions": sessions, "net": told.net, "viewpoint": told.viewpoint}
@@ -105,7 +105,7 @@ def _go_on() -> None:
 )
 def statement(app: App, **options: Any) -> None:
     """Every movement of a character's XP, to end an argument."""
-    app.show(app.reader.statement(**options), show_statement)
+    app.show(app.ledger.statement(**options), show_statement)
 
 
 @command("audit", "audit", "audit zoe --session 3", shared=VIEWPOINT)
@@ -115,6 +115,6 @@ def audit(app: App, **options: Any) -> int:
 
     Exits with 1 if it finds anything that no ruling covers.
     """
-    result = app.reader.audit(**options)
+    result = app.ledger.audit(**options)
     app.show(result, show_audit)
     return 1 if result.findings else 0

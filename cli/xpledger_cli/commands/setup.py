@@ -6,7 +6,8 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from xpledger import Ledger, listed
+import xpledger
+from xpledger import listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.options import (
@@ -71,7 +72,7 @@ def init(
     if name is None:
         raise click.UsageError("Give the campaign a NAME, or make it --from an export.")
     app.done(
-        Ledger.create(
+        xpledger.Ledger.create(
             app.campaign,
             name,
             rules=rules,
@@ -83,7 +84,7 @@ def init(
 
 
 def _init_from(app: App, export: str, dry_run: bool) -> None:
-    loaded = Ledger.create_from(
+    loaded = xpledger.Ledger.create_from(
         app.campaign,
         sys.stdin.buffer if export == "-" else export,
         dry_run=dry_run,

@@ -13,14 +13,14 @@ from xpledger_cli.render import sheets
 @command("status", "status", shared=(*PAGE, *VIEWPOINT))
 def status(app: App, **viewpoint: Any) -> None:
     """The page before play: clock, balances, training, disputes."""
-    app.show(app.reader.status(**viewpoint), sheets.show_status)
+    app.show(app.ledger.status(**viewpoint), sheets.show_status)
 
 
 @command("sheet", "sheet zoe", "sheet zoe --session 4 --as-then", shared=VIEWPOINT)
 @character_argument()
 def sheet(app: App, **options: Any) -> None:
     """A character sheet, now or at any past moment."""
-    app.show(app.reader.sheet(**options), sheets.show_sheet)
+    app.show(app.ledger.sheet(**options), sheets.show_sheet)
 
 
 @command("quote", "quote zoe medical", "quote zoe", shared=VIEWPOINT)
@@ -30,11 +30,11 @@ def sheet(app: App, **options: Any) -> None:
 def quote(app: App, name: str, skill: str | None, to: int | None, **viewpoint: Any) -> None:
     """A price with its working, or all that a character can afford."""
     if skill is not None:
-        app.show(app.reader.quote(name, skill, to=to, **viewpoint), sheets.show_quote)
+        app.show(app.ledger.quote(name, skill, to=to, **viewpoint), sheets.show_quote)
     elif to is not None:
         raise click.UsageError("--to needs a skill.")
     else:
-        app.show(app.reader.quote_all(name, **viewpoint), sheets.show_offers)
+        app.show(app.ledger.quote_all(name, **viewpoint), sheets.show_offers)
 
 
 @command("chance", 'chance klik "open locks" --against 2', shared=VIEWPOINT)
@@ -43,4 +43,4 @@ def quote(app: App, name: str, skill: str | None, to: int | None, **viewpoint: A
 @click.option("--against", type=int, metavar="LEVEL", help="The level of the lock, robot or such.")
 def chance(app: App, **options: Any) -> None:
     """A subskill's chance of success, with its working."""
-    app.show(app.reader.chance(**options), sheets.show_chance)
+    app.show(app.ledger.chance(**options), sheets.show_chance)

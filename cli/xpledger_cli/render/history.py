@@ -1,13 +1,11 @@
-"""The log, one entry in full, the replay, and disputes."""
+"""The log, one entry in full, and the replay."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
 from xpledger import (
-    Blank,
     Chapter,
-    Dispute,
     EntryDetail,
     EntryView,
     Log,
@@ -17,7 +15,6 @@ from xpledger import (
     purchases_joined,
     signature_of,
     span,
-    suggest,
 )
 from xpledger_cli.render.changes import show_changes
 from xpledger_cli.render.columns import Cell
@@ -26,10 +23,8 @@ from xpledger_cli.render.entries import (
     headline,
     particulars,
     show_entries,
-    show_numbered,
 )
 from xpledger_cli.render.screen import Draft, Screen
-from xpledger_cli.render.tones import Tone, Toned
 
 #: A log may never fit in memory, so its columns are fitted to this many entries at a time.
 _PAGE = 500
@@ -143,21 +138,3 @@ def _chapter_pages(
         return chapter.part == 1, screen.take()
 
     return map(page_of, chapters)
-
-
-def show_disputes(screen: Screen, disputes: list[Dispute]) -> None:
-    if not disputes:
-        screen.text("No entry has been disputed.")
-    for each in disputes:
-        number, lines = each.entry.number, _said("Disputed", each.opened, "yellow")
-        if number == each.opened.number:  # A dispute of a total is its own entry, note and all.
-            lines[0] = (f"Disputed ({signature_of(each.opened)})", "yellow")
-        if each.settled:
-            lines += _said("Settled", each.settled, "green")
-        show_numbered(screen, str(number), headline(each.entry), lines)
-        if not each.settled:
-            screen.suggest(suggest("To answer", "dispute_settle", entry=number, text=Blank.TEXT), 7)
-
-
-def _said(verb: str, entry: EntryView, tone: Tone) -> list[Toned]:
-    return [(f'{verb}: "{entry.note}" ({signature_of(entry)})', tone), *particulars(look_of(entry))]

@@ -22,7 +22,7 @@ from xpledger import (
 )
 from xpledger_cli.render.club import show_requests, show_tables
 from xpledger_cli.render.columns import Cell
-from xpledger_cli.render.history import show_disputes
+from xpledger_cli.render.disputes import show_disputes
 from xpledger_cli.render.screen import Screen
 
 _MOST_ROWS = 20

@@ -27,7 +27,7 @@ from xpledger.domain.features.requests import (
 from xpledger.domain.learning import near_miss
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.projections.audit import finding_of
+from xpledger.projections.findings import finding_of
 from xpledger.projections.requests import Queue, RequestView, request_numbered, requests_of
 from xpledger.rules.currencies import Amount
 from xpledger.suggestions import Blank, suggest

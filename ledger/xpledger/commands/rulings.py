@@ -14,7 +14,7 @@ from xpledger.history.asked import rulings_in
 from xpledger.history.ranges import trail_named
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
-from xpledger.projections.audit import finding_of
+from xpledger.projections.findings import finding_of
 from xpledger.projections.log import dispute_events
 from xpledger.rules.currencies import XP, Amount
 from xpledger.suggestions import suggest

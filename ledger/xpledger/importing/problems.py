@@ -7,7 +7,7 @@ from xpledger.importing import bounds
 from xpledger.importing.choices import Choices, Way
 from xpledger.importing.outcome import Problem
 from xpledger.importing.rows import Cell
-from xpledger.projections.audit import Finding
+from xpledger.projections.findings import Finding
 from xpledger.suggestions import Suggestion, retry
 from xpledger.text import counted
 

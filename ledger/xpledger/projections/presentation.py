@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
@@ -14,10 +14,12 @@ from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import BalanceView, Change, Difference
-from xpledger.projections.statement import Line
 from xpledger.rules.currencies import Amount, figure, tidy
 from xpledger.rules.prices import sum_in_words
 from xpledger.text import after, counted, span
+
+if TYPE_CHECKING:
+    from xpledger.projections.statement import Line
 
 T = TypeVar("T")
 
@@ -80,7 +82,7 @@ def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
             yield from neighbours
 
 
-def lines_joined(lines: Iterable[Line]) -> Iterator[Line]:
+def lines_joined(lines: Iterable["Line"]) -> Iterator["Line"]:
     """The same for a statement. A level that has a history keeps its own line."""
     for run in _runs(lines, lambda line: None if line.history else line.detail):
         change, detail = (

@@ -9,7 +9,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.rulings import FindingsNoted, RulingMade
 from xpledger.history.remedies import Remedies
-from xpledger.projections.audit import Finding, finding_of
+from xpledger.projections.findings import Finding, finding_of
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.writing.outcome import LISTED, Refusal
 

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from xpledger.errors import XpledgerError
 from xpledger.history.remedies import Remedies
-from xpledger.projections.audit import Finding
 from xpledger.projections.entries import Clock, EntryView
+from xpledger.projections.findings import Finding
 from xpledger.projections.sheet import Change
 from xpledger.suggestions import Blank, Suggestion, retry
 
