@@ -39,12 +39,11 @@ def test_a_ledger_on_demand_has_every_method(location, ledger):
     ("lines", "unneeded"),
     [
         (["sheet ana", "log", "audit"], "xpledger.writing.batch"),
-        (["award 5 ana", "award 5 ana", "undo", "advance 1d"], "xpledger.projections.log"),
+        (["award 5 ana", "award 5 ana", "undo", "advance 1d"], "xpledger.projections.replay"),
     ],
 )
 def test_an_everyday_command_imports_only_what_it_needs(ledger, lines, unneeded):
     soldier(ledger)
-    ledger.session_start("First night")
     script = f"""if True:
         import sys
         from xpledger_cli.main import main

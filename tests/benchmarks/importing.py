@@ -3,6 +3,7 @@
 import csv
 import datetime
 from dataclasses import replace
+from statistics import median
 
 from tests.benchmarks.campaigns import Play, write_log
 from tests.benchmarks.timing import command, shown, table, watched
@@ -23,7 +24,11 @@ def beside_convert(workshop, shape):
         "`import` again, adding nothing": command(campaign, "import", log),
         "`undo` of the import": command(campaign, "undo"),
     }
-    figures = [watched(words) for words in commands.values()]
+    empty, rounds = campaign.read_bytes(), []
+    for _ in range(5):
+        campaign.write_bytes(empty)
+        rounds.append([watched(words) for words in commands.values()])
+    figures = [list(map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
     rival = figures[0][0]
     rows = [
         (name, shown(taken), f"{rival / taken:.2f}", f"{memory:,.0f} MB")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.importing.forms import write
 from tests.support.table import soldier
-from xpledger.importing import spool
+from xpledger.importing import recorder, spool
 from xpledger.store.backends.sqlite_inserts import Inserts
 from xpledger.writing import batch
 
@@ -68,3 +68,20 @@ def test_the_party_s_awards_are_read_once_for_a_whole_roster(ledger, monkeypatch
     roster = write("Name,PSA", *(f"Recruit {n},Military" for n in range(20)), name="roster.csv")
     notices = ledger.import_(roster).notices
     assert (sum("got nothing" in each for each in notices), len(reads)) == (20, 1)
+
+
+def test_like_rows_are_decided_for_each_buyer(ledger, monkeypatch):
+    buyers = {"Ana": "military", "Bo": "biosocial", "Cy": "military", "Di": "military"}
+    for name, psa in buyers.items():
+        skills = {"melee": 2 if name == "Cy" else 1, "medical": 1}
+        ledger.character_add(name, psa=psa, skills=skills, opening=True)
+    log = write("Session,Character,XP,Skill", *(f"1,{name},-6,Melee Weapons" for name in buyers))
+
+    def told():
+        outcome = ledger.import_(log, as_is=True, dry_run=True)
+        return [(e.summary, e.working) for e in outcome.entries if e.kind == "skill-purchased"]
+
+    ana, bo, cy, di = remembered = told()
+    assert ana == di and len({ana, bo, cy}) == 3
+    monkeypatch.setattr(recorder, "_REMEMBERED", 0)
+    assert told() == remembered

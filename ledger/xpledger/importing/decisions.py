@@ -30,6 +30,18 @@ def opening_movements(balances: Mapping[str, Balance], rules: Ruleset) -> Iterat
             yield spending(rules.currency(key), balance.spent)
 
 
+def grounds_of(row: Row, character: Character, rules: Ruleset) -> tuple[object, ...] | None:
+    """All that a row's entries depend on, in the usual cases. A log repeats a few of these."""
+    if row.role:
+        return None
+    if not row.skill:
+        return row.when, row.kind, row.amount, row.currency
+    if row.skill not in rules.skills or rules.skills[row.skill].open:
+        return None
+    buyer = character.level(row.skill), character.psa, character.favoured
+    return row.when, row.kind, row.amount, row.currency, row.skill, row.level, buyer
+
+
 def purchases(row: Row, character: Character, rules: Ruleset) -> Sequence[Entry]:
     """At the price that is written. The checks, not this, judge the level and the price."""
     bought: Sequence[Entry]

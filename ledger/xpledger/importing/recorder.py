@@ -15,7 +15,7 @@ from xpledger.domain.place import Place, during, session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.importing.balances import Balances
-from xpledger.importing.decisions import movement, opening_movements, purchases
+from xpledger.importing.decisions import grounds_of, movement, opening_movements, purchases
 from xpledger.importing.problems import Problems
 from xpledger.importing.reimport.difference import Difference
 from xpledger.importing.reimport.earlier import CURRENT_ROSTER, ROSTER, Earlier, key_of, value_of
@@ -128,25 +128,23 @@ class Recorder:
 
     def _add(self, rows: Iterable[Row], has_checks: bool) -> None:
         batch, passed, private = self._batch, self._difference.passed, self._private
-        reached, is_past = -1, False
+        reached, is_past, rules = -1, False, batch.rules
         characters: dict[str, tuple[Character]] = {}
-        # A log repeats a few amounts, and an event is frozen.
-        plain: dict[tuple[object, ...], tuple[Sequence[Entry], str, str]] = {}
+        decided: dict[object, tuple[Sequence[Entry], str, str]] = {}
         rows = chain.from_iterable(self._pages(iter(rows)))
         for row in self._checking(rows) if has_checks else rows:
             if passed[row.number]:
                 continue
             if row.session != reached:
                 self._go_to(row)
-                reached, plain = row.session, {}
+                reached, decided, rules = row.session, {}, batch.rules
                 is_past = batch.is_backdated
             if is_past or not (whose := characters.get(row.who)):
                 whose = characters[row.who] = (batch.state(self._streams[row.who]),)
-            alike = (row.when, row.kind, row.amount, row.currency)
-            if row.role or row.skill or not (made := plain.get(alike)):
+            if not (made := decided.get(grounds := grounds_of(row, whose[0], rules))):
                 made = self._events_of(row, whose[0]), key_of(row), value_of(row)
-                if not (row.role or row.skill) and len(plain) < _REMEMBERED:
-                    plain[alike] = made
+                if grounds and made[0] and len(decided) < _REMEMBERED:
+                    decided[grounds] = made
             events, key, value = made
             note = self._noted(row.note) if self._note else row.note
             source = self._source(row, key, value)

@@ -95,6 +95,8 @@ class Indexes:
         """Format 1 indexed one fact only, in a table of its own. The caller fills the new one."""
         self._db.rows("DROP TABLE IF EXISTS due")
         self._create_tables(["facts"])
+        self._db.rows("DROP INDEX IF EXISTS entries_by_place")  # It lacked the versions.
+        self._create_orders(["entries_by_place"])
 
     def _create_tables(self, tables: Iterable[str] = _TABLES) -> None:
         db = self._db
@@ -103,9 +105,9 @@ class Indexes:
             db.rows(f"DROP TABLE IF EXISTS {table}")
             db.rows(f"CREATE TABLE {table} ({columns}) {db.clustered}")
 
-    def _create_orders(self) -> None:
-        for name, order in _ORDERS.items():
-            self._db.rows(f"CREATE INDEX {name} ON {order}")
+    def _create_orders(self, orders: Iterable[str] = _ORDERS) -> None:
+        for name in orders:
+            self._db.rows(f"CREATE INDEX {name} ON {_ORDERS[name]}")
 
     def add(self, events: Iterable[Entry]) -> None:
         self._db.insert("entries", 8, entry_rows(events))

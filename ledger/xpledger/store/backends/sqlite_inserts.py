@@ -8,7 +8,8 @@ import sqlite3
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from itertools import chain
+from functools import reduce
+from operator import iadd
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Inserts:
         self._unfinished: deque[Future[None]] = deque()
 
     def add(self, table: str, width: int, rows: Iterable[Sequence[object]]) -> None:
-        values = list(chain.from_iterable(rows))
+        values: list[object] = reduce(iadd, rows, [])
         if len(values) < _MANY * width:
             self.finish()
             self._run(table, width, values)
