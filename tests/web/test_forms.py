@@ -64,6 +64,18 @@ def test_a_correction_is_seen_first_and_can_be_undone(referee, ledger):
     assert ledger.sheet("ana").xp.available == 20
 
 
+def test_a_repair_s_mechanic_can_be_taken_out(referee, ledger):
+    ledger.breakdown("ana", "crawler", severity="minor")
+    repair = ledger.repair("ana", "crawler", field=False, mechanic="ana", roll=5).entries[0]
+    assert " by Ana" in repair.summary
+    assert "Take out the one" in referee.get(f"/do/amend?entry={repair.number}").text
+    assert "Take out the one" not in referee.get(f"/do/amend?entry={repair.number - 1}").text
+    seen = referee.do("amend", entry=str(repair.number), mechanic=" ")
+    referee.post("/do/amend", seen.form("/do/amend"))
+    (amended,) = ledger.log(kind="equipment-repaired").entries
+    assert amended.amends == repair.number and " by Ana" not in amended.summary
+
+
 def test_a_previewed_cascade_does_not_void_a_purchase_made_since(referee, ledger):
     ledger.buy("ana", "beam")
     refusal = referee.do("void", entries="7")

@@ -10,7 +10,7 @@ from werkzeug.utils import cached_property
 from xpledger import CREDITS, Ruleset, Sheet, XpledgerError
 from xpledger_web.access.gate import Gate
 from xpledger_web.access.roles import RIGHTS
-from xpledger_web.parameters import FieldError, signature_of
+from xpledger_web.parameters import REMOVABLE, REMOVED, FieldError, signature_of
 from xpledger_web.wording import ACTIONS, action_of, label_of
 
 Values = MultiDict[str, str]
@@ -88,10 +88,15 @@ class Form:
         main += [name for name in shown if name in typed and name not in main]
         return main, [name for name in shown if name not in main]
 
-    def _amendable(self) -> Iterator[str]:
-        parts: list[str] = []
+    @cached_property
+    def _parts(self) -> list[str]:
         with suppress(XpledgerError):
-            parts = self._gate("amendable", entry=self._values.get("entry", 0, int))
+            parts: list[str] = self._gate("amendable", entry=self._values.get("entry", 0, int))
+            return parts
+        return []
+
+    def _amendable(self) -> Iterator[str]:
+        parts = self._parts
         several = {"place": ["session", "before"], "party": ["batch"], "note": ["new_note", "note"]}
         yield "entry"
         for part in parts:
@@ -118,6 +123,8 @@ class Form:
     def _field(self, name: str) -> Field:
         parameter = signature_of(self.operation)[name]
         values = [each for each in self._values.getlist(name) if each]
+        can_remove = self.operation == "amend" and name in REMOVABLE and "mechanic" in self._parts
+        named = [each for each in values if not (can_remove and each == REMOVED)]
         label, hint = label_of(self.operation, name, self._rules)
         required = parameter.required and (self.operation, name) != ("character_set", "player")
         made = Field(name, label, hint, "text", values, required or name == "text")
@@ -130,7 +137,7 @@ class Form:
             made.widget, made.choices = "ticks", self._characters(values)
         elif name in _CHARACTERS and (name != "name" or self.operation not in _OWN_NAME):
             if self._gate.person.is_referee or name != "teacher":
-                made.widget, made.choices = "select", self._characters(values)
+                made.widget, made.choices = "select", self._characters(named)
         elif made.cells or (parameter.pairs and name != "skill"):
             choices = [] if name == "skill" else choices
             known = dict(choices)
@@ -139,7 +146,7 @@ class Form:
         elif name in (*_TRAITS, "item", "player", "race") and not values[1:]:
             made.choices = choices
         elif choices:
-            own = [(each, each) for each in values if each not in dict(choices)]
+            own = [(each, each) for each in named if each not in dict(choices)]
             made.widget, made.choices = "select", own + choices
         elif parameter.many and name != "table" and (parameter.type != "whole" or values[1:]):
             made.widget = "lines"
@@ -147,6 +154,7 @@ class Form:
             made.widget = "flag" if parameter.type == "flag" else "number"
         elif name == "date":
             made.widget = "date"
+        made.choices += [(REMOVED, "Take out the one that I named")] * can_remove
         return made
 
     def _choices(self, name: str) -> Choices:

@@ -17,6 +17,8 @@ _FLAGS = {"true": True, "on": True, "1": True, "false": False, "0": False}
 _NUMBER = r"[+-]?[0-9]{1,18}"
 #: Elsewhere an empty field is one that was not filled in. Here it means "nobody".
 _MAY_BE_EMPTY = {("character_set", "player")}
+#: What an amendment can take out of a repair. An empty field keeps it, so a space stands for none.
+REMOVABLE, REMOVED = ("mechanic", "severity"), " "
 
 
 class FieldError(InputError):
@@ -79,7 +81,7 @@ def from_fields(operation: str, fields: Iterable[tuple[str, str]]) -> Arguments:
         elif parameter.pairs:
             given.setdefault(name, {}).update([(key, text)] if dotted else _pairs(name, text))
         else:
-            given[name] = text
+            given[name] = "" if name in REMOVABLE and text == REMOVED else text
     for name, items in given.items():
         if signature[name].many and signature[name].pairs and "=" in "".join(items):
             levels = (item.partition("=") for item in items)
@@ -171,7 +173,7 @@ def as_fields(arguments: Mapping[str, Any]) -> Fields:
     fields = []
     for name, value in arguments.items():
         if type(value) is str:  # Nearly all, and a page has a link on every row.
-            fields.append((name, value))
+            fields.append((name, value or REMOVED * (name in REMOVABLE)))
         elif isinstance(value, Mapping):
             fields += [
                 (name, key) if each is None else (f"{name}.{key}", _text(each))
