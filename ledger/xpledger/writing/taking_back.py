@@ -1,5 +1,7 @@
 """Undoing a batch that is not the last: each thing that it did is reversed, as a correction."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from xpledger.domain.entry import Entry, recast
@@ -19,17 +21,19 @@ from xpledger.writing.batch import Batch
 
 def take_back(batch: Batch, target: Seal) -> None:
     story, draft = batch.story, batch.draft
-    events = [e for e in batch.store.recorded(target.first, target.last) if not e.is_copy]
-    _check_reversible(story, events)
+
+    def events() -> Iterator[Entry]:
+        return (e for e in batch.store.recorded(target.first, target.last) if not e.is_copy)
+
+    _check_reversible(story, events())
     notes, subjects = batch.notes, []
-    for event in events:
+    for event in events():
         if event.stands_for or (
             not event.corrects and not event.amends and is_derived(story, event)
         ):
             continue
-        trail = trail_of(
-            story, entry_numbered(story, subject_of(event)) if event.corrects else event
-        )
+        # Not `trail_of`, which would keep the trail of every row of an import.
+        trail = Trail(story, entry_numbered(story, subject_of(event)) if event.corrects else event)
         latest = trail.latest
         if is_derived(story, latest) and (event.corrects or event.follows):
             continue
@@ -49,8 +53,8 @@ def take_back(batch: Batch, target: Seal) -> None:
     batch.revise(subjects)
 
 
-def _check_reversible(story: Story, events: list[Entry]) -> None:
-    first = events[0]
+def _check_reversible(story: Story, events: Iterator[Entry]) -> None:
+    first = next(events)
     if first.number == 1:
         raise InputError("usage", "Entry 1 is the campaign itself, and cannot be undone.")
     if isinstance(first, BatchCorrection):
