@@ -1,11 +1,9 @@
-"""Properties and methods whose answers are worked out once."""
+"""A property that is worked out once."""
 
 from collections.abc import Callable
-from functools import cache, partial, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-P = ParamSpec("P")
 
 
 class lazy(Generic[T]):
@@ -23,8 +21,3 @@ class lazy(Generic[T]):
             return self  # type: ignore[return-value]
         value = vars(instance)[self._work_out.__name__] = self._work_out(instance)
         return value
-
-
-def remembered(method: Callable[Concatenate[Any, P], T]) -> lazy[Callable[P, T]]:
-    """A method of something that never changes. Each instance keeps its own answers."""
-    return lazy(wraps(method)(lambda instance: cache(partial(method, instance))))  # type: ignore

@@ -82,6 +82,7 @@ def test_like_rows_are_decided_for_each_buyer(ledger, monkeypatch):
         return [(e.summary, e.working) for e in outcome.entries if e.kind == "skill-purchased"]
 
     ana, bo, cy, di = remembered = told()
-    assert ana == di and len({ana, bo, cy}) == 3
+    assert ana == di
+    assert len({ana, bo, cy}) == 3
     monkeypatch.setattr(recorder, "_REMEMBERED", 0)
     assert told() == remembered

@@ -200,5 +200,5 @@ def test_a_write_upgrades_it_and_changes_no_stored_byte(old, xp, location):
         "session-started.1",
     ]
     assert before < set(events(location))
-    assert sql(location, "SELECT DISTINCT topic FROM stored_snapshots") == [("snapshot.2",)]
+    assert sql(location, "SELECT DISTINCT topic FROM stored_snapshots") == [("snapshot.3",)]
     assert xp("verify").status == 0

@@ -73,7 +73,8 @@ def test_a_repair_s_mechanic_can_be_taken_out(referee, ledger):
     seen = referee.do("amend", entry=str(repair.number), mechanic=" ")
     referee.post("/do/amend", seen.form("/do/amend"))
     (amended,) = ledger.log(kind="equipment-repaired").entries
-    assert amended.amends == repair.number and " by Ana" not in amended.summary
+    assert amended.amends == repair.number
+    assert " by Ana" not in amended.summary
 
 
 def test_a_previewed_cascade_does_not_void_a_purchase_made_since(referee, ledger):

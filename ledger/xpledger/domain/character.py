@@ -102,6 +102,8 @@ class Character(Aggregate, kw_only=True, tag="character"):
     abilities: dict[str, int] = {}
     courses: dict[int, Course] = {}
     items: dict[str, Item] = {}
+    #: How many of them have each name, by its key, so that a namesake is found with no search.
+    item_names: dict[str, int] = {}
     #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
     awards: dict[Amount, int] = {}
     award_session: int = 0
@@ -139,6 +141,23 @@ class Character(Aggregate, kw_only=True, tag="character"):
         """Every name whose spelling a newly typed one should follow."""
         return [*self.spellings.values(), *(c.skill for c in self.courses.values()), *self.favoured]
 
+    def take(self, item: Item) -> None:
+        self.part_with(item.id)
+        self.items[item.id], key = item, names.key(item.name)
+        self.item_names[key] = self.item_names.get(key, 0) + 1
+
+    def part_with(self, item_id: str) -> None:
+        if item := self.items.pop(item_id, None):
+            key = names.key(item.name)
+            if others := self.item_names.pop(key) - 1:
+                self.item_names[key] = others
+
+    def namesake_of(self, name: str) -> Item | None:
+        """The item that has just this name."""
+        if (key := names.key(name)) not in self.item_names:
+            return None
+        return next(item for item in self.items.values() if names.key(item.name) == key)
+
     def item_named(self, typed: str) -> Item:
         owned = [(item.name, item) for item in self.items.values()]
         return names.match(typed, f"item of {self.name}", owned)
@@ -172,6 +191,6 @@ class Character(Aggregate, kw_only=True, tag="character"):
         copied.former_names, copied.awards = self.former_names.copy(), self.awards.copy()
         copied.skills, copied.spellings = self.skills.copy(), self.spellings.copy()
         copied.abilities, copied.items = self.abilities.copy(), self.items.copy()
-        copied.courses = self.courses.copy()
+        copied.courses, copied.item_names = self.courses.copy(), self.item_names.copy()
         copied.requests = None if self.requests is None else self.requests.copy()
         return copied

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from xpledger import names
-from xpledger.lazy import lazy, remembered
+from xpledger.lazy import lazy
 from xpledger.rules.calendar import Calendar
 from xpledger.rules.currencies import CREDITS, MOST_PLACES, XP, Amount, Currency
 from xpledger.rules.lookup import Lookup
@@ -97,7 +97,6 @@ class Ruleset(Part, frozen=True, dict=True):
             found[key] = Currency(key, title[:1].upper() + title[1:], unit, places)
         return found
 
-    @remembered
     def currency(self, key: str) -> Currency:
         """Even one that these rules have dropped, since old entries still speak of it."""
         return self.all_currencies.get(key) or Currency(key, key.capitalize(), key, MOST_PLACES)
@@ -148,23 +147,33 @@ class Ruleset(Part, frozen=True, dict=True):
             self.psa_word,
         )
 
-    @remembered
+    @lazy
+    def _traits(self) -> dict[str, Skill | None]:
+        """Each check of an entry asks for its trait again."""
+        return dict(self.skills)
+
     def trait(self, name: str) -> Skill | None:
         """The rule for a trait, by its full name."""
-        unlisted = _ANY_TRAIT if self.levels.any_trait else None
-        return self.skills.get(name) or self.skills.get(self.lookup.listed_as(name) or "", unlisted)
+        if name not in self._traits:
+            unlisted = _ANY_TRAIT if self.levels.any_trait else None
+            self._traits[name] = self.skills.get(self.lookup.listed_as(name) or "", unlisted)
+        return self._traits[name]
 
-    @remembered
+    @lazy
+    def _favoured_as(self) -> dict[str, set[str]]:
+        return {}
+
     def favoured_as(self, name: str) -> set[str]:
         """The keys of the names by which a trait can be favoured."""
-        trait = self.trait(name)
-        own = (name, self.lookup.listed_as(name) or name, *(trait.areas if trait else ()))
-        return set(map(names.key, own))
+        if name not in self._favoured_as:
+            trait = self.trait(name)
+            own = (name, self.lookup.listed_as(name) or name, *(trait.areas if trait else ()))
+            self._favoured_as[name] = set(map(names.key, own))
+        return self._favoured_as[name]
 
     def group_of(self, trait: Skill) -> Group:
         return self.groups.get(trait.group, _NO_GROUP)
 
-    @remembered
     def called(self, name: str) -> str:
         """What these rules call the trait that entries know by a name."""
         return self.lookup.called(name)
@@ -186,7 +195,6 @@ class Ruleset(Part, frozen=True, dict=True):
     def ability_named(self, typed: str) -> str:
         return self.lookup.ability(typed)
 
-    @remembered
     def top_level(self, skill: str) -> int | None:
         trait = self.trait(skill)
         return (trait and (trait.top or self.group_of(trait).top)) or self.levels.top

@@ -28,7 +28,7 @@ class Snapshot(msgspec.Struct, frozen=True):
 
 #: Raise this when an aggregate's fields change. An older snapshot lacks what a newer one holds,
 #: so it is passed over, and its stream is folded from the start.
-_SNAPSHOT_VERSION = 2
+_SNAPSHOT_VERSION = 3
 OLD_SNAPSHOTS = [f"snapshot.{version}" for version in range(1, _SNAPSHOT_VERSION)]
 _SEAL_UPCASTERS: list[Upcaster] = [lambda seal: seal | {"format_1": seal["last"]}]
 

@@ -27,7 +27,7 @@ class ItemAdded(Entry, frozen=True, kw_only=True):
         return self.item.id
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.items[self.item.id] = self.item
+        aggregate.take(self.item)
 
 
 class ItemGiven(HandOver, frozen=True, kw_only=True):
@@ -41,9 +41,9 @@ class ItemGiven(HandOver, frozen=True, kw_only=True):
 
     def apply(self, aggregate: Character) -> None:
         if self.is_copy:
-            aggregate.items[self.item.id] = self.item
+            aggregate.take(self.item)
         else:
-            aggregate.items.pop(self.item.id, None)
+            aggregate.part_with(self.item.id)
 
 
 class ItemRemoved(Entry, frozen=True, kw_only=True):
@@ -55,7 +55,7 @@ class ItemRemoved(Entry, frozen=True, kw_only=True):
         return self.item_id
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.items.pop(self.item_id, None)
+        aggregate.part_with(self.item_id)
 
 
 class AboutAnItem(Protocol):
@@ -82,7 +82,7 @@ def item_meant(item_id: str, name: str, at: Situation) -> Item | None:
     items = at.character.items
     if item_id in items or not at.reprice:
         return items.get(item_id)
-    return next((each for each in items.values() if names.key(each.name) == names.key(name)), None)
+    return at.character.namesake_of(name)
 
 
 def about(entry: E, item: Item | None) -> E:
@@ -132,10 +132,8 @@ def _changes_hands(
         if character.items.get(entry.item.id) == entry.item:
             return None
         return orphaned(f"{character.name} has no such {entry.item.name} to give.")
-    wanted = names.key(entry.item.name)
-    for item in character.items.values():
-        if names.key(item.name) == wanted:
-            return orphaned(f"{character.name} already has an item called {item.name}.")
+    if item := character.namesake_of(entry.item.name):
+        return orphaned(f"{character.name} already has an item called {item.name}.")
     return None
 
 
