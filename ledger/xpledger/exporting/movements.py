@@ -39,7 +39,7 @@ def story_as(writer: Writer, run: ExportRun, view: View, *, totals: bool) -> Ite
     """Pages of the writer's lines. Without `totals`, the characters' balances are not added up."""
     events, seen, corrections = 0, 0, Counter[str]()
     job = partial(_pages, writer, run.receipt, run.private, totals)
-    for page in by_stretches(Stretch(view, 0, END, run.advance), job, opening=0.14):
+    for page in by_stretches(Stretch(view, 0, END, run.advance), job, opening=0.16):
         if isinstance(page, bytes):
             yield page
             continue

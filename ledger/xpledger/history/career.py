@@ -22,7 +22,7 @@ class Career:
         for entry in story:
             entry.apply(now)
             if now.skills != was.skills:
-                for skill, _ in now.skills.items() ^ was.skills.items():
+                for skill in dict(now.skills.items() ^ was.skills.items()):
                     self._note("level", skill, entry.place, now.skills.get(skill, 0))
                 was.skills = now.skills.copy()
             if now.items != was.items:

@@ -66,7 +66,7 @@ class Replay:
         `tell` is called for each share.
         """
         job = partial(_told, tell, self._stream, self._private)
-        for told in job(self._whole) if self._stream else by_stretches(self._whole, job, 0.07):
+        for told in job(self._whole) if self._stream else by_stretches(self._whole, job, 0.08):
             if isinstance(told, _Sheets):
                 self._sheets.opening = told.opening | self._sheets.opening
                 self._sheets.closing |= told.closing

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 from struct import iter_unpack
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from msgspec import Struct
 
 from xpledger.domain.entry import Entry
 from xpledger.domain.fold import by_number
+from xpledger.domain.kinds import DECLARED
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import StoreError
 from xpledger.store.chain import Link, Receipt, event_digest
@@ -133,19 +135,19 @@ def _read(
     store: Store, stream: str, last: int, problems: list[Problem]
 ) -> tuple[list[Entry], list[bytes]]:
     """A stream's entries and their digests. Any other row leaves a hole, which its seal shows."""
-    rows = [row for page in store.stored(stream) for row in page]
+    rows = list(chain.from_iterable(store.stored(stream)))
     events, kept = [], []
-    for event, row in zip(_decoded(rows), rows, strict=True):
-        if not isinstance(event, Entry):
-            problems.append(_broken(None, f"Event {row[0]} of stream {stream} cannot be read."))
+    for event, (version, topic, payload) in zip(_decoded(rows), rows, strict=True):
+        if type(event) not in DECLARED:
+            problems.append(_broken(None, f"Event {version} of stream {stream} cannot be read."))
         elif not 0 < event.number <= last:
             problems.append(_unsealed(event.number))
         else:
-            if event.originator_version != row[0] or event.originator_id != stream:
+            if event.originator_version != version or event.originator_id != stream:
                 message = f"Entry {event.number} was moved or reordered."
                 problems.append(_broken(event.number, message))
             events.append(event)
-            kept.append(event_digest(stream, row[1], row[2]))
+            kept.append(event_digest(stream, topic, payload))
     return events, kept
 
 
