@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
@@ -104,14 +105,23 @@ class Story:
         return [(a + 1, b - 1) for a, b in pairwise([undo.first - 1, *inside, undo.last + 1])]
 
     def faults(
-        self, stream: str, story: Sequence[Entry], until: Place = END
+        self,
+        stream: str,
+        story: Sequence[Entry],
+        until: Place = END,
+        put_off: list[tuple[Entry, Character]] | None = None,
     ) -> Iterator[tuple[Entry, tuple[Fault, ...]]]:
-        """Check one stream's story from its start, and give each entry that has faults."""
+        """Check one stream's story from its start, and give each entry that has faults.
+
+        Those that rest on a teacher or a mechanic can be `put_off`, for the caller to check.
+        """
         aggregate = self.records.empty(stream)
         for entry in story:
             if until is not END and entry.place > until:
                 break
-            if faults := check(entry, aggregate, self):
+            if put_off is not None and entry.helper and isinstance(aggregate, Character):
+                put_off.append((entry, aggregate.copy()))
+            elif faults := check(entry, aggregate, self):
                 yield entry, faults
             entry.apply(aggregate)
 
@@ -144,6 +154,11 @@ class Story:
         if stream not in self._careers:
             self._careers[stream] = Career(stream, self.of(stream, *reaching(Reach.HELPED)))
         return self._careers[stream].before(place, skill)
+
+    def note_career(self, stream: str, story: Iterable[Entry]) -> None:
+        """From a whole story that is in hand, so that `know_how` need not read it again."""
+        kinds = set(kinds_of(*reaching(Reach.HELPED)))
+        self._careers[stream] = Career(stream, [entry for entry in story if entry.kind in kinds])
 
     def _known(self, stream: str, stored: list[Entry]) -> list[Entry]:
         return recorded_by(stored, self.recorded) + self.pending.get(stream, [])

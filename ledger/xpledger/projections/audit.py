@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 
 from msgspec import Struct
 
 from xpledger.domain.character import Character
+from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.rulings import FindingsNoted, RulingMade
@@ -18,6 +19,8 @@ from xpledger.projections.findings import Finding, finding_of
 from xpledger.projections.stretches import share_view
 from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
+
+_MOST_WAITING = 1_000
 
 
 class Audit(Struct, frozen=True):
@@ -41,11 +44,11 @@ def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
     store = view.records
     assert isinstance(store, Store)
     streams, cores = ([only], 1) if only else (store.streams(), cores_for(view.story.recorded))
-    if cores > 1:  # A teacher's stream is read by each core that has one of their pupils.
-        streams = list(chain.from_iterable(store.indexes.circles(streams)))
-    works = [partial(_audited, run) for run in in_runs(streams, cores)]
+    circles = store.indexes.circles(streams) if cores > 1 else [[each] for each in streams]
+    helping = {stream for circle in circles if len(circle) > 1 for stream in circle}
+    runs = in_runs(list(chain.from_iterable(circles)), cores)
     checked, placed = 0, []
-    for share in share_view(view, works, advance):
+    for share in share_view(view, [partial(_audited, run, helping) for run in runs], advance):
         checked += share.checked
         placed += share.found
     placed.sort(key=lambda each: (each[0], each[1].character_id or ""))
@@ -57,29 +60,39 @@ def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
     )
 
 
-def _audited(streams: list[str], view: View, advance: Advance) -> Iterator[_Checked]:
-    share = _Checked()
+def _audited(
+    streams: list[str], helping: set[str], view: View, advance: Advance
+) -> Iterator[_Checked]:
+    """A pupil's entry waits until the teacher's stream has had its turn, so each is read once."""
+    share, waiting = _Checked(), list[tuple[Entry, Character]]()
+
+    def audit_stream(stream: str) -> int:
+        """Its events are freed before the next are read, which is much quicker."""
+        story, helps = story_of(events := view.story.events(stream)), stream in helping
+        share.checked += bisect_right(story, view.until, key=by_place)
+        if failing := list(
+            view.story.faults(stream, story, view.until, waiting if helps else None)
+        ):
+            share.found += _findings(view, stream, failing)
+        if helps:
+            view.story.note_career(stream, story)
+        return len(events)
+
     for stream in streams:
-        advance(_audit_stream(view, stream, share))
+        advance(audit_stream(stream))
+        if len(waiting) > _MOST_WAITING or stream == streams[-1]:
+            for own, run in groupby(waiting, lambda each: each[1].id):
+                checked = ((entry, check(entry, before, view.story)) for entry, before in run)
+                if failing := [(entry, faults) for entry, faults in checked if faults]:
+                    share.found += _findings(view, own, failing)
+            waiting.clear()
     yield share
 
 
-def _audit_stream(view: View, stream: str, share: _Checked) -> int:
-    """Gives the number of events. They are freed before the next are read, which is quicker."""
-    story = story_of(events := view.story.events(stream))
-    share.checked += bisect_right(story, view.until, key=by_place)
-    if failing := list(view.story.faults(stream, story, view.until)):
-        share.found += _findings(view, stream, events, story, failing)
-    return len(events)
-
-
 def _findings(
-    view: View,
-    stream: str,
-    events: list[Entry],
-    story: list[Entry],
-    failing: list[tuple[Entry, tuple[Fault, ...]]],
+    view: View, stream: str, failing: list[tuple[Entry, tuple[Fault, ...]]]
 ) -> list[tuple[Place, Finding]]:
+    story = story_of(events := view.story.events(stream))
     # A ruling holds at every place in the story, so these are not cut by the viewpoint's place.
     standing = {entry.number for entry in story if isinstance(entry, FindingsNoted)}
     undone = Corrections(events).undone

@@ -28,15 +28,13 @@ Job = Callable[[Store, Advance], Iterable[T]]
 
 
 class Share(Struct, frozen=True):
-    """Stream ids are random hex, so equal ranges of them hold about equal work."""
+    """A range of stream ids. They are random hex, so equal ranges hold about equal work."""
 
-    part: int = 0
-    of: int = 1
+    low: str = ""
+    high: str | None = None
 
-    def holds(self, stream: object) -> bool:
-        low, high = (f"{n * 256 // self.of:02x}" for n in (self.part, self.part + 1))
-        above = self.part == 0 or low <= str(stream)
-        return above and (self.part == self.of - 1 or str(stream) < high)
+    def holds(self, stream: str) -> bool:
+        return self.low <= stream and (self.high is None or stream < self.high)
 
 
 def cores_for(entries: int) -> int:
@@ -48,7 +46,8 @@ def cores_for(entries: int) -> int:
 
 def shares_of(entries: int) -> list[Share]:
     count = cores_for(entries)
-    return [Share(part, count) for part in range(count)]
+    cuts = [f"{part * 256 // count:02x}" for part in range(1, count)]
+    return list(map(Share, ["", *cuts], [*cuts, None]))
 
 
 def in_runs(items: list[T], count: int) -> list[list[T]]:

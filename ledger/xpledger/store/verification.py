@@ -67,12 +67,14 @@ class Evidence:
     """The inspections of all the streams, which must come in the order of the streams."""
 
     def __init__(self, store: Store, inspections: Iterable[Inspection]) -> None:
+        inspections = iter(inspections)
+        first = next(inspections)  # That sets any helpers going, while the events are counted.
         self.events = store.count_events()
         #: Each entry's digests, at its number. A number past their count has a hole before it.
         self.digests = digests = [b""] * (size := self.events + 1000)
         self.private: dict[str, int] = {}
         self.problems: list[Problem] = []
-        for each in inspections:
+        for each in chain([first], inspections):
             own = iter_unpack("32s", each.digests)
             for number, (digest,) in zip(each.numbers, own, strict=True):
                 if number < size:
