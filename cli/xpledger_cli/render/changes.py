@@ -8,8 +8,8 @@ from xpledger_cli.render.screen import Screen
 
 
 def show_changes(screen: Screen, changes: Sequence[Change]) -> None:
-    rows: list[list[Cell]] = [
-        ["" if index else (change.character, "bold"), what, how]
+    rows: list[tuple[Cell, ...]] = [
+        ("" if index else (change.character, "bold"), what, how)
         for change in changes
         for index, (what, how) in enumerate(change_lines(change))
     ]

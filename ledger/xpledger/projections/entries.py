@@ -13,7 +13,7 @@ from xpledger.domain.entry import Entry, Source, Timed
 from xpledger.domain.features.corrections import BatchCorrection
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.features.skills import SkillPurchased
-from xpledger.domain.kinds import summary
+from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import END
 from xpledger.history.story import Story
 from xpledger.history.trail import EntryStatus, trail_of
@@ -126,7 +126,8 @@ class Narrator:
 
     def as_recorded(self, entry: Entry, status: EntryStatus = "standing") -> EntryView:
         # Only items and courses have rolls or follow by themselves, and this is the hot path.
-        timed = entry if isinstance(entry, Timed) else None
+        kind = DECLARED[type(entry)]
+        timed = entry if kind.is_timed and isinstance(entry, Timed) else None
         if (minutes := timed.clock if timed else self._clock_of(entry)) != self._clock.minutes:
             self._clock = Clock.at(minutes, self._campaign.days)
         is_of_batch = entry.corrects and isinstance(entry, BatchCorrection)
@@ -140,7 +141,7 @@ class Narrator:
             entry.by,
             entry.at,
             None if kept else entry.note or None,
-            summary(entry, self._campaign),
+            kind.summary(entry, self._campaign),
             status,
             self._clock,
             getattr(entry, "working", None) or None,

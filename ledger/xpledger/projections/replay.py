@@ -76,7 +76,8 @@ class Replay:
     def net(self) -> list[Change]:
         """How each sheet differs at the end from what it was at the start."""
         view, sheets = self._whole.view, self._sheets
-        return _changes(view, sheets.opening, self._whole.outset.campaign, sheets, view.campaign)
+        pairs = ((old, sheets.closing[stream]) for stream, old in sheets.opening.items())
+        return _changes(view, pairs, self._whole.outset.campaign, view.campaign)
 
 
 def _told(
@@ -94,25 +95,31 @@ def _chapters(
 ) -> Iterator[Chapter]:
     view, then, states = stretch.view, stretch.outset.campaign, sheets.closing
     narrate, campaign = Narrator.of(view, private), then.id
+    last_told: dict[str, Character] = {}
+
+    def before_and_after(stream: str) -> tuple[Character, Character]:
+        old = last_told.get(stream) or sheets.opening[stream]
+        last_told[stream] = states[stream].copy()
+        return old, states[stream]
+
     for session, entries in groupby(_entries(stretch, only), lambda entry: entry.place[0]):
         told: list[EntryView] = []
-        chapter, before = Chapter(session, "", 1, told, []), dict[str, Character]()
+        chapter, touched = Chapter(session, "", 1, told, []), dict[str, Character]()
         for entry in entries:
             if len(told) == _LONGEST_CHAPTER:
                 yield chapter
-                chapter = replace(chapter, part=chapter.part + 1, entries=(told := []))
+                chapter = replace(chapter, part=chapter.part + 1, entries=(told := []), changes=[])
             if (stream := entry.originator_id) != campaign:
-                character = states.get(stream) or sheets.open(stretch.opening(stream))
-                if stream not in before:
-                    before[stream] = character.copy()
-                entry.apply(character)
+                touched[stream] = states.get(stream) or sheets.open(stretch.opening(stream))
+                entry.apply(touched[stream])
             elif isinstance(entry, SessionStarted):
                 chapter = replace(chapter, title=entry.title, played=entry.played)
             if entry.told and (only or not entry.is_copy):
                 told.append(narrate(entry))
         now = campaign_after(view, session)
+        chapter.changes.extend(_changes(view, map(before_and_after, touched), then, now))
         if told:
-            yield replace(chapter, changes=_changes(view, before, then, sheets, now))
+            yield chapter
         then = now
 
 
@@ -125,12 +132,12 @@ def _entries(stretch: Stretch, stream: str | None) -> Iterable[Entry]:
 
 
 def _changes(
-    view: View, before: dict[str, Character], then: Campaign, sheets: _Sheets, now: Campaign
+    view: View, pairs: Iterable[tuple[Character, Character]], then: Campaign, now: Campaign
 ) -> list[Change]:
     """Under the names that the entries beside them bear, whatever was renamed in between."""
     changes = []
-    for stream, old in before.items():
-        if change := change_of(old, then, sheets.closing[stream], now):
-            name = view.name(stream) or change.character
+    for old, new in pairs:
+        if change := change_of(old, then, new, now):
+            name = view.name(new.id) or change.character
             changes.append(change if name == change.character else replace(change, character=name))
     return sorted(changes, key=attrgetter("character"))

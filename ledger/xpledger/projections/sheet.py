@@ -140,7 +140,7 @@ Part = Literal["name", "own", "balance", "total", "level", "skill", "ability", "
 _Pair = tuple[str, Value, Value, Part]
 
 
-class Difference(Struct, frozen=True):
+class Difference(Struct, frozen=True, gc=False):
     what: str
     before: Value
     after: Value
@@ -148,7 +148,7 @@ class Difference(Struct, frozen=True):
     part: Part
 
 
-class Change(Struct, frozen=True):
+class Change(Struct, frozen=True, gc=False):
     """What differs on one character's sheet."""
 
     character: str
