@@ -102,6 +102,13 @@ def test_verify_names_a_changed_event_and_nothing_launders_it(location, played, 
     assert problems(xp)[0]["part"] == "chain"
 
 
+def test_verify_names_a_seal_that_was_stretched_past_64_bits(location, played, xp):
+    forge(location, 6, 2**63)
+    edit(location, seal(location, 11), last=2**63)
+    first = problems(xp)[0]
+    assert (first["part"], first["entry"]) == ("chain", 11)
+
+
 @pytest.mark.parametrize("change", CACHES)
 def test_verify_names_a_changed_cache_and_rebuild_mends_it(location, played, xp, change):
     named, tamper = CACHES[change]

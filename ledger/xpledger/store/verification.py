@@ -45,7 +45,7 @@ def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection
     """Hash the streams of one share, and compare their caches with what their events give."""
     from xpledger.store.cache_check import CacheCheck
 
-    last = last_sealed(store) or 2**62
+    last = min(last_sealed(store) or 2**62, 2**62)
     streams, caches = store.streams(), CacheCheck(store, share.holds)
 
     def inspected(stream: str) -> Inspection:
