@@ -30,7 +30,7 @@ class App(ExitStack):
         super().__init__()
         self.command_lines = lines = CommandLines()
         self.json = False
-        self.has_opened = self.recorded = False
+        self.recorded = False
         #: Whether a bug gives a traceback, which is for programmers and not for the table.
         self.raises_faults = True
         self.screen, self.errors = Screen.of(sys.stdout, lines), Screen.of(sys.stderr, lines)
@@ -47,10 +47,7 @@ class App(ExitStack):
     @cached_property
     def ledger(self) -> "xpledger.Ledger":
         self.progress.start()
-        opened = open_on_demand(self.campaign, **self.surroundings)
-        self.push(opened)
-        self.has_opened = True
-        return opened
+        return self.enter_context(open_on_demand(self.campaign, **self.surroundings))
 
     def show(self, result: T, render: Callable[[Screen, T], None], data: Any = None) -> None:
         """Print a result for people or, under --json, itself or else `data`."""

@@ -181,7 +181,7 @@ def _refuse_stray_url(arguments: Sequence[str]) -> None:
 
 def _damage(app: App) -> XpledgerError | None:
     """Code that trusts the stored events can fail in any way on ones that were tampered with."""
-    if not app.has_opened:
+    if "ledger" not in vars(app):
         return None
     from xpledger import Ledger
 

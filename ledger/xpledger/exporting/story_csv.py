@@ -99,11 +99,13 @@ def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
 
 def _figures(after: Character | None, moved: dict[str, Balance], currencies: list[str]) -> str:
     """Two cells for each currency: what moved, and the balance."""
+    if after is None:
+        return ",".join(["", ""] * len(currencies))
     cells = []
     for key in currencies:
-        change, balance = moved.get(key), after and after.balances.get(key)
-        total = tidy(balance.available) if balance else 0 if after else ""
-        cells.append(f"{(change and tidy(change.available)) or ''},{total}")
+        change, balance = moved.get(key), after.balances.get(key)
+        amount = tidy(change.available) if change else 0
+        cells.append(f"{amount or ''},{tidy(balance.available) if balance else 0}")
     return ",".join(cells)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
-from xpledger.domain.faults import Fault
 from xpledger.domain.features.corrections import BatchUndone, Correction, EntryRestored, Remark
 from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
 from xpledger.domain.kinds import Reach, kinds_of, reaching
@@ -15,6 +14,7 @@ from xpledger.domain.place import END, Place
 from xpledger.domain.world import KnowHow
 from xpledger.history.career import Career
 from xpledger.history.records import Records
+from xpledger.history.remedies import Failing
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
@@ -110,7 +110,7 @@ class Story:
         story: Sequence[Entry],
         until: Place = END,
         put_off: list[tuple[Entry, Character]] | None = None,
-    ) -> Iterator[tuple[Entry, tuple[Fault, ...]]]:
+    ) -> Iterator[Failing]:
         """Check one stream's story from its start, and give each entry that has faults.
 
         Those that rest on a teacher or a mechanic can be `put_off`, for the caller to check.

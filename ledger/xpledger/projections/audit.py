@@ -10,10 +10,10 @@ from msgspec import Struct
 from xpledger.domain.character import Character
 from xpledger.domain.check import check
 from xpledger.domain.entry import Entry
-from xpledger.domain.faults import Fault
 from xpledger.domain.features.rulings import FindingsNoted, RulingMade
 from xpledger.domain.fold import Corrections, by_place, fold, story_of
 from xpledger.domain.place import Place
+from xpledger.history.remedies import Failing
 from xpledger.history.view import View
 from xpledger.projections.findings import Finding, finding_of
 from xpledger.projections.stretches import share_view
@@ -89,9 +89,7 @@ def _audited(
     yield share
 
 
-def _findings(
-    view: View, stream: str, failing: list[tuple[Entry, tuple[Fault, ...]]]
-) -> list[tuple[Place, Finding]]:
+def _findings(view: View, stream: str, failing: list[Failing]) -> list[tuple[Place, Finding]]:
     story = story_of(events := view.story.events(stream))
     # A ruling holds at every place in the story, so these are not cut by the viewpoint's place.
     standing = {entry.number for entry in story if isinstance(entry, FindingsNoted)}

@@ -20,6 +20,8 @@ from xpledger.store.parallel import Advance, Share
 from xpledger.store.store import Store
 
 _MOST_PROBLEMS = 20
+#: It still fits in 64 bits, as a forged number may not.
+_PAST_ANY_ENTRY = 2**62
 
 _topic_and_payload = itemgetter(1, 2)
 
@@ -45,7 +47,7 @@ def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection
     """Hash the streams of one share, and compare their caches with what their events give."""
     from xpledger.store.cache_check import CacheCheck
 
-    last = min(last_sealed(store) or 2**62, 2**62)
+    last = min(last_sealed(store) or _PAST_ANY_ENTRY, _PAST_ANY_ENTRY)
     streams, caches = store.streams(), CacheCheck(store, share.holds)
 
     def inspected(stream: str) -> Inspection:
@@ -129,7 +131,9 @@ def worst_first(problems: list[Problem]) -> list[Problem]:
     if any(problem.part == "chain" for problem in problems):
         problems = [problem for problem in problems if problem.part != "cache"]
     order = ("chain", "receipt", "private-note", "cache")
-    ranked = sorted(dict.fromkeys(problems), key=lambda p: (order.index(p.part), p.entry or 2**62))
+    ranked = sorted(
+        dict.fromkeys(problems), key=lambda p: (order.index(p.part), p.entry or _PAST_ANY_ENTRY)
+    )
     return ranked[:_MOST_PROBLEMS]
 
 
