@@ -47,9 +47,9 @@ if TYPE_CHECKING:
     from xpledger.ledger import Ledger
     from xpledger.projections.audit import Audit
     from xpledger.projections.log import Dispute, EntryDetail, Log
+    from xpledger.projections.passages import Passage, in_words, passages_of
     from xpledger.projections.price_list import price_list
     from xpledger.projections.quote import ChanceView, Offers, Quote, Way
-    from xpledger.projections.recap import Passage, in_words, passages_of
     from xpledger.projections.replay import Chapter, Replay
     from xpledger.projections.requests import RequestView
     from xpledger.projections.statement import Line, Statement
@@ -81,7 +81,7 @@ _WAITING = {
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
     "projections.quote": "ChanceView Offers Quote Way",
-    "projections.recap": "Passage in_words passages_of",
+    "projections.passages": "Passage in_words passages_of",
     "projections.replay": "Chapter Replay",
     "projections.requests": "RequestView",
     "projections.statement": "Line Statement",

@@ -31,7 +31,7 @@ def first(ledger):
 
 
 @pytest.fixture(params=["split", "merge", "re-timing"])
-def keep_books(request, ledger, first):
+def amend_automatically(request, ledger, first):
     return {
         "split": lambda: ledger.session_start(before=first),
         "merge": lambda: ledger.session_merge(1),
@@ -68,24 +68,26 @@ def reports(ledger, last):
     }
 
 
-def test_every_report_tells_the_entries_as_it_did(ledger, keep_books):
+def test_every_report_tells_the_entries_as_it_did(ledger, amend_automatically):
     last = ledger.log(all=True).entries[-1].number
     before = reports(ledger, last)
-    keep_books()
+    amend_automatically()
     assert reports(ledger, last) == before
 
 
-def test_the_whole_record_and_an_entrys_history_give_everything(ledger, first, keep_books):
-    outcome = keep_books()
+def test_the_whole_record_and_an_entrys_history_give_everything(ledger, first, amend_automatically):
+    outcome = amend_automatically()
     recorded = ledger.log(all=True, limit=outcome.count).entries
     [moved] = [entry for entry in recorded if entry.stands_for == first + 1]
     assert moved.cause == number(outcome)
     assert moved.number in [entry.number for entry in ledger.show(first + 1).history]
 
 
-def test_a_later_correction_names_them_by_the_numbers_that_they_had(ledger, first, keep_books):
+def test_a_later_correction_names_them_by_the_numbers_that_they_had(
+    ledger, first, amend_automatically
+):
     start, spent = first + 1, first + 3
-    keep_books()
+    amend_automatically()
     assert findings(ledger.void, 3) == [(start, "overspent"), (spent, "overspent")]
     assert listed(ledger.audit().ruled) == [(spent, "overspent")]
     assert ledger.void(start).entries[0].summary == f"Voided entry {start}"

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xpledger import InputError, limits
-from xpledger.history.ranges import parse
+from xpledger.history.entry_ranges import parse
 
 numbers = st.integers(1, limits.ENTRY)
 

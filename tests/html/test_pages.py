@@ -9,7 +9,7 @@ from tests.support.refusals import error, offered
 from tests.support.table import number, soldier
 from xpledger import Blank, InputError
 from xpledger.html import FILTERS, style_text, template_loader
-from xpledger.projections import extent
+from xpledger.projections import page_limits
 
 both_pages = pytest.mark.parametrize("name", [None, "zoe"])
 
@@ -104,7 +104,7 @@ def test_a_page_from_a_later_game_session_opens_with_the_earlier_balance(played)
 def test_a_huge_page_is_refused_with_the_earliest_start_that_fits(
     name, limit, most, played, monkeypatch
 ):
-    monkeypatch.setattr(extent, limit, most)
+    monkeypatch.setattr(page_limits, limit, most)
     with pytest.raises(InputError, match="A page can hold") as refusal:
         played.report(name)
     first = refusal.value.suggestions[0].arguments["from_"]
@@ -114,7 +114,7 @@ def test_a_huge_page_is_refused_with_the_earliest_start_that_fits(
 
 
 def test_a_chronicle_of_too_many_characters_is_refused_but_each_has_a_page(played, monkeypatch):
-    monkeypatch.setattr(extent, "MOST_CHARACTERS", 5)
+    monkeypatch.setattr(page_limits, "MOST_CHARACTERS", 5)
     assert ("report", {"name": Blank.NAME}) in offered(error(played.report))
     assert "Zoë Marsh" in played.report("zoe")
 

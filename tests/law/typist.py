@@ -65,7 +65,7 @@ class Typist:
             stored, self.entries, self.ids, self.dice.seen = deepcopy(start)
             path.write_bytes(stored)
             self.ledger = Ledger.open(path)
-        self.ledger._throws = self.dice
+        self.ledger._seeded_dice = self.dice
         self.spellings, self.typing, self._sheets = {}, None, None
 
     @property

@@ -81,7 +81,7 @@ class Corrections(Steps):
         [event] = self.ledger._store.recorded(entry.number, entry.number)
         if roll != entry.rolls[0].value:
             command = partial(self.ledger.amend, entry.number, roll=roll)
-            self.play.run(command, [], self.pick(REMEDIES), rolls={event.question[1:]: roll})
+            self.play.run(command, [], self.pick(REMEDIES), rolls={event.derivation_key[1:]: roll})
 
     @step
     def move_an_entry(self):

@@ -19,7 +19,7 @@ class Play:
         #: For each amendment's number, the original's. And each character's id.
         self.origins, self.ids = {}, {}
         self.ledger = Ledger.init(location, "Simulation", rules=game.name, now=WallClock())
-        self.ledger._throws = self
+        self.ledger._seeded_dice = self
 
     def after(self, head):
         """Stands in for the program's dice, so that the model can tell how they will fall."""

@@ -89,7 +89,7 @@ def test_a_reader_s_helpers_do_not_queue_behind_a_rebuild_that_waits_for_that_re
         return share_out(*arguments)
 
     monkeypatch.setattr(parallel, "WORTH_SHARING", 0)
-    for module in ("commands.integrity", "projections.stretches"):
+    for module in ("commands.integrity", "projections.parallel_reads"):
         monkeypatch.setattr(f"xpledger.{module}.share_out", once_a_rebuild_is_waiting)
     with (
         Ledger.open(location) as ledger,

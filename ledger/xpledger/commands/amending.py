@@ -12,7 +12,7 @@ from xpledger.rules.model import RulesSource
 from xpledger.rules.parts import Severity
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import several
+from xpledger.writing.recipients import as_list
 
 
 class Amending(CommandBase):
@@ -102,11 +102,11 @@ class Amending(CommandBase):
                 before=options.get("before"),
                 new_note=new_note,
                 party=party,
-                except_=several(except_),
+                except_=as_list(except_),
                 number=number,
                 stop_at_breakdown=stop_at_breakdown,
                 split=split,
-                tables=several(table),
+                tables=as_list(table),
             )
             amend_entry(amending, entry, request, like_ones_too=batch)
         return amending.outcome
@@ -117,4 +117,4 @@ def _several(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str]
         return [
             name if level is None else f"{name}={level}" for name, level in skill.items()
         ] or None
-    return several(skill) or None
+    return as_list(skill) or None

@@ -15,7 +15,7 @@ from xpledger.suggestions import Suggestion, rewording
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Refusal
-from xpledger.writing.throws import Throws
+from xpledger.writing.seeded_dice import SeededDice
 
 
 class CommandBase(OpenCampaign):
@@ -23,7 +23,7 @@ class CommandBase(OpenCampaign):
         super().__init__(store, **surroundings)
         self._by = surroundings.get("by")
         self._now = surroundings.get("now", lambda: datetime.now(UTC))
-        self._throws = Throws(surroundings.get("dice"))
+        self._seeded_dice = SeededDice(surroundings.get("dice"))
 
     @contextmanager
     def _batch(
@@ -39,7 +39,7 @@ class CommandBase(OpenCampaign):
         by, at = self._author(options.get("by")), self._now().astimezone(UTC)
         given = cast(CorrectionOptions, options)
         head = head or self._store.head()
-        batch = Batch(self._store, head, given, by, at, self._throws.after(head), as_is)
+        batch = Batch(self._store, head, given, by, at, self._seeded_dice.after(head), as_is)
         yield batch
         try:
             batch.finish()

@@ -8,8 +8,8 @@ from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.errors import InputError
-from xpledger.history.asked import alike, follows_by_itself, is_derived
-from xpledger.history.ranges import Numbers, chosen
+from xpledger.history.entry_ranges import Numbers, chosen_entries
+from xpledger.history.intent import derived_entry_error, is_derived, recorded_together
 from xpledger.history.story import Story
 from xpledger.history.trail import trail_of
 from xpledger.suggestions import suggest
@@ -42,7 +42,7 @@ class Correcting(CommandBase):
                 voiding.revise()
                 for entry in derived:
                     if trail_of(voiding.story, entry).stands:
-                        raise follows_by_itself(story, entry)
+                        raise derived_entry_error(story, entry)
         except Refusal as refusal:
             if session:
                 words = "To keep the entries, as part of the game session before"
@@ -71,7 +71,10 @@ def _with_like_ones(story: Story, entries: list[Entry]) -> Iterable[Entry]:
     found: dict[int, Entry] = {}
     for entry in entries:
         if entry.origin not in found:
-            found |= {each.origin: each for each in (entry, *alike(story, trail_of(story, entry)))}
+            found |= {
+                each.origin: each
+                for each in (entry, *recorded_together(story, trail_of(story, entry)))
+            }
     return found.values()
 
 
@@ -85,16 +88,16 @@ def _chosen(
     already = "is already void" if standing else "already stands"
     typed: dict[int, Entry] = {}
     derived: list[Entry] = []
-    for trail, named in chosen(story, numbers):
+    for trail, named in chosen_entries(story, numbers):
         if trail.stands != standing:
             if named:
-                raise InputError("nothing-to-do", f"Entry {trail.latest.shown} {already}.")
+                raise InputError("nothing-to-do", f"Entry {trail.latest.shown_number} {already}.")
         elif not is_derived(story, trail.latest):
             typed[trail.origin] = trail.latest
         elif named:
             derived.append(trail.latest)
     if derived and not typed:
-        raise follows_by_itself(story, derived[0])
+        raise derived_entry_error(story, derived[0])
     if not typed:
         problem = f"Each entry there is a correction, follows from another, or {already}."
         raise InputError("nothing-to-do", problem)

@@ -11,7 +11,7 @@ from xpledger.domain.character import BROKEN, DUE, played_by
 from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.disputes import DisputeOpened
 from xpledger.domain.kinds import DECLARED
-from xpledger.history.asked import is_derived
+from xpledger.history.intent import is_derived
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.projections.entries import EntryView
@@ -34,7 +34,7 @@ class FrontEnds(CommandBase):
         """Changes with each entry on a player's characters or the campaign, and with no other."""
         store = self._store
         with store.db.atomic():
-            streams = [store.campaign_id, *sorted(store.having(played_by(player)))]
+            streams = [store.campaign_id, *sorted(store.with_fact(played_by(player)))]
             latest = (store.latest(each) for each in streams)
             # With its time, because a backup that is put back will use the same numbers again.
             versions = [(each.originator_id, each.number, each.at) for each in latest]
@@ -53,7 +53,7 @@ class FrontEnds(CommandBase):
         with self._view({}) as view:
             subject = entry_numbered(view.story, entry)
             latest = trail_of(view.story, subject).latest
-            if subject.corrects or isinstance(latest, Remark) or not latest.told:
+            if subject.corrects or isinstance(latest, Remark) or not latest.shown_in_story:
                 return []
             if is_derived(view.story, latest):
                 return ["roll"] if latest.rolls else []
@@ -74,7 +74,7 @@ class FrontEnds(CommandBase):
         with self._view({}) as view:
             campaign = view.campaign
             fact, least = (BROKEN, 0) if broken else (DUE, campaign.clock + 1)
-            busy = self._store.having(fact, least)
+            busy = self._store.with_fact(fact, least)
             if self._store.format == 1:  # It has no index of facts, and gives everyone.
                 facts = ((n, f, each) for each in busy for f, n in view.character(each).facts())
                 busy = list({each: n for n, f, each in sorted(facts) if f == fact and n >= least})

@@ -21,7 +21,7 @@ from xpledger.suggestions import suggest
 from xpledger.text import listed
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import for_each, recipients, share_of
+from xpledger.writing.recipients import marked_with_group, recipients, share_of
 
 
 class Recording(CommandBase):
@@ -51,7 +51,9 @@ class Recording(CommandBase):
             for character in everyone:
                 session, earlier = character.award_session, character.awards.get(award.amount)
                 if (
-                    batch.record(for_each(award, batch, character, bool(names)), character).session
+                    batch.record(
+                        marked_with_group(award, batch, character, bool(names)), character
+                    ).session
                     == session
                     and earlier
                     and currency.key == XP
@@ -192,7 +194,7 @@ class Recording(CommandBase):
         with self._backdated_batch(options) as batch:
             added = earning(batch.rules.currency(CREDITS), amount)
             for character in recipients(batch, names, party, except_, table):
-                batch.record(for_each(added, batch, character, bool(names)), character)
+                batch.record(marked_with_group(added, batch, character, bool(names)), character)
         return batch.outcome
 
     @write
@@ -209,7 +211,7 @@ class Recording(CommandBase):
         with self._backdated_batch(options) as batch:
             spent = spending(batch.rules.currency(CREDITS), amount)
             for character in recipients(batch, names, party, except_, table):
-                batch.record(for_each(spent, batch, character, bool(names)), character)
+                batch.record(marked_with_group(spent, batch, character, bool(names)), character)
         return batch.outcome
 
 

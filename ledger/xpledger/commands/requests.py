@@ -28,7 +28,7 @@ from xpledger.domain.learning import near_miss
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.projections.findings import finding_of
-from xpledger.projections.requests import Queue, RequestView, request_numbered, requests_of
+from xpledger.projections.requests import RequestQueue, RequestView, request_numbered, requests_of
 from xpledger.rules.currencies import Amount
 from xpledger.suggestions import Blank, suggest
 from xpledger.writing.batch import Batch
@@ -108,7 +108,7 @@ class Requests(CommandBase):
                         suggest(
                             "To decline it",
                             "request_decline",
-                            entry=request.shown,
+                            entry=request.shown_number,
                             reason=Blank.REASON,
                         )
                     )
@@ -134,7 +134,7 @@ class Requests(CommandBase):
             batch.record(
                 RequestWithdrawn(target=request.origin), batch.present(request.originator_id)
             )
-            batch.leave_redo()
+            batch.keep_redo_stack()
         return batch.outcome
 
     @operation
@@ -162,7 +162,7 @@ def _ask(batch: Batch, name: str, command: Command, terms: Changes) -> None:
     character, number = batch.character(name), batch.draft.next
     _check_room(batch)
     now = batch.situation(character)
-    queue = Queue(batch.story, character, batch.campaign, now.world)
+    queue = RequestQueue(batch.story, character, batch.campaign, now.world)
     request, entries = ask(queue.at, command, terms)
     if failing := queue.failing(entries, number):
         found = [
@@ -178,13 +178,13 @@ def _ask(batch: Batch, name: str, command: Command, terms: Changes) -> None:
     if may_be_approved_by_rule(request, batch.rules) and _stands_alone(batch, request, character):
         _grant(batch, request, granting(request, now), by_rule=True)
     else:
-        batch.leave_redo()
+        batch.keep_redo_stack()
 
 
 def _stands_alone(batch: Batch, request: RequestMade, character: Character) -> bool:
     """Whether it can be granted while the character's earlier requests still wait."""
     alone = replace(character, requests=None)
-    queue = Queue(batch.story, alone, batch.campaign, batch.situation(character).world)
+    queue = RequestQueue(batch.story, alone, batch.campaign, batch.situation(character).world)
     return queue.grant(request) is None
 
 
@@ -192,7 +192,7 @@ def _check_room(batch: Batch) -> None:
     author = batch.draft.by
     wishes = (
         w
-        for s in batch.store.having(asked_by(author))
+        for s in batch.store.with_fact(asked_by(author))
         for w in (batch.present(s).requests or {}).values()
     )
     if sum(names.key(wish.by) == names.key(author) for wish in wishes) >= MOST_WAITING:

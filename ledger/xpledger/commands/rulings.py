@@ -10,8 +10,8 @@ from xpledger.domain.faults import uncovered
 from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.errors import InputError
-from xpledger.history.asked import rulings_in
-from xpledger.history.ranges import trail_named
+from xpledger.history.entry_ranges import trail_of_number
+from xpledger.history.intent import rulings_in
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.findings import finding_of
@@ -29,7 +29,7 @@ class Rulings(CommandBase):
         """A ruling that lets stand the findings that an entry has now."""
         reason = limits.reason(reason, "A ruling's reason")
         with self._batch(options) as batch:
-            trail = trail_named(batch.story, entry)
+            trail = trail_of_number(batch.story, entry)
             if not trail.stands:
                 back = suggest(
                     "To bring it back with this ruling", "restore", entries=[entry], ruling=reason
@@ -86,7 +86,7 @@ class Rulings(CommandBase):
             elif entry is not None:
                 subject = Trail(batch.story, entry_numbered(batch.story, entry)).latest
                 _remark(batch, DisputeOpened(target=subject.origin), subject.originator_id, text)
-            batch.leave_redo()
+            batch.keep_redo_stack()
         return batch.outcome
 
     @write

@@ -9,7 +9,7 @@ from xpledger.commands.operation import write
 from xpledger.domain.amendment import given
 from xpledger.domain.features.sessions import SessionStarted, titled
 from xpledger.errors import InputError
-from xpledger.history.ranges import trail_named
+from xpledger.history.entry_ranges import trail_of_number
 from xpledger.store.chain import Receipt
 from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
@@ -38,7 +38,7 @@ class Sessions(CommandBase):
             following = batch.campaign.session + 1
             number = following if number is None else number
             limits.whole(number, "The next game session", limits.SESSION, least=following)
-            first = None if before is None else trail_named(batch.story, before)
+            first = None if before is None else trail_of_number(batch.story, before)
             # A forgotten start belongs to the day on which its first entry was recorded.
             today = (first.versions[0].at if first else batch.draft.at).astimezone()
             started = titled(SessionStarted(), given(title=title, date=date or today))

@@ -29,7 +29,7 @@ from xpledger.text import counted, listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
-from xpledger.writing.recipients import several
+from xpledger.writing.recipients import as_list
 
 DEFAULT_RULES = "alpha-dawn"
 
@@ -158,7 +158,7 @@ class Setup(CommandBase):
                 abilities=abilities or {},
                 opening=opening,
                 experienced=experienced,
-                favour=several(favour),
+                favour=as_list(favour),
             )
             rules = batch.rules
             if (rules.creation.free or not created.is_new) and rules.areas and not (psa or favour):
@@ -195,7 +195,7 @@ class Setup(CommandBase):
         """Change what is favoured from here on: areas or single traits, or the PSA itself."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
-            terms = given(add=several(add), drop=several(drop), psa=psa)
+            terms = given(add=as_list(add), drop=as_list(drop), psa=psa)
             batch.record(change_favour(batch.situation(character), terms), character)
         return batch.outcome
 
@@ -206,7 +206,7 @@ class Setup(CommandBase):
             character = batch.character(name)
             if character.retired:
                 retirements = [
-                    entry.shown for entry in batch.story.of(character.id, CharacterRetired)
+                    entry.shown_number for entry in batch.story.of(character.id, CharacterRetired)
                 ]
                 back = suggest("To reverse that", "void", entries=retirements)
                 raise InputError("nothing-to-do", f"{character.name} has already retired.", back)

@@ -43,7 +43,9 @@ class Sheets(OpenCampaign):
             if player is None:
                 page, _ = view.characters(limit=limit, offset=offset)
             else:
-                own = view.having(played_by(limits.name(player, "A player's name")), 0, PlayerSet)
+                own = view.with_fact(
+                    played_by(limits.name(player, "A player's name")), 0, PlayerSet
+                )
                 page = [view.character(each.id) for each in page_of_list(own, limit, offset)]
             return [sheet_of(each, view.campaign, view.label) for each in page]
 

@@ -37,7 +37,7 @@ class Undo(CommandBase):
         Other people's waiting requests and disputes are passed over, unless `force` is given.
         Any batch but the last is checked as a correction is.
         """
-        from xpledger.writing.taking_back import take_back
+        from xpledger.writing.older_undo import undo_older_batch
 
         with self._batch(options, CorrectionOptions) as batch:
             head, store = batch.head, batch.store
@@ -49,7 +49,7 @@ class Undo(CommandBase):
             if entry is None or target.originator_version == head.undo:
                 _step_back(batch, target)
             else:
-                take_back(batch, target)
+                undo_older_batch(batch, target)
                 batch.stacks = (head.originator_version + 1,) * 2
         return batch.outcome
 

@@ -15,7 +15,7 @@ def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
     The entry's kind says which types they have, and that is quicker than asking them.
     """
     place, kind = entry.place, DECLARED[type(entry)]
-    if place[0] > world.last_session and not entry.floats:
+    if place[0] > world.last_session and not entry.survives_session_removal:
         return (orphaned(f"Game session {place[0]} has not been started."),)
     if kind.is_timed and entry.clock != (clock := world.clock_at(place)):
         then, now = map(world.days_at(place).reading, (entry.clock, clock))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from xpledger import limits
 
 #: What is asked, the entry that it follows from, and which in a series.
-Question = tuple[str, int, int]
+DerivationKey = tuple[str, int, int]
 #: Takes the number of sides, and gives a roll from 1 to that.
 Roller = Callable[[int], int]
 
@@ -30,13 +30,13 @@ def given_roll(value: int, sides: int = 100) -> Roll:
 class Dice:
     def __init__(
         self,
-        throw: Callable[[Question, int], int],
-        kept: Callable[[int], Mapping[Question, Roll]],
+        throw: Callable[[DerivationKey, int], int],
+        kept: Callable[[int], Mapping[DerivationKey, Roll]],
         spare: Iterable[int] = (),
     ) -> None:
         """`kept` gives the rolls on record for a repair and its patch, from its number."""
         self._throw, self._kept = throw, kept
-        self._asked: dict[Question, Roll] = {}
+        self._asked: dict[DerivationKey, Roll] = {}
         #: The table's own rolls for checks that were never asked.
         self.spare = deque(map(given_roll, spare))
         #: The table's own rolls for the next checks, even if those have rolls on record.
@@ -52,22 +52,22 @@ class Dice:
         other._asked, other.spare = dict(self._asked), deque(self.spare)
         return other
 
-    def roll(self, question: Question, sides: int) -> Roll:
-        kept = self._kept(question[1]).get(question)
-        return kept if kept and kept.value <= sides else self._new(question, sides)
+    def roll(self, key: DerivationKey, sides: int) -> Roll:
+        kept = self._kept(key[1]).get(key)
+        return kept if kept and kept.value <= sides else self._new(key, sides)
 
-    def check(self, question: Question) -> Roll:
-        if question not in self._asked:
-            roll = self._kept(question[1]).get(question)
+    def check(self, key: DerivationKey) -> Roll:
+        if key not in self._asked:
+            roll = self._kept(key[1]).get(key)
             if self.insisted:
                 if roll and roll.value != self.insisted[0].value:
                     self.overruled.append(roll)
                 roll = self.insisted.popleft()
             elif roll is None:
-                roll = self.spare.popleft() if self.spare else self._new(question, 100)
-            self._asked[question] = roll
-        return self._asked[question]
+                roll = self.spare.popleft() if self.spare else self._new(key, 100)
+            self._asked[key] = roll
+        return self._asked[key]
 
-    def _new(self, question: Question, sides: int) -> Roll:
+    def _new(self, key: DerivationKey, sides: int) -> Roll:
         self.thrown = True
-        return Roll(self._throw(question, sides), False)
+        return Roll(self._throw(key, sides), False)

@@ -8,14 +8,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from xpledger.domain.character import Character
-from xpledger.domain.dice import Question, Roll
+from xpledger.domain.dice import DerivationKey, Roll
 from xpledger.domain.faults import Code
 from xpledger.domain.place import START, Place
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 
 #: A course, by the entry that began it, or an item, by its id.
-Matter = int | str
+CourseOrItemId = int | str
 
 
 class Source(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -45,9 +45,9 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     #: Whether it changes which other entries stand, and is itself no part of the story.
     corrects: ClassVar[bool] = False
     #: Whether the story tells of it. One that it does not tell of is still on record.
-    told: ClassVar[bool] = True
+    shown_in_story: ClassVar[bool] = True
     #: Whether it does not matter when it was said, so that it outlives its game session.
-    floats: ClassVar[bool] = False
+    survives_session_removal: ClassVar[bool] = False
     #: The fields that are worked out unless the referee gives them.
     nameable: ClassVar[tuple[str, ...]] = ()
 
@@ -79,7 +79,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return self.amends or self.number
 
     @property
-    def shown(self) -> int:
+    def shown_number(self) -> int:
         """The number by which the story knows this version."""
         return self.stands_for or self.number
 
@@ -113,31 +113,31 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return ()
 
     @property
-    def matter(self) -> Matter | None:
+    def course_or_item_id(self) -> CourseOrItemId | None:
         """The course or the item that it is about, where time can bring more about."""
         return None
 
     @property
-    def question(self) -> Question | None:
+    def derivation_key(self) -> DerivationKey | None:
         """What a derived entry answers, wherever it moves. A typed entry has none."""
         return None
 
     @property
-    def rolls(self) -> dict[Question, Roll]:
+    def rolls(self) -> dict[DerivationKey, Roll]:
         return {}
 
     @property
-    def likeness(self) -> object:
+    def group_key(self) -> object:
         """What the entries of one command share, if they are to be corrected as one."""
         return None
 
-    def naming(self, field: str, value: object, *, unless: object = ()) -> Self:
+    def with_figure(self, field: str, value: object, *, unless: object = ()) -> Self:
         """With a figure of the referee's, which is named unless the rules give it anyway."""
         others = [each for each in self.named if each != field]
         named = tuple(sorted(others if value == unless else [*others, field]))
         return replace(self, **{field: value}, named=named)
 
-    def entails(self, aggregate: Any, rules: Ruleset) -> Sequence["Entry"]:
+    def derived_at_once(self, aggregate: Any, rules: Ruleset) -> Sequence["Entry"]:
         """The derived entries that follow at once."""
         return ()
 
@@ -182,6 +182,6 @@ E = TypeVar("E", bound=Entry)
 _STAMP = [field for field in Entry.__struct_fields__ if field != "named"]
 
 
-def recast(entry: Entry, event: E) -> E:
+def with_content(entry: Entry, event: E) -> E:
     """What `event` says, under the number, the place and the notes of `entry`."""
     return replace(event, **{field: getattr(entry, field) for field in _STAMP})

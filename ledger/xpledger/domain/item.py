@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from xpledger.domain.dice import Question
+from xpledger.domain.dice import DerivationKey
 from xpledger.rules.parts import Severity
 
 ItemState = Literal["working", "patched", "broken", "under-repair"]
@@ -25,7 +25,7 @@ class Patch(Struct, frozen=True, gc=False):
     checks: int = 0
 
     @property
-    def question(self) -> Question:
+    def derivation_key(self) -> DerivationKey:
         """That of its next check."""
         return ("check", self.repair, self.checks + 1)
 

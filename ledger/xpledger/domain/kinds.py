@@ -65,7 +65,7 @@ class Kind(Struct, Generic[E], kw_only=True):
     def __post_init__(self) -> None:
         self.is_timed = issubclass(self.event, Timed)
         self.can_charge = self.event.charges is not Entry.charges
-        self.needs_character = self.stream is Character and not self.event.floats
+        self.needs_character = self.stream is Character and not self.event.survives_session_removal
         if KINDS.setdefault(self.name, self) is not self:
             raise TypeError(f"two kinds of entry are called {self.name}")
         self.event.kind = self.name

@@ -65,7 +65,7 @@ def priced(entry: E, price: Price | None, paid: Amount | None, rules: Ruleset) -
         currency.amount(getattr(entry, "xp", 0), "The price paid", least=0)
     elif paid is not None:
         paid = currency.amount(paid, "The price paid", least=0)
-        entry = entry.naming("xp", paid, unless=price and price.xp)
+        entry = entry.with_figure("xp", paid, unless=price and price.xp)
     if "xp" in entry.named:
         return replace(entry, currency=currency.key, working=price.working if price else "")
     if price is None:

@@ -13,7 +13,7 @@ from xpledger.domain.fold import apply_and_measure, measure
 from xpledger.domain.place import END
 from xpledger.exporting.run import ExportRun, Written, stale_index
 from xpledger.history.view import View
-from xpledger.projections.stretches import Stretch, by_stretches
+from xpledger.projections.parallel_reads import SessionRange, map_session_ranges
 from xpledger.store.backends.base import damaged
 
 _STRIDE = 4096
@@ -39,7 +39,7 @@ def story_as(writer: Writer, run: ExportRun, view: View, *, totals: bool) -> Ite
     """Pages of the writer's lines. Without `totals`, the characters' balances are not added up."""
     events, seen, corrections = 0, 0, Counter[str]()
     job = partial(_pages, writer, run.receipt, run.private, totals)
-    for page in by_stretches(Stretch(view, 0, END, run.advance), job, opening=0.16):
+    for page in map_session_ranges(SessionRange(view, 0, END, run.advance), job, opening=0.16):
         if isinstance(page, bytes):
             yield page
             continue
@@ -54,35 +54,39 @@ def story_as(writer: Writer, run: ExportRun, view: View, *, totals: bool) -> Ite
 
 
 def _pages(
-    writer: Writer, receipt: str, private: bool, totals: bool, stretch: Stretch
+    writer: Writer, receipt: str, private: bool, totals: bool, session_range: SessionRange
 ) -> Iterator[bytes | _Tally]:
-    run = ExportRun(stretch.store, private, stretch.advance)
+    run = ExportRun(session_range.store, private, session_range.advance)
     if run.receipt != receipt:  # A helper came after a write, and its stretch is done again.
         raise stale_index()
     tally = _Tally(run.written, bytearray(run.head.last + 1), Counter())
-    lines = writer(run, stretch.view, _movements(stretch, tally, totals))
+    lines = writer(run, session_range.view, _movements(session_range, tally, totals))
     while page := "".join(islice(lines, 500)):
         yield page.encode()
     yield tally
 
 
-def _movements(stretch: Stretch, tally: _Tally, totals: bool) -> Iterator[Movement]:
+def _movements(session_range: SessionRange, tally: _Tally, totals: bool) -> Iterator[Movement]:
     apply = apply_and_measure if totals else measure
-    character_of, campaign = cache(stretch.opening), stretch.store.campaign_id
-    for entry in _standing(stretch, tally):
+    character_of, campaign = cache(session_range.opening), session_range.store.campaign_id
+    for entry in _standing(session_range, tally):
         if entry.originator_id == campaign:
             yield entry, None, {}
             continue
         moved = apply(entry, who := character_of(entry.originator_id))
-        if (entry.told and not entry.is_copy) or any(each != _NOTHING for each in moved.values()):
+        if (entry.shown_in_story and not entry.is_copy) or any(
+            each != _NOTHING for each in moved.values()
+        ):
             yield entry, who, moved
 
 
-def _standing(stretch: Stretch, tally: _Tally) -> Iterator[Entry]:
-    seen, last = tally.seen, stretch.view.story.recorded
-    judges = cache(stretch.view.story.corrections)
-    previous, count = (stretch.start, 0, ""), 0
-    for count, event in enumerate(stretch.store.placed(stretch.start, stretch.until), 1):
+def _standing(session_range: SessionRange, tally: _Tally) -> Iterator[Entry]:
+    seen, last = tally.seen, session_range.view.story.recorded
+    judges = cache(session_range.view.story.corrections)
+    previous, count = (session_range.start, 0, ""), 0
+    for count, event in enumerate(
+        session_range.store.placed(session_range.start, session_range.until), 1
+    ):
         stream = event.originator_id
         position = (event.place, event.number, stream)
         if position <= previous or not 0 < event.number <= last:
@@ -91,9 +95,9 @@ def _standing(stretch: Stretch, tally: _Tally) -> Iterator[Entry]:
             tally.corrections[stream] += 1
         previous, seen[event.number] = position, 1
         if not count % _STRIDE:
-            stretch.advance(_STRIDE)
+            session_range.advance(_STRIDE)
         if judges(stream).stands(event):
             yield event
-    if previous[0] > stretch.until:
+    if previous[0] > session_range.until:
         raise stale_index()
     tally.events = count

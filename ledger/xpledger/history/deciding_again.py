@@ -10,7 +10,7 @@ from itertools import product
 
 from xpledger.domain.dice import Dice
 from xpledger.domain.features.skills import SkillPurchased
-from xpledger.history.asked import alike
+from xpledger.history.intent import recorded_together
 from xpledger.history.remedies import Failing, Remedies
 from xpledger.history.revision import Consequences, Revision
 from xpledger.history.trail import trail_of
@@ -26,12 +26,12 @@ class Decider:
 
     def follow(self, remedies: Remedies) -> Consequences:
         if remedies not in self._found:
-            doomed: set[int] = set()
+            must_void: set[int] = set()
             while True:
-                found = Walk(self._revision, remedies, self._dice.copy(), doomed).run()
-                if not (rest := self._rest_of_purchases(found) - doomed):
+                found = Walk(self._revision, remedies, self._dice.copy(), must_void).run()
+                if not (rest := self._rest_of_purchases(found) - must_void):
                     break
-                doomed |= rest
+                must_void |= rest
             self._found[remedies] = found
         return self._found[remedies]
 
@@ -40,7 +40,9 @@ class Decider:
         story, levels = self._revision.before, set[int]()
         for entry, _ in found.cascaded:
             if isinstance(entry, SkillPurchased) and entry.named and entry.origin not in levels:
-                levels.update(each.origin for each in alike(story, trail_of(story, entry)))
+                levels.update(
+                    each.origin for each in recorded_together(story, trail_of(story, entry))
+                )
         return levels - {*self._revision.subjects, *(entry.origin for entry, _ in found.cascaded)}
 
     def ways_forward(self, tried: Remedies) -> list[Remedies]:
@@ -49,7 +51,7 @@ class Decider:
         for added in sorted(product((True, False), repeat=len(tried)), key=sum):
             way = Remedies(*map(operator.or_, tried, added))
             adds_to_a_known_way = any(all(map(operator.le, known, way)) for known in ways)
-            if not adds_to_a_known_way and way != tried and self.follow(way).go_through(way):
+            if not adds_to_a_known_way and way != tried and self.follow(way).can_be_recorded(way):
                 ways.append(way)
         return ways
 

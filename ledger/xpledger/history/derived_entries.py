@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from xpledger.domain.dice import Question
-from xpledger.domain.entry import Entry, Matter, recast
+from xpledger.domain.dice import DerivationKey
+from xpledger.domain.entry import CourseOrItemId, Entry, with_content
 from xpledger.domain.features.clock import Due
 from xpledger.domain.features.training import TrainingFinished
 from xpledger.domain.fold import by_place
@@ -17,38 +17,45 @@ class DerivedEntries:
 
     def __init__(self) -> None:
         #: The courses and items that the change has reached. The others' entries stay as they are.
-        self.disturbed: set[Matter | None] = set()
-        self.all_disturbed = False
-        self._recorded: dict[Question, Entry] = {}
-        self._made: dict[Question, Entry] = {}
+        self.affected: set[CourseOrItemId | None] = set()
+        self.all_affected = False
+        self._recorded: dict[DerivationKey, Entry] = {}
+        self._made: dict[DerivationKey, Entry] = {}
 
-    def is_disturbed(self, matter: Matter | None) -> bool:
-        return matter is not None and (self.all_disturbed or matter in self.disturbed)
+    def is_affected(self, course_or_item_id: CourseOrItemId | None) -> bool:
+        return course_or_item_id is not None and (
+            self.all_affected or course_or_item_id in self.affected
+        )
 
-    def expect(self, question: Question, recorded: Entry) -> None:
-        self._recorded[question] = recorded
+    def expect(self, key: DerivationKey, recorded: Entry) -> None:
+        self._recorded[key] = recorded
 
-    def let_stand(self, question: Question) -> None:
-        del self._recorded[question]
+    def let_stand(self, key: DerivationKey) -> None:
+        del self._recorded[key]
 
     def add(self, made: Entry) -> None:
-        assert made.question
-        self._made[made.question] = made
+        assert made.derivation_key
+        self._made[made.derivation_key] = made
 
     def place_of(self, due: Due, timeline: Timeline) -> Place:
         """The place on record, if that is in the right minute of the right advance."""
-        place, recorded = timeline.place_at(due.clock, due.cause), self._recorded.get(due.question)
+        place, recorded = (
+            timeline.place_at(due.clock, due.cause),
+            self._recorded.get(due.derivation_key),
+        )
         return recorded.place if recorded and recorded.place[:-1] == place[:-1] else place
 
     def compare(self, found: Consequences) -> None:
         """Add those that appear, move, change and go."""
-        for question, event in self._made.items():
-            if not (old := self._recorded.pop(question, None)):
-                found.appearing.append(event)
+        for key, event in self._made.items():
+            if not (old := self._recorded.pop(key, None)):
+                found.derived_added.append(event)
                 continue
-            new = replace(recast(old, event), originator_id=event.originator_id, place=event.place)
+            new = replace(
+                with_content(old, event), originator_id=event.originator_id, place=event.place
+            )
             if isinstance(old, TrainingFinished) and isinstance(new, TrainingFinished):
                 new = replace(new, derived=old.derived)  # Format 1's do not say so.
             if new != old:
                 found.amendments.append((old, new))
-        found.going += sorted(self._recorded.values(), key=by_place)
+        found.derived_removed += sorted(self._recorded.values(), key=by_place)

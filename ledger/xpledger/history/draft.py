@@ -8,12 +8,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.entry import E, Entry, recast
+from xpledger.domain.entry import E, Entry, with_content
 from xpledger.domain.features.corrections import Correction, EntryMoved, EntryRestored, EntryVoided
 from xpledger.domain.fold import by_number
 from xpledger.domain.place import Place
 
-_LOOK = ("by", "at", "note", "original_note", "private")
+_SHOWN_FIELDS = ("by", "at", "note", "original_note", "private")
 
 
 class Draft:
@@ -52,10 +52,10 @@ class Draft:
             self.pending.append(replace(self.stamp(event, stream, place), **fields))
 
     def void(self, entry: Entry, **fields: Any) -> None:
-        self.add(EntryVoided(**_naming(entry)), entry.streams, **fields)
+        self.add(EntryVoided(**_target_fields(entry)), entry.streams, **fields)
 
     def restore(self, entry: Entry, **fields: Any) -> None:
-        self.add(EntryRestored(**_naming(entry)), entry.streams, **fields)
+        self.add(EntryRestored(**_target_fields(entry)), entry.streams, **fields)
 
     def amend(self, old: Entry, new: Entry, **fields: Any) -> None:
         """Record `new`, with its own streams and place, as the next version of `old`."""
@@ -65,13 +65,13 @@ class Draft:
         for stream in old.streams:
             if stream not in new.streams:
                 to = next((s for s in new.streams if s not in old.streams), new.originator_id)
-                moved = EntryMoved(**_naming(old), to=to, copy=True)
+                moved = EntryMoved(**_target_fields(old), to=to, copy=True)
                 self.pending.append(self.stamp(moved, stream, new.place))
 
-    def keep_books(self, old: Entry, new: Entry) -> None:
+    def amend_automatically(self, old: Entry, new: Entry) -> None:
         """Amend an entry that says nothing new. It keeps its number, its author and its notes."""
-        look = {field: getattr(old, field) for field in _LOOK}
-        self.amend(old, new, **look, stands_for=old.shown, follows=self.first)
+        look = {field: getattr(old, field) for field in _SHOWN_FIELDS}
+        self.amend(old, new, **look, stands_for=old.shown_number, follows=self.first)
 
     def revise(self, entry: Entry) -> None:
         """Change what a pending entry says."""
@@ -82,7 +82,7 @@ class Draft:
                 break
             if not event.corrects:
                 self.pending[index] = replace(
-                    recast(event, entry), place=entry.place, broke=entry.broke
+                    with_content(event, entry), place=entry.place, broke=entry.broke
                 )
 
     def stamp(self, event: E, stream: str, place: Place | None) -> E:
@@ -101,5 +101,5 @@ class Draft:
         )
 
 
-def _naming(entry: Entry) -> dict[str, Any]:
+def _target_fields(entry: Entry) -> dict[str, Any]:
     return {"target": entry.origin, "version": entry.number, "known_as": entry.stands_for}

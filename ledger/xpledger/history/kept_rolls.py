@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from xpledger.domain.dice import Question, Roll
-from xpledger.domain.entry import Entry, Matter
+from xpledger.domain.dice import DerivationKey, Roll
+from xpledger.domain.entry import CourseOrItemId, Entry
 from xpledger.domain.features.breakdowns import ItemChanged
 from xpledger.domain.features.corrections import EntryVoided
 from xpledger.domain.features.items import ItemGiven
@@ -15,31 +15,31 @@ from xpledger.history.trail import entry_numbered, trail_of
 class KeptRolls:
     def __init__(self, story: Story) -> None:
         self._story = story
-        self._by_repair: dict[int, dict[Question, Roll]] = {}
-        self._by_item: dict[tuple[str, Matter | None], dict[int, list[Entry]]] = {}
-        self._streams: dict[str, _Belongings] = {}
+        self._by_repair: dict[int, dict[DerivationKey, Roll]] = {}
+        self._by_item: dict[tuple[str, CourseOrItemId | None], dict[int, list[Entry]]] = {}
+        self._streams: dict[str, _ItemHistory] = {}
 
-    def __call__(self, repair: int) -> Mapping[Question, Roll]:
+    def __call__(self, repair: int) -> Mapping[DerivationKey, Roll]:
         """An amendment may have changed the item or its owner, so every version is followed."""
         story = self._story
         if repair not in self._by_repair and 0 < repair <= story.recorded:
             versions = trail_of(story, entry_numbered(story, repair)).versions
-            homes = {(version.originator_id, version.matter) for version in versions}
+            homes = {(version.originator_id, version.course_or_item_id) for version in versions}
             events = (e for home in homes for e in self._rolled_for(*home).get(repair, ()))
             self._by_repair[repair] = {
-                question: roll
+                key: roll
                 for event in sorted(events, key=by_number)
-                for question, roll in event.rolls.items()
+                for key, roll in event.rolls.items()
             }
         return self._by_repair.get(repair, {})
 
-    def _rolled_for(self, stream: str, item: Matter | None) -> dict[int, list[Entry]]:
+    def _rolled_for(self, stream: str, item: CourseOrItemId | None) -> dict[int, list[Entry]]:
         """The events with rolls for an item, by repair, in whosever hands it has ever been."""
         if (stream, item) not in self._by_item:
             found: dict[int, list[Entry]] = {}
             self._by_item[stream, item], waiting = found, [stream]
             while waiting:
-                belongings = self._belongings(waiting.pop())
+                belongings = self._item_history(waiting.pop())
                 for event in belongings.remembered(item):
                     found.setdefault(next(iter(event.rolls))[1], []).append(event)
                 for other in belongings.partners(item):
@@ -48,13 +48,13 @@ class KeptRolls:
                         waiting.append(other)
         return self._by_item[stream, item]
 
-    def _belongings(self, stream: str) -> "_Belongings":
+    def _item_history(self, stream: str) -> "_ItemHistory":
         if stream not in self._streams:
-            self._streams[stream] = _Belongings(self._story.events(stream, ItemChanged, ItemGiven))
+            self._streams[stream] = _ItemHistory(self._story.events(stream, ItemChanged, ItemGiven))
         return self._streams[stream]
 
 
-class _Belongings:
+class _ItemHistory:
     """All that was ever recorded about one character's items."""
 
     def __init__(self, events: list[Entry]) -> None:
@@ -62,11 +62,11 @@ class _Belongings:
         self._undone = self._corrections.undone
         voids = (e for e in events if isinstance(e, EntryVoided) and e.batch not in self._undone)
         self._forgotten = {void.target for void in voids if void.forgets}
-        self._by_item: dict[Matter | None, list[Entry]] = {}
+        self._by_item: dict[CourseOrItemId | None, list[Entry]] = {}
         for event in events:
-            self._by_item.setdefault(event.matter, []).append(event)
+            self._by_item.setdefault(event.course_or_item_id, []).append(event)
 
-    def remembered(self, item: Matter | None) -> Iterator[Entry]:
+    def remembered(self, item: CourseOrItemId | None) -> Iterator[Entry]:
         """Bookkeeping moves void entries too, and that must not bring their rolls up again."""
         for event in self._by_item.get(item, ()):
             undone = event.batch in self._undone or event.origin in self._forgotten
@@ -75,6 +75,6 @@ class _Belongings:
             ):
                 yield event
 
-    def partners(self, item: Matter | None) -> set[str]:
+    def partners(self, item: CourseOrItemId | None) -> set[str]:
         """Even by a hand-over that was undone, since it may have been restored."""
         return {stream for event in self._by_item.get(item, ()) for stream in event.streams}

@@ -56,13 +56,15 @@ class Records(Protocol):
 
     def names_of(self, stream: str) -> list[Name]: ...
 
-    def holders(self, name: str) -> list[Name]:
+    def holders_of_name(self, name: str) -> list[Name]:
         """Whoever has or has had exactly this name."""
 
-    def roll_call(self, *, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
+    def page_of_characters(
+        self, *, retired: bool, limit: int, offset: int
+    ) -> tuple[list[str], int]:
         """A page of the present characters in the order of their names, and how many there are."""
 
-    def having(self, fact: str, least: int = 0) -> list[str]:
+    def with_fact(self, fact: str, least: int = 0) -> list[str]:
         """The characters who now have a fact with at least this figure, and perhaps others."""
 
     def private_note(self, digest: str) -> str | None: ...

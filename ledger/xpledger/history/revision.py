@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from xpledger.domain.character import DUE
 from xpledger.domain.dice import Dice
-from xpledger.domain.entry import Entry, recast
+from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.balances import Spending
 from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import Place
-from xpledger.history.asked import question_of, rulings_in
-from xpledger.history.bookmark import Bookmark
+from xpledger.history.intent import derivation_key_of, rulings_in
 from xpledger.history.remedies import Failing, Remedies
 from xpledger.history.story import Story
+from xpledger.history.story_cursor import StoryCursor
 
 
 class Consequences(Struct):
@@ -24,14 +24,14 @@ class Consequences(Struct):
     #: Each entry that must change, with what it becomes.
     amendments: list[tuple[Entry, Entry]] = []
     #: The derived entries that appear, with their streams and places, and those that go.
-    appearing: list[Entry] = []
-    going: list[Entry] = []
+    derived_added: list[Entry] = []
+    derived_removed: list[Entry] = []
     #: The typed entries that a cascade voids, with the faults for which it does.
     cascaded: list[Failing] = []
     #: Each entry that stays, with the faults that it did not have before.
     failing: list[Failing] = []
 
-    def go_through(self, remedies: Remedies) -> bool:
+    def can_be_recorded(self, remedies: Remedies) -> bool:
         return all(remedies.ruling and faults[0].code != "orphaned" for _, faults in self.failing)
 
 
@@ -43,18 +43,20 @@ class StreamChange:
         old = story_of(events)
         self.story = story_of(events + pending) if pending else old
         self.old = {entry.origin: entry for entry in old}
-        self.was = Bookmark(partial(before.records.empty, stream), old)
+        self.was = StoryCursor(partial(before.records.empty, stream), old)
         self.ruled = rulings_in(self.story)
         #: The entries that leave the story or enter it. A new note or number makes no difference.
         self.difference: list[Entry] = []
         new = {entry.origin: entry for entry in self.story} if pending else self.old
         for origin in self.old.keys() | new.keys() if pending else ():
             versions = (self.old.get(origin), new.get(origin))
-            if not _alike(*versions, before.recorded):
+            if not _is_unchanged(*versions, before.recorded):
                 self.difference += filter(None, versions)
         # A derived entry that loses its ruling no longer counts as typed, and so must follow.
         unruled = (new.get(origin) for origin in rulings_in(old).keys() - self.ruled.keys())
-        self.difference += (entry for entry in unruled if entry and question_of(before, entry))
+        self.difference += (
+            entry for entry in unruled if entry and derivation_key_of(before, entry)
+        )
         self.changed = {entry.origin for entry in self.difference}
         #: The purchases that plain spending is being turned into.
         self.converted: set[int] = set()
@@ -88,10 +90,10 @@ class Revision:
 
 def says_the_same(one: Entry, other: Entry) -> bool:
     """Apart from who recorded them, when, where and with what notes."""
-    return replace(recast(other, one), named=other.named) == other
+    return replace(with_content(other, one), named=other.named) == other
 
 
-def _alike(old: Entry | None, new: Entry | None, recorded: int) -> bool:
+def _is_unchanged(old: Entry | None, new: Entry | None, recorded: int) -> bool:
     if old is new or not (old and new):
         return old is new
     renumbered = new.stands_for and new.number > recorded
@@ -104,6 +106,10 @@ def _alike(old: Entry | None, new: Entry | None, recorded: int) -> bool:
 
 def waiting_since(story: Story, place: Place) -> set[str]:
     """Who has a course or an item that a change of the clock, from a place on, can act on."""
-    kinds = [name for name, kind in KINDS.items() if kind.event.matter is not Entry.matter]
+    kinds = [
+        name
+        for name, kind in KINDS.items()
+        if kind.event.course_or_item_id is not Entry.course_or_item_id
+    ]
     later = story.records.streams_since(place, kinds)
-    return {*later, *story.records.having(DUE, story.timeline.clock + 1)}
+    return {*later, *story.records.with_fact(DUE, story.timeline.clock + 1)}

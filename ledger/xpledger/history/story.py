@@ -12,9 +12,9 @@ from xpledger.domain.fold import Corrections, by_place, recorded_by, story_of
 from xpledger.domain.kinds import Reach, kinds_of, reaching
 from xpledger.domain.place import END, Place
 from xpledger.domain.world import KnowHow
-from xpledger.history.career import Career
 from xpledger.history.records import Records
 from xpledger.history.remedies import Failing
+from xpledger.history.skill_history import SkillHistory
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
@@ -37,22 +37,22 @@ class Story:
             self.pending.setdefault(event.originator_id, []).append(event)
         #: What `trail.trail_of` has found, by original entry.
         self.trails: dict[int, Any] = {}
-        #: What `asked.alike` has found: the entries of one batch that say the same.
+        #: What `intent.recorded_together` has found: the entries of one batch that say the same.
         self.siblings: dict[object, list[Entry]] = {}
         self._corrections: dict[str, Corrections] = {}
         self._remarks: dict[str, dict[int, list[Remark]]] = {}
         #: The stream that was last read whole. One page asks for its character's many times.
-        self._in_hand: dict[str, list[Entry]] = {}
-        self._careers: dict[str, Career] = {}
+        self._last_read: dict[str, list[Entry]] = {}
+        self._skill_histories: dict[str, SkillHistory] = {}
 
     def events(self, stream: str, *only: type[Entry]) -> list[Entry]:
         """A stream in recorded order. With `only`, just those entries and the corrections."""
-        if stream not in self._in_hand:
+        if stream not in self._last_read:
             if only:
                 return self._known(stream, self.records.stream(stream, kinds_of(Correction, *only)))
-            self._in_hand.clear()  # First, so that the new events can have the same memory.
-            self._in_hand[stream] = self.records.stream(stream)
-        events = self._known(stream, self._in_hand[stream])
+            self._last_read.clear()  # First, so that the new events can have the same memory.
+            self._last_read[stream] = self.records.stream(stream)
+        events = self._known(stream, self._last_read[stream])
         return [e for e in events if e.corrects or isinstance(e, only)] if only else events
 
     def of(self, stream: str, *only: type[Entry]) -> list[Entry]:
@@ -65,7 +65,7 @@ class Story:
 
     def corrections(self, stream: str) -> Corrections:
         if stream not in self._corrections:
-            stored = self._in_hand.get(stream) or self.records.corrections(stream)
+            stored = self._last_read.get(stream) or self.records.corrections(stream)
             self._corrections[stream] = Corrections(self._known(stream, stored))
         return self._corrections[stream]
 
@@ -81,7 +81,7 @@ class Story:
     def stands(self, event: Entry) -> bool:
         return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
 
-    def is_plainly_standing(self, event: Entry) -> bool:
+    def is_recent_and_uncorrected(self, event: Entry) -> bool:
         """A list of the latest entries need not read every character's older corrections."""
         is_recent = self.recorded - _RECENT < event.number <= self.recorded
         return is_recent and event.originator_id not in self._lately_corrected
@@ -109,18 +109,18 @@ class Story:
         stream: str,
         story: Sequence[Entry],
         until: Place = END,
-        put_off: list[tuple[Entry, Character]] | None = None,
+        deferred: list[tuple[Entry, Character]] | None = None,
     ) -> Iterator[Failing]:
         """Check one stream's story from its start, and give each entry that has faults.
 
-        Those that rest on a teacher or a mechanic can be `put_off`, for the caller to check.
+        Those that rest on a teacher or a mechanic can be `deferred`, for the caller to check.
         """
         aggregate = self.records.empty(stream)
         for entry in story:
             if until is not END and entry.place > until:
                 break
-            if put_off is not None and entry.helper and isinstance(aggregate, Character):
-                put_off.append((entry, aggregate.copy()))
+            if deferred is not None and entry.helper and isinstance(aggregate, Character):
+                deferred.append((entry, aggregate.copy()))
             elif faults := check(entry, aggregate, self):
                 yield entry, faults
             entry.apply(aggregate)
@@ -151,14 +151,18 @@ class Story:
         return self.timeline.clock_at
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
-        if stream not in self._careers:
-            self._careers[stream] = Career(stream, self.of(stream, *reaching(Reach.HELPED)))
-        return self._careers[stream].before(place, skill)
+        if stream not in self._skill_histories:
+            self._skill_histories[stream] = SkillHistory(
+                stream, self.of(stream, *reaching(Reach.HELPED))
+            )
+        return self._skill_histories[stream].before(place, skill)
 
-    def note_career(self, stream: str, story: Iterable[Entry]) -> None:
+    def keep_skill_history(self, stream: str, story: Iterable[Entry]) -> None:
         """From a whole story that is in hand, so that `know_how` need not read it again."""
         kinds = set(kinds_of(*reaching(Reach.HELPED)))
-        self._careers[stream] = Career(stream, [entry for entry in story if entry.kind in kinds])
+        self._skill_histories[stream] = SkillHistory(
+            stream, [entry for entry in story if entry.kind in kinds]
+        )
 
     def _known(self, stream: str, stored: list[Entry]) -> list[Entry]:
         return recorded_by(stored, self.recorded) + self.pending.get(stream, [])

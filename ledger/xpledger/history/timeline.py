@@ -87,7 +87,7 @@ class Timeline:
             return min(self._readings[passed - 1] + minutes, end)
         return end
 
-    def standstill(self, place: Place) -> tuple[Place, Place]:
+    def span_of_same_clock(self, place: Place) -> tuple[Place, Place]:
         """The clock reads as at `place` after the first of these places, and up to the second."""
         if self.advance_around(place):
             return place, place

@@ -57,7 +57,7 @@ class Trail:
         return next(version for version in self.versions if version.number == number)
 
     @lazy
-    def confided(self) -> list[Entry]:
+    def versions_with_private_notes(self) -> list[Entry]:
         """For each private note, the first version that has it and was not undone."""
         versions = (e for e in self.versions if e.private and not (e.amends and self.is_undone(e)))
         first: dict[str, Entry] = {}
@@ -108,7 +108,7 @@ def trail_of(story: Story, entry: Entry) -> Trail:
 
 
 def status_of(story: Story, event: Entry) -> EntryStatus:
-    if story.is_plainly_standing(event):
+    if story.is_recent_and_uncorrected(event):
         return "standing"
     corrections = story.corrections(event.originator_id)
     if event.amends or event.number in corrections.latest:

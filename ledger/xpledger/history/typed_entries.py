@@ -16,9 +16,9 @@ from xpledger.domain.faults import Fault, orphaned, uncovered
 from xpledger.domain.kinds import DECLARED, decided
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
-from xpledger.history.asked import as_asked
-from xpledger.history.bookmark import situation_of
+from xpledger.history.intent import as_asked
 from xpledger.history.revision import Revision
+from xpledger.history.story_cursor import situation_of
 from xpledger.suggestions import Suggestion, suggest
 
 Decided = TypeVar("Decided", bound=Entry | Fault)
@@ -81,5 +81,5 @@ def _amending(entry: Entry, suggestions: list[Suggestion]) -> Iterator[Suggestio
     """What its command would have asked for can still be put into the entry."""
     for each in suggestions:
         if not each.operation and each.arguments.keys() <= {*DECLARED[type(entry)].amendable}:
-            words = f"{each.words}, first amend entry {entry.shown}"
-            yield suggest(words, "amend", entry=entry.shown, **each.arguments)
+            words = f"{each.words}, first amend entry {entry.shown_number}"
+            yield suggest(words, "amend", entry=entry.shown_number, **each.arguments)

@@ -60,23 +60,25 @@ class View:
     ) -> tuple[list[Character], int]:
         """A page of those who exist, in the order of their names, and how many there are."""
         if self.is_present:
-            streams, count = self.records.roll_call(retired=retired, limit=limit, offset=offset)
+            streams, count = self.records.page_of_characters(
+                retired=retired, limit=limit, offset=offset
+            )
             return list(map(self.character, streams)), count
-        everyone = self._outlines()
+        everyone = self._partial_characters()
         present = [each for each in everyone if each.exists and (retired or not each.retired)]
         present.sort(key=lambda each: (names.key(each.name), each.id))
         page = present[offset : offset + limit if limit else None]
         return [self.character(each.id) for each in page], len(present)
 
-    def having(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
+    def with_fact(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
         """Those who have one of `Character.facts` with at least some figure.
 
         Of a past character it gives only the name, the retirement, and what `given_by` decide.
         """
         if self.is_present:
-            candidates = list(map(self.character, self.records.having(fact, least)))
+            candidates = list(map(self.character, self.records.with_fact(fact, least)))
         else:
-            candidates = self._outlines(*given_by)
+            candidates = self._partial_characters(*given_by)
         found = (c for c in candidates if any(f == fact and n >= least for f, n in c.facts()))
         return sorted((each for each in found if each.exists), key=lambda c: names.key(c.name))
 
@@ -85,7 +87,7 @@ class View:
         if re.fullmatch(ID, typed) and self.records.names_of(typed):
             return typed
         if not self.as_recorded and typed.isprintable():
-            for row in self.records.holders(typed):
+            for row in self.records.holders_of_name(typed):
                 if row.is_current:
                     return row.stream
         rows = self.records.names(names.key(typed))
@@ -141,7 +143,7 @@ class View:
             until = min(until, session_end(self.story.last_session))
         unwanted = selection["unwanted"] = []
         seen: set[str] = set()
-        judges, is_plain = cache(self.story.corrections), self.story.is_plainly_standing
+        judges, is_plain = cache(self.story.corrections), self.story.is_recent_and_uncorrected
         is_latest = selection.get("backwards")
         for event in self.records.placed(start, until, **selection):
             if (is_latest and is_plain(event)) or judges(event.originator_id).stands(event):
@@ -150,7 +152,7 @@ class View:
                 seen.add(event.batch)
                 unwanted += self.story.undone_runs(event)
 
-    def _outlines(self, *also: type[Entry]) -> list[Character]:
+    def _partial_characters(self, *also: type[Entry]) -> list[Character]:
         """Everyone, folded from their names, their retirements and a few more kinds of entry."""
         found: dict[str, Character] = {}
         for entry in self.entries(kinds=kinds_of(*NAMINGS, CharacterRetired, *also)):

@@ -10,7 +10,7 @@ from xpledger.domain.place import END, Place, session_end
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.records import Records
-from xpledger.history.shifting import recorded_by_end_of
+from xpledger.history.session_shifts import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
-from xpledger.domain.dice import Dice, Question
-from xpledger.domain.entry import Entry, Matter
+from xpledger.domain.dice import DerivationKey, Dice
+from xpledger.domain.entry import CourseOrItemId, Entry
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.clock import Due, all_due, happening, next_due
@@ -24,8 +24,8 @@ from xpledger.domain.fold import by_place, fold
 from xpledger.domain.kinds import DECLARED, Reach
 from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.world import KnowHow
-from xpledger.history.asked import question_of
 from xpledger.history.derived_entries import DerivedEntries
+from xpledger.history.intent import derivation_key_of
 from xpledger.history.remedies import Failing, Remedies
 from xpledger.history.revision import Consequences, Revision, waiting_since
 from xpledger.history.timeline import Timeline
@@ -38,10 +38,10 @@ class Walk:
     """It is also the world that its checks and decisions see."""
 
     def __init__(
-        self, revision: Revision, remedies: Remedies, dice: Dice, doomed: Container[int]
+        self, revision: Revision, remedies: Remedies, dice: Dice, must_void: Container[int]
     ) -> None:
-        """`doomed` are the entries that an earlier walk has found must go with a later one."""
-        self._doomed = doomed
+        """`must_void` are the entries that an earlier walk has found must go with a later one."""
+        self._must_void = must_void
         self._revision, self._remedies, self._dice = revision, remedies, dice
         self._found = Consequences(dice)
         self._timeline = revision.after.timeline
@@ -49,7 +49,7 @@ class Walk:
         self._typed = TypedEntries(revision, self, dice, remedies.reprice)
         self._derived = DerivedEntries()
         #: The questions of the derived entries in the queue, by their numbers.
-        self._questions: dict[int, Question] = {}
+        self._derivation_keys: dict[int, DerivationKey] = {}
         self._states: dict[str, Aggregate] = {}
         #: What is still to come. At one place, an entry on record goes before what falls due.
         self._queue: list[tuple[Place, bool, int, int, Entry | Due]] = []
@@ -83,7 +83,7 @@ class Walk:
             changed += self._walk_the_campaign()
         self._reach(changed)
         # They are decided as they were, but a rule may count by game session.
-        self._admit([*orphans, *(entry.originator_id for entry in self._revision.renumbered)])
+        self._include([*orphans, *(entry.originator_id for entry in self._revision.renumbered)])
         self._walk()
         self._derived.compare(self._found)
         del self._typed  # It refers back to the walk, and would keep every history in memory.
@@ -92,7 +92,7 @@ class Walk:
     def _walk_the_campaign(self) -> list[Entry]:
         """First, because the characters' entries rest on its clock and rules. Gives the voids."""
         start = self._place
-        self._admit([self._campaign])
+        self._include([self._campaign])
         self._walk()
         self._place = start
         voids = [entry for entry, _ in self._found.cascaded]
@@ -109,9 +109,9 @@ class Walk:
             self._place, _, _, _, item = heapq.heappop(self._queue)
             if isinstance(item, Due):
                 self._fall_due(item)
-            elif question := self._questions.get(item.number):
-                if not self._derived.is_disturbed(item.matter):
-                    self._derived.let_stand(question)
+            elif derivation_key := self._derivation_keys.get(item.number):
+                if not self._derived.is_affected(item.course_or_item_id):
+                    self._derived.let_stand(derivation_key)
                     item.apply(self._states[item.originator_id])
             else:
                 self._step(self._with_copies(item))
@@ -129,7 +129,7 @@ class Walk:
     def _step(self, events: list[Entry]) -> None:
         entry, remedies, states = events[0], self._remedies, self._states
         new = entry if entry.is_copy else self._typed.decide(entry, states[entry.originator_id])
-        if entry.origin in self._doomed:
+        if entry.origin in self._must_void:
             new = orphaned("It was bought for one sum with a level that would fail.")
         if isinstance(new, Fault):
             failing: list[Failing] = [(entry, (new,))]
@@ -151,7 +151,7 @@ class Walk:
             self._changed(entry, new)
         else:
             self._schedule_for(events)
-        self._entail(new)
+        self._derive_at_once(new)
 
     def _changed(self, *versions: Entry) -> None:
         """What the campaign's own changes reach is found once, when they are all known."""
@@ -161,33 +161,35 @@ class Walk:
                 self._schedule_for(self._on_each_stream(version))
 
     def _on_each_stream(self, entry: Entry) -> list[Entry]:
-        self._admit(entry.streams, done=entry.number)
+        self._include(entry.streams, done=entry.number)
         return [replace(entry, originator_id=stream) for stream in entry.streams]
 
     def _reach(self, entries: Iterable[Entry]) -> None:
         """Take in everyone whom changes to some entries can reach, and disturb their matters."""
-        before, streams, disturbed = self._revision.before, set[str](), self._derived.disturbed
+        before, streams, affected = self._revision.before, set[str](), self._derived.affected
         earliest: dict[Reach, Place] = {}
         for entry in entries:
             reach = DECLARED[type(entry)].reach
             earliest[reach] = min(entry.place, earliest.get(reach, END))
             streams.update(entry.streams)
-            disturbed.add(entry.matter)
+            affected.add(entry.course_or_item_id)
             if isinstance(entry, CharacterRetired):
                 story = self._revision.stream(entry.originator_id).story
-                disturbed.update(e.matter for e in story if isinstance(e, TrainingStarted))
+                affected.update(
+                    e.course_or_item_id for e in story if isinstance(e, TrainingStarted)
+                )
             if reach is Reach.HELPED:
                 for helper in set(entry.streams) - self._helpers_asked:
                     self._helpers_asked.add(helper)
                     streams.update(before.records.helped_by(helper))
         if Reach.WAITING in earliest:
-            self._derived.all_disturbed = True
+            self._derived.all_affected = True
             streams |= waiting_since(before, earliest[Reach.WAITING])
         if Reach.EVERYONE in earliest:
             streams.update(before.records.streams_since(earliest[Reach.EVERYONE]))
-        self._admit(streams - {self._campaign})
+        self._include(streams - {self._campaign})
 
-    def _admit(self, streams: Iterable[str], done: int = 0) -> None:
+    def _include(self, streams: Iterable[str], done: int = 0) -> None:
         """Fold each stream up to here, and queue the rest of it but for the entry `done`."""
         before = self._revision.before
         for stream in sorted({each for each in streams if each not in self._states}):
@@ -199,23 +201,29 @@ class Walk:
             for entry in change.story[reached:]:
                 if entry.number != done:
                     self._enqueue(entry.place, False, entry.number, entry)
-                if entry.origin not in change.ruled and (question := question_of(before, entry)):
-                    self._questions[entry.number] = question
-                    self._derived.expect(question, entry)
+                if entry.origin not in change.ruled and (
+                    derivation_key := derivation_key_of(before, entry)
+                ):
+                    self._derivation_keys[entry.number] = derivation_key
+                    self._derived.expect(derivation_key, entry)
             if isinstance(state, Character):
                 for due in all_due(state):
-                    self._schedule(state, due.matter)
+                    self._schedule(state, due.course_or_item_id)
 
     def _enqueue(self, place: Place, is_due: bool, number: int, item: Entry | Due) -> None:
         heapq.heappush(self._queue, (place, is_due, number, next(self._ticket), item))
 
     def _schedule_for(self, events: list[Entry]) -> None:
         for event in events:
-            if event.matter and isinstance(state := self._states[event.originator_id], Character):
-                self._schedule(state, event.matter)
+            if event.course_or_item_id and isinstance(
+                state := self._states[event.originator_id], Character
+            ):
+                self._schedule(state, event.course_or_item_id)
 
-    def _schedule(self, character: Character, matter: Matter) -> None:
-        due = self._derived.is_disturbed(matter) and next_due(character, matter)
+    def _schedule(self, character: Character, course_or_item_id: CourseOrItemId) -> None:
+        due = self._derived.is_affected(course_or_item_id) and next_due(
+            character, course_or_item_id
+        )
         if due and due.clock <= self._timeline.clock:
             place = self._derived.place_of(due, self._timeline)
             if place < self._place:  # Format 1 left it overdue, so it happens as soon as it can.
@@ -225,16 +233,18 @@ class Walk:
     def _fall_due(self, due: Due) -> None:
         character = self._states[due.stream]
         assert isinstance(character, Character)
-        if next_due(character, due.matter) == due:  # Otherwise a typed entry has come first.
+        if (
+            next_due(character, due.course_or_item_id) == due
+        ):  # Otherwise a typed entry has come first.
             self._derive(happening(due, character, self._dice), character, self._place)
-            self._schedule(character, due.matter)
+            self._schedule(character, due.course_or_item_id)
 
-    def _entail(self, entry: Entry) -> None:
+    def _derive_at_once(self, entry: Entry) -> None:
         state = self._states[entry.originator_id]
-        for event in entry.entails(state, self.rules_at(entry.place)):
-            assert event.question
-            self._derived.disturbed.add(event.matter)
-            self._derive(event, state, during(entry.place, 0, event.question[1]))
+        for event in entry.derived_at_once(state, self.rules_at(entry.place)):
+            assert event.derivation_key
+            self._derived.affected.add(event.course_or_item_id)
+            self._derive(event, state, during(entry.place, 0, event.derivation_key[1]))
 
     def _derive(self, event: Entry, state: Aggregate, place: Place) -> None:
         event = retimed(replace(event, originator_id=state.id, place=place), self.clock_at(place))

@@ -16,10 +16,10 @@ from xpledger.html.frames import Frames
 from xpledger.html.page import Links, Pages
 from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
-from xpledger.projections.extent import TooLarge
-from xpledger.projections.retelling import Recap, Retelling, in_parts
+from xpledger.projections.page_limits import TooLarge
+from xpledger.projections.parallel_reads import run_on_view_copies
+from xpledger.projections.session_recaps import Recap, SessionRecaps, in_parts
 from xpledger.projections.sheet import Sheet
-from xpledger.projections.stretches import share_view
 from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
 
@@ -81,7 +81,7 @@ class Club:
             for run in in_runs(streams, cores)
         ]
         sheets = []
-        for sheet, page in share_view(self._view, works, advance):
+        for sheet, page in run_on_view_copies(self._view, works, advance):
             self._folder.write(self.characters[sheet.id], page)
             sheets.append(sheet)
         return sheets
@@ -111,7 +111,7 @@ class Club:
             reached = following
 
     def _parts(self) -> Iterator[list[Recap]]:
-        parts = in_parts(Retelling(self._view, self._first, self._private))
+        parts = in_parts(SessionRecaps(self._view, self._first, self._private))
         while True:
             with self._reading():
                 part = next(parts, None)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from xpledger.projections.chronicle import Chronicle, Member
+from xpledger.projections.chronicle import Chronicle, ChronicleCharacter
 from xpledger.projections.sheet import Sheet
 from xpledger.rules.currencies import XP, Amount
 
@@ -76,7 +76,7 @@ class Frames:
             ]
         )
 
-    def card(self, member: Member) -> dict[str, list[Shown]]:
+    def card(self, member: ChronicleCharacter) -> dict[str, list[Shown]]:
         """`other` tells how a sheet differs on the other axis: the axis, and its XP available."""
         sheets = [*member.sheets, *member.sheets_then]
         card = {

@@ -16,7 +16,7 @@ from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.html.frames import Frames
 from xpledger.html.templating import FILTERS, asset, style_text, template_loader
-from xpledger.projections import extent
+from xpledger.projections import page_limits
 from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.entries import Clock
@@ -70,7 +70,7 @@ def page_of(view: View, name: str | None, first: int, private: bool, written: da
         chronicle = chronicle_of(view, first, private)
         return pages.render("chronicle", chronicle=chronicle, frames=Frames(chronicle))
     stream = view.existing(name).id
-    extent.check_stream(view, stream, first)
+    page_limits.check_stream(view, stream, first)
     return pages.render("character", page=character_page_of(view, stream, first, private))
 
 

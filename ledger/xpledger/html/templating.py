@@ -9,7 +9,7 @@ from jinja2 import PackageLoader
 
 from xpledger.html.chart import chart_of
 from xpledger.html.folding import shelves_of
-from xpledger.projections.evenings import brought_forward, evenings_of
+from xpledger.projections.passages import in_words
 from xpledger.projections.presentation import (
     look_of,
     moment,
@@ -17,7 +17,7 @@ from xpledger.projections.presentation import (
     signature_of,
     sum_of,
 )
-from xpledger.projections.recap import in_words
+from xpledger.projections.statement_by_session import brought_forward, lines_by_session
 from xpledger.rules.currencies import Amount, tidy
 from xpledger.text import counted
 
@@ -47,7 +47,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "brought_forward": brought_forward,
     "chart": chart_of,
     "counted": counted,
-    "evenings": evenings_of,
+    "evenings": lines_by_session,
     "figure": _figure,
     "in_words": in_words,
     "look": look_of,

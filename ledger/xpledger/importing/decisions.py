@@ -70,7 +70,7 @@ def _levels(
     steps = buy(character, rules, name, level, None)
     for index, step in enumerate(steps):
         share = paid if step.level == level else min(step.xp, paid)
-        steps[index], paid = step.naming("xp", share, unless=step.xp), paid - share
+        steps[index], paid = step.with_figure("xp", share, unless=step.xp), paid - share
     return steps
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from xpledger import limits
 from xpledger.domain.character import Balance, Character
-from xpledger.domain.entry import Entry, Source, recast
+from xpledger.domain.entry import Entry, Source, with_content
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import fold
 from xpledger.domain.place import Place, during, session_end
@@ -97,7 +97,7 @@ class Recorder:
         for each, row in difference.alike:
             # The typed entry keeps its number and its look, and is this row's from now on.
             source = self._later_source(row, each.then.who)
-            batch.draft.keep_books(each.entry, replace(each.entry, source=source))
+            batch.draft.amend_automatically(each.entry, replace(each.entry, source=source))
         self._is_correcting = bool(batch.draft.pending)
         # A new purchase rests on the levels before it. Amounts can wait for rows that offset them.
         earlier = (*difference.gone, *(each for each, _ in difference.changed))
@@ -261,7 +261,9 @@ class Recorder:
             elif old is None:
                 draft.add(new, [stream], during(beside.place, 0, draft.next), note=note, **fields)
             else:
-                new = replace(recast(old, new), originator_id=stream, place=place or old.place)
+                new = replace(
+                    with_content(old, new), originator_id=stream, place=place or old.place
+                )
                 draft.amend(old, new, note=reason, original_note=note, **fields)
                 self._amended.add(old.origin)
 

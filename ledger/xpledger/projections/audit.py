@@ -16,7 +16,7 @@ from xpledger.domain.place import Place
 from xpledger.history.remedies import Failing
 from xpledger.history.view import View
 from xpledger.projections.findings import Finding, finding_of
-from xpledger.projections.stretches import share_view
+from xpledger.projections.parallel_reads import run_on_view_copies
 from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
 
@@ -48,7 +48,9 @@ def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
     helping = {stream for circle in circles if len(circle) > 1 for stream in circle}
     runs = in_runs(list(chain.from_iterable(circles)), cores)
     checked, placed = 0, []
-    for share in share_view(view, [partial(_audited, run, helping) for run in runs], advance):
+    for share in run_on_view_copies(
+        view, [partial(_audited, run, helping) for run in runs], advance
+    ):
         checked += share.checked
         placed += share.found
     placed.sort(key=lambda each: (each[0], each[1].character_id or ""))
@@ -75,7 +77,7 @@ def _audited(
         ):
             share.found += _findings(view, stream, failing)
         if helps:
-            view.story.note_career(stream, story)
+            view.story.keep_skill_history(stream, story)
         return len(events)
 
     for stream in streams:

@@ -52,7 +52,11 @@ def character_page_of(view: View, stream: str, first: int, private: bool) -> Cha
     ]
     lines = (line for each in statements for line in (*each.rows, *each.asides))
     listed = {entry.number for line in lines for entry in (line.detail, *line.history)}
-    rest = (e for e in _told(view, stream, events) if e.shown not in listed and first <= e.session)
+    rest = (
+        e
+        for e in _shown_entries(view, stream, events)
+        if e.shown_number not in listed and first <= e.session
+    )
     narrate = Narrator.of(view, private)
     others = (each for e in rest if (each := narrate(e, status_of(story, e))).status != "amended")
     waiting = (e for e in standing if e.origin in (character.requests or ()))
@@ -64,15 +68,17 @@ def character_page_of(view: View, stream: str, first: int, private: bool) -> Cha
     )
 
 
-def _told(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
+def _shown_entries(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
     """In story order, without the requests and their answers, and the corrections of those."""
     is_undone = view.story.corrections(stream).is_undone
     # A version that only keeps the books comes later, and so replaces the one that it stands for.
-    versions = {e.shown: e for e in events if not (e.stands_for and (e.corrects or is_undone(e)))}
-    untold = {e.origin for e in events if not e.told}
-    told = [e for e in versions.values() if subject_of(e) not in untold and e.told]
-    batches = {e.batch for e in told}
-    for entry in sorted(told, key=by_place):
+    versions = {
+        e.shown_number: e for e in events if not (e.stands_for and (e.corrects or is_undone(e)))
+    }
+    hidden = {e.origin for e in events if not e.shown_in_story}
+    shown = [e for e in versions.values() if subject_of(e) not in hidden and e.shown_in_story]
+    batches = {e.batch for e in shown}
+    for entry in sorted(shown, key=by_place):
         is_news = not isinstance(entry, BatchCorrection) or entry.target_batch in batches
         if is_news and entry.place <= view.until:
             yield entry

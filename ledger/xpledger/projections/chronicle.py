@@ -18,23 +18,23 @@ from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import by_place, fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
-from xpledger.projections import extent
+from xpledger.projections import page_limits
 from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import Clock
-from xpledger.projections.retelling import Recap, Retelling
-from xpledger.projections.sheet import Sheet, sheet_of
-from xpledger.projections.steps import (
-    Step,
-    Then,
+from xpledger.projections.session_ends import (
+    RecordedEnd,
+    SessionEnd,
     as_corrected,
     as_recorded,
     campaign_after,
-    steps_as_recorded,
+    session_ends_as_recorded,
 )
+from xpledger.projections.session_recaps import Recap, SessionRecaps
+from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.currencies import Amount
 
 
-class Ending(Struct, frozen=True):
+class SessionSummary(Struct, frozen=True):
     """Where a game session left the campaign: as corrected, and as it was recorded then."""
 
     session: int
@@ -46,7 +46,7 @@ class Ending(Struct, frozen=True):
     usual_award: Amount | None
 
 
-class Member(Struct, frozen=True):
+class ChronicleCharacter(Struct, frozen=True):
     """Each list has one place for each ending, with None where the character does not exist."""
 
     id: str
@@ -67,38 +67,38 @@ class Member(Struct, frozen=True):
 
 
 class Chronicle(Struct, frozen=True):
-    endings: list[Ending]
-    members: list[Member]
+    endings: list[SessionSummary]
+    members: list[ChronicleCharacter]
     recaps: list[Recap]
 
 
 def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     streams = _streams(view)
-    retelling = Retelling(view, first, private)
-    void = list(chain.from_iterable(retelling.void_awards.values()))
+    session_recaps = SessionRecaps(view, first, private)
+    void = list(chain.from_iterable(session_recaps.void_awards.values()))
     story = view.entries(session_start(first), backwards=True)
-    told = (entry for entry in story if entry.told and not entry.is_copy)
-    newest_first = merge(told, reversed(void), key=by_place, reverse=True)
-    steps = extent.steps_that_fit(view, first, newest_first, len(streams))
-    campaigns = [_without_chances(campaign_after(view, step.session)) for step in steps]
-    then = [(step, _without_chances(old)) for step, old in steps_as_recorded(view, steps)]
+    shown = (entry for entry in story if entry.shown_in_story and not entry.is_copy)
+    newest_first = merge(shown, reversed(void), key=by_place, reverse=True)
+    ends = page_limits.session_ends_that_fit(view, first, newest_first, len(streams))
+    campaigns = [_without_chances(campaign_after(view, end.session)) for end in ends]
+    then = [(end, _without_chances(old)) for end, old in session_ends_as_recorded(view, ends)]
     voided = _by_character(void)
-    everyone = (_member(view, each, steps, campaigns, then, voided[each]) for each in streams)
+    everyone = (_member(view, each, ends, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
     played = {start.session: start.played for start in view.story.timeline.sessions}
     discretion = Discretion(view, None, private)
     endings = [
-        Ending(
-            step.session,
+        SessionSummary(
+            end.session,
             discretion.title(now.title),
-            played.get(step.session),
+            played.get(end.session),
             _clock(now),
             _clock(old),
             _usual(members, index),
         )
-        for index, (step, now, (_, old)) in enumerate(zip(steps, campaigns, then, strict=True))
+        for index, (end, now, (_, old)) in enumerate(zip(ends, campaigns, then, strict=True))
     ]
-    return Chronicle(endings, members, list(retelling))
+    return Chronicle(endings, members, list(session_recaps))
 
 
 def _by_character(awards: Iterable[XpAwarded]) -> dict[str, dict[int, Amount]]:
@@ -115,24 +115,24 @@ def _streams(view: View) -> list[str]:
     for created in view.records.placed(START, view.until, kinds=[CharacterCreated.kind]):
         if created.number <= view.story.recorded:
             streams[created.originator_id] = None
-            extent.check_characters(len(streams))
+            page_limits.check_characters(len(streams))
     return list(streams)
 
 
 def _member(
     view: View,
     stream: str,
-    steps: list[Step],
+    ends: list[SessionEnd],
     campaigns: list[Campaign],
-    then: list[tuple[Then, Campaign]],
+    then: list[tuple[RecordedEnd, Campaign]],
     voided: dict[int, Amount],
-) -> Member:
+) -> ChronicleCharacter:
     events = view.story.events(stream)
     story = story_of(events)
-    sheets = list(map(_sheet, as_corrected(stream, story, steps), campaigns))
-    recorded = as_recorded(Character(id=stream), events, (step for step, _ in then))
+    sheets = list(map(_sheet, as_corrected(stream, story, ends), campaigns))
+    recorded = as_recorded(Character(id=stream), events, (end for end, _ in then))
     sheets_then = list(map(_sheet, recorded, (campaign for _, campaign in then)))
-    opening = fold(Character(id=stream), story, (steps[0].session,))
+    opening = fold(Character(id=stream), story, (ends[0].session,))
     earned = [opening.balance().earned, *(sheet.xp.earned if sheet else 0 for sheet in sheets)]
     awards = [
         after - before if sheet and (after > before or not sheet.retired) else None
@@ -140,7 +140,7 @@ def _member(
     ]
     name, awarded = view.name(stream) or "", sum(filter(None, awards))
     seated = {e.session for e in story if isinstance(e, CharacterSeated) and e.place <= view.until}
-    return Member(stream, name, sheets, sheets_then, awards, awarded, voided, seated)
+    return ChronicleCharacter(stream, name, sheets, sheets_then, awards, awarded, voided, seated)
 
 
 def _sheet(character: Character, campaign: Campaign) -> Sheet | None:
@@ -153,7 +153,7 @@ def _without_chances(campaign: Campaign) -> Campaign:
     return replace(campaign, rules=replace(campaign.rules, skills=skills))
 
 
-def _retired_last(member: Member) -> tuple[bool, str]:
+def _retired_last(member: ChronicleCharacter) -> tuple[bool, str]:
     last = member.sheets[-1]
     return (last is None or last.retired, names.key(member.name))
 
@@ -162,6 +162,6 @@ def _clock(campaign: Campaign) -> Clock:
     return Clock.at(campaign.clock, campaign.days)
 
 
-def _usual(members: list[Member], index: int) -> Amount | None:
+def _usual(members: list[ChronicleCharacter], index: int) -> Amount | None:
     awards = [award for member in members if (award := member.awards[index])]
     return median_low(awards) if awards else None

@@ -66,7 +66,7 @@ class Slips:
         self, entry: Entry, change: Amount | None, character: Character, history: list[Entry]
     ) -> None:
         """`change` is None for an entry that no longer stands on this character."""
-        number = entry.shown
+        number = entry.shown_number
         if change is None:
             still = f"Entry {number} ({self._worth(entry):+} {self._unit}) is still counted"
             self._add(self._worth(entry), "void", [number], f"{still}, but it was voided or moved.")
@@ -106,10 +106,10 @@ class Slips:
         )
         whose = f", who {seat}" if missed.table or award.table else ""
         message = (
-            f"Entry {award.shown} gave {self._whole.written(award.amount)} to {party} in game "
-            f"session {award.session}, and left out {who}{whose}."
+            f"Entry {award.shown_number} gave {self._whole.written(award.amount)} to {party} in "
+            f"game session {award.session}, and left out {who}{whose}."
         )
-        self._add(award.amount, "missed-award", [award.shown], message)
+        self._add(award.amount, "missed-award", [award.shown_number], message)
 
     def explain(self, claim: Amount, character: Character) -> Claim:
         available, who = tidy(character.balance(self._currency).available), character.name
@@ -137,7 +137,10 @@ class Slips:
     def _at_once(self, levels: list[tuple[SkillPurchased, list[_Slip]]]) -> Iterator[_Slip]:
         """A player prices several levels as one purchase, and so slips on all of them alike."""
         first, last, rules = levels[0][0], levels[-1][0], self._story.rules_at(END)
-        entries, paid = [each.shown for each, _ in levels], sum(each.xp for each, _ in levels)
+        entries, paid = (
+            [each.shown_number for each, _ in levels],
+            sum(each.xp for each, _ in levels),
+        )
         what = f"{rules.called(last.skill)} {first.level - 1} to {last.level}"
         what += f" ({_numbers(entries, 'and')}), which cost {self._whole.written(paid)},"
         yield _Slip(paid, "left-out", entries, f"{what} is left out.")
@@ -189,9 +192,11 @@ class Slips:
         for xp, adopted in self._under_all_rules(entry, character).items():
             why = f", by the rules of entry {adopted}, but it cost {paid}"
             prices.setdefault(xp, ("other-rules", why))
-        what = f"{rules.called(entry.skill)} {entry.level} (entry {entry.shown}) is counted at"
+        what = (
+            f"{rules.called(entry.skill)} {entry.level} (entry {entry.shown_number}) is counted at"
+        )
         return [
-            _Slip(paid - price, name, [entry.shown], f"{what} {price} {self._unit}{why}.")
+            _Slip(paid - price, name, [entry.shown_number], f"{what} {price} {self._unit}{why}.")
             for price, (name, why) in prices.items()
             if price != paid
         ]
@@ -206,7 +211,7 @@ class Slips:
             found = self._prices[key] = {}
             for adoption in self._story.timeline.adoptions:
                 if price := entry.price_due(character, adoption.rules):
-                    found.setdefault(price.xp, adoption.shown)
+                    found.setdefault(price.xp, adoption.shown_number)
         return self._prices[key]
 
     def _plain(self, gap: Amount, character: Character) -> Iterator[_Slip]:

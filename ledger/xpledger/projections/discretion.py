@@ -77,7 +77,7 @@ class Discretion:
         events = self._view.story.events(self._stream)
         is_undone = self._view.story.corrections(self._stream).is_undone
         kept = (e for e in events if e.stands_for and not (e.corrects or is_undone(e)))
-        return {e.number: e for e in events} | {e.shown: e for e in kept}
+        return {e.number: e for e in events} | {e.shown_number: e for e in kept}
 
     def _as_own(self, entry: EntryView) -> EntryView | None:
         """As the character's own stream has it. What it was or became elsewhere stays there."""

@@ -31,7 +31,7 @@ class Clock(Struct, frozen=True, gc=False):
         return cls(minutes, days.reading(minutes))
 
 
-class Row(Struct, frozen=True, gc=False):
+class SourceRow(Struct, frozen=True, gc=False):
     """Where in a spreadsheet an entry came from, and the day of play written there."""
 
     file: str
@@ -39,7 +39,7 @@ class Row(Struct, frozen=True, gc=False):
     played: str | None
 
     @classmethod
-    def of(cls, source: Source | None) -> "Row | None":
+    def of(cls, source: Source | None) -> "SourceRow | None":
         return cls(source.file, source.row, source.played or None) if source else None
 
 
@@ -68,7 +68,7 @@ class EntryView(Struct, frozen=True, gc=False):
     rolls: tuple[Roll, ...]
     amends: int | None
     original_note: str | None
-    source: Row | None
+    source: SourceRow | None
     character_id: str | None
     #: The day of play, on a game session's start and on an imported entry that has one.
     played: str | None
@@ -108,7 +108,7 @@ class Narrator:
         def clock_of(entry: Entry) -> int:
             nonlocal since, until, minutes
             if not since < entry.place <= until:
-                since, until = view.story.timeline.standstill(entry.place)
+                since, until = view.story.timeline.span_of_same_clock(entry.place)
                 minutes = view.story.clock_at(entry.place)
             return minutes
 
@@ -148,10 +148,10 @@ class Narrator:
             tuple(entry.rolls.values()) if timed else (),
             entry.amends or None,
             (entry.own_note if kept else entry.original_note) or None,
-            Row.of(source) if source else None,
+            SourceRow.of(source) if source else None,
             None if name is None else entry.originator_id,
             entry.played if type(entry) is SessionStarted else (source and source.played) or None,
-            timed is not None and entry.question is not None,
+            timed is not None and entry.derivation_key is not None,
             entry.follows or None,
             kept or None,
             self._step(entry) if type(entry) is SkillPurchased else UNSET,
@@ -168,6 +168,8 @@ def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) 
     """An amendment stands for the versions before it, so it tells their private notes too."""
     versions = [entry]
     if entry.amends:
-        versions[:0] = (e for e in trail_of(story, entry).confided if e.number < entry.number)
+        versions[:0] = (
+            e for e in trail_of(story, entry).versions_with_private_notes if e.number < entry.number
+        )
     digests = dict.fromkeys(each.private for each in versions if each.private)
     return "\n".join(filter(None, map(read, digests)))

@@ -7,7 +7,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Code, Fault
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.kinds import summary
-from xpledger.projections.entries import Row
+from xpledger.projections.entries import SourceRow
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -25,7 +25,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     cause: int | None = None
     ruling: str | None = None
     ruling_entry: int | None = None
-    source: Row | None = None
+    source: SourceRow | None = None
 
 
 def finding_of(
@@ -38,7 +38,7 @@ def finding_of(
     ruling: RulingMade | None = None,
 ) -> Finding:
     return Finding(
-        entry=entry.shown,
+        entry=entry.shown_number,
         character=character,
         character_id=None if character is None else entry.originator_id,
         code=fault.code,
@@ -48,6 +48,6 @@ def finding_of(
         legal_when_recorded=fault.code not in entry.broke,
         cause=cause or None,
         ruling=ruling.reason if ruling else None,
-        ruling_entry=ruling.shown if ruling else None,
-        source=Row.of(entry.source),
+        ruling_entry=ruling.shown_number if ruling else None,
+        source=SourceRow.of(entry.source),
     )

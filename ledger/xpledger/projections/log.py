@@ -19,10 +19,10 @@ from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
 from xpledger.projections.entries import EntryView, Narrator
-from xpledger.projections.stretches import Stretch, by_stretches
+from xpledger.projections.parallel_reads import SessionRange, map_session_ranges
 
 T = TypeVar("T")
-_Teller = Callable[[Iterable[EntryView]], Iterable[T]]
+_Formatter = Callable[[Iterable[EntryView]], Iterable[T]]
 
 
 class Log(Struct, frozen=True):
@@ -35,14 +35,14 @@ class Log(Struct, frozen=True):
     #: The days of play of the game sessions that have one. With a limit, only of those listed.
     played: dict[int, str]
 
-    def told_by(self, tell: _Teller[T]) -> Iterable[T]:
+    def told_by(self, tell: _Formatter[T]) -> Iterable[T]:
         """In place of going through `entries`: what `tell` makes of them, in their order.
 
         If `tell` and what it gives can be pickled, a long story is shared between the cores by
         game sessions, and `tell` is called for each share.
         """
         entries = self.entries
-        return entries.told_by(tell) if isinstance(entries, _Unread) else tell(entries)
+        return entries.told_by(tell) if isinstance(entries, _LazyEntries) else tell(entries)
 
 
 class BatchSpan(Struct, frozen=True):
@@ -77,61 +77,61 @@ def log_of(
     offset: int,
     private: bool,
 ) -> Log:
-    whole, backwards = Stretch(view, first, view.until), bool(limit or offset)
-    wanted = _Wanted(stream, everything, kinds, authors, private)
+    whole, backwards = SessionRange(view, first, view.until), bool(limit or offset)
+    wanted = _LogFilter(stream, everything, kinds, authors, private)
     starts = view.story.timeline.sessions
     if not backwards:
-        return Log(_Unread(whole, wanted), False, view.label, _played(starts))
+        return Log(_LazyEntries(whole, wanted), False, view.label, _played(starts))
     limit = limit or limits.ENTRY
     latest = list(islice(wanted.events(whole, backwards), offset, offset + limit + 1))
-    listed = list(wanted.told(view, reversed(latest[:limit])))
+    listed = list(wanted.views_of(view, reversed(latest[:limit])))
     sessions = {entry.session for entry in listed}
     played = _played(start for start in starts if start.session in sessions)
     return Log(listed, len(latest) > limit, view.label, played)
 
 
-class _Wanted(Struct, frozen=True):
+class _LogFilter(Struct, frozen=True):
     stream: str | None
     everything: bool
     kinds: Sequence[str]
     authors: Sequence[str]
     private: bool
 
-    def events(self, stretch: Stretch, backwards: bool = False) -> Iterable[Entry]:
-        view, start, kinds = stretch.view, stretch.start, self.kinds
-        untold_too = self.everything or kinds
+    def events(self, session_range: SessionRange, backwards: bool = False) -> Iterable[Entry]:
+        view, start, kinds = session_range.view, session_range.start, self.kinds
+        hidden_too = self.everything or kinds
         if self.stream:
             own = view.story.events(self.stream) if self.everything else view.story.of(self.stream)
             authors = set(map(names.key, self.authors))
             return (
                 event
                 for event in (reversed(own) if backwards else own)
-                if start <= event.place <= stretch.until
-                and (event.kind in kinds if kinds else event.told or untold_too)
+                if start <= event.place <= session_range.until
+                and (event.kind in kinds if kinds else event.shown_in_story or hidden_too)
                 and (not authors or names.key(event.by) in authors)
             )
         selection = Selection(kinds=kinds, authors=self.authors, backwards=backwards)
         if self.everything:
-            selection["placed_by"] = stretch.until
+            selection["placed_by"] = session_range.until
             recorded = view.records.recorded(1, view.story.recorded, **selection)
             return (e for e in recorded if start <= e.place and not e.is_copy)
-        story = view.entries(start, stretch.until, **selection)
-        return (e for e in story if (e.told or untold_too) and not e.is_copy)
+        story = view.entries(start, session_range.until, **selection)
+        return (e for e in story if (e.shown_in_story or hidden_too) and not e.is_copy)
 
-    def told(self, view: View, events: Iterable[Entry]) -> Iterator[EntryView]:
+    def views_of(self, view: View, events: Iterable[Entry]) -> Iterator[EntryView]:
         narrate = Narrator.of(view, self.private)
         if self.everything:
             return (narrate.as_recorded(event, status_of(view.story, event)) for event in events)
         return map(narrate, events)
 
-    def told_by(self, tell: _Teller[T], stretch: Stretch) -> Iterable[T]:
-        return tell(self.told(stretch.view, self.events(stretch)))
+    def told_by(self, tell: _Formatter[T], session_range: SessionRange) -> Iterable[T]:
+        return tell(self.views_of(session_range.view, self.events(session_range)))
 
 
-class _Unread(Iterator[EntryView]):
-    def __init__(self, whole: Stretch, wanted: _Wanted) -> None:
+class _LazyEntries(Iterator[EntryView]):
+    def __init__(self, whole: SessionRange, wanted: _LogFilter) -> None:
         self._whole, self._wanted = whole, wanted
-        self._entries = wanted.told(whole.view, wanted.events(whole))
+        self._entries = wanted.views_of(whole.view, wanted.events(whole))
 
     def __iter__(self) -> Iterator[EntryView]:
         return self._entries
@@ -139,10 +139,10 @@ class _Unread(Iterator[EntryView]):
     def __next__(self) -> EntryView:
         return next(self._entries)
 
-    def told_by(self, tell: _Teller[T]) -> Iterable[T]:
+    def told_by(self, tell: _Formatter[T]) -> Iterable[T]:
         if self._wanted.stream or self._wanted.everything:
             return tell(self._entries)
-        return by_stretches(self._whole, partial(self._wanted.told_by, tell))
+        return map_session_ranges(self._whole, partial(self._wanted.told_by, tell))
 
 
 def _played(starts: Iterable[SessionStarted]) -> dict[int, str]:
@@ -159,11 +159,11 @@ def detail_of(view: View, number: int, private: bool) -> EntryDetail:
         related.update((event.number, event) for event in trail_of(story, subject).events())
     seal = seal_of(view.records, number)
     if trail.latest.stands_for == number and not entry.corrects:  # It was only moved or re-timed.
-        told = narrate(trail.latest, trail.status(trail.latest))
+        shown = narrate(trail.latest, trail.status(trail.latest))
     else:
-        told = narrate.as_recorded(entry, status_of(story, entry))
+        shown = narrate.as_recorded(entry, status_of(story, entry))
     return EntryDetail(
-        *structs.astuple(told),
+        *structs.astuple(shown),
         batch=BatchSpan(seal.batch, seal.first, seal.last),
         broke=entry.broke,
         history=[
@@ -179,7 +179,7 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
     pairs: list[tuple[DisputeOpened, DisputeSettled | None]] = []
     waiting: dict[int, list[int]] = {}
     standing = filter(view.story.stands, view.records.disputes())
-    for event in sorted(map(_as_said, standing), key=by_number):
+    for event in sorted(map(_as_first_recorded, standing), key=by_number):
         if event.place > view.until:
             continue
         if isinstance(event, DisputeOpened):
@@ -191,7 +191,7 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
     return iter(pairs)
 
 
-def _as_said(event: Entry) -> Entry:
+def _as_first_recorded(event: Entry) -> Entry:
     """Only a move to another game session amends a dispute, and that leaves its words alone."""
     return structs.replace(
         event,

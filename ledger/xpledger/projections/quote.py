@@ -17,7 +17,7 @@ from xpledger.domain.features.training import out_of_reach, teacher_level
 from xpledger.domain.kinds import Reach, reaching
 from xpledger.domain.learning import rule_for, target_level
 from xpledger.errors import InputError
-from xpledger.history.present import Present
+from xpledger.history.present_world import PresentWorld
 from xpledger.history.view import View
 from xpledger.projections.sheet import Terms
 from xpledger.rules import chances
@@ -140,10 +140,10 @@ def _within_reach(view: View, character: Character, skills: Iterable[str]) -> li
             continue
         level, kind = character.level(skill) + 1, skill.partition(" (")[0]
         own = trait.equipment or names.key(skill) in apart
-        likeness = (skill if own else encode(trait), level, names.key(kind) in apart and kind)
-        quote = tried.get(likeness)
-        if likeness not in tried or (quote and quote.obstacles):
-            quote = tried[likeness] = _offer(view, character, skill, level)
+        group_key = (skill if own else encode(trait), level, names.key(kind) in apart and kind)
+        quote = tried.get(group_key)
+        if group_key not in tried or (quote and quote.obstacles):
+            quote = tried[group_key] = _offer(view, character, skill, level)
         elif quote:
             called = rules.called(skill)
             quote = replace(quote, skill=called, working=f"{called} {level}: {quote.reckoning}")
@@ -186,7 +186,7 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
 
 def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Quote, list[Fault]]:
     """Tries the purchase on a copy, so that the obstacles are the check's own."""
-    rules, world = view.campaign.rules, Present(view.campaign, view.character)
+    rules, world = view.campaign.rules, PresentWorld(view.campaign, view.character)
     trial = character.copy() if level > character.level(skill) + 1 else character
     faults: dict[tuple[str, object], Fault] = {}
     for step in range(character.level(skill) + 1, level + 1):
@@ -238,7 +238,7 @@ def _way(
     view: View,
 ) -> Way:
     needed = teacher_level(method.teacher, start, quote.level) if method.teacher else None
-    skilled = view.having(level_in(skill), needed, *reaching(Reach.HELPED)) if needed else []
+    skilled = view.with_fact(level_in(skill), needed, *reaching(Reach.HELPED)) if needed else []
     able = (each.name for each in skilled if not each.retired)
     return Way(
         name,

@@ -16,9 +16,9 @@ from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_place
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.parallel_reads import SessionRange, map_session_ranges
+from xpledger.projections.session_ends import campaign_after
 from xpledger.projections.sheet import Change, change_of
-from xpledger.projections.steps import campaign_after
-from xpledger.projections.stretches import Stretch, by_stretches
 
 T = TypeVar("T")
 
@@ -53,7 +53,11 @@ class Replay:
 
     def __init__(self, view: View, stream: str | None, first: int, private: bool) -> None:
         self.viewpoint = view.label
-        self._whole, self._stream, self._private = Stretch(view, first, view.until), stream, private
+        self._whole, self._stream, self._private = (
+            SessionRange(view, first, view.until),
+            stream,
+            private,
+        )
         self._sheets = _Sheets()
 
     def __iter__(self) -> Iterator[Chapter]:
@@ -65,70 +69,74 @@ class Replay:
         If `tell` and what it gives can be pickled, a long story is shared between the cores, and
         `tell` is called for each share.
         """
-        job = partial(_told, tell, self._stream, self._private)
-        for told in job(self._whole) if self._stream else by_stretches(self._whole, job, 0.08):
-            if isinstance(told, _Sheets):
-                self._sheets.opening = told.opening | self._sheets.opening
-                self._sheets.closing |= told.closing
+        job = partial(_format_range, tell, self._stream, self._private)
+        for shown in (
+            job(self._whole) if self._stream else map_session_ranges(self._whole, job, 0.08)
+        ):
+            if isinstance(shown, _Sheets):
+                self._sheets.opening = shown.opening | self._sheets.opening
+                self._sheets.closing |= shown.closing
             else:
-                yield told
+                yield shown
 
     def net(self) -> list[Change]:
         """How each sheet differs at the end from what it was at the start."""
         view, sheets = self._whole.view, self._sheets
         pairs = ((old, sheets.closing[stream]) for stream, old in sheets.opening.items())
-        return _changes(view, pairs, self._whole.outset.campaign, view.campaign)
+        return _changes(view, pairs, self._whole.view_before.campaign, view.campaign)
 
 
-def _told(
+def _format_range(
     tell: Callable[[Iterable[Chapter]], Iterable[T]],
     stream: str | None,
     private: bool,
-    stretch: Stretch,
+    session_range: SessionRange,
 ) -> Iterator[T | _Sheets]:
-    yield from tell(_chapters(stretch, stream, private, sheets := _Sheets()))
+    yield from tell(_chapters(session_range, stream, private, sheets := _Sheets()))
     yield sheets
 
 
 def _chapters(
-    stretch: Stretch, only: str | None, private: bool, sheets: _Sheets
+    session_range: SessionRange, only: str | None, private: bool, sheets: _Sheets
 ) -> Iterator[Chapter]:
-    view, then, states = stretch.view, stretch.outset.campaign, sheets.closing
+    view, then, states = session_range.view, session_range.view_before.campaign, sheets.closing
     narrate, campaign = Narrator.of(view, private), then.id
-    last_told: dict[str, Character] = {}
+    last_shown: dict[str, Character] = {}
 
     def before_and_after(stream: str) -> tuple[Character, Character]:
-        old = last_told.get(stream) or sheets.opening[stream]
-        last_told[stream] = states[stream].copy()
+        old = last_shown.get(stream) or sheets.opening[stream]
+        last_shown[stream] = states[stream].copy()
         return old, states[stream]
 
-    for session, entries in groupby(_entries(stretch, only), lambda entry: entry.place[0]):
-        told: list[EntryView] = []
-        chapter, touched = Chapter(session, "", 1, told, []), dict[str, Character]()
+    for session, entries in groupby(_entries(session_range, only), lambda entry: entry.place[0]):
+        shown: list[EntryView] = []
+        chapter, touched = Chapter(session, "", 1, shown, []), dict[str, Character]()
         for entry in entries:
-            if len(told) == _LONGEST_CHAPTER:
+            if len(shown) == _LONGEST_CHAPTER:
                 yield chapter
-                chapter = replace(chapter, part=chapter.part + 1, entries=(told := []), changes=[])
+                chapter = replace(chapter, part=chapter.part + 1, entries=(shown := []), changes=[])
             if (stream := entry.originator_id) != campaign:
-                touched[stream] = states.get(stream) or sheets.open(stretch.opening(stream))
+                touched[stream] = states.get(stream) or sheets.open(session_range.opening(stream))
                 entry.apply(touched[stream])
             elif isinstance(entry, SessionStarted):
                 chapter = replace(chapter, title=entry.title, played=entry.played)
-            if entry.told and (only or not entry.is_copy):
-                told.append(narrate(entry))
+            if entry.shown_in_story and (only or not entry.is_copy):
+                shown.append(narrate(entry))
         now = campaign_after(view, session)
         chapter.changes.extend(_changes(view, map(before_and_after, touched), then, now))
-        if told:
+        if shown:
             yield chapter
         then = now
 
 
-def _entries(stretch: Stretch, stream: str | None) -> Iterable[Entry]:
-    view = stretch.view
+def _entries(session_range: SessionRange, stream: str | None) -> Iterable[Entry]:
+    view = session_range.view
     if stream is None:
-        return view.entries(stretch.start, stretch.until)
+        return view.entries(session_range.start, session_range.until)
     story = [*view.story.of(stream), *view.story.timeline.sessions]
-    return sorted((e for e in story if stretch.start <= e.place <= stretch.until), key=by_place)
+    return sorted(
+        (e for e in story if session_range.start <= e.place <= session_range.until), key=by_place
+    )
 
 
 def _changes(

@@ -14,10 +14,10 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.requests import Answer, RequestClosed, RequestMade, granting
 from xpledger.domain.world import World
 from xpledger.errors import InputError
-from xpledger.history.bookmark import situation_of
-from xpledger.history.present import Present
+from xpledger.history.present_world import PresentWorld
 from xpledger.history.remedies import Failing
 from xpledger.history.story import Story
+from xpledger.history.story_cursor import situation_of
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
@@ -39,7 +39,7 @@ class RequestView(Struct, frozen=True):
     obstacle: str | None
 
 
-class Queue:
+class RequestQueue:
     """One character, as they would be if their waiting requests were granted in turn."""
 
     def __init__(
@@ -91,13 +91,13 @@ def requests_of(
 ) -> list[RequestView]:
     """In the order in which they were made."""
     narrate, story = Narrator.of(view, private), view.story
-    world = Present(view.campaign, view.character)
+    world = PresentWorld(view.campaign, view.character)
     fact, found = HAS_ASKED if closed_too else WAITING, []
     askers = (
-        [stream] if stream else [c.id for c in view.having(fact, 0, RequestMade, RequestClosed)]
+        [stream] if stream else [c.id for c in view.with_fact(fact, 0, RequestMade, RequestClosed)]
     )
     for character in map(view.character, askers):
-        obstacles = Queue(story, character, view.campaign, world).obstacles
+        obstacles = RequestQueue(story, character, view.campaign, world).obstacles
         requests = [request_numbered(story, number) for number in obstacles]
         answers: dict[int, RequestClosed] = {}
         if closed_too:
@@ -112,7 +112,7 @@ def requests_of(
             answer = answers.get(request.origin)
             found.append(
                 RequestView(
-                    request.shown,
+                    request.shown_number,
                     character.name,
                     character.id,
                     request.xp,

@@ -234,7 +234,7 @@ def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> 
             yield rules.called(name), old.skills.get(name), new.skills.get(name), "skill"
     if old.abilities != new.abilities:
         yield from sorted(_paired("ability", old.abilities, new.abilities), key=itemgetter(0))
-    if old.items != new.items or not (same_days and _at_rest(old, then, now)):
+    if old.items != new.items or not (same_days and _no_repair_ends(old, then, now)):
         yield from _paired("item", _conditions(old, then), _conditions(new, now))
 
 
@@ -270,11 +270,11 @@ def _balances(currency: Currency, old: Balance, new: Balance) -> list[_Pair]:
 
 def _training(character: Character, campaign: Campaign, rules: Ruleset) -> str | None:
     courses, reading = character.courses.values(), campaign.days.reading
-    told = (f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses)
-    return "; ".join(told) or None
+    shown = (f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses)
+    return "; ".join(shown) or None
 
 
-def _at_rest(character: Character, then: Campaign, now: Campaign) -> bool:
+def _no_repair_ends(character: Character, then: Campaign, now: Campaign) -> bool:
     """Whether no repair ends between two moments."""
     for item in character.items.values():
         if item.repair_ends > then.clock or item.repair_ends > now.clock:

@@ -82,9 +82,9 @@ def statement_of(
     def history_of(entry: Entry) -> list[Entry]:
         if entry.origin not in eventful and entry.batch not in undone:
             return []
-        return _news(trail_of(story, entry).events())
+        return _without_automatic(trail_of(story, entry).events())
 
-    def told(entry: Entry, stands: bool) -> EntryView:
+    def view_of(entry: Entry, stands: bool) -> EntryView:
         detail = narrate(entry, "standing" if stands else status_of(story, entry))
         if entry is unpaid.get(entry.session):
             return replace(detail, summary=f"{detail.summary}, and awarded nothing")
@@ -117,20 +117,24 @@ def statement_of(
     start = max(end - limit, 0) if limit else 0
     lines = [
         Line(
-            entry.shown,
+            entry.shown_number,
             change,
             tidy(then.available),
             tidy(then.earned),
             tidy(then.spent),
             tidy(then.held),
             position,
-            told(entry, stands),
+            view_of(entry, stands),
             _priced_by(story, entry),
-            [narrate(e, status_of(story, e)) for e in history_of(entry) if e.shown != entry.shown],
+            [
+                narrate(e, status_of(story, e))
+                for e in history_of(entry)
+                if e.shown_number != entry.shown_number
+            ],
         )
         for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
     ]
-    asks = any(not event.told for event in events)
+    asks = any(not event.shown_in_story for event in events)
     sessions = dict.fromkeys(line.detail.session for line in lines)
     starts = list(filter(None, map(story.timeline.starts.get, sessions)))
     return Statement(
@@ -164,7 +168,7 @@ def _unpaid_nights(story: Iterable[Entry]) -> dict[int, Entry]:
     return {session: seat for session, seat in seats.items() if session not in paid}
 
 
-def _news(events: list[Entry]) -> list[Entry]:
+def _without_automatic(events: list[Entry]) -> list[Entry]:
     """Without what only keeps the books, and the undoing of that. A remark keeps its own place."""
     news = [e for e in events if not e.stands_for or isinstance(e, Remark)]
     batches = {e.batch for e in news if not e.stands_for}
@@ -175,7 +179,7 @@ def _priced_by(story: Story, entry: Entry) -> str | None:
     if not getattr(entry, "working", ""):
         return None
     adoption = story.timeline.adoption_at(entry.place)
-    return f"{adoption.rules.name} rules, entry {adoption.shown}"
+    return f"{adoption.rules.name} rules, entry {adoption.shown_number}"
 
 
 def _latest_versions(events: list[Entry], corrections: Corrections, view: View) -> Iterator[Entry]:
@@ -183,7 +187,7 @@ def _latest_versions(events: list[Entry], corrections: Corrections, view: View) 
     versions: dict[int, Entry] = {}
     for event in events:
         is_aside = isinstance(event, Remark) and event.target != event.origin
-        if event.corrects or is_aside or not event.told:
+        if event.corrects or is_aside or not event.shown_in_story:
             continue
         if event.origin not in versions or event.batch not in corrections.undone:
             versions[event.origin] = event

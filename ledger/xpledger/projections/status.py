@@ -65,7 +65,7 @@ def sessions_of(view: View) -> list[GameSession]:
         GameSession(
             start.session,
             getattr(start, "title", ""),
-            start.shown,
+            start.shown_number,
             start.at,
             getattr(start, "played", None),
             Clock.at(timeline.clock_at(start.place), days),

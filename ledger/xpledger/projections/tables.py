@@ -47,7 +47,7 @@ def seated_in(story: Story, session: int) -> list[str]:
 def tables_in(view: View) -> list[TableView]:
     session = view.campaign.session
     if view.is_present:
-        seated = view.having(SEATED, session, CharacterSeated)
+        seated = view.with_fact(SEATED, session, CharacterSeated)
     else:
         seated = list(map(view.character, seated_in(view.story, session)))
     return [

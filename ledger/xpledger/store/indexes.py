@@ -129,7 +129,7 @@ class Indexes:
         rows = self._db.rows("SELECT * FROM names WHERE name_key LIKE ?", f"%{pattern}%")
         return [Name(*row) for row in rows]
 
-    def holders(self, name: str) -> list[Name]:
+    def holders_of_name(self, name: str) -> list[Name]:
         """Whoever has or has had exactly this name."""
         rows = self._db.rows("SELECT * FROM names WHERE name_key = ?", names.key(name))
         return list(map(Name._make, rows))
@@ -137,7 +137,7 @@ class Indexes:
     def names_of(self, stream: str) -> list[Name]:
         return [Name(*row) for row in self._db.rows("SELECT * FROM names WHERE stream = ?", stream)]
 
-    def roll_call(self, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
+    def page_of_characters(self, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
         """A page of the characters in the order of their names, and how many there are."""
         statuses = ["active", "retired"] if retired else ["active"]
         wanted = f"FROM names WHERE TRUE {among('status', statuses)}"
@@ -147,13 +147,13 @@ class Indexes:
             f"SELECT stream {wanted} {page}", *statuses, limit or count, offset
         ), count
 
-    def having(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
+    def with_fact(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
         """The characters who have one of `Character.facts` in a range, lowest figure first."""
         sql = "SELECT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ? ORDER BY figure"
         return list(dict.fromkeys(self._column(sql, fact, least, most)))
 
     def due(self, after: int, until: int) -> list[str]:
-        return self.having(DUE, after + 1, until)
+        return self.with_fact(DUE, after + 1, until)
 
     def helped_by(self, stream: str) -> list[str]:
         return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))

@@ -14,7 +14,7 @@ from xpledger.store.files import SIDE_FILES, inherit_permissions, whole_file
 from xpledger.suggestions import Blank, retry
 
 
-class Kind(NamedTuple):
+class FileType(NamedTuple):
     """How an output of any version is known again. Users' own text is escaped in all of them."""
 
     name: str
@@ -28,15 +28,19 @@ class Kind(NamedTuple):
 _PAGE = rb"(?s)<!DOCTYPE html>(?=.*xpledger verify --receipt)"
 _PRIVATE_PAGE = rb'<p class="warning">This copy includes private notes'
 _KINDS = (
-    Kind("jsonl export", rb'\{"line":"xpledger"', rb'\A.*"private_notes":[1-9]', rb'"private":"'),
-    Kind(
+    FileType(
+        "jsonl export", rb'\{"line":"xpledger"', rb'\A.*"private_notes":[1-9]', rb'"private":"'
+    ),
+    FileType(
         "csv export",
         rb"\xef\xbb\xbfEntry,Session,(?:Clock,)?Character,Kind,",
         rb"\A.*,Private note",
     ),
-    Kind("ledger export", rb"; .*, up to entry \d+", rb"\A.*with private notes\n| \| Private: "),
-    Kind("chronicle", _PAGE + rb'(?=.*<section id="story")', _PRIVATE_PAGE),
-    Kind("character's page", _PAGE + rb'(?=.*<section id="sheet")', _PRIVATE_PAGE),
+    FileType(
+        "ledger export", rb"; .*, up to entry \d+", rb"\A.*with private notes\n| \| Private: "
+    ),
+    FileType("chronicle", _PAGE + rb'(?=.*<section id="story")', _PRIVATE_PAGE),
+    FileType("character's page", _PAGE + rb'(?=.*<section id="sheet")', _PRIVATE_PAGE),
 )
 
 

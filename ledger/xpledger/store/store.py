@@ -167,16 +167,18 @@ class Store(CampaignApplication):
     def names_of(self, stream: str) -> list[Name]:
         return self.indexes.names_of(stream)
 
-    def holders(self, name: str) -> list[Name]:
-        return self.indexes.holders(name)
+    def holders_of_name(self, name: str) -> list[Name]:
+        return self.indexes.holders_of_name(name)
 
-    def roll_call(self, *, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
-        return self.indexes.roll_call(retired, limit, offset)
+    def page_of_characters(
+        self, *, retired: bool, limit: int, offset: int
+    ) -> tuple[list[str], int]:
+        return self.indexes.page_of_characters(retired, limit, offset)
 
-    def having(self, fact: str, least: int = 0) -> list[str]:
+    def with_fact(self, fact: str, least: int = 0) -> list[str]:
         if self.format == 1:  # It has no such index, and reading it must not make one.
             return list({row.stream for row in self.names()})
-        return self.indexes.having(fact, least)
+        return self.indexes.with_fact(fact, least)
 
     def reply(self, author: str, key: str) -> tuple[str, bytes] | None:
         """The digest of the request that used a key, and the outcome that it was given."""

@@ -56,8 +56,9 @@ def refuse_inside_advance(story: Story, place: Place) -> None:
     if advance := story.timeline.advance_around(place):
         raise InputError(
             "usage",
-            f"That is during the advance of entry {advance.shown}, which cannot be cut in two.",
-            retry("To put it before the advance", before=advance.shown),
+            f"That is during the advance of entry {advance.shown_number}, which cannot be cut in "
+            "two.",
+            retry("To put it before the advance", before=advance.shown_number),
         )
 
 

@@ -11,7 +11,7 @@ from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.kinds import DECLARED
 from xpledger.errors import InputError
-from xpledger.history.asked import follows_by_itself, is_derived
+from xpledger.history.intent import derived_entry_error, is_derived
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
@@ -56,7 +56,7 @@ def check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
     asked, allowed = request.asked, [*DECLARED[type(entry)].amendable]
     if is_derived(batch.story, entry):
         if not entry.rolls or asked != {"roll"}:
-            raise follows_by_itself(batch.story, entry)
+            raise derived_entry_error(batch.story, entry)
         return
     if not isinstance(entry, Remark):
         allowed.append("note")
@@ -64,7 +64,7 @@ def check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
         return
     advice: list[str | Suggestion] = []
     if isinstance(entry, Remark):
-        advice = [suggest("To take it out", "void", entries=[entry.shown])]
+        advice = [suggest("To take it out", "void", entries=[entry.shown_number])]
     elif isinstance(entry, SessionStarted) and "place" in asked:
         advice = [
             suggest("To put in a start", "session_start", before=request.before or Blank.NUMBER),
@@ -81,4 +81,4 @@ def check_amendable(batch: Batch, entry: Entry, request: Amendment) -> None:
     plain = (name.strip("_").replace("_", " ") for name in allowed)
     words = list(dict.fromkeys(_SAID_AS.get(name, name) for name in plain))
     can = f"can be amended in its {listed(words, 'or')}" if words else "cannot be amended"
-    raise InputError("not-amendable", f"Entry {entry.shown} ({entry.kind}) {can}.", *advice)
+    raise InputError("not-amendable", f"Entry {entry.shown_number} ({entry.kind}) {can}.", *advice)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from xpledger import limits
 from xpledger.domain.amendment import Changes, one_skill
-from xpledger.domain.entry import Entry, recast
+from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
@@ -18,22 +18,22 @@ from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
-from xpledger.history.asked import alike, as_asked
-from xpledger.history.bookmark import situation_of
-from xpledger.history.ranges import trail_named
-from xpledger.history.shifting import session_before, session_of_recording
+from xpledger.history.entry_ranges import trail_of_number
+from xpledger.history.intent import as_asked, recorded_together
+from xpledger.history.session_shifts import session_before, session_of_recording
+from xpledger.history.story_cursor import situation_of
 from xpledger.history.trail import entry_numbered
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.writing.advancing import refuse_inside_advance, time_passes
 from xpledger.writing.amendable import Amendment, check_amendable
-from xpledger.writing.backdating import Spot
+from xpledger.writing.backdating import PastPlace
 from xpledger.writing.batch import Batch
-from xpledger.writing.recipients import find_among, for_each, recipients, share_of
+from xpledger.writing.recipients import find_among, marked_with_group, recipients, share_of
 from xpledger.writing.renumbering import renumber
 
 
 def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too: bool) -> None:
-    story, trail = batch.story, trail_named(batch.story, number)
+    story, trail = batch.story, trail_of_number(batch.story, number)
     if not trail.stands:
         back = suggest("To bring it back first", "restore", entries=[number])
         raise InputError("not-standing", f"Entry {number} is void.", back)
@@ -46,11 +46,11 @@ def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too:
         raise InputError("usage", f"Entry {number} cannot come before itself.")
     if isinstance(subject, SkillPurchased) and (like_ones_too or "to" in request.changes):
         # A purchase is one entry for each level, and is asked for again as a whole.
-        _amend(batch, alike(story, trail), request)
+        _amend(batch, recorded_together(story, trail), request)
     elif request.split or "party" in request.asked:
-        _amend_for_the_party(batch, alike(story, trail), request)
+        _amend_for_the_party(batch, recorded_together(story, trail), request)
     else:
-        for old in alike(story, trail) if like_ones_too else [subject]:
+        for old in recorded_together(story, trail) if like_ones_too else [subject]:
             _amend(batch, [old], request)
     if not batch.draft.pending:
         raise InputError("nothing-to-do", f"Entry {number} already says that.")
@@ -78,7 +78,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
             draft.void(old, **batch.notes)
         else:
             place, note = _place(batch, old, request), request.note_of(old)
-            new = replace(recast(old, new), originator_id=stream, place=place)
+            new = replace(with_content(old, new), originator_id=stream, place=place)
             # To name a figure, or cease to, changes whether it follows a later correction.
             pinned = {*new.named} & {*request.changes} - {*old.named}
             pinned |= {field for field in old.named if request.changes.get(field) == ""}
@@ -120,7 +120,7 @@ def _as_now_asked(
             return list(made)
         new = made
     if isinstance(new, Movement) and (request.party or request.tables):
-        new = for_each(new, batch, batch.state(stream), named=False)
+        new = marked_with_group(new, batch, batch.state(stream), named=False)
     if request.stop_at_breakdown and isinstance(new, ClockAdvanced):
         if place != old.place:
             raise InputError("usage", "Move the advance first, and then stop it at a breakdown.")
@@ -152,7 +152,7 @@ def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) ->
     for stream in newcomers:
         place = batch.place
         like = _as_now_asked(batch, first, stream, place, request)[0]
-        batch.draft.add(recast(Entry(), like), [stream], place, note=request.note_of(first))
+        batch.draft.add(with_content(Entry(), like), [stream], place, note=request.note_of(first))
 
 
 def _recipients(batch: Batch, had: Collection[str], request: Amendment) -> list[str]:
@@ -187,7 +187,7 @@ def _place(batch: Batch, old: Entry, request: Amendment) -> Place:
             session = session_of_recording(story, old.origin)
     if request.before is None and session in (None, old.session):
         return old.place
-    place = Spot(story, session, request.before).place(batch.draft.next, old.origin)
+    place = PastPlace(story, session, request.before).place(batch.draft.next, old.origin)
     if isinstance(old, ClockAdvanced):
         refuse_inside_advance(story, place)
     return place

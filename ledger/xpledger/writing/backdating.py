@@ -7,7 +7,7 @@ from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.viewpoint import check_session
 
 
-class Spot:
+class PastPlace:
     """The end of a game session, or just before an entry."""
 
     def __init__(self, story: Story, session: int | None, before: int | None) -> None:

@@ -11,7 +11,7 @@ from xpledger import limits
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Character
 from xpledger.domain.check import check
-from xpledger.domain.dice import Dice, Question, Roll
+from xpledger.domain.dice import DerivationKey, Dice, Roll
 from xpledger.domain.entry import E, Entry, Person
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.sessions import SessionStarted
@@ -20,21 +20,21 @@ from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.seal import Seal
 from xpledger.domain.world import Situation
-from xpledger.history.bookmark import Bookmark, situation_of
 from xpledger.history.draft import Draft
 from xpledger.history.kept_rolls import KeptRolls
-from xpledger.history.present import Present
+from xpledger.history.present_world import PresentWorld
 from xpledger.history.remedies import Remedies
 from xpledger.history.revision import Revision, waiting_since
 from xpledger.history.story import Story
+from xpledger.history.story_cursor import StoryCursor, situation_of
 from xpledger.history.view import View
 from xpledger.rules.model import Ruleset
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.store import Store
 from xpledger.suggestions import suggest
 from xpledger.writing.aggregates import Aggregates
-from xpledger.writing.backdating import Spot
-from xpledger.writing.consequences import breaking, record_consequences
+from xpledger.writing.backdating import PastPlace
+from xpledger.writing.consequences import record_consequences, with_broken_rules
 from xpledger.writing.enforcement import Enforcement
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import LISTED, Outcome
@@ -58,7 +58,7 @@ class Batch:
         options: CorrectionOptions,
         by: str,
         at: datetime,
-        throw: Callable[[Question, int], int],
+        throw: Callable[[DerivationKey, int], int],
         as_is: bool = False,
     ) -> None:
         self.store, self.head = store, head
@@ -75,7 +75,7 @@ class Batch:
         self._aggregates = aggregates = Aggregates(store)
         self.present, self.aggregate = aggregates.character, aggregates.aggregate
         self.campaign = aggregates.campaign
-        self._world = Present(self.campaign, self.present)
+        self._world = PresentWorld(self.campaign, self.present)
         self.draft = Draft(head.last, self.campaign.session, by, at, aggregates.version_before)
 
         ruling, private = options.get("ruling"), options.get("private_note")
@@ -91,8 +91,8 @@ class Batch:
             bool(options.get("reprice")), bool(options.get("cascade")), self._enforcement.lets_stand
         )
         self._link = Link(head.hash)
-        self._spot: Spot | None = None
-        self._bookmarks: dict[str, Bookmark[Character]] = {}
+        self._past_place: PastPlace | None = None
+        self._cursors: dict[str, StoryCursor[Character]] = {}
         #: The streams on which a name was given, taken back or moved.
         self._named: set[str] = set()
         self._story: Story | None = None
@@ -107,50 +107,54 @@ class Batch:
             self._story = Story(self.store, pending[0].number - 1 if pending else self.draft.last)
         return self._story
 
-    def leave_redo(self) -> None:
+    def keep_redo_stack(self) -> None:
         """For a batch that only asks or objects, and so is no reason to forget what was undone."""
         self.stacks = (self.stacks[0], self.head.redo)
 
     def backdate(self, session: int | None, before: int | None = None) -> None:
         """Put later entries at the end of a game session, or before an entry. Move only forward."""
         now = before is None and session in (None, self.campaign.session)
-        self._spot = None if now else Spot(self.story, session, before)
+        self._past_place = None if now else PastPlace(self.story, session, before)
 
     @property
     def is_backdated(self) -> bool:
-        return self._spot is not None
+        return self._past_place is not None
 
     @property
     def place(self) -> Place:
         """Where the next entry goes."""
         draft = self.draft
-        return self._spot.place(draft.next) if self._spot else (draft.session, draft.next)
+        return (
+            self._past_place.place(draft.next) if self._past_place else (draft.session, draft.next)
+        )
 
     @property
     def rules(self) -> Ruleset:
         """Those in force where the next entry goes."""
-        return self.story.rules_at(self.place) if self._spot else self.campaign.rules
+        return self.story.rules_at(self.place) if self._past_place else self.campaign.rules
 
     @property
     def clock(self) -> int:
-        return self.story.clock_at(self.place) if self._spot else self.campaign.clock
+        return self.story.clock_at(self.place) if self._past_place else self.campaign.clock
 
     def state(self, stream: str) -> Character:
         """A character as they stand where the next entry goes."""
-        if self._spot is None:
+        if self._past_place is None:
             return self.present(stream)
-        if stream not in self._bookmarks:
-            self._bookmarks[stream] = Bookmark(partial(Character, id=stream), self.story.of(stream))
-        return self._bookmarks[stream].before(self.place)
+        if stream not in self._cursors:
+            self._cursors[stream] = StoryCursor(
+                partial(Character, id=stream), self.story.of(stream)
+            )
+        return self._cursors[stream].before(self.place)
 
     def situation(self, character: Character) -> Situation:
         """What a decision about a character's next entry rests on."""
-        world = self.story if self._spot else self._world
+        world = self.story if self._past_place else self._world
         return situation_of(character, self.place, world, self.dice, reprice=True)
 
     def waiting(self, until: int) -> list[Character]:
         """Those on whom time may act, between where the next entry goes and a clock reading."""
-        if not self._spot:
+        if not self._past_place:
             return list(map(self.present, self.store.indexes.due(self.clock, until)))
         return list(map(self.state, sorted(waiting_since(self.story, self.place))))
 
@@ -172,7 +176,7 @@ class Batch:
 
     def party(self) -> list[Character]:
         rows = sorted((row for row in self.store.names() if row.is_current), key=lambda r: r.key)
-        everyone = (self.state(r.stream) for r in rows if self._spot or r.status == "active")
+        everyone = (self.state(r.stream) for r in rows if self._past_place or r.status == "active")
         return [each for each in everyone if each.exists and not each.retired]
 
     def record(
@@ -183,22 +187,24 @@ class Batch:
 
     def append(self, event: E, aggregates: Sequence[Aggregate], place: Place | None = None) -> E:
         """Record an entry that already has its notes."""
-        draft, spot = self.draft, self._spot
-        if spot:
-            place = spot.place(draft.next)
-        elif len(draft.pending) >= _PAGE and not self._bookmarks:
+        draft, past_place = self.draft, self._past_place
+        if past_place:
+            place = past_place.place(draft.next)
+        elif len(draft.pending) >= _PAGE and not self._cursors:
             self.save_page()
         draft.last += 1
         for aggregate in aggregates:
             entry = draft.stamp(event, aggregate.id, place)
-            if not spot and (faults := check(entry, aggregate, self._world)):
-                entry = breaking(entry, faults)
+            if not past_place and (faults := check(entry, aggregate, self._world)):
+                entry = with_broken_rules(entry, faults)
                 self._failing.append((entry, faults))
             draft.pending.append(entry)
             extend(aggregate, entry)
-        for derived in () if spot else entry.entails(aggregates[0], self.campaign.rules):
-            assert derived.question
-            beside = during(entry.place, 0, derived.question[1])
+        for derived in (
+            () if past_place else entry.derived_at_once(aggregates[0], self.campaign.rules)
+        ):
+            assert derived.derivation_key
+            beside = during(entry.place, 0, derived.derivation_key[1])
             self.record(replace(derived, clock=self.clock), aggregates[0], place=beside, note="")
         return entry
 
@@ -226,7 +232,7 @@ class Batch:
         revision, self._kept = Revision(self.story, after, own, amended), KeptRolls(after)
         decider = Decider(revision, self.dice)
         found = decider.follow(remedies)
-        if found.go_through(remedies):
+        if found.can_be_recorded(remedies):
             self.dice = found.dice
             self._failing += found.failing
             record_consequences(found, draft, self.story.recorded, self.campaign, self.forgets)
@@ -236,7 +242,7 @@ class Batch:
             self._failing += decider.all_failing(remedies)
         changed = (*revision.difference, *(entry for entry, _ in found.cascaded))
         self._named.update(entry.originator_id for entry in changed if isinstance(entry, NAMINGS))
-        self._spot, self._bookmarks = None, {}
+        self._past_place, self._cursors = None, {}
         self.reload()
         if keeps_timeline and self.campaign.id not in self._aggregates.refolded:
             self.story.timeline = after.timeline
@@ -248,7 +254,7 @@ class Batch:
         self._save()
         self._aggregates.forget(touched)
         self.campaign = self._aggregates.campaign
-        self._world = Present(self.campaign, self.present)
+        self._world = PresentWorld(self.campaign, self.present)
         self.draft.session = self.campaign.session
 
     def save_page(self) -> None:
@@ -256,12 +262,12 @@ class Batch:
         self._save()
 
     def finish(self) -> None:
-        if self._spot and self.draft.pending:
+        if self._past_place and self.draft.pending:
             self.revise()
         self.save_page()
         self._enforcement.enforce()
         if self.campaign.session < self._aggregates.campaign_before.session:
-            self._rescue_floating()
+            self._move_into_last_session()
         draft = self.draft
         if draft.last == self.head.last:
             return
@@ -287,13 +293,15 @@ class Batch:
         self.store.save_seal(seal, self._link)
         self._report()
 
-    def _rescue_floating(self) -> None:
+    def _move_into_last_session(self) -> None:
         """Requests and disputes go into the last game session, when their own is taken back."""
         session, story = self.campaign.session, self.story
-        kinds = [name for name, kind in KINDS.items() if kind.event.floats]
+        kinds = [name for name, kind in KINDS.items() if kind.event.survives_session_removal]
         for entry in list(self.store.placed(session_start(session + 1), END, kinds=kinds)):
             if story.stands(entry):
-                self.draft.keep_books(entry, replace(entry, place=(session, self.draft.next)))
+                self.draft.amend_automatically(
+                    entry, replace(entry, place=(session, self.draft.next))
+                )
         self.reload()
 
     def _judge(self) -> None:
@@ -305,7 +313,7 @@ class Batch:
                 self.draft.add(remark, [aggregate.id])
                 extend(aggregate, self.draft.pending[-1])
 
-    def _kept_rolls(self, repair: int) -> Mapping[Question, Roll]:
+    def _kept_rolls(self, repair: int) -> Mapping[DerivationKey, Roll]:
         self._kept = self._kept or KeptRolls(self.story)
         return self._kept(repair)
 
@@ -323,12 +331,12 @@ class Batch:
         outcome, draft, enforcement = self.outcome, self.draft, self._enforcement
         outcome.count, outcome.waived = draft.last - self.head.last, enforcement.waived
         writer = OutcomeWriter(self._aggregates, self.story)
-        writer.tell(outcome, self._listed, draft.versions)
+        writer.describe_entries(outcome, self._listed, draft.versions)
         if rest := enforcement.waived_count - len(enforcement.waived):
             outcome.notify(f"{rest:,} more findings stand.", suggest("To list them", "audit"))
         if self._ruling and not enforcement.waived:
             outcome.notices.append("No rule is broken, so no ruling was recorded.")
-        writer.tell_of_dice(outcome, self.dice, self.unused_rolls)
+        writer.report_dice(outcome, self.dice, self.unused_rolls)
         if self.head.last:
-            writer.remind(outcome, draft.at - self.head.at)
-            writer.tell_of_tables(outcome, self._listed[0])
+            writer.remind_of_session(outcome, draft.at - self.head.at)
+            writer.warn_of_second_start(outcome, self._listed[0])

@@ -19,23 +19,23 @@ def record_consequences(
         if old.number > recorded:
             draft.revise(new)
         elif _looks_the_same(old, new, campaign):
-            draft.keep_books(old, new)
+            draft.amend_automatically(old, new)
         else:
             why = "Updated" if [*old.charges] == [*new.charges] else "Repriced"
             draft.amend(old, new, note=f"{why} after entry {first}", follows=first)
     for entry, faults in found.failing:
         if entry.origin >= first and entry.number > recorded:
-            draft.revise(breaking(entry, faults))
+            draft.revise(with_broken_rules(entry, faults))
     for entry, _ in found.cascaded:
         draft.void(entry, note=f"In cascade from entry {first}", follows=first)
-    for entry in found.going:
+    for entry in found.derived_removed:
         note = f"No longer happens, after entry {first}"
         draft.void(entry, note=note, follows=first, forgets=entry.origin in forgets)
-    for entry in found.appearing:
+    for entry in found.derived_added:
         draft.add(entry, entry.streams, entry.place, follows=first)
 
 
-def breaking(entry: E, faults: tuple[Fault, ...]) -> E:
+def with_broken_rules(entry: E, faults: tuple[Fault, ...]) -> E:
     return replace(entry, broke=tuple(fault.code for fault in faults))
 
 

@@ -14,9 +14,9 @@ from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import by_place, fold
 from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import END, Place, session_end
-from xpledger.history.bookmark import Bookmark
 from xpledger.history.revision import Revision, StreamChange
 from xpledger.history.story import Story
+from xpledger.history.story_cursor import StoryCursor
 from xpledger.rules.currencies import CREDITS, XP
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.text import counted
@@ -53,7 +53,9 @@ def _missed(
     gained += ((seat.place, session_end(seat.session)) for seat in seats)
     spans = ((since, until) for since, until in gained if since < until)
     awards = (each for since, until in spans for each in awards_until(until) if each.place >= since)
-    before, after = (Bookmark(partial(Character, id=stream), each) for each in (old, change.story))
+    before, after = (
+        StoryCursor(partial(Character, id=stream), each) for each in (old, change.story)
+    )
     own = {_occasion(entry) for entry in change.story if isinstance(entry, Earning)}
     missed = {
         _occasion(award): award
@@ -66,7 +68,7 @@ def _missed(
 
 
 def _occasion(award: Earning) -> object:
-    return (award.session, award.likeness, award.own_note)
+    return (award.session, award.group_key, award.own_note)
 
 
 def _is_there(character: Character, award: Earning) -> bool:
@@ -91,16 +93,16 @@ def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]
     seen = Counter[object]()
     for award in islice(latest, _MOST_READ):
         assert isinstance(award, Earning)
-        seen[likeness := (award.batch, award.likeness, award.source)] += 1
-        inferred = award.origin <= story.format_1 and seen[likeness] > 1
+        seen[group_key := (award.batch, award.group_key, award.source)] += 1
+        inferred = award.origin <= story.format_1 and seen[group_key] > 1
         if (award.group or inferred) and story.corrections(award.originator_id).stands(award):
             yield award
 
 
 def _giving(award: Earning, name: str, story: Story) -> Suggestion:
     amount = story.rules_at(award.place).currency(award.currency).written(award.amount)
-    words = f"To give them the {amount} of entry {award.shown}"
-    where = {"names": [name], "before": award.shown, "note": award.own_note or None}
+    words = f"To give them the {amount} of entry {award.shown_number}"
+    where = {"names": [name], "before": award.shown_number, "note": award.own_note or None}
     if award.currency == CREDITS:
         return suggest(words, "credits_add", amount=award.amount, **where)
     other = {} if award.currency == XP else {"in_": award.currency}

@@ -11,7 +11,7 @@ from xpledger.history.story import Story
 from xpledger.suggestions import Blank, retry, suggest
 
 
-class _Tenure(NamedTuple):
+class _NameSpan(NamedTuple):
     """A stretch of the story in which a character has a name. `entry` gave it to them."""
 
     key: str
@@ -26,14 +26,14 @@ def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
     for stream in streams:
         clashes = list(_clashes(after, stream))
         earlier = clashes and {(own.key, other.entry) for own, other in _clashes(before, stream)}
-        for tenure, rival in clashes:
-            if (tenure.key, rival.entry) in earlier:
+        for span, rival in clashes:
+            if (span.key, rival.entry) in earlier:
                 continue
-            now = tenure.until == rival.until == END
-            when = "" if now else f" in game session {max(tenure.since, rival.since)[0]}"
+            now = span.until == rival.until == END
+            when = "" if now else f" in game session {max(span.since, rival.since)[0]}"
             raise InputError(
                 "name-taken",
-                f"There is already a character called {tenure.name}{when}.",
+                f"There is already a character called {span.name}{when}.",
                 "Two characters cannot share a name. If they are the same, amend the first.",
                 retry("To choose another name", new=Blank.NAME),
                 suggest(
@@ -42,23 +42,27 @@ def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
             )
 
 
-def _clashes(story: Story, stream: str) -> Iterator[tuple[_Tenure, _Tenure]]:
-    tenures = _tenures(story, stream)
-    rows = (row for name in {own.name for own in tenures} for row in story.records.holders(name))
-    others: dict[str, list[_Tenure]] = {}
+def _clashes(story: Story, stream: str) -> Iterator[tuple[_NameSpan, _NameSpan]]:
+    name_spans = _name_spans(story, stream)
+    rows = (
+        row
+        for name in {own.name for own in name_spans}
+        for row in story.records.holders_of_name(name)
+    )
+    others: dict[str, list[_NameSpan]] = {}
     for rival in {row.stream for row in rows} - {stream}:
-        for other in _tenures(story, rival):
+        for other in _name_spans(story, rival):
             others.setdefault(other.key, []).append(other)
-    for own in tenures:
+    for own in name_spans:
         for other in others.get(own.key, ()):
             if own.since < other.until and other.since < own.until:
                 yield own, other
 
 
-def _tenures(story: Story, stream: str) -> list[_Tenure]:
+def _name_spans(story: Story, stream: str) -> list[_NameSpan]:
     given = [entry for entry in story.of(stream, *NAMINGS) if isinstance(entry, NAMINGS)]
     ends = [*(entry.place for entry in given[1:]), END]
     return [
-        _Tenure(names.key(entry.name), entry.name, entry.place, until, entry.origin)
+        _NameSpan(names.key(entry.name), entry.name, entry.place, until, entry.origin)
         for entry, until in zip(given, ends, strict=False)
     ]

@@ -33,7 +33,9 @@ class OutcomeWriter:
             return None
         return self._aggregates.character(stream).name or View(self._story).name(stream)
 
-    def tell(self, outcome: Outcome, entries: list[Entry], streams: Iterable[str]) -> None:
+    def describe_entries(
+        self, outcome: Outcome, entries: list[Entry], streams: Iterable[str]
+    ) -> None:
         aggregates, now = self._aggregates, self._aggregates.campaign
         narrate = Narrator(now, self.name, self._clock)
         outcome.entries = [narrate.as_recorded(entry) for entry in entries]
@@ -53,7 +55,7 @@ class OutcomeWriter:
                 if each.part == "level" and each.before and each.after:
                     outcome.notify(f"{change.character} is now level {each.after}.")
 
-    def remind(self, outcome: Outcome, pause: timedelta) -> None:
+    def remind_of_session(self, outcome: Outcome, pause: timedelta) -> None:
         session = self._aggregates.campaign.session
         if pause > _LONG_PAUSE and session == self._aggregates.campaign_before.session:
             outcome.notify(
@@ -61,7 +63,7 @@ class OutcomeWriter:
                 suggest("To begin a new evening", "session_start"),
             )
 
-    def tell_of_tables(self, outcome: Outcome, first: Entry) -> None:
+    def warn_of_second_start(self, outcome: Outcome, first: Entry) -> None:
         """Two referees who each start a game session would put their awards in each other's."""
         if not isinstance(first, SessionStarted) or not outcome.receipt:
             return
@@ -78,7 +80,7 @@ class OutcomeWriter:
                     ),
                 )
 
-    def tell_of_dice(self, outcome: Outcome, dice: Dice, unused_rolls: list[int]) -> None:
+    def report_dice(self, outcome: Outcome, dice: Dice, unused_rolls: list[int]) -> None:
         if overruled := [str(roll.value) for roll in dice.overruled]:
             outcome.notify(
                 f"Your rolls took the place of those kept from before: {listed(overruled)}."

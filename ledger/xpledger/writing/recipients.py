@@ -27,7 +27,7 @@ def recipients(
     except_: Iterable[str],
     table: Iterable[str] = (),
 ) -> list[Character]:
-    typed, except_, table = several(typed), several(except_), several(table)
+    typed, except_, table = as_list(typed), as_list(except_), as_list(table)
     if party + bool(typed) + bool(table) != 1:
         whole = [] if party or typed else [retry("For the whole party", party=True)]
         raise InputError(
@@ -52,7 +52,7 @@ def recipients(
     )
 
 
-def for_each(event: Movement, batch: Batch, character: Character, named: bool) -> Movement:
+def marked_with_group(event: Movement, batch: Batch, character: Character, named: bool) -> Movement:
     """Marked with the party or the table that it was for, unless its characters were named."""
     seat = character.seat_in(batch.place[0])
     return event if named else replace(event, group=PARTY, table=seat.table if seat else "")
@@ -64,12 +64,12 @@ def tables_at(batch: Batch) -> dict[str, list[Character]]:
     seated = (
         seated_in(batch.story, session)
         if batch.is_backdated
-        else batch.store.having(SEATED, session)
+        else batch.store.with_fact(SEATED, session)
     )
     return tables_of(map(batch.state, seated), session)
 
 
-def several(given: str | Iterable[str]) -> list[str]:
+def as_list(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 

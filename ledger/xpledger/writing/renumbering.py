@@ -4,7 +4,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.place import Place, session_end, session_start
 from xpledger.errors import InputError
-from xpledger.history.shifting import session_before, shift
+from xpledger.history.session_shifts import session_before, shift
 from xpledger.history.viewpoint import check_session
 from xpledger.suggestions import suggest
 from xpledger.writing.advancing import refuse_inside_advance
@@ -20,7 +20,7 @@ def split(batch: Batch, started: SessionStarted, first: Entry) -> None:
     session = first.session + (not isinstance(first, SessionStarted))
     if session > draft.session + 1 or (session == first.session and not story.stands(first)):
         raise InputError(
-            "not-standing", f"Entry {first.shown} is void, and so is its game session."
+            "not-standing", f"Entry {first.shown_number} is void, and so is its game session."
         )
     draft.session += 1
     draft.add(started, [batch.campaign.id], session_start(session), **batch.notes)

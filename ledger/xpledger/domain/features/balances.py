@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes, one_skill
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry, recast
+from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
@@ -32,7 +32,7 @@ class Movement(Entry, frozen=True, kw_only=True):
     table: str = ""
 
     @property
-    def likeness(self) -> object:
+    def group_key(self) -> object:
         return (self.currency, self.amount)
 
 
@@ -175,7 +175,9 @@ def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence
         if "in_" in changes
         else rules.currency_kept(entry.currency)
     )
-    entry = recast(entry, replace(make(currency, amount), group=entry.group, table=entry.table))
+    entry = with_content(
+        entry, replace(make(currency, amount), group=entry.group, table=entry.table)
+    )
     if skill := one_skill(changes):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:

@@ -9,8 +9,8 @@ from xpledger import names
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.dice import Dice, Question, Roll, given_roll
-from xpledger.domain.entry import Entry, Matter, Timed, recast
+from xpledger.domain.dice import DerivationKey, Dice, Roll, given_roll
+from xpledger.domain.entry import CourseOrItemId, Entry, Timed, with_content
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.features.items import about, amend_item, item_meant, owned
 from xpledger.domain.item import Item
@@ -26,7 +26,7 @@ class ItemChanged(Timed, frozen=True, kw_only=True):
     item_name: str
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.item_id
 
     def apply(self, aggregate: Character) -> None:
@@ -51,12 +51,12 @@ class Checkable(ItemChanged, frozen=True, kw_only=True):
     check: PatchCheck | None = None
 
     @property
-    def question(self) -> Question | None:
+    def derivation_key(self) -> DerivationKey | None:
         return ("check", self.check.repair, self.check.nth) if self.check else None
 
     @property
-    def rolls(self) -> dict[Question, Roll]:
-        return {self.question: self.check.roll} if self.check and self.question else {}
+    def rolls(self) -> dict[DerivationKey, Roll]:
+        return {self.derivation_key: self.check.roll} if self.check and self.derivation_key else {}
 
 
 class PatchHeld(Checkable, frozen=True, kw_only=True):
@@ -90,7 +90,7 @@ def break_down(item: Item, clock: int, severity: Severity) -> EquipmentBrokeDown
 def check_patch(item: Item, clock: int, dice: Dice) -> Checkable:
     patch = item.patch
     assert patch, "only patched items fall due"
-    roll = dice.check(patch.question)
+    roll = dice.check(patch.derivation_key)
     check = PatchCheck(patch.repair, patch.checks + 1, replace(roll, chance=patch.chance))
     return _checked(item.id, item.name, clock, check)
 
@@ -136,7 +136,7 @@ def _decide(entry: EquipmentBrokeDown | SeverityRuled, at: Situation) -> Entry:
     """One command breaks an item or rules on its breakdown, whichever its state calls for."""
     item = item_meant(entry.item_id, entry.item_name, at)
     if item and at.reprice and entry.severity:
-        return recast(entry, break_down(item, at.clock, entry.severity))
+        return with_content(entry, break_down(item, at.clock, entry.severity))
     return about(entry, item)
 
 

@@ -71,7 +71,7 @@ class CharacterRetired(Entry, frozen=True, kw_only=True):
     #: Format 1 let a retired character's courses go on.
     keeps_courses: bool = False
 
-    def entails(self, aggregate: Character, rules: Ruleset) -> Sequence[Entry]:
+    def derived_at_once(self, aggregate: Character, rules: Ruleset) -> Sequence[Entry]:
         courses = () if self.keeps_courses else aggregate.courses.values()
         return [replace(cancellation(course, rules, 0), derived=True) for course in courses]
 

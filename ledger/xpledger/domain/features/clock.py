@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.dice import Dice, Question
-from xpledger.domain.entry import Matter, Timed
+from xpledger.domain.dice import DerivationKey, Dice
+from xpledger.domain.entry import CourseOrItemId, Timed
 from xpledger.domain.features.breakdowns import EquipmentBrokeDown, check_patch
 from xpledger.domain.features.training import TrainingFinished, finish
 from xpledger.domain.kinds import Kind, Reach
@@ -31,31 +31,41 @@ class Due(NamedTuple):
     #: The entry that began the course, or made the patch.
     cause: int
     stream: str
-    matter: Matter
-    question: Question
+    course_or_item_id: CourseOrItemId
+    derivation_key: DerivationKey
 
 
-def next_due(character: Character, matter: Matter) -> Due | None:
-    if isinstance(matter, int):
-        course = character.courses.get(matter)
-        question = (TrainingFinished.kind, matter, 0)
-        return Due(course.ends, matter, character.id, matter, question) if course else None
-    item = character.items.get(matter)
+def next_due(character: Character, course_or_item_id: CourseOrItemId) -> Due | None:
+    if isinstance(course_or_item_id, int):
+        course = character.courses.get(course_or_item_id)
+        derivation_key = (TrainingFinished.kind, course_or_item_id, 0)
+        return (
+            Due(course.ends, course_or_item_id, character.id, course_or_item_id, derivation_key)
+            if course
+            else None
+        )
+    item = character.items.get(course_or_item_id)
     if item and item.patch and item.check_due:
-        return Due(item.check_due, item.patch.repair, character.id, matter, item.patch.question)
+        return Due(
+            item.check_due,
+            item.patch.repair,
+            character.id,
+            course_or_item_id,
+            item.patch.derivation_key,
+        )
     return None
 
 
 def all_due(character: Character) -> list[Due]:
-    matters: list[Matter] = [*character.courses, *character.items]
-    return [due for matter in matters if (due := next_due(character, matter))]
+    ids: list[CourseOrItemId] = [*character.courses, *character.items]
+    return [due for course_or_item_id in ids if (due := next_due(character, course_or_item_id))]
 
 
 def happening(due: Due, character: Character, dice: Dice) -> Timed:
     """The derived entry for what has fallen due."""
-    if isinstance(due.matter, int):
-        return replace(finish(character.courses[due.matter], due.clock), derived=True)
-    return check_patch(character.items[due.matter], due.clock, dice)
+    if isinstance(due.course_or_item_id, int):
+        return replace(finish(character.courses[due.course_or_item_id], due.clock), derived=True)
+    return check_patch(character.items[due.course_or_item_id], due.clock, dice)
 
 
 def pass_time(
@@ -70,7 +80,7 @@ def pass_time(
         event = happening(due, waiting[due.stream], dice)
         event.apply(waiting[due.stream])
         happened.append((due, event))
-        if following := next_due(waiting[due.stream], due.matter):
+        if following := next_due(waiting[due.stream], due.course_or_item_id):
             heapq.heappush(queue, following)
         elif stop_at_breakdown and isinstance(event, EquipmentBrokeDown):
             until = due.clock

@@ -7,7 +7,7 @@ from xpledger.rules.currencies import Amount
 class DisputeOpened(Remark, frozen=True, kw_only=True):
     """One that disputes a total or a missing award, and so no entry, is its own `target`."""
 
-    floats = True
+    survives_session_removal = True
 
     #: The XP that the player thinks that the character has.
     claim: Amount | None = None
@@ -18,7 +18,7 @@ class DisputeOpened(Remark, frozen=True, kw_only=True):
 
 
 class DisputeSettled(Remark, frozen=True, kw_only=True):
-    floats = True
+    survives_session_removal = True
 
 
 def _opened(entry: DisputeOpened) -> str:

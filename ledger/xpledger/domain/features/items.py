@@ -8,7 +8,7 @@ from xpledger import limits, names
 from xpledger.domain.amendment import Changes, one_skill
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import E, Entry, HandOver, Matter, Person
+from xpledger.domain.entry import CourseOrItemId, E, Entry, HandOver, Person
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.item import Item
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
@@ -23,7 +23,7 @@ class ItemAdded(Entry, frozen=True, kw_only=True):
     item: Item
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.item.id
 
     def apply(self, aggregate: Character) -> None:
@@ -36,7 +36,7 @@ class ItemGiven(HandOver, frozen=True, kw_only=True):
     item: Item
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.item.id
 
     def apply(self, aggregate: Character) -> None:
@@ -51,7 +51,7 @@ class ItemRemoved(Entry, frozen=True, kw_only=True):
     item_name: str
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.item_id
 
     def apply(self, aggregate: Character) -> None:

@@ -21,7 +21,7 @@ class CharacterSeated(Entry, frozen=True, kw_only=True):
     table: str
 
     @property
-    def likeness(self) -> object:
+    def group_key(self) -> object:
         return self.table
 
     def apply(self, aggregate: Character) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.dice import Question, Roll, given_roll
+from xpledger.domain.dice import DerivationKey, Roll, given_roll
 from xpledger.domain.entry import Person
 from xpledger.domain.faults import Fault, fault, orphaned
 from xpledger.domain.features.breakdowns import ItemChanged, at_hand, roll_in_words, severity_named
@@ -50,7 +50,7 @@ class EquipmentRepaired(ItemChanged, frozen=True, kw_only=True):
         return ((CREDITS, self.fee),)
 
     @property
-    def rolls(self) -> dict[Question, Roll]:
+    def rolls(self) -> dict[DerivationKey, Roll]:
         asked = {"success": self.roll, "time": self.time_roll}
         return {(what, self.origin, 0): roll for what, roll in asked.items() if roll}
 
@@ -88,10 +88,10 @@ def _amend(entry: EquipmentRepaired, changes: Changes, at: Situation) -> Equipme
     rules = at.rules
     entry = replace(amend_item(entry, changes, at), field=changes.get("field", entry.field))
     if "mechanic" in changes:
-        entry = entry.naming("mechanic", changes["mechanic"] or None, unless=None)
+        entry = entry.with_figure("mechanic", changes["mechanic"] or None, unless=None)
     if "severity" in changes:
         severity = severity_named(changes["severity"]) if changes["severity"] else None
-        entry = entry.naming("severity", severity, unless=None)
+        entry = entry.with_figure("severity", severity, unless=None)
     if (fee := changes.get("fee", changes.get("credits"))) is not None:
         entry = replace(entry, fee=rules.currency(CREDITS).amount(fee, "A fee", least=0))
     if "roll" in changes:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes, given
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Wish
-from xpledger.domain.entry import Entry, Person, recast
+from xpledger.domain.entry import Entry, Person, with_content
 from xpledger.domain.features.abilities import raise_ability
 from xpledger.domain.features.balances import spending
 from xpledger.domain.features.corrections import Remark, declare_about_others
@@ -30,8 +30,8 @@ MOST_WAITING = 20
 class RequestMade(Entry, frozen=True, kw_only=True):
     """What was asked for, and what it came to then. `named` has the asker's own terms."""
 
-    told = False
-    floats = True
+    shown_in_story = False
+    survives_session_removal = True
 
     command: Command
     #: The trait or the ability.
@@ -68,8 +68,8 @@ class RequestMade(Entry, frozen=True, kw_only=True):
 
 
 class RequestClosed(Remark, frozen=True, kw_only=True):
-    told = False
-    floats = True
+    shown_in_story = False
+    survives_session_removal = True
     answer: ClassVar[Answer]
 
     def apply(self, aggregate: Character) -> None:
@@ -125,11 +125,11 @@ def granting(request: RequestMade, at: Situation) -> Sequence[Entry]:
         now, entries = ask(at, request.command, request.terms)
     except InputError as error:
         raise InputError(
-            "changed", f"Request {request.shown} no longer applies. {error.message}"
+            "changed", f"Request {request.shown_number} no longer applies. {error.message}"
         ) from None
-    if recast(request, now) != request:
+    if with_content(request, now) != request:
         campaign = Campaign(id="", rules=at.rules)
-        then = f"Request {request.shown} was to {_wish(request, campaign)}"
+        then = f"Request {request.shown_number} was to {_wish(request, campaign)}"
         raise InputError("changed", f"{then}, and now it would {_wish(now, campaign)}.")
     return entries
 

@@ -54,7 +54,7 @@ class SkillPurchased(Entry, frozen=True, kw_only=True):
         return ((self.currency, self.xp),)
 
     @property
-    def likeness(self) -> object:
+    def group_key(self) -> object:
         return (self.originator_id, self.skill)
 
     def price_due(self, character: Character, rules: Ruleset) -> Price | None:

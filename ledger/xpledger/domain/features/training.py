@@ -9,8 +9,8 @@ from xpledger import limits, names
 from xpledger.domain.amendment import Changes, one_skill
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Course
-from xpledger.domain.dice import Question
-from xpledger.domain.entry import Matter, Person, Timed
+from xpledger.domain.dice import DerivationKey
+from xpledger.domain.entry import CourseOrItemId, Person, Timed
 from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, orphaned
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.learning import (
@@ -68,7 +68,7 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
         )
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.origin
 
     def price_due(self, character: Character, rules: Ruleset) -> Price | None:
@@ -96,11 +96,11 @@ class TrainingEnded(Timed, frozen=True, kw_only=True):
     derived: bool = False
 
     @property
-    def matter(self) -> Matter:
+    def course_or_item_id(self) -> CourseOrItemId:
         return self.course
 
     @property
-    def question(self) -> Question | None:
+    def derivation_key(self) -> DerivationKey | None:
         return (self.kind, self.course, 0) if self.derived else None
 
 
@@ -201,10 +201,10 @@ def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingS
         )
     if "takes" in changes:
         usual = method.takes and rules.calendar.minutes(method.takes)
-        entry = entry.naming("takes", rules.calendar.minutes(changes["takes"]), unless=usual)
+        entry = entry.with_figure("takes", rules.calendar.minutes(changes["takes"]), unless=usual)
     if (fee := changes.get("fee", changes.get("credits"))) is not None:
         fee = rules.currency(CREDITS).amount(fee, "A fee", least=0)
-        entry = entry.naming("fee", fee, unless=method.fee)
+        entry = entry.with_figure("fee", fee, unless=method.fee)
     entry = _with_teacher(entry, changes, method, pupil)
     return _decide(entry, at._replace(reprice=True), changes.get("paid"))
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry, HandOver, Person, recast
+from xpledger.domain.entry import Entry, HandOver, Person, with_content
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
@@ -62,7 +62,7 @@ def _amend_exchange(entry: Exchanged, changes: Changes, at: Situation) -> Exchan
     in_ = changes.get("in_") or at.rules.currency_kept(entry.currency).key
     gets_in = changes.get("gets_in") or at.rules.currency_kept(entry.gets_in).key
     amount, gets = changes.get("amount", entry.amount), changes.get("gets", entry.gets)
-    return recast(entry, exchange(at.rules, amount, in_, gets, gets_in))
+    return with_content(entry, exchange(at.rules, amount, in_, gets, gets_in))
 
 
 def _amend_handover(entry: CreditsGiven, changes: Changes, at: Situation) -> CreditsGiven:

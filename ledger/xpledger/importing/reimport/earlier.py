@@ -91,7 +91,7 @@ class Earlier(Struct, gc=False, eq=False):
         return [look]
 
     def __str__(self) -> str:
-        source, number = self.source, self.entry.shown
+        source, number = self.source, self.entry.shown_number
         return (
             f"entry {number}, from {source.file}, row {source.row}" if source else f"entry {number}"
         )

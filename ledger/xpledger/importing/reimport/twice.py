@@ -49,7 +49,7 @@ def refuse_counting_twice(
             )
     if len(found) < 2 or not all(each.is_equal for each in found):
         found = [e for e in found if e.is_equal + e.was_current + e.is_from_here >= 2]
-    numbers = [earlier.entry.shown for each in found for earlier in each.entries]
+    numbers = [earlier.entry.shown_number for each in found for earlier in each.entries]
     way = suggest("If so, take it out, and then import the log", "void", entries=numbers)
     if choices.sheet and all(each.is_from_here for each in found):
         way = retry("If so, to import the whole workbook in its place", sheet=None, update=True)

@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-from xpledger.domain.dice import Question, Roller
+from xpledger.domain.dice import DerivationKey, Roller
 from xpledger.domain.seal import Seal
 
 
-class Throws:
+class SeededDice:
     """A roll depends on its question and on all that has been recorded, and on nothing else."""
 
     def __init__(self, roller: Roller | None) -> None:
         self._roller, self._head = roller, ""
-        self._thrown: dict[tuple[Question, int], int] = {}
+        self._thrown: dict[tuple[DerivationKey, int], int] = {}
 
-    def after(self, head: Seal) -> Callable[[Question, int], int]:
+    def after(self, head: Seal) -> Callable[[DerivationKey, int], int]:
         if head.hash != self._head:
             self._head, self._thrown = head.hash, {}
         return self._throw
 
-    def _throw(self, question: Question, sides: int) -> int:
+    def _throw(self, key: DerivationKey, sides: int) -> int:
         if self._roller is None:
             # Nobody can foresee a seal's hash, and a receipt gives away only half of it.
-            return int.from_bytes(sha256(f"{self._head} {question}".encode()).digest()) % sides + 1
-        if (question, sides) not in self._thrown:
-            self._thrown[question, sides] = self._roller(sides)
-        return self._thrown[question, sides]
+            return int.from_bytes(sha256(f"{self._head} {key}".encode()).digest()) % sides + 1
+        if (key, sides) not in self._thrown:
+            self._thrown[key, sides] = self._roller(sides)
+        return self._thrown[key, sides]

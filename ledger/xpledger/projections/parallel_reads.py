@@ -18,7 +18,7 @@ T = TypeVar("T")
 _Work = Callable[[View, Advance], Iterable[T]]
 
 
-class Stretch(Struct, frozen=True):
+class SessionRange(Struct, frozen=True):
     """Whole game sessions of a view: from the start of `first`, as far as the place `until`."""
 
     view: View
@@ -36,18 +36,18 @@ class Stretch(Struct, frozen=True):
         return session_start(self.first)
 
     @property
-    def outset(self) -> View:
+    def view_before(self) -> View:
         """The campaign just before it."""
         return View(self.view.story, session_end(self.first - 1) if self.first else START, "", True)
 
     def opening(self, stream: str) -> Character:
-        return self.outset.character(stream) if self.first else Character(id=stream)
+        return self.view_before.character(stream) if self.first else Character(id=stream)
 
 
-def by_stretches(
-    whole: Stretch, tell: Callable[[Stretch], Iterable[T]], opening: float = 0
+def map_session_ranges(
+    whole: SessionRange, work: Callable[[SessionRange], Iterable[T]], opening: float = 0
 ) -> Iterator[T]:
-    """All that `tell` gives for each stretch in turn. It, and what it gives, must pickle.
+    """All that `work` gives for each stretch in turn. It, and what it gives, must pickle.
 
     `opening` is the part of the whole work that goes on folding the sheets with which a later
     stretch opens. The first has none to fold, so it is longer by that much.
@@ -61,19 +61,23 @@ def by_stretches(
         sessions = (store.indexes.place_after(whole.start, cut)[0] for cut in cuts if cut)
         firsts = sorted({whole.first, *sessions})
     if len(firsts) == 1:
-        return iter(tell(whole))
+        return iter(work(whole))
     ends = [*(session_end(following - 1) for following in firsts[1:]), whole.until]
-    works = [partial(_told, tell, *bounds) for bounds in zip(firsts, ends, strict=True)]
-    return share_view(view, works, whole.advance)
+    works = [partial(_work_on_range, work, *bounds) for bounds in zip(firsts, ends, strict=True)]
+    return run_on_view_copies(view, works, whole.advance)
 
 
-def _told(
-    tell: Callable[[Stretch], Iterable[T]], first: int, until: Place, view: View, advance: Advance
+def _work_on_range(
+    work: Callable[[SessionRange], Iterable[T]],
+    first: int,
+    until: Place,
+    view: View,
+    advance: Advance,
 ) -> Iterable[T]:
-    return tell(Stretch(view, first, until, advance))
+    return work(SessionRange(view, first, until, advance))
 
 
-def share_view(view: View, works: Iterable[_Work[T]], advance: Advance) -> Iterator[T]:
+def run_on_view_copies(view: View, works: Iterable[_Work[T]], advance: Advance) -> Iterator[T]:
     """`share_out`, for jobs that each read their own copy of a view."""
     assert isinstance(view.records, Store)
     viewpoint = (view.until, view.label, view.as_recorded)

@@ -11,7 +11,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import BatchCorrection
 from xpledger.domain.fold import by_number, by_place, fold, story_of, subject_of
 from xpledger.domain.place import END, LAST, Place, session_end
-from xpledger.history.shifting import recorded_by_end_of
+from xpledger.history.session_shifts import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.history.viewpoint import end_as_recorded
@@ -19,25 +19,25 @@ from xpledger.history.viewpoint import end_as_recorded
 A = TypeVar("A", Character, Campaign)
 
 
-class Step(NamedTuple):
+class SessionEnd(NamedTuple):
     """The end of a game session, or the viewpoint if that comes sooner."""
 
     session: int
     until: Place
 
 
-class Then(NamedTuple):
+class RecordedEnd(NamedTuple):
     """The last entry recorded when a step's game session ended, and the step's place by then."""
 
     recorded: int
     until: Place
 
 
-def steps_of(view: View, first: int, also: Iterable[int]) -> list[Step]:
+def session_ends(view: View, first: int, also: Iterable[int]) -> list[SessionEnd]:
     """Game sessions from `first` on. `also` names any that were skipped and yet hold entries."""
     last = view.campaign.session
     return [
-        Step(session, min(session_end(session), view.until))
+        SessionEnd(session, min(session_end(session), view.until))
         for session in sorted({0, last, *view.story.timeline.starts, *also})
         if first <= session <= last
     ]
@@ -45,39 +45,45 @@ def steps_of(view: View, first: int, also: Iterable[int]) -> list[Step]:
 
 def campaign_after(view: View, session: int) -> Campaign:
     """As a game session ends, but never past the viewpoint."""
-    end = session_end(session)
-    return view.campaign if end >= view.until else view.story.timeline.campaign_at(end)
+    place = session_end(session)
+    return view.campaign if place >= view.until else view.story.timeline.campaign_at(place)
 
 
-def steps_as_recorded(view: View, steps: Sequence[Step]) -> Iterator[tuple[Then, Campaign]]:
+def session_ends_as_recorded(
+    view: View, ends: Sequence[SessionEnd]
+) -> Iterator[tuple[RecordedEnd, Campaign]]:
     story, stream = view.story, view.records.campaign_id
-    ends = [Then(recorded_by_end_of(story, step.session), END) for step in steps]
-    campaigns = as_recorded(Campaign(id=stream), story.events(stream), ends)
-    for (session, until), (recorded, _), campaign in zip(steps, ends, campaigns, strict=True):
+    recorded_ends = [RecordedEnd(recorded_by_end_of(story, end.session), END) for end in ends]
+    campaigns = as_recorded(Campaign(id=stream), story.events(stream), recorded_ends)
+    for (session, until), (recorded, _), campaign in zip(
+        ends, recorded_ends, campaigns, strict=True
+    ):
         if until == session_end(session):
-            yield Then(recorded, end_as_recorded(session, campaign.session)), campaign
+            yield RecordedEnd(recorded, end_as_recorded(session, campaign.session)), campaign
         else:  # The viewpoint may lie inside an advance, where only a timeline knows the clock.
             now, then = (
                 s.timeline.campaign_at(until) for s in (story, Story(view.records, recorded))
             )
-            yield Then(recorded, until), view.campaign if then == now else then
+            yield RecordedEnd(recorded, until), view.campaign if then == now else then
 
 
-def as_corrected(stream: str, story: list[Entry], steps: Iterable[Step]) -> Iterator[Character]:
+def as_corrected(
+    stream: str, story: list[Entry], ends: Iterable[SessionEnd]
+) -> Iterator[Character]:
     """Each character that this gives is good only until the next is asked for."""
     character, done = Character(id=stream), 0
-    for step in steps:
-        reached = bisect_right(story, step.until, key=by_place)
+    for end in ends:
+        reached = bisect_right(story, end.until, key=by_place)
         yield fold(character, story[done:reached])
         done = reached
 
 
-def as_recorded(empty: A, events: list[Entry], steps: Iterable[Then]) -> Iterator[A]:
+def as_recorded(empty: A, events: list[Entry], ends: Iterable[RecordedEnd]) -> Iterator[A]:
     """Each step goes on from the latest earlier one that nothing has since corrected."""
     # How many events were folded, and what they came to.
     intact: list[tuple[int, A]] = [(0, empty)]
     seen = 0
-    for recorded, until in steps:
+    for recorded, until in ends:
         known = bisect_right(events, recorded, key=by_number)
         new: list[Entry] = events[seen:known]
         oldest = min(map(_reaches_back_to, new), default=LAST)

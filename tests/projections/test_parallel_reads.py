@@ -131,7 +131,7 @@ def test_a_write_that_comes_before_the_helpers_is_not_exported(saga, share, loca
             other.award(1, "Dee")
         return parallel.share_out(*arguments)
 
-    monkeypatch.setattr("xpledger.projections.stretches.share_out", after_a_write)
+    monkeypatch.setattr("xpledger.projections.parallel_reads.share_out", after_a_write)
     assert exported(saga, "csv") == alone
 
 

@@ -16,7 +16,7 @@ from xpledger.domain.world import Situation, World
 A = TypeVar("A", bound=Aggregate)
 
 
-class Bookmark(Generic[A]):
+class StoryCursor(Generic[A]):
     """Cheap as long as the place moves forward. To go back, it folds again from the start."""
 
     def __init__(self, empty: Callable[[], A], story: Sequence[Entry]) -> None:

@@ -22,11 +22,11 @@ def shift(story: Story, draft: Draft, start: Place, new_place: Callable[[Place],
     """
     for old in _latest_versions(story, start):
         new = replace(old, place=new_place(old.place))
-        draft.keep_books(old, new)
+        draft.amend_automatically(old, new)
         # An undo holds out only the versions of its own batch, and this one is new.
         if not story.stands(old) and old.origin not in story.corrections(old.originator_id).void:
-            moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown)
-            draft.void(moved, follows=draft.first, stands_for=old.shown)
+            moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown_number)
+            draft.void(moved, follows=draft.first, stands_for=old.shown_number)
 
 
 def session_before(story: Story, session: int) -> int:

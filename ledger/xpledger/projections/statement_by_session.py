@@ -9,7 +9,7 @@ from xpledger.projections.statement import Line, Statement
 from xpledger.rules.currencies import Amount
 
 
-class Evening(Struct, frozen=True):
+class SessionLines(Struct, frozen=True):
     session: int
     title: str
     played: str | None
@@ -18,14 +18,14 @@ class Evening(Struct, frozen=True):
     available: Amount
 
 
-def evenings_of(statement: Statement) -> list[Evening]:
-    evenings = []
+def lines_by_session(statement: Statement) -> list[SessionLines]:
+    sessions = []
     for session, run in groupby(lines_joined(statement.lines()), lambda line: line.detail.session):
         lines = list(run)
         title, played = statement.titles.get(session, ""), statement.played.get(session)
         change = sum(line.change for line in lines)
-        evenings.append(Evening(session, title, played, lines, change, lines[-1].available))
-    return evenings
+        sessions.append(SessionLines(session, title, played, lines, change, lines[-1].available))
+    return sessions
 
 
 def brought_forward(statement: Statement) -> Amount:

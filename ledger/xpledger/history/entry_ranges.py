@@ -22,7 +22,7 @@ def parse(text: str) -> int | range:
     return range(int(found[1]), int(found[2]) + 1) if found[2] else int(found[1])
 
 
-def trail_named(story: Story, number: int) -> Trail:
+def trail_of_number(story: Story, number: int) -> Trail:
     """The entry of the story that a number names, whichever version's number it is."""
     entry = entry_numbered(story, number)
     if entry.corrects:
@@ -34,12 +34,12 @@ def trail_named(story: Story, number: int) -> Trail:
     return trail_of(story, entry)
 
 
-def chosen(story: Story, numbers: Iterable[Numbers]) -> Iterator[tuple[Trail, bool]]:
+def chosen_entries(story: Story, numbers: Iterable[Numbers]) -> Iterator[tuple[Trail, bool]]:
     """Each entry, and whether it was named outright. A range skips corrections and remarks."""
     for each in numbers:
         each = parse(each) if isinstance(each, str) else each
         if not isinstance(each, range):
-            yield trail_named(story, each), True
+            yield trail_of_number(story, each), True
         elif each:
             first, last = (entry_numbered(story, end).number for end in sorted((each[0], each[-1])))
             for event in story.records.recorded(first, last):

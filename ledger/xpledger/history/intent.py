@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from xpledger.domain.dice import Question
+from xpledger.domain.dice import DerivationKey
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import FaultId
 from xpledger.domain.features.characters import CharacterRetired
@@ -24,17 +24,17 @@ from xpledger.history.viewpoint import seal_of
 from xpledger.suggestions import Blank, suggest
 
 
-def question_of(story: Story, entry: Entry) -> Question | None:
+def derivation_key_of(story: Story, entry: Entry) -> DerivationKey | None:
     """What a derived entry answers. None if the referee typed it."""
     if isinstance(entry, TrainingFinished) and entry.origin <= story.format_1:
         typed = seal_of(story.records, entry.origin).first == entry.origin
-        return None if typed else replace(entry, derived=True).question
-    return entry.question
+        return None if typed else replace(entry, derived=True).derivation_key
+    return entry.derivation_key
 
 
 def is_derived(story: Story, entry: Entry) -> bool:
     """One that has a ruling counts as typed, since the referee has vouched for it."""
-    if not question_of(story, entry):
+    if not derivation_key_of(story, entry):
         return False
     stream = entry.originator_id
     remarks = story.remarks(stream).get(entry.origin, ())
@@ -66,7 +66,7 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
     return replace(entry, named=tuple(sorted({*entry.named, *filter(was_named, entry.nameable)})))
 
 
-def alike(story: Story, trail: Trail) -> list[Entry]:
+def recorded_together(story: Story, trail: Trail) -> list[Entry]:
     """The entries that one command recorded as it did this one, and that still say the same.
 
     That command may be an amendment, which can add a level or a recipient. In story order.
@@ -74,21 +74,21 @@ def alike(story: Story, trail: Trail) -> list[Entry]:
     found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
     while waiting:
         for version in waiting.pop().versions:
-            search = _gist(version)
-            if version.likeness and not version.follows and search not in searched:
+            search = _sibling_key(version)
+            if version.group_key and not version.follows and search not in searched:
                 searched.add(search)
                 for sibling in _siblings(story, version):
                     if sibling.origin not in found:
                         found[sibling.origin] = trail_of(story, sibling)
                         waiting.append(found[sibling.origin])
-    likenesses = (trail.versions[0].likeness, trail.latest.likeness)
+    group_keys = (trail.versions[0].group_key, trail.latest.group_key)
     standing = (each.latest for each in found.values() if each.stands)
-    return sorted((each for each in standing if each.likeness in likenesses), key=by_place)
+    return sorted((each for each in standing if each.group_key in group_keys), key=by_place)
 
 
 def _siblings(story: Story, entry: Entry) -> list[Entry]:
     """A batch is read once, and a large one only a game session at a time."""
-    if _gist(entry) not in story.siblings:
+    if _sibling_key(entry) not in story.siblings:
         records, kinds, session = story.records, [entry.kind], entry.session
         seal = seal_of(records, entry.number)
         if seal.last - seal.first < LARGE_BATCH:
@@ -97,30 +97,32 @@ def _siblings(story: Story, entry: Entry) -> list[Entry]:
             events = records.placed(session_start(session), session_end(session), kinds=kinds)
         for event in events:
             if event.batch == entry.batch and not (event.is_copy or event.follows):
-                story.siblings.setdefault(_gist(event), []).append(event)
-    return story.siblings.get(_gist(entry), [])
+                story.siblings.setdefault(_sibling_key(event), []).append(event)
+    return story.siblings.get(_sibling_key(entry), [])
 
 
-def _gist(entry: Entry) -> object:
-    return (entry.batch, entry.kind, entry.session, entry.likeness)
+def _sibling_key(entry: Entry) -> object:
+    return (entry.batch, entry.kind, entry.session, entry.group_key)
 
 
-def follows_by_itself(story: Story, entry: Entry) -> InputError:
+def derived_entry_error(story: Story, entry: Entry) -> InputError:
     """The refusal to correct a derived entry on its own. It points to the cause."""
-    question = question_of(story, entry)
-    assert question
-    cause, remedies = question[1], []
+    derivation_key = derivation_key_of(story, entry)
+    assert derivation_key
+    cause, remedies = derivation_key[1], []
     if isinstance(entry, TrainingCancelled):
-        cause = next((e.shown for e in story.of(entry.originator_id, CharacterRetired)), cause)
+        cause = next(
+            (e.shown_number for e in story.of(entry.originator_id, CharacterRetired)), cause
+        )
     if entry.rolls and story.stands(entry):
         remedies.append(
-            suggest("To give it another roll", "amend", entry=entry.shown, roll=Blank.NUMBER)
+            suggest("To give it another roll", "amend", entry=entry.shown_number, roll=Blank.NUMBER)
         )
     advance = story.timeline.advance_around(entry.place)
-    time = f", as time passed in entry {advance.shown}" if advance else ""
+    time = f", as time passed in entry {advance.shown_number}" if advance else ""
     return InputError(
         "derived",
-        f"Entry {entry.shown} follows by itself from entry {cause}{time}.",
+        f"Entry {entry.shown_number} follows by itself from entry {cause}{time}.",
         "Correct what caused it, and it will move or go by itself.",
         suggest("To see its cause", "show", entry=cause),
         *remedies,

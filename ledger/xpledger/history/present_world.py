@@ -10,7 +10,7 @@ from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 
-class Present:
+class PresentWorld:
     def __init__(self, campaign: Campaign, character: Callable[[str], Character]) -> None:
         self._campaign, self._character = campaign, character
 

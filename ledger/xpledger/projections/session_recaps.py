@@ -18,7 +18,7 @@ from xpledger.history.view import View
 from xpledger.lazy import lazy
 from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import EntryView, Narrator
-from xpledger.projections.recap import Passage, passages_of
+from xpledger.projections.passages import Passage, passages_of
 from xpledger.projections.replay import Replay
 from xpledger.projections.sheet import Change
 
@@ -41,7 +41,7 @@ class Recap(Struct, frozen=True):
     continued: bool
 
 
-class Retelling:
+class SessionRecaps:
     """Iterate for the recaps, which are read as you go."""
 
     def __init__(self, view: View, first: int, private: bool) -> None:
@@ -55,7 +55,7 @@ class Retelling:
         void = dict(self.void_awards)
         for chapter in Replay(self._view, None, self._first, self._private):
             entries = list(self._discretion.entries(chapter.entries))
-            entries += self._told(void.pop(chapter.session, []))
+            entries += self._views_of(void.pop(chapter.session, []))
             passages = list(passages_of(replace(chapter, entries=entries)))
             remarks = (each.entry for each in passages if each.entry.kind in _REMARKS)
             yield Recap(
@@ -89,9 +89,9 @@ class Retelling:
         story = self._view.story
         event = entry_numbered(story, remark.number)
         assert isinstance(event, Remark)
-        return next(self._told([trail_of(story, entry_numbered(story, event.target)).latest]))
+        return next(self._views_of([trail_of(story, entry_numbered(story, event.target)).latest]))
 
-    def _told(self, events: Iterable[Entry]) -> Iterator[EntryView]:
+    def _views_of(self, events: Iterable[Entry]) -> Iterator[EntryView]:
         story = self._view.story
         return self._discretion.entries(self._narrate(e, status_of(story, e)) for e in events)
 
@@ -110,12 +110,12 @@ def in_parts(recaps: Iterable[Recap]) -> Iterator[list[Recap]]:
 
 
 def _pieces(recap: Recap) -> Iterator[Recap]:
-    told = len(recap.passages)
-    for start in range(0, max(told + len(recap.changes), 1), MOST_LINES):
+    passage_count = len(recap.passages)
+    for start in range(0, max(passage_count + len(recap.changes), 1), MOST_LINES):
         end = start + MOST_LINES
         yield replace(
             recap,
             passages=recap.passages[start:end],
-            changes=recap.changes[max(start - told, 0) : max(end - told, 0)],
+            changes=recap.changes[max(start - passage_count, 0) : max(end - passage_count, 0)],
             continued=recap.continued or start > 0,
         )

@@ -22,12 +22,12 @@ class Passage(Struct, frozen=True):
 
 def passages_of(chapter: Chapter) -> Iterator[Passage]:
     """The start of the game session is left to the heading, unless it has a note."""
-    told = (
+    shown = (
         e
         for e in purchases_joined(chapter.entries)
         if e.kind != SessionStarted.kind or e.note or e.original_note or e.private_note
     )
-    for _, alike in groupby(enumerate(told), lambda each: _gist(*each)):
+    for _, alike in groupby(enumerate(shown), lambda each: _passage_key(*each)):
         run = [entry for _, entry in alike]
         yield Passage(run[0], run[-1].number, ", ".join(e.character for e in run if e.character))
 
@@ -45,6 +45,6 @@ def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
         yield f"{each.what}: {was}{value_in_words(each.after)}"
 
 
-def _gist(index: int, entry: EntryView) -> tuple[object, ...]:
+def _passage_key(index: int, entry: EntryView) -> tuple[object, ...]:
     """The first figure stays the same for as long as the entries' numbers follow one another."""
     return (entry.number - index, entry.recorded_at, look_of(entry))

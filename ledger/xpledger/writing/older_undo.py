@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from xpledger.domain.entry import Entry, recast
+from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, EntryVoided
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import subject_of
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
-from xpledger.history.asked import is_derived
-from xpledger.history.shifting import renumbers
+from xpledger.history.intent import is_derived
+from xpledger.history.session_shifts import renumbers
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered, trail_of
 from xpledger.suggestions import Blank, suggest
@@ -19,7 +19,7 @@ from xpledger.text import span
 from xpledger.writing.batch import Batch
 
 
-def take_back(batch: Batch, target: Seal) -> None:
+def undo_older_batch(batch: Batch, target: Seal) -> None:
     story, draft = batch.story, batch.draft
 
     def events() -> Iterator[Entry]:
@@ -101,9 +101,9 @@ def _check_numbering(story: Story, move: Entry) -> None:
 def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
     """The latest version, without whatever this amendment changed and none since has."""
     was, latest = trail.latest_before(amendment.number), trail.latest
-    untouched = latest.shown == amendment.shown
+    untouched = latest.shown_number == amendment.shown_number
     if type(was) is not type(amendment) or type(latest) is not type(amendment):
-        reverted = recast(latest, was) if untouched else latest
+        reverted = with_content(latest, was) if untouched else latest
     else:
         own = [f for f in was.__struct_fields__ if f not in Entry.__struct_fields__]
         fields = (f for f in (*own, "named") if getattr(latest, f) == getattr(amendment, f))

@@ -7,7 +7,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.fold import by_place
 from xpledger.errors import InputError
 from xpledger.history.view import View
-from xpledger.projections.steps import Step, steps_of
+from xpledger.projections.session_ends import SessionEnd, session_ends
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 
 MOST_ENTRIES = 20_000
@@ -35,23 +35,23 @@ def check_characters(count: int) -> None:
 def check_stream(view: View, stream: str, first: int) -> None:
     events = view.story.events(stream)
     within = (e for e in events if first <= e.session and e.place <= view.until)
-    steps_that_fit(view, first, sorted(within, key=by_place, reverse=True), 1)
+    session_ends_that_fit(view, first, sorted(within, key=by_place, reverse=True), 1)
 
 
-def steps_that_fit(
+def session_ends_that_fit(
     view: View, first: int, newest_first: Iterable[Entry], characters: int
-) -> list[Step]:
+) -> list[SessionEnd]:
     """Refuses a page that is too large, having read no more entries than one holds."""
     entries = list(islice(newest_first, MOST_ENTRIES + 1))
-    steps = steps_of(view, first, (entry.session for entry in entries))
+    ends = session_ends(view, first, (entry.session for entry in entries))
     most = min(MOST_SESSIONS, MOST_SHEETS // max(characters, 1))
     beyond = entries[-1] if len(entries) > MOST_ENTRIES else None
-    if beyond is None and len(steps) <= most:
-        return steps
-    start = max(steps[-most:][0].session, beyond.session + 1 if beyond else 0)
+    if beyond is None and len(ends) <= most:
+        return ends
+    start = max(ends[-most:][0].session, beyond.session + 1 if beyond else 0)
     room = f"{MOST_ENTRIES:,} entries" if beyond else f"{most:,} game sessions of this campaign"
-    if start > steps[-1].session:
-        words = f"Game session {steps[-1].session} alone has more. To end the page sooner"
+    if start > ends[-1].session:
+        words = f"Game session {ends[-1].session} alone has more. To end the page sooner"
         ways = [retry(words, session=None, day=None, as_then=None, entry=Blank.NUMBER)]
     else:
         ways = [retry("For the latest game sessions", from_=start)]

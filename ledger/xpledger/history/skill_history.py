@@ -11,7 +11,7 @@ from xpledger.domain.place import Place
 from xpledger.domain.world import KnowHow
 
 
-class Career:
+class SkillHistory:
     """Every skill is followed at once, so that the character's stream is read only once."""
 
     def __init__(self, stream: str, story: Iterable[Entry]) -> None:
