@@ -6,7 +6,7 @@ from xpledger.domain.faults import Fault, has_retired, orphaned
 from xpledger.domain.features.balances import shortfall
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.kinds import DECLARED
-from xpledger.domain.world import World
+from xpledger.domain.world import World, is_format_1
 
 
 def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
@@ -24,7 +24,7 @@ def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
     if kind.needs_character:
         if not aggregate.exists and kind.event is not CharacterCreated:
             return (orphaned("The character has not joined at this point of the story."),)
-        if aggregate.retired and not kind.when_retired and not 0 < entry.origin <= world.format_1:
+        if aggregate.retired and not kind.when_retired and not is_format_1(entry, world):
             faults = (has_retired(aggregate.name, aggregate.id),)
     if kind.checks:
         rules = world.rules_at(place)

@@ -35,7 +35,7 @@ class World(Protocol):
 
     @property
     def format_1(self) -> int:
-        """The last entry that format 1 recorded. No rule that came later applies up to it."""
+        """The number of the last entry that was recorded in format 1."""
 
     def rules_at(self, place: Place) -> Ruleset: ...
 
@@ -44,6 +44,11 @@ class World(Protocol):
     def days_at(self, place: Place) -> Days: ...
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow: ...
+
+
+def is_format_1(entry: Entry, world: World) -> bool:
+    """Whether an entry was first recorded in format 1, and so is exempt from later rules."""
+    return 0 < entry.origin <= world.format_1
 
 
 def know_how_of(
@@ -58,7 +63,7 @@ def retired_helper(
     person: Person | None, skill: str, entry: Entry, character: Character, world: World
 ) -> Fault | None:
     """The fault of being taught, or of having a repair made, by someone who has retired."""
-    if not person or 0 < entry.origin <= world.format_1:
+    if not person or is_format_1(entry, world):
         return None
     retired = know_how_of(person, skill, entry.place, character, world).retired
     return has_retired(person.name, person.id) if retired else None

@@ -16,7 +16,7 @@ from xpledger.domain.features.training import TrainingCancelled, TrainingFinishe
 from xpledger.domain.fold import by_place
 from xpledger.domain.kinds import decided
 from xpledger.domain.place import session_end, session_start
-from xpledger.domain.world import Situation
+from xpledger.domain.world import Situation, is_format_1
 from xpledger.errors import InputError
 from xpledger.history.story import LARGE_BATCH, Story
 from xpledger.history.trail import Trail, trail_of
@@ -26,7 +26,7 @@ from xpledger.suggestions import Blank, suggest
 
 def derivation_key_of(story: Story, entry: Entry) -> DerivationKey | None:
     """What a derived entry answers. None if the referee typed it."""
-    if isinstance(entry, TrainingFinished) and entry.origin <= story.format_1:
+    if isinstance(entry, TrainingFinished) and is_format_1(entry, story):
         typed = seal_of(story.records, entry.origin).first == entry.origin
         return None if typed else replace(entry, derived=True).derivation_key
     return entry.derivation_key
@@ -52,7 +52,7 @@ def rulings_in(story: Iterable[Entry]) -> dict[int, list[FaultId]]:
 
 def as_asked(entry: Entry, then: Situation) -> Entry:
     """In format 1, a figure was named if the rules would not have given it there and then."""
-    if entry.origin > then.world.format_1:
+    if not is_format_1(entry, then.world):
         return entry
 
     def was_named(field: str) -> bool:

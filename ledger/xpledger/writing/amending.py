@@ -16,7 +16,7 @@ from xpledger.domain.features.skills import SkillPurchased, buy
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
-from xpledger.domain.world import Situation
+from xpledger.domain.world import Situation, is_format_1
 from xpledger.errors import InputError
 from xpledger.history.entry_ranges import trail_of_number
 from xpledger.history.intent import as_asked, recorded_together
@@ -90,7 +90,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
 
 
 def _as_asked(batch: Batch, old: Entry) -> Entry:
-    if old.nameable and old.origin <= batch.story.format_1:
+    if old.nameable and is_format_1(old, batch.story):
         return as_asked(old, _situation(batch, [old], old.originator_id, old.place))
     return old
 

@@ -14,6 +14,7 @@ from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import by_place, fold
 from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import END, Place, session_end
+from xpledger.domain.world import is_format_1
 from xpledger.history.revision import Revision, StreamChange
 from xpledger.history.story import Story
 from xpledger.history.story_cursor import StoryCursor
@@ -94,7 +95,7 @@ def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]
     for award in islice(latest, _MOST_READ):
         assert isinstance(award, Earning)
         seen[group_key := (award.batch, award.group_key, award.source)] += 1
-        inferred = award.origin <= story.format_1 and seen[group_key] > 1
+        inferred = is_format_1(award, story) and seen[group_key] > 1
         if (award.group or inferred) and story.corrections(award.originator_id).stands(award):
             yield award
 

@@ -13,7 +13,7 @@ from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.world import Situation, World
+from xpledger.domain.world import Situation, World, is_format_1
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
@@ -133,7 +133,7 @@ def _within_cap(
     entry: XpAwarded, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
     cap = rules.awards.session_cap
-    if cap is None or 0 < entry.origin <= world.format_1:
+    if cap is None or is_format_1(entry, world):
         return None
     total = entry.amount + (
         character.session_earned if character.award_session == entry.session else 0

@@ -15,7 +15,7 @@ from xpledger.domain.features.breakdowns import ItemChanged, at_hand, roll_in_wo
 from xpledger.domain.features.items import about, amend_item, item_meant, owned
 from xpledger.domain.item import Item, Patch, PatchTerms
 from xpledger.domain.kinds import MOVABLE, Kind, Reach
-from xpledger.domain.world import Situation, World, know_how_of, retired_helper
+from xpledger.domain.world import Situation, World, is_format_1, know_how_of, retired_helper
 from xpledger.errors import InputError
 from xpledger.rules.chances import Chance, chance, repair_succeeds
 from xpledger.rules.currencies import CREDITS, Amount
@@ -198,7 +198,7 @@ def _mechanic_has_joined(
 ) -> Fault | None:
     """Where repairs take a skill, one who is not there is found to lack it instead."""
     who, trade = entry.mechanic, rules.trade(owner.items[entry.item_id].kind)
-    if not who or trade or 0 < entry.origin <= world.format_1:
+    if not who or trade or is_format_1(entry, world):
         return None
     if know_how_of(who, "", entry.place, owner, world).exists:
         return None
