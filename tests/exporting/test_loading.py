@@ -149,8 +149,8 @@ def test_nonsense_under_a_recomputed_chain_is_refused_with_its_line(lines, old, 
 
 
 def test_an_export_of_a_newer_format_is_refused_by_name():
-    error = refusal([b'{"line":"xpledger","format":3,"novelty":true}\n'])
-    assert (error.code, "format 3" in error.message) == ("newer-format", True)
+    error = refusal([b'{"line":"xpledger","format":99,"novelty":true}\n'])
+    assert (error.code, "format 99" in error.message) == ("newer-format", True)
 
 
 @pytest.mark.parametrize("text", [b"", b"Entry,Session\n", b"{}\n", b"[" * 100_000, b"\xff\xfe{\0"])

@@ -194,7 +194,7 @@ def test_a_dry_run_or_a_refusal_upgrades_nothing(old, xp, location, line):
 def test_a_write_upgrades_it_and_changes_no_stored_byte(old, xp, location):
     before = set(events(location))
     assert xp("session start --key first").status == xp("session start --key first").status == 0
-    assert format_of(location) == 2
+    assert format_of(location) == 3
     assert sorted(topic for _, _, topic, _ in set(events(location)) - before) == [
         "batch-sealed.2",
         "session-started.1",

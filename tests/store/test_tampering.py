@@ -220,7 +220,7 @@ def test_altered_tables_are_refused_as_damage(location, played, xp, change):
 
 
 def test_a_newer_format_is_refused_by_name(location, played, xp):
-    sql(location, "UPDATE campaign SET format = 3")
+    sql(location, "UPDATE campaign SET format = 99")
     error = xp("status --json").json["error"]
     assert error["code"] == "newer-format"
-    assert "format 3" in error["message"]
+    assert "format 99" in error["message"]

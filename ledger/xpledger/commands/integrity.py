@@ -63,7 +63,7 @@ class Integrity(CommandBase):
 
         It refuses a broken chain: caches made from changed events would spread the change.
         """
-        with self._store.writing():
+        with self._store.db.atomic(write=True):
             return self._prove(self._store, ["Nothing was rebuilt.", _GO_BACK], "chain").entries
 
     @operation

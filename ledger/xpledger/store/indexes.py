@@ -92,11 +92,13 @@ class Indexes:
         self._create_orders()
 
     def upgrade(self) -> None:
-        """Format 1 indexed one fact only, in a table of its own. The caller fills the new one."""
-        self._db.rows("DROP TABLE IF EXISTS due")
-        self._create_tables(["facts"])
-        self._db.rows("DROP INDEX IF EXISTS entries_by_place")  # It lacked the versions.
-        self._create_orders(["entries_by_place"])
+        """Leaves `facts` empty, for the caller to fill."""
+        if self._db.format == 1:
+            self._create_tables(["facts"])
+            self._db.rows("DROP INDEX IF EXISTS entries_by_place")  # It lacked the versions.
+            self._create_orders(["entries_by_place"])
+        else:  # The table stays, because a reader on PostgreSQL may be using it.
+            self._db.rows("DELETE FROM facts")
 
     def _create_tables(self, tables: Iterable[str] = _TABLES) -> None:
         db = self._db

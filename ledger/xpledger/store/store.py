@@ -95,11 +95,16 @@ class Store(CampaignApplication):
             suggest("For the owner to upgrade it, with no new entry", "rebuild"),
         )
         with self.db.keeping_rights(refusal):
-            self.db.mark_format()
-            self.db.rows(_REPLIES.format(blob=self.db.blob))
             self.indexes.upgrade()
+            self._raise_format()
         for stream in self.streams():
             self._cache_anew(stream, self.stream(stream))
+
+    def _raise_format(self) -> None:
+        if self.format == 1:
+            self.db.rows("DROP TABLE IF EXISTS due")  # `facts` took its place.
+            self.db.rows(_REPLIES.format(blob=self.db.blob))
+        self.db.mark_format()
 
     def campaign(self) -> Campaign:
         return self.load(Campaign, self.campaign_id)
@@ -221,11 +226,13 @@ class Store(CampaignApplication):
         self.db.append(rows)
 
     def rebuild(self, advance: Callable[[int], None]) -> None:
-        """Make every cache again, from the events alone."""
+        """Make every cache again, from the events alone. That upgrades an older format too."""
         with self.db.keeping_rights(
             StoreError("refused", "Only its owner can rebuild a campaign.")
         ):
             self.db.hold_readers()
+            if self.format < FORMAT:
+                self._raise_format()
             self.db.rows(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
             self.db.create_event_tables(SNAPSHOTS)
             with self.indexes.anew() as index:

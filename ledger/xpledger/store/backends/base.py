@@ -15,7 +15,7 @@ from xpledger.errors import StoreError
 from xpledger.suggestions import Blank, suggest
 
 #: What this version writes. It reads every earlier format too.
-FORMAT = 2
+FORMAT = 3
 #: How long a command waits for its turn, in seconds.
 PATIENCE = 120.0
 
