@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.test_format_1 import FOLDERS, Old
 from tests.support.downtime import item
+from tests.support.old_campaigns import OldCampaign
 from tests.support.refusals import error, findings
 from xpledger import Ledger
 
 
 @pytest.fixture
 def ledger(location, xp):
-    Old(FOLDERS["corrected"], xp).lay_out(location)
+    OldCampaign("1/corrected").lay_out(location)
     with Ledger.open(location, dice=lambda sides: min(35, sides)) as ledger:
         yield ledger
         assert ledger.verify().problems == []

@@ -13,8 +13,8 @@ import psycopg
 import pytest
 
 from tests.support import postgres
+from tests.support.old_campaigns import OldCampaign
 from tests.support.postgres import PASSWORD
-from tests.support.stores import lay_out_format_1
 from tests.support.table import WallClock, run, soldier
 from tests.support.tampering import sql
 from xpledger import Ledger, StoreError
@@ -109,9 +109,10 @@ def test_only_the_owner_makes_tables(location, ledger, xp, line):
     assert (error["code"], "The owner is the role referee" in error["message"]) == ("refused", True)
 
 
-def test_the_owner_s_upgrade_of_format_1_keeps_the_other_referees_in(location, xp):
-    lay_out_format_1(location)
-    theirs = second_referee(location, lambda grants: grants.replace(".facts", ".due"))
+@pytest.mark.parametrize(("name", "facts"), [("1/first", ".due"), ("2/alpha-dawn", ".facts")])
+def test_the_owner_s_upgrade_keeps_the_other_referees_in(location, xp, name, facts):
+    OldCampaign(name).lay_out(location)
+    theirs = second_referee(location, lambda grants: grants.replace(".facts", facts))
     assert xp(["status", "-c", theirs]).status == 0
     error = xp(["session", "start", "--json", "-c", theirs]).json["error"]
     assert (error["code"], error["suggestions"][0]["operation"]) == ("needs-upgrade", "rebuild")

@@ -1,10 +1,6 @@
-import lzma
-import shutil
-
 import pytest
 
-from tests.support.crashes import FORMAT_1
-from tests.support.tampering import on_server, sql
+from tests.support.old_campaigns import OldCampaign
 
 
 @pytest.fixture(params=["sqlite", "postgres"], name="location")
@@ -16,8 +12,4 @@ def both_stores(request, tmp_path):
 
 
 def lay_out_format_1(location):
-    if on_server(location):
-        dump = lzma.decompress(FORMAT_1.with_name("postgres.sql.xz").read_bytes()).decode()
-        sql(location, dump.replace("format_1", location.partition("?schema=")[2]))
-    else:
-        shutil.copyfile(FORMAT_1, location)
+    OldCampaign("1/first").lay_out(location)

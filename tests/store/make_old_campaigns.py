@@ -1,15 +1,17 @@
-"""How the format 1 campaigns here were made. It is run under commit 26c30f6, which wrote format 1.
+"""Makes the campaigns in the `format_N` folders, under the release that wrote format N.
 
-From the root of a checkout of that commit, with its development dependencies and PostgreSQL:
+That is commit 26c30f6 for format 1, and 3150db7 for format 2. From the root of a checkout of that
+commit, with its development dependencies and PostgreSQL:
 
-    PYTHONPATH=. .venv/bin/python PATH/TO/THIS/make.py
+    PYTHONPATH=. .venv/bin/python PATH/TO/THIS/make_old_campaigns.py
 
-Each folder with a `play.txt` holds one campaign. A line of a play is a command, or `see` and a
-report to keep. After `name= COMMAND`, `{name}` and `{name.last}` are its first and last entries.
+Each folder with a `play.txt` holds one campaign, and the files that its play reads. A line of a
+play is a command, or `see` and a report to keep. After `name= COMMAND`, `{name}` and `{name.last}`
+are its first and last entries.
 
     campaign.xpl     the SQLite file, as it was played
     export.jsonl     its export, with private notes
-    postgres.sql     a dump of the schema that `init --from` made of that, caches and all
+    postgres.sql     a dump of a copy on a server, caches and all
     receipts.txt     the receipt of every batch
     expected.json    the figures of each report
 
@@ -31,9 +33,20 @@ from tempfile import TemporaryDirectory
 
 from tests.support.postgres import Server
 from tests.support.table import WallClock, run
+from xpledger.store.backends.base import FORMAT
 
 #: Sentences, which later versions are free to word better.
-WORDING = {"summary", "message", "viewpoint", "working", "reading", "condition", "rules"}
+WORDING = {
+    "summary",
+    "message",
+    "viewpoint",
+    "working",
+    "reading",
+    "condition",
+    "rules",
+    "obstacle",
+}
+SCHEMA = f"format_{FORMAT}"
 
 
 def xp(line, **surroundings):
@@ -64,7 +77,7 @@ def play(script):
 def figures(report):
     if isinstance(report, dict):
         # Format 1 lost an entry's private note when it was amended. Later versions show it.
-        loose = WORDING | {"private_note"} if report.get("amends") else WORDING
+        loose = WORDING | {"private_note"} if FORMAT == 1 and report.get("amends") else WORDING
         return {key: figures(value) for key, value in report.items() if key not in loose}
     return [figures(each) for each in report] if isinstance(report, list) else report
 
@@ -78,25 +91,26 @@ def expected(reports):
 
 def receipts(export):
     heading, *lines = map(json.loads, export.splitlines())
-    assert heading["format"] == 1, "This is not the program that wrote format 1."
     seals = (line["payload"] for line in lines if line.get("stream") == "seals")
     return "".join(f"{heading['campaign'][:6]}-{s['last']}-{s['hash'][:32]}\n" for s in seals)
 
 
 def dump(server):
-    """Plain SQL that any client can run. The schema's name in it is `format_1`."""
-    xp(["init", "--from", "export.jsonl", "-c", f"{server.address}?schema=format_1"])
-    flags = ["--schema=format_1", "--no-owner", "--no-privileges", "--rows-per-insert=1000"]
+    """Plain SQL that any client can run. `recover`, which format 1 lacked, brings the keys too."""
+    copying = ["init", "--from", "export.jsonl"] if FORMAT == 1 else ["recover", "campaign.xpl"]
+    xp([*copying, "-c", f"{server.address}?schema={SCHEMA}"])
+    flags = [f"--schema={SCHEMA}", "--no-owner", "--no-privileges", "--rows-per-insert=1000"]
     sql = subprocess.check_output([server.bin / "pg_dump", *flags, server.address], text=True)
-    assert "INSERT INTO format_1.stored_snapshots" in sql
+    assert f"INSERT INTO {SCHEMA}.stored_snapshots" in sql
     return re.sub(r"(?m)^(--|\\|SET |SELECT pg_catalog\.set_config).*\n", "", sql).strip() + "\n"
 
 
 def make(folder, server):
     """Works in the current directory, and then keeps in `folder` what that lacks."""
     made = {}
-    for sheet in folder.glob("*.csv"):
-        shutil.copy(sheet, ".")
+    for file in folder.iterdir():
+        if file.suffix in (".csv", ".chum5", ".toml"):
+            shutil.copy(file, ".")
     if played := next(folder.glob("campaign.xpl*"), None):
         with (lzma.open if played.suffix == ".xz" else open)(played, "rb") as file:
             Path("campaign.xpl").write_bytes(file.read())
@@ -115,7 +129,7 @@ def make(folder, server):
 
 def main():
     os.environ.update(XPLEDGER_CAMPAIGN="campaign.xpl", XPLEDGER_USER="referee")
-    for script in sorted(Path(__file__).resolve().parent.rglob("play.txt")):
+    for script in sorted(Path(__file__).resolve().with_name(SCHEMA).rglob("play.txt")):
         with Server() as server, TemporaryDirectory() as scratch, chdir(scratch):
             make(script.parent, server)
 

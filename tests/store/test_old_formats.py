@@ -1,99 +1,31 @@
-"""Every version must open the committed format 1 campaigns, and read the same figures in them.
+"""Every version must open the campaigns of each released format, and read the same in them."""
 
-`format_1/make.py` says what the files are, and each `play.txt` what was typed.
-"""
-
-import json
-import lzma
 from pathlib import Path
 
 import pytest
 
+from tests.support.old_campaigns import FOLDERS, OldCampaign
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.tampering import events, on_server, sql
+from xpledger.store.backends.base import FORMAT
+from xpledger.store.mapper import OLD_SNAPSHOTS
 
-FIRST = Path(__file__).with_name("format_1")
-FOLDERS = {"first": FIRST, "rulings": FIRST / "rulings", "corrected": FIRST / "corrected"}
 RECORD = "log --all --limit 0 --private"
 #: Enough for a copy, whose receipts prove that it has the same events.
 OUTLINE = ("receipt", "status", "audit", RECORD)
 
 every_campaign = pytest.mark.parametrize("name", FOLDERS)
-
-
-def as_far_as(expected, found):
-    """A report without the keys that later versions have added."""
-    if isinstance(expected, dict) and isinstance(found, dict):
-        # Skills, abilities and items are keyed by name, and a new one of those is a difference.
-        kept = (key for key in found if key in expected or not key.islower())
-        return {key: as_far_as(expected.get(key), found[key]) for key in kept}
-    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
-        return list(map(as_far_as, expected, found))
-    return found
-
-
-def without(report, *keys):
-    if isinstance(report, dict):
-        return {key: without(value, *keys) for key, value in report.items() if key not in keys}
-    return [without(each, *keys) for each in report] if isinstance(report, list) else report
-
-
-def in_order(report):
-    """Format 1 listed two characters of one name in either order."""
-    report.get("characters", []).sort(key=lambda sheet: (sheet["name"], sheet["psa"] or ""))
-    return report
-
-
-class Old:
-    """One of the campaigns, and what the program that wrote it said about it."""
-
-    def __init__(self, folder, xp):
-        self.folder, self.xp = folder, xp
-        self.reports = json.loads(self.read("expected.json"))
-        self.sheets = [line for line in self.reports if line.startswith(("status", "sheet"))]
-
-    def read(self, file):
-        if (self.folder / file).exists():
-            return (self.folder / file).read_bytes()
-        return lzma.decompress((self.folder / f"{file}.xz").read_bytes())
-
-    def lay_out(self, location):
-        if on_server(location):
-            schema = location.partition("?schema=")[2]
-            sql(location, self.read("postgres.sql").decode().replace("format_1", schema))
-        else:
-            Path(location).write_bytes(self.read("campaign.xpl"))
-
-    def do(self, *lines):
-        for line in lines:
-            reply = self.xp(line)
-            assert reply.status == 0, f"{line}: {reply.err}"
-
-    def assert_as_it_was(self, lines=None, but=()):
-        for line in lines or self.reports:
-            expected = in_order(without(self.reports[line], *but))
-            found = in_order(self.xp(f"{line} --json").json)
-            assert as_far_as(expected, found) == expected, line
-
-    def assert_verifies(self):
-        receipts = self.read("receipts.txt").decode().split()
-        report = self.xp(["verify", "--json", *(f"--receipt={each}" for each in receipts)]).json
-        assert (report["problems"], report["absent_private_notes"]) == ([], 0)
-        assert len(report["receipts"]) == len(receipts)
-
-    def assert_whole(self, lines=None):
-        self.assert_as_it_was(lines)
-        self.assert_verifies()
+each_format = pytest.mark.parametrize("name", ["1/first", "2/alpha-dawn"])
 
 
 @pytest.fixture
 def unopened(name, xp):
-    return Old(FOLDERS[name], xp)
+    return OldCampaign(name, xp)
 
 
 @pytest.fixture
 def old(unopened, location):
-    """The campaign in the test's store, as format 1 laid it out there."""
+    """The campaign in the test's store, as its own format laid it out there."""
     unopened.lay_out(location)
     return unopened
 
@@ -114,8 +46,9 @@ def test_its_reports_are_as_they_were_and_reading_changes_nothing(old, location)
 
 
 @every_campaign
-def test_a_rebuild_changes_no_report(old):
+def test_a_rebuild_upgrades_it_and_changes_no_report(old, location):
     old.do("rebuild")
+    assert format_of(location) == FORMAT
     old.assert_whole()
 
 
@@ -126,7 +59,7 @@ def test_its_export_loads_whole(unopened):
     unopened.assert_whole(OUTLINE)
 
 
-@every_campaign
+@each_format
 @pytest.mark.parametrize(
     "copying",
     [
@@ -150,13 +83,13 @@ def test_a_first_write_that_is_undone_changes_no_report(old):
     old.assert_whole()
 
 
-@pytest.mark.parametrize("name", ["first"])
+@pytest.mark.parametrize("name", ["1/first"])
 def test_play_goes_on_and_its_receipts_still_hold(old):
     old.do("undo", "award 2 Zoë", "advance 3d", "void 10")
     old.assert_verifies()
 
 
-@pytest.mark.parametrize("name", ["rulings"])
+@pytest.mark.parametrize("name", ["1/rulings"])
 def test_every_ruling_still_covers_its_finding_when_the_entry_is_amended(old):
     ruled = {finding["entry"] for finding in old.reports["audit"]["ruled"]}
     old.do(*(f"amend {entry} --new-note Amended" for entry in sorted(ruled)))
@@ -164,7 +97,7 @@ def test_every_ruling_still_covers_its_finding_when_the_entry_is_amended(old):
     old.assert_verifies()
 
 
-@pytest.mark.parametrize("name", ["corrected"])
+@pytest.mark.parametrize("name", ["1/corrected"])
 def test_amending_the_awards_leaves_the_stories_around_them_as_they_were(old):
     story = old.reports["log --limit 0 --private"]["entries"]
     awards = [entry["number"] for entry in story if entry["kind"] == "xp-awarded"]
@@ -181,12 +114,12 @@ def format_of(location):
     return found
 
 
-@every_campaign
+@each_format
 @pytest.mark.parametrize("line", ["session start --dry-run", "award 0 --party", "void 1"])
 def test_a_dry_run_or_a_refusal_upgrades_nothing(old, xp, location, line):
     before = set(events(location))
     xp(line)
-    assert (format_of(location), set(events(location))) == (1, before)
+    assert (format_of(location), set(events(location))) == (old.format, before)
     assert xp("verify").status == 0
 
 
@@ -194,11 +127,60 @@ def test_a_dry_run_or_a_refusal_upgrades_nothing(old, xp, location, line):
 def test_a_write_upgrades_it_and_changes_no_stored_byte(old, xp, location):
     before = set(events(location))
     assert xp("session start --key first").status == xp("session start --key first").status == 0
-    assert format_of(location) == 3
+    assert format_of(location) == FORMAT
     assert sorted(topic for _, _, topic, _ in set(events(location)) - before) == [
         "batch-sealed.2",
         "session-started.1",
     ]
     assert before < set(events(location))
-    assert sql(location, "SELECT DISTINCT topic FROM stored_snapshots") == [("snapshot.3",)]
+    ((snapshots,),) = sql(location, "SELECT DISTINCT topic FROM stored_snapshots")
+    assert snapshots not in OLD_SNAPSHOTS
     assert xp("verify").status == 0
+
+
+@each_format
+@pytest.mark.parametrize("table", ["entries", "names", "stored_snapshots"])
+def test_a_rebuild_upgrades_it_though_a_cache_is_missing(old, location, table):
+    sql(location, f"DROP TABLE {table}")
+    old.do("rebuild", "session start --key first")
+    old.assert_verifies()
+
+
+@pytest.mark.parametrize("name", ["2/alpha-dawn"])
+def test_a_key_that_was_used_before_the_upgrade_still_gives_its_first_outcome(old, xp):
+    (award,) = xp("award 6 Old --key old-six --json").json["entries"]
+    assert (award["character"], award["session"]) == ("Old", 1)
+    old.assert_as_it_was(["receipt"])
+
+
+@pytest.mark.parametrize("name", ["2/alpha-dawn", "2/plain", "2/fifth-edition", "2/vampire-20"])
+def test_a_waiting_request_is_granted_at_the_price_that_was_asked(old, xp):
+    waiting = old.reports["status"]["requests"][-1]
+
+    def available():
+        sheet = xp(["sheet", waiting["character_id"], "--json"]).json
+        return sheet["balances"][waiting["currency"]["key"]]["available"]
+
+    before = available()
+    old.do(f"request approve {waiting['entry']}")
+    assert available() == before - waiting["xp"]
+    old.assert_verifies()
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("2/alpha-dawn", "roster.csv"),
+        ("2/alpha-dawn", "log.csv"),
+        ("2/plain", "grid.csv"),
+        ("2/shadowrun-5", "kestrel.chum5"),
+    ],
+)
+def test_a_file_that_was_imported_then_is_not_counted_again(old, xp, file):
+    def balances():
+        return {each["id"]: each["balances"] for each in xp("status --json").json["characters"]}
+
+    before = balances()
+    Path(file).write_bytes(old.read(file))
+    old.do(f"import {file}")
+    assert balances() == before
