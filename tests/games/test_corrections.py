@@ -122,7 +122,7 @@ def test_a_sum_is_split_down_to_the_last_place_of_its_currency(runners):
 
 def test_a_claim_in_money_is_explained_by_what_moved_the_money(runners):
     runners.credits_give(Decimal("0.25"), "ana", "bo")
-    assert slips(runners, 5000, in_="nuyen")[0] == "left-out"
+    assert "left-out" in slips(runners, 5000, in_="nuyen")
 
 
 def test_a_claim_is_explained_by_the_clan_s_price_or_the_wrong_rating(new_ledger):

@@ -63,7 +63,7 @@ def test_an_award_is_counted_as_it_was_before_an_amendment(ledger):
     amended = number(ledger.amend(3, xp=997))
     assert slips(ledger, 3) == [("amended", [3, amended])]
     ledger.undo()
-    assert told(ledger, 997) == "Entry 4 is counted as +997 XP, but it is back at +1000."
+    assert told(ledger, 997) == "Entry 4 is counted as +997 XP, but it is back at +1,000."
 
 
 def test_held_xp_is_counted_as_available(ledger):
@@ -116,3 +116,90 @@ def test_two_slips_are_offered_together_when_no_one_slip_fits(ledger):
     ledger.void(award)
     bought = number(ledger.buy("ana", "medical"))
     assert slips(ledger, 12) == [("void+no-doubling", [award, bought])]
+
+
+def nights(ledger, *amounts, **options):
+    """A game session for each amount. Ana is left out of those that are below nothing."""
+    missed = []
+    for amount in amounts:
+        ledger.session_start()
+        away = ["ana"] * (amount < 0)
+        awarded = number(ledger.award(abs(amount), party=True, except_=away, **options))
+        missed += [awarded] * (amount < 0)
+    return missed
+
+
+def test_missed_nights_come_before_a_spending_that_happens_to_be_the_same(ledger):
+    soldier(ledger, "Bo")
+    spent = number(ledger.spend(18, "ana"))
+    ledger.spend(1, "ana")
+    missed = nights(ledger, -6, -7, -5)
+    assert slips(ledger, 18) == [("missed-award", missed), ("left-out", [spent])]
+    evidence, chance = ledger.statement("ana", claim=999).claim.explanations
+    assert "18 XP on 3 nights that left out Ana: game sessions 1, 2 and 3" in evidence.message
+    assert (evidence.coincidence, chance.coincidence) == (False, True)
+    assert "coincidence" in chance.message
+
+
+def test_any_number_of_the_missed_nights_is_found(ledger):
+    soldier(ledger, "Bo")
+    missed = nights(ledger, *(-(2**power) for power in range(14)))
+    assert slips(ledger, sum(4**power for power in range(7))) == [("missed-award", missed[::2])]
+
+
+@pytest.mark.parametrize("claim", [0, 1004, 1005, 5000])
+def test_the_missed_nights_are_listed_whatever_is_found(ledger, claim):
+    soldier(ledger, "Bo")
+    (entry,) = nights(ledger, 4, -6)
+    (night,) = ledger.statement("ana", claim=claim).claim.missed
+    assert (night.session, night.amount, night.entries) == (2, 6, [entry])
+
+
+def test_a_night_that_was_made_up_for_is_no_longer_missed(ledger):
+    soldier(ledger, "Bo")
+    (entry,) = nights(ledger, -6)
+    ledger.award(6, "ana", before=entry, note="Was there after all")
+    assert ledger.statement("ana", claim=0).claim.missed == []
+
+
+def test_a_night_is_missed_though_the_others_were_awarded_one_by_one(ledger):
+    for name in ("Bo", "Cy"):
+        soldier(ledger, name)
+    first, _ = (number(ledger.award(6, name, note="Mill")) for name in ("bo", "cy"))
+    assert slips(ledger, 6) == [("missed-award", [first])]
+
+
+def test_a_gap_in_an_imported_grid_is_a_missed_night(ledger, tmp_path):
+    for name in ("Bo", "Cy"):
+        soldier(ledger, name)
+    (tmp_path / "log.csv").write_text("Session,Ana,Bo,Cy\n1,4,4,4\n2,,6,6\n3,5,5,5\n")
+    ledger.import_(tmp_path / "log.csv")
+    (night,) = ledger.statement("ana", claim=0).claim.missed
+    assert (night.session, night.amount) == (2, 6)
+
+
+def test_an_award_that_another_had_alone_is_evidence_but_no_missed_night(ledger):
+    soldier(ledger, "Bo")
+    (night,), alone = nights(ledger, -6), number(ledger.award(2, "bo"))
+    assert slips(ledger, 2) == [("others-award", [alone])]
+    assert slips(ledger, 8) == [("missed-award+others-award", [night, alone])]
+    assert len(ledger.statement("ana", claim=0).claim.missed) == 1
+
+
+def test_a_claim_can_keep_to_what_the_whole_party_got(ledger):
+    for name in ("Bo", "Cy"):
+        soldier(ledger, name)
+    nights(ledger, -6)
+    ledger.award(2, "bo")
+    ledger.award(3, "bo", "cy")
+    found = [ledger.statement("ana", claim=1000 + gap, party_only=True).claim for gap in (2, 3, 6)]
+    assert [len(each.explanations) for each in found] == [0, 0, 1]
+    assert [night.amount for night in found[0].missed] == [6]
+
+
+def test_a_raised_price_is_found_among_many_changes_of_the_rules(ledger):
+    for cap, rate in enumerate((4, 4, 4, 5, 5, 5, 5), 1000):
+        ledger.rules_adopt(settings={"areas.Military.price.rate": rate, "awards.session_cap": cap})
+    bought = [number(ledger.buy("ana", skill)) for skill in ("beam", "melee")]
+    assert ("other-rules", bought[:1]) in slips(ledger, 2)
+    assert slips(ledger, 8)[0] == ("other-rules", bought)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.table import soldier
+from tests.support.table import number, soldier
 from xpledger import InputError
 
 
@@ -86,3 +86,20 @@ def test_show_says_which_rules_an_entry_broke(played):
 def test_show_names_the_last_entry_when_asked_for_a_later_one(played):
     with pytest.raises(InputError, match="the last is 9"):
         played.show(10)
+
+
+def test_words_are_found_in_notes_and_titles_in_any_case_order_or_accent(ledger):
+    soldier(ledger, "Cy")
+    start = number(ledger.session_start("The Café"))
+    award = number(ledger.award(5, "cy", note="Left the cafe early", private_note="A spy"))
+    ledger.award(5, "cy", note="Ferry")
+
+    def found(words, *name, **options):
+        return [entry.number for entry in ledger.log(*name, words=words, **options).entries]
+
+    assert (found("CAFÉ"), found("early left"), found("cafe", "cy", limit=0)) == (
+        [start, award],
+        [award],
+        [award],
+    )
+    assert (found("spy"), found("spy", private=True), found("%")) == ([], [award], [])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.table import soldier
+from tests.support.table import number, soldier
 
 
 @pytest.fixture
@@ -75,3 +75,15 @@ def test_a_past_statement_stops_at_its_viewpoint(played):
     played.amend(4, xp=32)
     assert [row.change for row in played.statement("ana", session=0).rows] == [32]
     assert [row.change for row in played.statement("ana", session=0, as_then=True).rows] == [30]
+
+
+def test_only_what_was_put_into_the_past_is_marked_as_backdated(ledger):
+    soldier(ledger, "Cy")
+    first = number(ledger.award(5, "cy"))
+    ledger.session_start()
+    last = number(ledger.award(6, "cy"))
+    ledger.amend(first, xp=4)
+    late = [ledger.award(7, "cy", session=0), ledger.award(8, "cy", before=last)]
+    ledger.session_start(before=first)
+    marked = {row.change: row.backdated for row in ledger.statement("cy").rows if row.backdated}
+    assert marked == {7: late[0].entries[0].recorded_at, 8: late[1].entries[0].recorded_at}

@@ -28,12 +28,17 @@ from xpledger_cli.render.terminal import is_terminal
 
 
 @command(
-    "log", "log zoe", "log --all --kind xp-awarded --limit 0", shared=(OFFSET, *VIEWPOINT, PRIVATE)
+    "log",
+    "log zoe",
+    "log --words ferry",
+    "log --all --kind xp-awarded --limit 0",
+    shared=(OFFSET, *VIEWPOINT, PRIVATE),
 )
 @character_argument(required=False)
 @click.option("--all", is_flag=True, help="Everything in recorded order, corrections included.")
 @click.option("--kind", metavar="K", multiple=True, help="Only this kind, such as xp-awarded.")
 @click.option("--by", metavar="AUTHOR", help="Only this author's entries.")
+@click.option("--words", default="", metavar="TEXT", help="Only notes and titles with these words.")
 @click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
 @click.option("--to", type=int, metavar="S", help="The last game session.")
 @click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
@@ -103,6 +108,7 @@ def _go_on() -> None:
 @click.option(
     "--claim", type=AMOUNT, metavar="XP", help="The player's own figure, to be explained."
 )
+@click.option("--party-only", is_flag=True, help="Keep others' own awards out of the explanation.")
 def statement(app: App, **options: Any) -> None:
     """Every movement of a character's XP, to end an argument."""
     app.show(app.ledger.statement(**options), show_statement)

@@ -7,6 +7,7 @@ from xpledger import (
     counted,
     lines_joined,
     look_of,
+    moment,
     signature_of,
     sum_of,
 )
@@ -34,7 +35,31 @@ def show_statement(screen: Screen, statement: Statement) -> None:
         screen.blank()
         screen.text(claim.verdict, "yellow" if claim.difference else "green")
         for explanation in claim.explanations:
-            screen.text(explanation.message, indent=4, margin="  - ")
+            tone: Tone = "dim" if explanation.coincidence else "plain"
+            screen.text(explanation.message, tone, indent=4, margin="  - ")
+        if claim.more:
+            screen.text(f"Not shown: {counted(claim.more, 'less likely cause')}.", "dim", 4)
+        _show_missed(screen, statement)
+
+
+def _show_missed(screen: Screen, statement: Statement) -> None:
+    if not (nights := statement.claim and statement.claim.missed):
+        return
+    screen.blank()
+    total = statement.currency.written(sum(night.amount for night in nights))
+    screen.text(f"{statement.character} missed {counted(len(nights), 'night')}, worth {total}:")
+    rows = (
+        (
+            night.session,
+            night.played or "",
+            night.table or "",
+            f"{night.amount:,}",
+            ", ".join(map(str, night.entries)),
+        )
+        for night in nights
+    )
+    header = ("Game session", "Played", "Table", statement.currency.title, "Entry")
+    screen.table(rows, "><<><", header)
 
 
 def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_rules: bool) -> None:
@@ -66,6 +91,8 @@ def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_ru
             screen.text(f'"{look.note}"', tone, indent)
         for text, tone in particulars(look):
             screen.text(text, tone, indent)
+        if line.backdated:
+            screen.text(f"Backdated: entered {moment(line.backdated)}", "yellow", indent)
         if name_rules and line.rules:
             screen.text(f"Priced by the {line.rules}", "dim", indent)
         for other in line.history:

@@ -28,6 +28,7 @@ class History(OpenCampaign):
         all: bool = False,
         kind: str | Iterable[str] = (),
         by: str | None = None,
+        words: str = "",
         from_: int = 0,
         to: int | None = None,
         limit: int = 50,
@@ -37,7 +38,8 @@ class History(OpenCampaign):
     ) -> Log:
         """The last `limit` entries (0 for no limit) of the story or, with `all`, of everything.
 
-        `offset` passes over the very last. `from_` and `to` are game sessions.
+        `offset` passes over the very last. `from_` and `to` are game sessions. `words` are
+        looked for in notes and titles.
         """
         if to is not None:
             if viewpoint.get("session") is not None:
@@ -52,6 +54,7 @@ class History(OpenCampaign):
                 everything=all,
                 kinds=[names.pick(each, "kind of entry", KINDS) for each in typed],
                 authors=[limits.name(by, "An author's name")] if by else [],
+                words=limits.note(words, "A search"),
                 first=self._first_session(view, from_),
                 limit=limit,
                 offset=offset,
@@ -86,6 +89,7 @@ class History(OpenCampaign):
         *,
         in_: str | None = None,
         claim: Amount | None = None,
+        party_only: bool = False,
         limit: int = 0,
         offset: int = 0,
         private: bool = False,
@@ -93,7 +97,8 @@ class History(OpenCampaign):
     ) -> Statement:
         """Every movement of XP, or of the currency `in_`.
 
-        With `claim`, what would explain a player's own figure.
+        With `claim`, what would explain a player's own figure. With `party_only`, that tells
+        nothing of what other characters were awarded by name.
         """
         with self._view(viewpoint) as view:
             currency = view.campaign.rules.currency_named(in_)
@@ -101,7 +106,13 @@ class History(OpenCampaign):
                 claim = currency.amount(claim, "A claim", -limits.AMOUNT)
             stream = view.existing(name).id
             return statement_of(
-                view, stream, currency.key, claim, private, *checked_page(limit, offset)
+                view,
+                stream,
+                currency.key,
+                claim,
+                private,
+                *checked_page(limit, offset),
+                not party_only,
             )
 
     @operation

@@ -18,7 +18,7 @@ from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
-from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.entries import EntryView, Narrator, private_text
 from xpledger.projections.parallel_reads import SessionRange, map_session_ranges
 
 T = TypeVar("T")
@@ -72,13 +72,14 @@ def log_of(
     everything: bool,
     kinds: Sequence[str],
     authors: Sequence[str],
+    words: str,
     first: int,
     limit: int,
     offset: int,
     private: bool,
 ) -> Log:
     whole, backwards = SessionRange(view, first, view.until), bool(limit or offset)
-    wanted = _LogFilter(stream, everything, kinds, authors, private)
+    wanted = _LogFilter(stream, everything, kinds, authors, names.key(words).split(), private)
     starts = view.story.timeline.sessions
     if not backwards:
         return Log(_LazyEntries(whole, wanted), False, view.label, _played(starts))
@@ -95,9 +96,26 @@ class _LogFilter(Struct, frozen=True):
     everything: bool
     kinds: Sequence[str]
     authors: Sequence[str]
+    words: Sequence[str]
     private: bool
 
     def events(self, session_range: SessionRange, backwards: bool = False) -> Iterable[Entry]:
+        events = self._selected(session_range, backwards)
+        if not self.words:
+            return events
+        return filter(partial(self._has_words, session_range.view), events)
+
+    def _has_words(self, view: View, entry: Entry) -> bool:
+        """Each must be somewhere in what was written with the entry, in any case or accent."""
+        texts = [entry.note, entry.original_note]
+        if isinstance(entry, SessionStarted):
+            texts.append(entry.title)
+        if self.private:
+            texts.append(private_text(view.story, view.records.private_note, entry))
+        written = names.key(" ".join(texts)) if any(texts) else ""
+        return all(word in written for word in self.words)
+
+    def _selected(self, session_range: SessionRange, backwards: bool) -> Iterable[Entry]:
         view, start, kinds = session_range.view, session_range.start, self.kinds
         hidden_too = self.everything or kinds
         if self.stream:

@@ -1,6 +1,7 @@
 """Every movement of one of a character's balances, with all that was recorded about it."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,13 +13,13 @@ from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, Remark
 from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import Corrections, apply_and_measure, by_place, effects_of, subject_of
+from xpledger.history.intent import is_derived
 from xpledger.history.story import Story
-from xpledger.history.trail import status_of, trail_of
+from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
-from xpledger.projections.claims import Claim, Slips
+from xpledger.projections.claims.claim import Claim, Evidence
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import BalanceView, Xp
-from xpledger.projections.tables import missed_awards
 from xpledger.rules.currencies import XP, Amount, Currency, tidy
 
 
@@ -37,6 +38,8 @@ class Line(Struct, frozen=True):
     rules: str | None
     #: Its other versions, and each correction, ruling and dispute, in recorded order.
     history: list[EntryView]
+    #: When it was entered, if it was put into the story at an earlier place than that.
+    backdated: datetime | None = None
 
 
 class Statement(Struct, frozen=True):
@@ -71,8 +74,12 @@ def statement_of(
     private: bool,
     limit: int = 0,
     offset: int = 0,
+    sees_others: bool = True,
 ) -> Statement:
-    """A page is the last `limit` lines, but for the last `offset`."""
+    """A page is the last `limit` lines, but for the last `offset`.
+
+    Without `sees_others`, a claim tells nothing of what other characters were awarded by name.
+    """
     story, narrate = view.story, Narrator.of(view, private)
     events = story.events(stream)
     corrections, remarks = story.corrections(stream), story.remarks(stream)
@@ -90,7 +97,8 @@ def statement_of(
             return replace(detail, summary=f"{detail.summary}, and awarded nothing")
         return detail
 
-    character, slips = Character(id=stream), Slips(story, view.campaign.rules.currency(currency))
+    character = Character(id=stream)
+    evidence = Evidence(view, view.campaign.rules.currency(currency))
     balance = character.account(currency)
     listed: list[tuple[Entry, bool, Amount, Balance]] = []
     versions = list(_latest_versions(events, corrections, view))
@@ -102,7 +110,7 @@ def statement_of(
         )
         change = tidy(touched.available) if touched and stands else 0
         if claim is not None:
-            slips.see(entry, change if stands else None, character, history_of(entry))
+            evidence.see(entry, change if stands else None, character, history_of(entry))
         if (
             touched
             or entry.origin in remarks
@@ -110,9 +118,7 @@ def statement_of(
             or (isinstance(entry, CharacterCreated) and history_of(entry))
         ):
             listed.append((entry, stands, change, replace(balance)))
-    if claim is not None and claim > balance.available:
-        for missed in missed_awards(view, events, currency):
-            slips.left_out(missed, character.name)
+    by_number = {event.number: event for event in events}
     end = max(len(listed) - offset, 0)
     start = max(end - limit, 0) if limit else 0
     lines = [
@@ -131,6 +137,7 @@ def statement_of(
                 for e in history_of(entry)
                 if e.shown_number != entry.shown_number
             ],
+            _backdated(story, entry, by_number),
         )
         for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
     ]
@@ -145,7 +152,7 @@ def statement_of(
         ),
         [line for line in lines if line.change],
         [line for line in lines if not line.change],
-        None if claim is None else slips.explain(claim, character),
+        None if claim is None else evidence.explain(claim, character, events, sees_others),
         view.label,
         {each.session: each.title for each in starts if each.title},
         {each.session: each.played for each in starts if each.played},
@@ -173,6 +180,15 @@ def _without_automatic(events: list[Entry]) -> list[Entry]:
     news = [e for e in events if not e.stands_for or isinstance(e, Remark)]
     batches = {e.batch for e in news if not e.stands_for}
     return [e for e in news if not isinstance(e, BatchCorrection) or e.target_batch in batches]
+
+
+def _backdated(story: Story, entry: Entry, by_number: dict[int, Entry]) -> datetime | None:
+    """It was, if it was put before an entry, or a later game session had already begun."""
+    first = by_number.get(entry.origin) or entry_numbered(story, entry.origin)
+    later_starts = story.timeline.started_after(entry.session)
+    is_late = later_starts is not None and later_starts[1] < first.number
+    is_backdated = (is_late or first.place[1] != first.number) and not is_derived(story, entry)
+    return first.at if is_backdated else None
 
 
 def _priced_by(story: Story, entry: Entry) -> str | None:

@@ -188,7 +188,7 @@ class Player:
         return [replace(each, title=title) for each, title in zip(items, titles, strict=True)]
 
     def _statement(self, **arguments: Any) -> Statement:
-        statement = self._ledger.statement(**arguments)
+        statement = self._ledger.statement(**arguments, party_only=not self.is_table_open)
         return self._ledger.discreet_statement(statement, **_viewpoint(arguments))
 
     def _sheets(self, viewpoint: Viewpoint) -> Iterator[Sheet]:

@@ -1,0 +1,106 @@
+"""The answer to a claim."""
+
+from msgspec import Struct
+
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry
+from xpledger.history.view import View
+from xpledger.projections.claims.causes import Cause, habits_among
+from xpledger.projections.claims.left_out import LeftOut, Night
+from xpledger.projections.claims.own_entries import OwnEntries
+from xpledger.projections.claims.prices import Prices
+from xpledger.projections.claims.ranking import MOST_LISTED, likeliest
+from xpledger.rules.currencies import Amount, Currency, tidy
+
+
+class Explanation(Struct, frozen=True):
+    slip: str
+    entries: list[int]
+    message: str
+    #: Whether nothing but an equal amount points to it.
+    coincidence: bool = False
+
+
+class MissedNight(Struct, frozen=True):
+    """`entries` has one entry of each award that left the character out."""
+
+    session: int
+    played: str | None
+    table: str | None
+    amount: Amount
+    entries: list[int]
+
+
+class Claim(Struct, frozen=True):
+    """`difference` is the claim less what is available. The likeliest explanation is first."""
+
+    xp: Amount
+    difference: Amount
+    explanations: list[Explanation]
+    verdict: str
+    missed: list[MissedNight]
+    #: How many less likely explanations fit too.
+    more: int = 0
+
+
+class Evidence:
+    """Gathers the causes in a character's own story, as the statement folds it."""
+
+    def __init__(self, view: View, currency: Currency) -> None:
+        self._view, self._currency = view, currency
+        self._own, self._prices = OwnEntries(currency), Prices(view.story.timeline, currency)
+
+    def see(
+        self, entry: Entry, change: Amount | None, character: Character, history: list[Entry]
+    ) -> None:
+        """`change` is None for an entry that no longer stands on this character."""
+        if change is None:
+            self._own.see_void(entry)
+        else:
+            self._own.see(entry, change, history)
+            self._prices.see(entry, character)
+
+    def explain(
+        self, claim: Amount, character: Character, events: list[Entry], sees_others: bool
+    ) -> Claim:
+        balance, written = character.balance(self._currency.key), self._currency.written
+        left_out = LeftOut(self._view, events, self._currency, sees_others)
+        missed = list(map(self._missed, left_out.nights))
+        if not (gap := tidy(claim - balance.available)):
+            verdict = f"The claim is right: {character.name} has {written(claim)} available."
+            return Claim(claim, 0, [], verdict, missed)
+        causes = [*self._own.causes(character), *self._prices.causes()]
+        causes += [*habits_among(causes), *left_out.causes(gap)]
+        fits = likeliest(gap, causes, self._own.other_totals(balance))
+        found = [_explanation(*fit.causes) for fit in fits[:MOST_LISTED]]
+        found += map(_coincidence, [*self._own.coincidences(gap), *self._prices.coincidences(gap)])
+        if not found:
+            finding = "Nothing in the ledger explains it."
+        else:
+            finding = "It would fit if:" if fits else "Nothing on record points to a cause."
+        verdict = (
+            f"The claim of {written(claim)} is {abs(gap):,} {'more' if gap > 0 else 'less'} than "
+            f"the {tidy(balance.available)} that {character.name} has. {finding}"
+        )
+        return Claim(claim, gap, found, verdict, missed, max(len(fits) - MOST_LISTED, 0))
+
+    def _missed(self, night: Night) -> MissedNight:
+        start = self._view.story.timeline.starts.get(night.session)
+        played = night.day or (start.played if start else None)
+        entries = [award.shown_number for award in night.awards]
+        table = night.awards[0].table or None
+        return MissedNight(night.session, played, table, night.amount, entries)
+
+
+def _explanation(*causes: Cause) -> Explanation:
+    message = " ".join(cause.in_words() for cause in causes)
+    return Explanation(
+        "+".join(cause.slip for cause in causes),
+        [entry for cause in causes for entry in cause.entries],
+        f"Both: {message}" if len(causes) > 1 else message,
+    )
+
+
+def _coincidence(cause: Cause) -> Explanation:
+    message = f"{cause.in_words()} Only the amount fits, so this may be a coincidence."
+    return Explanation(cause.slip, list(cause.entries), message, coincidence=True)
