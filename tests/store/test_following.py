@@ -75,6 +75,7 @@ def test_sections_bounds_and_topics_select_as_the_library_says(ledger, given):
     )
     assert log.select(None, 9, stop=ids[4]) == everything[:5]
     assert log.select(None, 9, topics=[everything[4].topic]) == everything[4:6]
+    assert log.select(None, 9, topics=["item-given", "item"]) == everything[4:6]
 
 
 def test_a_backup_gives_the_same_notifications(ledger, given):

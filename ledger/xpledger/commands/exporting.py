@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
 
-from eventsourcing.application import Application, LocalNotificationLog
+from eventsourcing.application import LocalNotificationLog
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation
 from xpledger.errors import InputError
+from xpledger.store.application import CampaignApplication
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
 from xpledger.text import listed
@@ -43,8 +44,8 @@ class LoadedExport(Struct, frozen=True):
 
 class Exporting(CommandBase):
     @property
-    def application(self) -> Application[str]:
-        """The campaign as the eventsourcing library knows it, for its followers to read."""
+    def application(self) -> CampaignApplication:
+        """The campaign as an application of the eventsourcing library."""
         return self._store
 
     @property

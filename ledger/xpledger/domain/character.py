@@ -10,11 +10,13 @@ from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.item import Item
 from xpledger.rules.currencies import XP, Amount, tidy
 
-#: The fact of a clock reading at which a course or a repair ends, or a patch is checked.
+#: Raise this when a field of `Character` or `Campaign` changes, at any depth, or the way in which
+#: an entry fills one. Older snapshots are then ignored, and made again from the events.
+SNAPSHOT_VERSION = 3
+
+#: Index key: a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
-
-
-#: That of a request which waits, of having ever asked, and of the last game session at a table.
+#: Index keys: a waiting request, any request, the last game session seated.
 WAITING, HAS_ASKED, SEATED = "waiting", "has asked", "seated"
 BROKEN = "owns a broken item"
 

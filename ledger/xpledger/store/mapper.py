@@ -13,7 +13,7 @@ from eventsourcing.persistence import Mapper, StoredEvent
 
 import xpledger.domain.features  # noqa: F401 (It declares the kinds.)
 from xpledger.domain.campaign import Campaign
-from xpledger.domain.character import Character
+from xpledger.domain.character import SNAPSHOT_VERSION, Character
 from xpledger.domain.kinds import KINDS, Upcaster
 from xpledger.domain.seal import Seal
 from xpledger.errors import StoreError
@@ -25,11 +25,12 @@ class Snapshot(msgspec.Struct, frozen=True):
     originator_version: int
     state: Character | Campaign
 
+    @classmethod
+    def take(cls, aggregate: Any) -> "Snapshot":
+        return cls(aggregate.id, aggregate.version, aggregate)
 
-#: Raise this when an aggregate's fields change. An older snapshot lacks what a newer one holds,
-#: so it is passed over, and its stream is folded from the start.
-_SNAPSHOT_VERSION = 3
-OLD_SNAPSHOTS = [f"snapshot.{version}" for version in range(1, _SNAPSHOT_VERSION)]
+
+OLD_SNAPSHOTS = [f"snapshot.{version}" for version in range(1, SNAPSHOT_VERSION)]
 _SEAL_UPCASTERS: list[Upcaster] = [lambda seal: seal | {"format_1": seal["last"]}]
 
 encode = msgspec.json.Encoder().encode
@@ -42,7 +43,7 @@ def _versions() -> Iterator[tuple[str, type, Sequence[Upcaster]]]:
     for name, cls, upcasters in [*kinds, ("batch-sealed", Seal, _SEAL_UPCASTERS)]:
         for done in range(len(upcasters) + 1):
             yield f"{name}.{done + 1}", cls, upcasters[done:]
-    yield f"snapshot.{_SNAPSHOT_VERSION}", Snapshot, ()
+    yield f"snapshot.{SNAPSHOT_VERSION}", Snapshot, ()
 
 
 class _Topics(dict[type, str]):

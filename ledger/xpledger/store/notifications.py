@@ -57,7 +57,7 @@ class CampaignRecorder(ApplicationRecorder):
             wanted = (
                 each
                 for each in self._of_entries(first // IDS_PER_ENTRY, last // IDS_PER_ENTRY)
-                if first <= each.id <= last and (not topics or each.topic in topics)
+                if first <= each.id <= last and _is_among(each.topic, topics)
             )
             return list(islice(wanted, limit))
 
@@ -74,6 +74,11 @@ class CampaignRecorder(ApplicationRecorder):
         for number, rows in groupby(chain.from_iterable(pages), itemgetter(2)):
             for rank, (topic, state, _, stream, version) in enumerate(rows):
                 yield Notification(stream, version, topic, state, number * IDS_PER_ENTRY + rank)
+
+
+def _is_among(topic: str, topics: Sequence[str]) -> bool:
+    """The name of a kind stands for every version of its topic."""
+    return not topics or topic in topics or topic.rpartition(".")[0] in topics
 
 
 class Polling(Subscription[ApplicationRecorder]):

@@ -1,9 +1,8 @@
-"""One open campaign: every read and write that the rest of the program makes of it."""
+"""The application, with every further read and write that the rest of the program needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 from msgspec.structs import replace
 
@@ -11,116 +10,27 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.character_names import Name
 from xpledger.domain.entry import Entry
-from xpledger.domain.fold import refold
 from xpledger.domain.place import Place
 from xpledger.domain.seal import SEALS, Seal
 from xpledger.domain.selection import Selection
-from xpledger.errors import StoreError
 from xpledger.names import key as name_key
-from xpledger.store.application import EVENTS, SNAPSHOTS, CampaignApplication
-from xpledger.store.backends.base import FORMAT, EventRow, Location, damaged
-from xpledger.store.backends.choice import database_class
+from xpledger.store.application import EVENTS, CampaignApplication
+from xpledger.store.backends.base import EventRow, damaged
 from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.indexes import packed
 from xpledger.store.mapper import decode, encode
-from xpledger.suggestions import suggest
 
-_STREAMS = f"""
-    WITH RECURSIVE streams(id) AS (
-        SELECT min(originator_id) FROM {EVENTS}
-        UNION ALL
-        SELECT (SELECT min(originator_id) FROM {EVENTS} WHERE originator_id > id)
-        FROM streams WHERE id IS NOT NULL
-    )
-    SELECT id FROM streams WHERE id IS NOT NULL
-"""
-_REPLIES = """
-    CREATE TABLE replies (author text NOT NULL, write_key text NOT NULL, request text NOT NULL,
-        outcome {blob} NOT NULL, PRIMARY KEY (author, write_key))
-"""
 _PAGE = 1024
 
 
 class Store(CampaignApplication):
-    name = "xpledger"
-
-    @classmethod
-    def open(cls, location: Location) -> Self:
-        return cls(database_class(location).open(location))
-
-    @classmethod
-    @contextmanager
-    def create(
-        cls, location: Location, campaign_id: str, *, private: bool = False, replacing: bool = False
-    ) -> Iterator[Self]:
-        """A store with no entries, in a write transaction. It is kept if the block succeeds."""
-        with database_class(location).create(location, private=private, replacing=replacing) as db:
-            db.campaign_id = campaign_id
-            db.create_event_tables(EVENTS, SNAPSHOTS)
-            db.rows("CREATE TABLE campaign (format integer NOT NULL, id text NOT NULL)")
-            db.rows("INSERT INTO campaign VALUES (?, ?)", FORMAT, campaign_id)
-            db.rows(
-                "CREATE TABLE private_notes "
-                "(digest text PRIMARY KEY, salt text NOT NULL, note text NOT NULL)"
-            )
-            store = cls(db)
-            db.rows(_REPLIES.format(blob=db.blob))
-            store.indexes.create()
-            yield store
-
-    @property
-    def campaign_id(self) -> str:
-        with self.db.atomic():
-            return self.db.campaign_id
-
-    @property
-    def format(self) -> int:
-        """Asked afresh each time, because another program may upgrade an open campaign."""
-        with self.db.atomic():
-            return self.db.format
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A write transaction. A campaign of an older format is upgraded within it."""
-        with self.db.atomic(write=True):
-            if self.format < FORMAT:
-                self._upgrade()
-            yield
-
-    def _upgrade(self) -> None:
-        """Only the caches change. Stored events keep their bytes, and are upcast when read."""
-        refusal = StoreError(
-            "needs-upgrade",
-            "The campaign is from an older xpledger, and its owner must be the first to write.",
-            suggest("For the owner to upgrade it, with no new entry", "rebuild"),
-        )
-        with self.db.keeping_rights(refusal):
-            self.indexes.upgrade()
-            self._raise_format()
-        for stream in self.streams():
-            self._cache_anew(stream, self.stream(stream))
-
-    def _raise_format(self) -> None:
-        if self.format == 1:
-            self.db.rows("DROP TABLE IF EXISTS due")  # `facts` took its place.
-            self.db.rows(_REPLIES.format(blob=self.db.blob))
-        self.db.mark_format()
+    name = CampaignApplication.name
 
     def campaign(self) -> Campaign:
-        return self.load(Campaign, self.campaign_id)
+        return self.repository.load(Campaign, self.campaign_id)
 
     def character(self, stream: str) -> Character:
-        return self.load(Character, stream)
-
-    def empty(self, stream: str) -> Campaign | Character:
-        return Campaign(id=stream) if stream == self.campaign_id else Character(id=stream)
-
-    def streams(self) -> list[str]:
-        """Every stream of entries, found in the events themselves."""
-        streams = [row[0] for row in self.db.rows(_STREAMS) if row[0] != SEALS]
-        if not all(isinstance(stream, str) for stream in streams):
-            raise damaged("an event was inserted whose stream has no proper id")
-        return sorted(streams)
+        return self.repository.load(Character, stream)
 
     def count_events(self) -> int:
         """The seals among them."""
@@ -224,25 +134,6 @@ class Store(CampaignApplication):
     def copy_in(self, rows: Iterable[EventRow]) -> None:
         """Store rows verbatim. `rebuild` must follow."""
         self.db.append(rows)
-
-    def rebuild(self, advance: Callable[[int], None]) -> None:
-        """Make every cache again, from the events alone. That upgrades an older format too."""
-        with self.db.keeping_rights(
-            StoreError("refused", "Only its owner can rebuild a campaign.")
-        ):
-            self.db.hold_readers()
-            if self.format < FORMAT:
-                self._raise_format()
-            self.db.rows(f"DROP TABLE IF EXISTS {SNAPSHOTS}")
-            self.db.create_event_tables(SNAPSHOTS)
-            with self.indexes.anew() as index:
-                for stream in self.streams():
-                    index(events := self.stream(stream))
-                    self._cache_anew(stream, events)
-                    advance(len(events))
-
-    def _cache_anew(self, stream: str, events: list[Entry]) -> None:
-        self.update_caches(self.empty(stream), refold(self.empty(stream), events), refolded=True)
 
     @staticmethod
     def _seal(found: Iterator[Any]) -> Seal:

@@ -20,10 +20,6 @@ _FEW, _MANY = 100, 4_000
 #: A page's events and its index.
 _MOST_UNFINISHED = 2
 
-# Python 3.11 seeks an adapter for each such value, and finding none costs more than storing it.
-sqlite3.adapters.setdefault((bytes, sqlite3.PrepareProtocol), bytes.__bytes__)
-sqlite3.adapters.setdefault((type(None), sqlite3.PrepareProtocol), lambda _: None)
-
 
 class Inserts:
     """Those of one transaction. `lock` is held for each statement, and to close the connection."""
@@ -43,6 +39,10 @@ class Inserts:
             return
         from concurrent.futures import ThreadPoolExecutor
 
+        # Python seeks an adapter for each `bytes`, which is slow, and none for a `bytearray`.
+        for column in (n for n in range(width) if type(values[n]) is bytes):
+            blobs = values[column::width]
+            values[column::width] = [bytearray(v) if type(v) is bytes else v for v in blobs]
         self.finish(leaving=_MOST_UNFINISHED - 1)
         thread = ThreadPoolExecutor(1)
         self._unfinished.append(thread.submit(self._run, table, width, values, *self._unfinished))
