@@ -48,6 +48,20 @@ def test_a_teachers_level_counts_where_the_course_starts(ledger):
     assert findings(ledger.void, level) == [(start, "teacher")]
 
 
+@pytest.mark.parametrize(
+    ("method", "what"), [("lower", {"skill": "beam", "to": 1}), ("character_retire", {})]
+)
+def test_a_teachers_backdated_loss_is_refused_or_else_found_by_the_audit(ledger, method, what):
+    soldier(ledger, "Master")
+    soldier(ledger, xp=6)
+    ledger.grant("Master", "beam", to=3)
+    start = taught(ledger, "Ana", "Master")
+    lose = getattr(ledger, method)
+    assert [entry for entry, _ in findings(lose, "Master", **what, before=start)] == [start]
+    lose("Master", **what, before=start, ruling="It was so")
+    assert [finding.entry for finding in ledger.audit().ruled] == [start]
+
+
 def test_a_mechanics_voided_skill_reaches_the_repair_and_its_checks(ledger):
     soldier(ledger)
     soldier(ledger, "Bo")
