@@ -266,3 +266,9 @@ def test_after_any_edit_an_update_gives_what_the_file_says(party, available):
         assert party.import_("log.csv").count == 0
 
     edit()
+
+
+def test_a_figure_that_is_filled_in_later_on_a_row_for_all_is_recorded(party):
+    party.import_(written("Session,PC,XP,Credits / 1,All,3,"))
+    party.import_(written("Session,PC,XP,Credits / 1,All,3,50"))
+    assert [each.credits for each in party.character_list()] == [50, 50]

@@ -76,3 +76,32 @@ def test_a_packed_save_is_not_unpacked_beyond_the_limit(refused):
     data = lzma.compress(b" " * 30_000_001, lzma.FORMAT_ALONE, preset=0)
     Path("big.chum5lz").write_bytes(data)
     assert refused("big.chum5lz").code == "too-large"
+
+
+@pytest.mark.parametrize(("price", "changes"), [(5, [5, -5, 2]), (6, [5, 2, -6])])
+def test_a_purchase_waits_only_if_it_costs_more_than_there_is(ledger, price, changes):
+    ledger.import_(save([(1, 5, "Karma", ""), (2, -price, "Karma", ""), (3, 2, "Karma", "")]))
+    assert [row.change for row in ledger.statement("kestrel").rows if row.change] == changes
+
+
+def test_thirds_of_the_rent_are_rounded_so_that_the_balance_agrees(ledger):
+    third = "-333.3333333333333333333333333"
+    rent = [(1, 1000, "Nuyen", ""), *((day, third, "Nuyen", "") for day in (2, 3, 4))]
+    assert "were rounded" in ledger.import_(save(rent)).notices[0]
+    assert (ledger.sheet("kestrel").credits, ledger.import_("runner.chum5").count) == (0, 0)
+
+
+def test_a_save_is_not_added_to_what_the_runner_has(ledger, refused, follow, available):
+    ledger.character_add("Kestrel", opening=True)
+    ledger.award(9, "kestrel")
+    error = refused(save(PAY), as_is=True)
+    assert "comes to 5 Karma, but Kestrel's sheet would say 14" in error.message
+    follow(error, "also holds entries")
+    assert available("kestrel") == 14
+
+
+def test_a_correction_to_an_imported_entry_does_not_stop_a_later_save(ledger, available):
+    award = next(each for each in ledger.import_(save(PAY)).entries if each.kind == "xp-awarded")
+    ledger.amend(award.number, xp=10)
+    ledger.import_(save([*PAY, (3, 4, "Karma", "")]))
+    assert available("kestrel") == 7

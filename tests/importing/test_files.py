@@ -1,4 +1,5 @@
 import io
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -151,3 +152,11 @@ def test_a_file_beyond_the_limits_is_refused_before_it_is_loaded(party, refused,
 def test_reading_stops_at_the_most_problems_that_are_listed(party, refused):
     lines = refused(write("Character,XP", *["Ana,x"] * 5_000)).message.splitlines()
     assert ("over 1,000 problems" in lines[0], len(lines)) == (True, 1_002)
+
+
+def test_a_file_that_is_no_table_is_pointed_to_the_command_that_takes_it(party, xp, location):
+    party.export("jsonl", "all.jsonl")
+    shutil.copy(location, "copy.xpl")
+    assert "xpledger init --from" in xp("import all.jsonl").err
+    assert "xpledger recover" in xp("import copy.xpl").err
+    assert "it is JSON" in xp(["import", write('{"name": "Ana", "xp": 4}')]).err

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import BinaryIO, Literal, Unpack
 
 from xpledger.commands.base import CommandBase
@@ -23,6 +24,7 @@ class Importing(CommandBase):
         as_is: bool = False,
         new: bool = False,
         update: bool = False,
+        partial: bool = False,
         lookalikes: Literal["skip", "add"] | None = None,
         sheet: str | None = None,
         character: str | None = None,
@@ -43,27 +45,28 @@ class Importing(CommandBase):
         from xpledger.importing.choices import Choices
         from xpledger.importing.importer import Importer
 
-        if day_first and month_first:
-            raise InputError("usage", "Either the day or the month comes first, not both.")
         if new and update:
             raise InputError("usage", "A file is either all new or an update, not both.")
-        if decimal_mark not in (None, "point", "comma"):
-            raise InputError("usage", "The decimal mark is point or comma.")
         if lookalikes not in (None, "skip", "add"):
             raise InputError("usage", "What to do with lookalikes is skip or add.")
-        choices = Choices(
+        choices = Choices.of(
+            sheet=sheet,
+            running_totals=running_totals,
+            map=map,
+            ignore=ignore,
+            day_first=day_first,
+            month_first=month_first,
+            decimal_mark=decimal_mark,
+            encoding=encoding,
+        )
+        choices = replace(
+            choices,
+            character=character,
+            partial=partial,
             as_is=as_is,
             new=new,
             update=update,
             lookalikes=lookalikes,
-            sheet=sheet,
-            character=character,
-            running_totals=running_totals,
-            mapping=map or {},
-            ignore=[ignore] if isinstance(ignore, str) else list(ignore),
-            day_first=day_first if day_first or month_first else None,
-            decimal_mark=decimal_mark,
-            encoding=encoding,
         )
         importer = Importer(file, name, choices, self._meter)
         try:

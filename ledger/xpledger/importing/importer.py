@@ -1,9 +1,5 @@
 """An import from start to finish, inside its batch: read, compare, record, and tell."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import BinaryIO
-
 from msgspec.structs import asdict
 
 from xpledger import names
@@ -11,27 +7,24 @@ from xpledger.domain.aggregate import new_id
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.errors import XpledgerError
 from xpledger.importing.choices import Choices
-from xpledger.importing.files.opening import File, kind_of, name_of, opened
-from xpledger.importing.openings import LaterSpending, Opening, openings
+from xpledger.importing.contents import read_contents
+from xpledger.importing.context import Meter
+from xpledger.importing.files.opening import File, name_of
+from xpledger.importing.openings import Opening
 from xpledger.importing.outcome import ImportOutcome, TableReading, XpChange
 from xpledger.importing.problems import Problems
 from xpledger.importing.recorder import Recorder
 from xpledger.importing.reimport.difference import Difference, Settlement
+from xpledger.importing.reimport.double_counting import refuse_counting_twice
 from xpledger.importing.reimport.logs import Comparison
 from xpledger.importing.reimport.rosters import Enrolment, RosterComparison
-from xpledger.importing.reimport.twice import refuse_counting_twice
-from xpledger.importing.rows import Extent, Reader
-from xpledger.importing.running import Differences
+from xpledger.importing.rows import Extent
 from xpledger.importing.spool import Spool
-from xpledger.importing.tables.reader import TableReader
-from xpledger.importing.vocabulary import Vocabulary
 from xpledger.rules.currencies import XP, Amount, tidy
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import LISTED, Refusal
-
-Meter = Callable[[str, int], Callable[[int], None]]
 
 
 class Importer:
@@ -47,21 +40,12 @@ class Importer:
         self._known = 0
 
     def run(self, batch: Batch) -> None:
-        self._batch, problems = batch, self._problems
+        self._batch, name = batch, self._problems.file
         self._streams = {row.name: row.stream for row in batch.store.names() if row.is_current}
-        with ExitStack() as stack:
-            reader = self._reader(stack.enter_context(opened(self._file, problems.file)))
-            self._tables, members = reader.tables, reader.members()
-            spool = stack.enter_context(Spool(problems.file))
-            for log in reader.logs():
-                spool.add(log)
-            if self._choices.running_totals:
-                totals, spool = spool, stack.enter_context(Spool(problems.file))
-                spool.add(Differences(totals.since(0)))
-            roster = openings(members, spool.sums, problems) if members else []
-            if any(each.spending for each in roster):
-                spool.add(LaterSpending(roster, max(row.session for row in spool.as_read())))
-            self._record(roster, spool, reader.extent)
+        with read_contents(batch.story, self._file, name, self._choices, self._meter) as contents:
+            self._tables, self._problems = contents.tables, contents.problems
+            self._record(contents.roster, contents.spool, contents.extent)
+        problems = self._problems
         if problems.found:
             # The game rules that the other rows break are told in the same run.
             try:
@@ -69,21 +53,6 @@ class Importer:
             except Refusal as refusal:
                 raise problems.error(refusal.findings) from None
             raise problems.error()
-
-    def _reader(self, file: BinaryIO) -> Reader:
-        batch, choices, problems = self._batch, self._choices, self._problems
-        rulesets = [adoption.rules for adoption in batch.story.timeline.adoptions]
-        known, session = batch.store.names(), batch.campaign.session
-        vocabulary = Vocabulary(known, rulesets, session, self._came_from_file)
-        if (kind := kind_of(file)) in ("save", "packed save"):
-            from xpledger.importing.chummer import ChummerReader
-
-            return ChummerReader(file, vocabulary, choices, problems, is_packed=kind != "save")
-        return TableReader(file, kind, vocabulary, choices, problems, self._meter)
-
-    def _came_from_file(self, who: str) -> bool:
-        made = self._batch.story.of(self._streams[who], CharacterCreated)
-        return any(each.source and each.source.file == self._problems.file for each in made)
 
     def _compare(
         self, roster: list[Opening], spool: Spool, extent: Extent
@@ -134,6 +103,8 @@ class Importer:
         for opening in roster:
             ledger = batch.present(streams[opening.member.who]).balances
             recorder.balances.check_roster(opening, ledger, bool(spool.count))
+        if not (self._choices.partial or self._problems.found):
+            recorder.balances.check_sheets(batch.present, streams, difference.corrected)
         self._notify_of_psas(rosters.joining)
 
     def _notify_of_psas(self, joined: list[Enrolment]) -> None:

@@ -43,6 +43,8 @@ class Opening:
     is_current: bool = False
     #: Spending that only the roster tells of. It comes after the awards of the logs.
     spending: list[Figure] = field(default_factory=list)
+    #: The balances that the logs do add up to. The sheet must come to them too.
+    stated: list[Figure] = field(default_factory=list)
     #: The figures that the roster and the logs do not add up to. The ledger may yet.
     unexplained: list[Figure] = field(default_factory=list)
 
@@ -108,6 +110,8 @@ def _open(opening: Opening, currency: str, figures: list[Figure], rows: Balance)
             check.field, whole
         ):
             opening.unexplained.append(check)
+        elif check.field == BALANCE and rows.earned:
+            opening.stated.append(check)
 
 
 def _added_up(figures: list[Figure]) -> dict[str, Amount]:

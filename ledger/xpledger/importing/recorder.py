@@ -57,7 +57,7 @@ class Recorder:
         self._batch, self._streams, self._difference = batch, streams, difference
         self._problems, self._advance, self._file = problems, advance, problems.file
         self._note, self._private = batch.notes["note"], batch.notes["private"]
-        self.balances, self._traits = Balances(problems), Traits(batch)
+        self.balances, self._traits = Balances(batch.rules, problems), Traits(batch)
         #: The characters whose last row was imported before, with any balance beside it.
         self._on_old_ground = {who for who, stream in streams.items() if stream in difference.began}
         #: The entries that have been amended, and have yet to be checked with all that follows.

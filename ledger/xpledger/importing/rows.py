@@ -1,12 +1,12 @@
 """The one long form in which every reader gives a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from xpledger.importing.outcome import TableReading
+from xpledger.domain.character import Balance
 from xpledger.rules.currencies import XP, Amount
 
 #: The kinds of row that become entries. Entries store these letters.
@@ -22,6 +22,8 @@ BALANCE, TOTAL, TOTAL_SPENT = CHECKS = "balance", "total", "total spent"
 SHARE = "share"
 #: What a character began with, or a first running total. Either includes what they had before.
 OPENING, FIRST_TOTAL = "opening", "first total"
+#: A refund of what was spent before play began, which the ledger never saw spent.
+FROM_CREATION = "from creation"
 #: A figure under the table, which follows all its rows.
 FOOTER = "footer"
 
@@ -72,6 +74,17 @@ class Row(Struct, array_like=True, gc=False):
     @property
     def cell(self) -> Cell:
         return Cell(self.sheet, self.row, self.column)
+
+    @property
+    def change(self) -> Amount:
+        """What it does to what is available."""
+        return self.amount if self.kind == AWARD else -self.amount * COST[self.kind]
+
+    def add_to(self, balance: Balance) -> None:
+        if self.kind == AWARD:
+            balance.earned += self.amount
+        elif self.kind in COST:
+            balance.spent += self.amount * COST[self.kind]
 
 
 class Figure(NamedTuple):
@@ -129,19 +142,8 @@ class Order(NamedTuple):
     by_day: bool = False
 
 
-class Log(Protocol):
+class LogSource(Protocol):
     def rows(self) -> Iterator[Row]: ...
 
     def order(self) -> Order:
         """Known once the rows have been read."""
-
-
-class Reader(Protocol):
-    """Ask for the members first, because a log may name them."""
-
-    tables: list[TableReading]
-    extent: Extent
-
-    def members(self) -> list[Member]: ...
-
-    def logs(self) -> Iterable[Log]: ...

@@ -14,7 +14,7 @@ from msgspec import msgpack
 from xpledger.domain.character import Balance
 from xpledger.errors import InputError
 from xpledger.importing import bounds
-from xpledger.importing.rows import AWARD, CHECKS, COST, FOOTER, OPENING, Log, Order, Row
+from xpledger.importing.rows import CHECKS, FOOTER, OPENING, LogSource, Order, Row
 from xpledger.lazy import lazy
 
 K = TypeVar("K")
@@ -43,7 +43,7 @@ class Spool(ExitStack):
         self.earliest: dict[str, int] = {}
         self._logs: list[tuple[list[_Page], Order]] = []
 
-    def add(self, log: Log) -> None:
+    def add(self, log: LogSource) -> None:
         rows, earliest, pages = log.rows(), self.earliest, []
         while page := list(islice(rows, _PAGE)):
             for number, row in enumerate(page, self.count):
@@ -75,10 +75,7 @@ class Spool(ExitStack):
         """What the rows add up to, by character and currency."""
         sums: dict[tuple[str, str], Balance] = defaultdict(Balance)
         for row in self.as_read():
-            if row.kind == AWARD:
-                sums[row.who, row.currency].earned += row.amount
-            elif row.kind in COST:
-                sums[row.who, row.currency].spent += row.amount * COST[row.kind]
+            row.add_to(sums[row.who, row.currency])
         return dict(sums)
 
     @lazy

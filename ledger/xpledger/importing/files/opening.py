@@ -2,26 +2,17 @@
 
 import io
 import os
-import re
 import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
 
 File = str | os.PathLike[str] | BinaryIO
-Kind = Literal["workbook", "old workbook", "packed save", "save", "text"]
-
-_OPENINGS: dict[Kind, bytes] = {
-    "workbook": rb"PK\x03\x04",
-    "old workbook": rb"\xd0\xcf\x11\xe0",
-    "packed save": rb"\]\0...(\xff{8}|.{4}\0{4})",
-    "save": rb"(\xef\xbb\xbf|\xff\xfe)?\s*<\0?(\?\0?x|character>|!DOCTYPE)",
-}
 
 
 def name_of(file: File, name: str | None) -> str:
@@ -51,11 +42,3 @@ def opened(file: File, name: str) -> Iterator[BinaryIO]:
         except OSError as error:
             raise unreadable(name, str(error.strerror)) from error
         yield file
-
-
-def kind_of(file: BinaryIO) -> Kind:
-    file.seek(0)
-    opening = file.read(64)
-    file.seek(0)
-    kinds = (kind for kind, pattern in _OPENINGS.items() if re.match(pattern, opening, re.DOTALL))
-    return next(kinds, "text")

@@ -37,6 +37,8 @@ class Difference:
     began: dict[str, int] = field(default_factory=dict)
     #: By character's id: the entries of their row in a roster.
     openings: dict[str, list[Earlier]] = field(default_factory=dict)
+    #: The unchanged rows whose entries the referee has amended or voided since.
+    corrected: list[Pair] = field(default_factory=list)
     #: A sentence for each correction that is to be made.
     told: list[str] = field(default_factory=list)
 

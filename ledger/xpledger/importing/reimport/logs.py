@@ -8,9 +8,9 @@ from xpledger.domain.place import session_start
 from xpledger.history.story import Story
 from xpledger.importing.reimport.difference import Difference
 from xpledger.importing.reimport.earlier import ROSTERS, Earlier, Look, earlier_of
+from xpledger.importing.reimport.leftovers import Leftovers
 from xpledger.importing.reimport.lookalikes import lookalikes
-from xpledger.importing.reimport.pairing import Leftovers
-from xpledger.importing.rows import CHECKS, FOOTER, SHARE, Extent, Row
+from xpledger.importing.rows import CHECKS, FOOTER, SHARE, Cell, Extent, Row
 from xpledger.importing.spool import Spool
 
 #: What may have been corrected in a row, from the likeliest slip to the least.
@@ -37,8 +37,8 @@ class Comparison:
         self._named: set[str] = set()
         #: Those of the named series whose rows have game sessions or dates.
         self._timed: set[str] = set()
-        #: The rows for the whole party that were imported before, to the party of that day.
-        self._shared_out: set[tuple[str, int]] = set()
+        #: The figures for the whole party that were imported before, to the party of that day.
+        self._shared_out: set[Cell] = set()
 
     def run(self) -> None:
         difference, own = self.difference, self._spool.earliest
@@ -61,7 +61,7 @@ class Comparison:
             continued &= self._timed if self._sessions or self._days else set()
         difference.series = min(continued & self._named or continued or [difference.series])
         for row in self._new_rows() if self._shared_out else ():
-            is_settled = row.role == SHARE and (row.sheet, row.line) in self._shared_out
+            is_settled = row.role == SHARE and row.cell in self._shared_out
             difference.passed[row.number] = is_settled
         openings = (each for entries in difference.openings.values() for each in entries)
         foreign = (e for e in (*self._left, *openings) if e.stands and e not in ours)
@@ -100,28 +100,30 @@ class Comparison:
             if is_telling and (same := imported.get(Look.of(row, stream), [])):
                 self._sharing.add((each := same.pop()).series)
                 self._meet(each, row)
-                self.difference.known += 1
+                self._count_as_known(each, row)
         left = (each for same in imported.values() for each in same)
         self._left += left if len(self._left) < _MOST_KEPT else filter(self._is_within, left)
 
     def _find_same(self, left: Leftovers) -> None:
         """The rows that are unchanged after all, or that the ledger already agrees with."""
-        same = left.pair()
+        same = left.alike()
         # The referee may have put the file and the ledger right in the same way.
-        same += left.pair(among=_is_amended, looks=Earlier.now)
-        same += left.pair("note", among=_is_amended, looks=lambda each: [*each.now(), each.then])
+        same += left.alike(among=_is_amended, looks=Earlier.now)
+        same += left.alike("note", among=_is_amended, looks=lambda each: [*each.now(), each.then])
         # Format 1 took fewer columns for notes, and no date for more than its own row.
-        same += left.pair("note", among=self._is_ours_of_format_1)
-        same += left.pair(
+        same += left.alike("note", among=self._is_ours_of_format_1)
+        same += left.alike(
             "note", "when", among=lambda e: self._is_ours_of_format_1(e) and not e.then.when
         )
         for each, row in same:
             self._meet(each, row)
-            if row.when or row.note or each.series in self._sharing:
-                self.difference.known += 1
+            # With no time and no note, it may be another evening's award of the same amount.
+            is_of_tonight = self._has_our_name(each) and each.entry.session == row.session
+            if row.when or row.note or is_of_tonight or each.series in self._sharing:
+                self._count_as_known(each, row)
             else:
                 self.difference.alike.append((each, row))
-        for each, row in left.pair("note", among=lambda each: not each.stands):
+        for each, row in left.alike("note", among=lambda each: not each.stands):
             self._meet(each, row)
             self.difference.alike.append((each, row))
 
@@ -134,14 +136,14 @@ class Comparison:
             pair
             for in_place in (True, False)
             for slip in _SLIPS
-            for pair in left.pair(*slip, among=is_due, in_place=in_place)
+            for pair in left.alike(*slip, among=is_due, in_place=in_place)
         ]
-        self.difference.gone = sorted(filter(is_due, left.entries), key=lambda e: e.entry.origin)
+        self.difference.gone = sorted(filter(is_due, left.left), key=lambda e: e.entry.origin)
         # Outside the file's own times, it takes more to show that a row is the same one.
-        left.entries = [each for each in left.entries if each.stands and not is_due(each)]
-        changed += left.pair("value", among=lambda each: each.then.note and not each.then.when)
-        changed += left.pair("when", among=self._is_timed_otherwise)
-        changed += left.pair(
+        left.left = [each for each in left.left if each.stands and not is_due(each)]
+        changed += left.alike("value", among=lambda each: each.then.note and not each.then.when)
+        changed += left.alike("when", among=self._is_timed_otherwise)
+        changed += left.alike(
             "when", among=lambda each: each.then.note or each.series in self._sharing, in_place=True
         )
         for each, row in changed:
@@ -154,7 +156,12 @@ class Comparison:
         if first < began.get(stream, first + 1):
             began[stream] = first
         if row.role == SHARE and getattr(each.entry, "group", "") == PARTY:
-            self._shared_out.add((row.sheet, row.line))
+            self._shared_out.add(row.cell)
+
+    def _count_as_known(self, each: Earlier, row: Row) -> None:
+        self.difference.known += 1
+        if each.is_corrected or not each.stands:
+            self.difference.corrected.append((each, row))
 
     def _new_rows(self) -> Iterator[Row]:
         for row in self._spool.as_read() if 0 in self.difference.passed else ():

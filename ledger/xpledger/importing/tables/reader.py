@@ -1,16 +1,13 @@
 """The reader of spreadsheets and Markdown: which sheets are rosters, which are logs, and whose."""
 
-from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterator
 
 from xpledger import names
 from xpledger.errors import InputError
-from xpledger.importing.choices import Choices
-from xpledger.importing.files.opening import Kind
+from xpledger.importing.context import Context as ReaderContext
 from xpledger.importing.files.table import Table
 from xpledger.importing.outcome import TableReading
-from xpledger.importing.problems import Problems
-from xpledger.importing.rows import NOWHERE, Extent, Log, Member
+from xpledger.importing.rows import NOWHERE, Extent, LogSource, Member
 from xpledger.importing.tables.body import Body, Context
 from xpledger.importing.tables.copies import Watched, refuse_copies
 from xpledger.importing.tables.dates import Dates
@@ -21,27 +18,21 @@ from xpledger.importing.tables.log import TableLog
 from xpledger.importing.tables.roster import Roster
 from xpledger.importing.tables.said import Said
 from xpledger.importing.tables.unread import leave_unread, not_understood
-from xpledger.importing.vocabulary import Vocabulary
 from xpledger.suggestions import retry
 from xpledger.text import listed
-
-Meter = Callable[[str, int], Callable[[int], None]]
 
 
 class TableReader:
     def __init__(
         self,
-        file: BinaryIO,
-        kind: Kind,
-        vocabulary: Vocabulary,
-        choices: Choices,
-        problems: Problems,
-        meter: Meter,
+        everything: list[list[Table]],
+        hidden: set[str],
+        context: ReaderContext,
     ) -> None:
+        vocabulary, choices, problems, meter = context
         self._vocabulary, self._choices, self._problems = vocabulary, choices, problems
         self.tables: list[TableReading] = []
         self.extent = Extent()
-        everything, hidden = _sheets(file, kind, choices, problems)
         said = Said(choices, [table for sheet in everything for table in sheet])
         sheets = self._chosen(everything, hidden)
         self._sheets = [sheet for sheet in sheets if not said.leaves_out(sheet[0])]
@@ -135,14 +126,14 @@ class TableReader:
             named = list({*named, *vocabulary.mentioned(titles)})
         if typed and (self._is_alone or len(named) != 1):
             return vocabulary.typed(typed)
-        return named[0] if len(named) == 1 else ""
+        return named[0] if len(named) == 1 else self._choices.subject or ""
 
     def _body(self, header: Header) -> Body:
         self._bodies.append(body := Body(header, self._context))
         self.tables.append(body.reading)
         return body
 
-    def logs(self) -> Iterator[Log]:
+    def logs(self) -> Iterator[LogSource]:
         choices, dates = self._choices, Dates(self._choices.day_first)
         # Within a game session, a sheet of spending follows the sheets of awards.
         headers = sorted(self._logs, key=lambda header: not header.has("xp", "awarded"))
@@ -184,18 +175,3 @@ def _is_list(header: Header) -> bool:
     written = [names.key(text) for text in header.sample(header.columns("character")[0])]
     is_log = header.has("session", "date", "type", "skill") or header.maps("awarded", "bonus")
     return not is_log and len(set(written)) == len(written)
-
-
-def _sheets(
-    file: BinaryIO, kind: Kind, choices: Choices, problems: Problems
-) -> tuple[list[list[Table]], set[str]]:
-    """Each sheet, in each way that it could be split into cells. Then the hidden ones' names."""
-    # Each library takes a while to load.
-    if kind == "text":
-        from xpledger.importing.files import text
-
-        return text.sheets(file, choices.encoding, problems), set()
-    from xpledger.importing.files import workbook
-
-    tables, hidden = workbook.sheets(file, problems.file, is_old=kind == "old workbook")
-    return [[table] for table in tables], hidden

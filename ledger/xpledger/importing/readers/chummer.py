@@ -1,62 +1,64 @@
 """The reader of Chummer5a saves: one character, and their log of Karma and nuyen."""
 
 import lzma
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal, InvalidOperation
+from functools import partial
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException, ElementTree
 
 from xpledger import limits
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
-from xpledger.importing.choices import Choices
+from xpledger.importing.context import Context, Loaded
 from xpledger.importing.outcome import TableReading
-from xpledger.importing.problems import Problems
 from xpledger.importing.rows import (
     AWARD,
+    BALANCE,
+    FROM_CREATION,
     NOWHERE,
     REFUND,
     SPENDING,
     Cell,
     Extent,
-    Log,
+    LogSource,
     Member,
     Order,
     Row,
     size,
 )
-from xpledger.importing.vocabulary import Vocabulary
-from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
+from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.suggestions import retry
 
+_PACKED = re.compile(rb"(?s)\]\0...(\xff{8}|.{4}\0{4})")
+_XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*<\0?(\?\0?x|character>|!DOCTYPE)")
 #: By an expense's type. In lower case, that also names the element with the stored total.
 _CURRENCIES = {"Karma": XP, "Nuyen": CREDITS}
 # Chummer's most thorough setting has a dictionary of 64 MB.
 _MOST_MEMORY = 200_000_000
 
 
+def is_own(opening: bytes) -> bool:
+    return bool(_PACKED.match(opening) or _XML.match(opening))
+
+
+def load(file: BinaryIO, name: str) -> Loaded:
+    return partial(ChummerReader, _parsed(file, name))
+
+
 class ChummerReader:
-    def __init__(
-        self,
-        file: BinaryIO,
-        vocabulary: Vocabulary,
-        choices: Choices,
-        problems: Problems,
-        *,
-        is_packed: bool,
-    ) -> None:
-        self._vocabulary, self._problems = vocabulary, problems
+    def __init__(self, save: Element, context: Context) -> None:
+        vocabulary, choices = context.vocabulary, context.choices
+        self._save, self._vocabulary, self._problems = save, vocabulary, context.problems
         if choices.mapping or choices.ignore or choices.sheet or choices.running_totals:
             plain = retry("To import it", map=None, ignore=None, sheet=None, running_totals=None)
             raise InputError("usage", "A Chummer save has no sheets or columns to choose.", plain)
-        self._save = save = _parsed(file, problems.file, is_packed)
-        if choices.character:
-            name = vocabulary.typed(choices.character)
+        if typed := choices.character or choices.subject:
+            name = vocabulary.typed(typed)
         else:
             name = limits.name(_text(save, "alias") or _text(save, "name"), "The character's name")
         self._is_new, self._who = not vocabulary.in_full(name), vocabulary.add(name)
@@ -68,7 +70,7 @@ class ChummerReader:
     def members(self) -> list[Member]:
         return [Member(self._who, NOWHERE, who=self._who)] if self._is_new else []
 
-    def logs(self) -> Iterable[Log]:
+    def logs(self) -> Iterable[LogSource]:
         return [self]
 
     def order(self) -> Order:
@@ -83,20 +85,49 @@ class ChummerReader:
             except InputError as error:
                 self._problems.add(Cell("", number, ""), error)
                 self._problems.incomplete.add(self._who)
-        for kind, currency in () if self._problems.found else _CURRENCIES.items():
+        stated = [] if self._problems.found else [*self._stated(rows)]
+        for key in {row.currency for row in rows}:
+            own = [row for row in rows if row.currency == key]
+            self._round(own, self._vocabulary.rules.currency(key))
+        yield from _marking_refunds(_when_affordable(row for row in rows if row.amount))
+        yield from stated
+
+    def _stated(self, rows: list[Row]) -> Iterator[Row]:
+        """The save's own totals, which the log and the sheet must both come to."""
+        who, session = self._who, self._vocabulary.session
+        for kind, key in _CURRENCIES.items():
             stored = _figure(_text(self._save, kind.lower()) or "0")
-            total = tidy(sum(_change(row) for row in rows if row.currency == currency))
-            if stored != total:
-                message = f"The save has {stored:,} {kind}, but its log adds up to {total:,}."
+            total = sum(row.change for row in rows if row.currency == key)
+            currency = self._vocabulary.rules.currency(key)
+            # Chummer's own sums are cut to 28 digits, so thirds need not add up to the last one.
+            if _rounded(stored - total, currency):
+                written, found = _rounded(stored, currency), _rounded(total, currency)
+                message = f"The save has {written:,} {kind}, but its log adds up to {found:,}."
                 self._problems.mismatch(NOWHERE, f"{message} It may be damaged.")
-        return _when_affordable(row for row in rows if row.amount)
+            else:
+                balance = _rounded(total, currency)
+                yield Row(0, *NOWHERE, who, "", session, "", BALANCE, balance, key)
+
+    def _round(self, rows: list[Row], currency: Currency) -> None:
+        """Chummer divides shared rent and never rounds. Rounding the total keeps the balance."""
+        total: Amount = 0
+        for row in rows:
+            before, total = _rounded(total, currency), total + row.change
+            change = _rounded(total, currency) - before
+            if change != row.change:
+                row.amount = tidy(-change if row.kind == SPENDING else change)
+                self._problems.notify(
+                    f"Amounts of {currency.title.lower()} were rounded, so that they fit the rules "
+                    "and the balance still agrees."
+                )
 
     def _row(self, number: int, expense: Element) -> Row:
         kind, amount = _text(expense, "type"), _figure(_text(expense, "amount"))
         if kind not in _CURRENCIES:
             raise InputError("bad-row", f'An expense is of Karma or Nuyen, not "{kind[:40]}".')
         currency = self._vocabulary.rules.currency(_CURRENCIES[kind])
-        currency.amount(size(amount), least=0)
+        if currency.key == XP:
+            currency.amount(size(amount), least=0)
         try:
             day = date.fromisoformat(_text(expense, "date")[:10]).isoformat()
         except ValueError:
@@ -111,11 +142,13 @@ class ChummerReader:
         return Row(number, "", number, "", who, day, session, day, kind, amount, currency.key, note)
 
 
-def _parsed(file: BinaryIO, name: str, is_packed: bool) -> Element:
+def _parsed(file: BinaryIO, name: str) -> Element:
+    from defusedxml import DefusedXmlException, ElementTree
+
     most = bounds.SAVE_BYTES
     data = file.read(most + 1)
     try:
-        if is_packed:
+        if _PACKED.match(data):
             data = lzma.LZMADecompressor(lzma.FORMAT_ALONE, _MOST_MEMORY).decompress(data, most + 1)
         bounds.check(len(data), most, "bytes in a save", name)
         save = ElementTree.fromstring(data)
@@ -144,8 +177,19 @@ def _figure(text: str) -> Amount:
     raise InputError("bad-amount", f'"{text[:40]}" is not an amount.')
 
 
-def _change(row: Row) -> Amount:
-    return -row.amount if row.kind == SPENDING else row.amount
+def _rounded(amount: Amount, currency: Currency) -> Amount:
+    return tidy(round(Decimal(amount), currency.places))
+
+
+def _marking_refunds(rows: Iterable[Row]) -> Iterator[Row]:
+    """A refund of more than the log has spent gives back what was spent at creation."""
+    spent: dict[str, Amount] = dict.fromkeys(_CURRENCIES.values(), 0)
+    for row in rows:
+        if row.kind == REFUND and row.amount > spent[row.currency]:
+            row.role = FROM_CREATION
+        if row.kind != AWARD:
+            spent[row.currency] -= row.change
+        yield row
 
 
 def _when_affordable(rows: Iterable[Row]) -> Iterator[Row]:
@@ -156,7 +200,7 @@ def _when_affordable(rows: Iterable[Row]) -> Iterator[Row]:
         queue = waiting[row.currency]
         (queue.appendleft if row.kind == AWARD else queue.append)(row)
         while queue and (queue[0].kind != SPENDING or queue[0].amount <= held[row.currency]):
-            held[row.currency] += _change(queue[0])
+            held[row.currency] += queue[0].change
             yield queue.popleft()
     for queue in waiting.values():
         yield from queue
