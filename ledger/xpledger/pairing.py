@@ -1,6 +1,6 @@
 """Pairing the items of two lists. Comparing and importing again both do it this way."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
@@ -27,9 +27,10 @@ class Pairing(Generic[L, R]):
         Each right item takes the first left item that is still free, under the first of its keys
         that has one. An item with no key is passed over. The time is in step with the two lists.
         """
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-        for index, item in enumerate(self.left if self.right else ()):
-            for key in left_keys(item):
+        # Filled from the end, so that the first is the one to pop.
+        waiting: dict[Hashable, list[int]] = defaultdict(list)
+        for index in reversed(range(len(self.left) if self.right else 0)):
+            for key in left_keys(self.left[index]):
                 waiting[key].append(index)
         if not waiting:
             return []
@@ -38,7 +39,7 @@ class Pairing(Generic[L, R]):
         def first_free(keys: Iterable[Hashable]) -> int | None:
             for key in keys:
                 while queue := waiting.get(key):
-                    if (index := queue.popleft()) not in taken:
+                    if (index := queue.pop()) not in taken:
                         return index
             return None
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.projections.planted import TABLES, measure
 from tests.support.table import number, soldier
 
 
@@ -169,6 +170,15 @@ def test_a_night_is_missed_though_the_others_were_awarded_one_by_one(ledger):
     assert slips(ledger, 6) == [("missed-award", [first])]
 
 
+def test_a_night_is_worth_what_most_got_though_one_award_was_amended(ledger):
+    for name in ("Bo", "Cy", "Dee"):
+        soldier(ledger, name)
+    (first,) = nights(ledger, -6)
+    ledger.amend(first, xp=2)
+    (night,) = ledger.statement("ana", claim=0).claim.missed
+    assert (night.amount, night.entries) == (6, [first + 1])
+
+
 def test_a_gap_in_an_imported_grid_is_a_missed_night(ledger, tmp_path):
     for name in ("Bo", "Cy"):
         soldier(ledger, name)
@@ -203,3 +213,11 @@ def test_a_raised_price_is_found_among_many_changes_of_the_rules(ledger):
     bought = [number(ledger.buy("ana", skill)) for skill in ("beam", "melee")]
     assert ("other-rules", bought[:1]) in slips(ledger, 2)
     assert slips(ledger, 8)[0] == ("other-rules", bought)
+
+
+def test_planted_causes_come_first_or_nearly():
+    counts = measure(TABLES["untidy, 60 to 180 XP a night"], seeds=range(2))
+    total = counts["alone"] + counts["in pairs"]
+    assert total["claims"] == 80
+    assert total["first"] >= 0.8 * total["claims"]
+    assert total["five"] >= 0.97 * total["claims"]

@@ -16,7 +16,7 @@ class Cause(Struct, frozen=True, gc=False):
     entries: tuple[int, ...]
     #: A function, where there are many causes and few will ever be put into words.
     message: str | Callable[[], str]
-    #: How likely it is, beside the other causes of the same slip.
+    #: How likely it is, beside the other causes of the same slip. Below 1, it is a share of them.
     weight: float = 1
     #: What to say of all the causes that one habit of the player's would bring about together.
     habits: tuple[str, ...] = ()

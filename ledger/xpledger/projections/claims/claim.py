@@ -70,7 +70,8 @@ class Evidence:
             verdict = f"The claim is right: {character.name} has {written(claim)} available."
             return Claim(claim, 0, [], verdict, missed)
         causes = [*self._own.causes(character), *self._prices.causes()]
-        causes += [*habits_among(causes), *left_out.causes(gap)]
+        causes += list(habits_among(causes))
+        causes += left_out.causes(gap, {cause.gap for cause in causes})
         fits = likeliest(gap, causes, self._own.other_totals(balance))
         found = [_explanation(*fit.causes) for fit in fits[:MOST_LISTED]]
         found += map(_coincidence, [*self._own.coincidences(gap), *self._prices.coincidences(gap)])

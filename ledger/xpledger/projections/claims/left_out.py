@@ -1,9 +1,9 @@
 """The awards that others got and a character did not, and the causes that those make."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, groupby, islice
+from itertools import groupby, islice
 from math import comb
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.fold import by_place, story_of
+from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import Place, session_end, session_start
 from xpledger.history.trail import entry_numbered
@@ -23,9 +23,8 @@ from xpledger.text import counted, listed
 
 #: A claim is checked against this many of the latest awards, and against each night at a table.
 _MOST_AWARDS = 5_000
-#: Small sets of nights are all tried, up to this many sets. A search finds any larger one.
-_MOST_SETS = 250
-_MOST_SEARCHED = 50_000
+#: The limits of the search for sets of nights: its steps, and the sets that it keeps for one sum.
+_MOST_STEPS, _MOST_ALIKE = 20_000, 5
 
 
 class Night(NamedTuple):
@@ -39,7 +38,7 @@ class Night(NamedTuple):
 
 
 class _Occasion(NamedTuple):
-    """Something that one or more characters were given. `award` is the first of its entries."""
+    """Something that one or more characters were given. `award` is one of its entries."""
 
     award: Earning
     is_shared: bool
@@ -71,46 +70,21 @@ class LeftOut:
             for (session, day, _), awards in missed.items()
         ]
 
-    def causes(self, gap: Amount) -> Iterator[Cause]:
-        weights = self._likely_sets()
-        for indexes, weight in weights.items():
-            yield self._missing([self.nights[index] for index in indexes], weight)
-        fits = any(sum(self.nights[i].amount for i in indexes) == gap for indexes in weights)
-        if not fits and (found := _adding_up_to(gap, self.nights)):
-            yield self._missing(found, 0.1 / comb(min(len(self.nights), 20), min(len(found), 10)))
-        for night in self.nights:
-            for award in night.awards if len(night.awards) > 1 else ():
-                alone = night._replace(awards=[award], amount=award.amount)
-                yield self._missing([alone], 0.1 / len(self.nights))
+    def causes(self, gap: Amount, other_gaps: Iterable[Amount]) -> Iterator[Cause]:
+        """Of the sets of nights, only those that fit the gap alone or with one other cause."""
         by_amount: dict[Amount, list[Earning]] = defaultdict(list)
         for award in self._others:
             by_amount[award.amount].append(award)
         for amount, awards in by_amount.items():
             entries = tuple(award.shown_number for award in awards)
             yield Cause("others-award", amount, entries, partial(self._had, awards), len(awards))
-
-    def _likely_sets(self) -> dict[tuple[int, ...], float]:
-        """Sets of nights by their indexes: all of them, each absence, and any few."""
-        nights, count = self.nights, len(self.nights)
-        weights: dict[tuple[int, ...], float] = defaultdict(float)
-        if not nights:
-            return weights
-        weights[tuple(range(count))] += 0.2
-        # The nights of one absence follow one another, so a session less its index stays the same.
-        runs = groupby(range(count), lambda index: nights[index].session - index)
-        absences = [tuple(run) for _, run in runs]
-        for absence in absences:
-            weights[absence] += 0.25 / len(absences)
-        for size in range(1, count + 1):
-            if size > 1 and len(weights) + comb(count, size) > _MOST_SETS:
-                break
-            for indexes in combinations(range(count), size):
-                weights[indexes] += 0.5 / 2**size / comb(count, size)
-        return {
-            indexes: weight
-            for indexes, weight in weights.items()
-            if _could_attend([nights[index] for index in indexes])
-        }
+        wanted = {gap - other for other in (0, *other_gaps, *by_amount) if other < gap}
+        for indexes, weight in _likely_sets(self.nights, wanted).items():
+            yield self._missing([self.nights[index] for index in indexes], weight)
+        for night in self.nights:
+            for award in night.awards if len(night.awards) > 1 else ():
+                alone = night._replace(awards=[award], amount=award.amount)
+                yield self._missing([alone], 0.1 / len(self.nights))
 
     def _missing(self, nights: Sequence[Night], weight: float) -> Cause:
         entries = tuple([award.shown_number for night in nights for award in night.awards])
@@ -149,24 +123,26 @@ class LeftOut:
         story, stream = self._view.story, events[0].originator_id
         own_batches = {e.batch for e in events if not (e.stands_for or e.source)}
         read = {award.number: award for award in self._awards(own)}
-        awards: list[tuple[Earning, str]] = []
-        for award in read.values():
+        by_batch: dict[str, list[Earning]] = defaultdict(list)
+        for award in reversed(read.values()):
             if award.batch in own_batches or award.originator_id == stream:
                 continue
             if isinstance(award, Earning) and award.currency == self._currency.key:
                 original = read.get(award.origin) or entry_numbered(story, award.origin)
                 if original.batch not in own_batches and story.stands(award):
-                    awards.append((award, "" if original.source else original.batch))
-        # Rows of an import, and awards typed one by one, belong together only by how they look.
-        sizes = Counter(batch for _, batch in awards)
+                    by_batch["" if original.source else original.batch].append(award)
         groups: dict[object, list[Earning]] = defaultdict(list)
-        for award, batch in sorted(awards, key=lambda each: by_place(each[0])):
-            is_to_several = award.group or sizes[batch] > 1
-            groups[batch if is_to_several else "", award.table, _look_of(award)].append(award)
-        return [
-            _Occasion(first, bool(first.group) or any(e.streams != first.streams for e in rest))
-            for first, *rest in groups.values()
+        for batch, awards in by_batch.items():
+            for award in awards:
+                # Rows of an import, and awards typed one by one, go together by how they look.
+                is_to_several = batch and (award.group or len(awards) > 1)
+                key = (batch, award.session, award.table) if is_to_several else _look_of(award)
+                groups[key].append(award)
+        found = [
+            _Occasion(_usual(each), bool(each[0].group) or len({e.streams for e in each}) > 1)
+            for each in groups.values()
         ]
+        return sorted(found, key=lambda occasion: occasion.award.place)
 
     def _awards(self, own: list[Entry]) -> list[Entry]:
         """Everyone's, standing or not, from the time when the character was in play."""
@@ -204,22 +180,41 @@ def _look_of(award: Earning) -> tuple[int, str, Amount, str]:
     return award.session, _day_of(award), award.amount, award.own_note
 
 
-def _could_attend(nights: Sequence[Night]) -> bool:
-    """Nobody sits at two tables on one night."""
-    return len({(night.session, night.day) for night in nights}) == len(nights)
+def _usual(awards: list[Earning]) -> Earning:
+    """The first that has the amount which most got. One character's may have been amended."""
+    counts = Counter([award.amount for award in awards])
+    return max(awards, key=lambda award: (counts[award.amount], not award.amends))
 
 
-def _adding_up_to(gap: Amount, nights: Sequence[Night]) -> list[Night]:
-    """Any nights whose awards add up to the gap, with as late a start as there is."""
-    reached: dict[Amount, tuple[Night, ...]] = {0: ()}
-    steps = 0
-    for _, tables in groupby(reversed(nights), lambda night: (night.session, night.day)):
-        before = list(reached.items())
-        for night in tables:
-            for total, chosen in before:
-                if (more := total + night.amount) <= gap and more not in reached:
-                    reached[more] = (night, *chosen)
-            steps += len(before)
-        if gap in reached or steps > _MOST_SEARCHED:
-            break
-    return list(reached.get(gap, ()))
+def _likely_sets(nights: Sequence[Night], wanted: set[Amount]) -> dict[tuple[int, ...], float]:
+    """Sets of nights that add up to a wanted amount, by their indexes, and how likely each is."""
+    count, amounts = len(nights), [night.amount for night in nights]
+    # The nights of one absence follow one another, so a session less its index stays the same.
+    absences = [tuple(run) for _, run in groupby(range(count), lambda i: nights[i].session - i)]
+    candidates = [(tuple(range(count)), 0.2), *((run, 0.25 / len(absences)) for run in absences)]
+    for indexes in _any_sets(amounts, wanted):
+        size = len(indexes)
+        candidates.append((indexes, 0.5 / (size * (size + 1)) * (1 / comb(count, size))))
+    weights: dict[tuple[int, ...], float] = defaultdict(float)
+    for indexes, weight in candidates:
+        # Nobody sits at two tables on one night.
+        could_attend = len({nights[index][:2] for index in indexes}) == len(indexes)
+        if could_attend and sum(amounts[index] for index in indexes) in wanted:
+            weights[indexes] += weight
+    return weights
+
+
+def _any_sets(amounts: Sequence[Amount], wanted: set[Amount]) -> Iterator[tuple[int, ...]]:
+    """For each wanted sum, a few of the smallest sets of amounts that add up to it."""
+    most, steps = max(wanted, default=0), 0
+    reached: dict[Amount, list[tuple[int, ...]]] = {0: [()]}
+    for index, amount in reversed(list(enumerate(amounts))):
+        # Past the limit, the earlier nights are tried only by themselves.
+        before = list(reached.items()) if steps < _MOST_STEPS else [(0, [()])]
+        steps += len(before)
+        for total, sets in before:
+            if (more := total + amount) <= most:
+                longer = [(index, *each) for each in sets]
+                known = reached.get(more)
+                reached[more] = sorted(known + longer, key=len)[:_MOST_ALIKE] if known else longer
+    return (each for total in wanted for each in reached.get(total, ()))

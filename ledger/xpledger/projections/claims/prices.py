@@ -4,23 +4,32 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
 from xpledger.domain.fold import by_place
 from xpledger.history.timeline import Timeline
+from xpledger.lazy import lazy
 from xpledger.projections.claims.causes import Cause, numbered
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import is_outside
 
 Learning = SkillPurchased | TrainingStarted
+
+#: Only this many of the latest price lists are searched, besides the first, however many there are.
+_RECENT_PRICE_LISTS = 8
+#: The parts of the rules that no price rests on.
+_NO_PRICES = dict.fromkeys(
+    ("name", "description", "calendar", "training", "repair", "breakdown", "requests", "awards")
+)
 
 
 class _OtherPrice(NamedTuple):
@@ -61,15 +70,8 @@ class Prices:
                 yield Cause("left-out", gap, entries, self._whole_purchase(levels, "is left out"))
 
     def _causes_in(self, entry: Learning, character: Character) -> list[Cause]:
-        rules, paid = self._timeline.rules_at(entry.place), entry.xp
-        if (due := entry.price_due(character, rules)) is None:
-            return []
-        causes, seen = [], {paid}
-        for slip, price, why, habits in chain(
-            [_OtherPrice("price", due, "the price in the rules, but it cost")],
-            self._under_other_rules(entry, character, due),
-            _misreadings(entry, character, rules, due),
-        ):
+        causes, paid, seen = [], entry.xp, {entry.xp}
+        for slip, price, why, habits in self._other_prices(entry, character):
             if price and price.xp not in seen:
                 seen.add(price.xp)
                 message = partial(self._counted_at, entry, price.xp, why)
@@ -85,29 +87,34 @@ class Prices:
             f"{self._currency.written(price)}, {why} {entry.xp:,}."
         )
 
-    def _under_other_rules(
-        self, entry: Learning, character: Character, due: Price
-    ) -> Iterator[_OtherPrice]:
-        """The first price, the one before it last changed, and today's.
+    def _other_prices(self, entry: Learning, character: Character) -> Iterator[_OtherPrice]:
+        lists = self._price_lists
+        in_force = bisect_left(lists, entry.place, 1, key=by_place) - 1
 
-        Rules may be adopted hundreds of times, so the change is found by halving.
-        """
-        adoptions = self._timeline.adoptions
-        in_force = bisect_left(adoptions, entry.place, 1, key=by_place) - 1
+        def price_in(index: int) -> Price | None:
+            return entry.price_due(character, lists[index].rules)
 
-        def is_due(index: int) -> bool:
-            price = entry.price_due(character, adoptions[index].rules)
-            return price is not None and price.xp == due.xp
+        def is_as_paid(index: int) -> bool:
+            return (price := price_in(index)) is not None and price.xp == entry.xp
 
-        others = [0, in_force - 1, len(adoptions) - 1]
-        if in_force > 1 and not is_due(0):
-            others[1] = bisect_left(range(in_force), True, key=is_due) - 1
-        for index in others:
-            if index not in (in_force, -1):
-                rules = f"by the rules of entry {adoptions[index].shown_number}"
-                price = entry.price_due(character, adoptions[index].rules)
+        if entry.named or entry.broke:
+            yield _OtherPrice("price", price_in(in_force), "the price in the rules, but it cost")
+        # The first price, the one before it last changed, and today's.
+        recent = range(max(len(lists) - _RECENT_PRICE_LISTS, 0), in_force)
+        before_change = recent[: bisect_left(recent, True, key=is_as_paid)][-1:]
+        for index in dict.fromkeys([0, *before_change, len(lists) - 1]):
+            if index != in_force:
+                rules = f"by the rules of entry {lists[index].shown_number}"
                 habits = (f"Every price is counted {rules}",)
-                yield _OtherPrice("other-rules", price, f"{rules}, but it cost", habits)
+                yield _OtherPrice("other-rules", price_in(index), f"{rules}, but it cost", habits)
+        if in_force >= recent.start:
+            yield from _misreadings(entry, character, lists[in_force].rules)
+
+    @lazy
+    def _price_lists(self) -> list[RulesAdopted]:
+        """The adoptions that may have changed a price. Most house rules change none."""
+        runs = groupby(self._timeline.adoptions, lambda each: replace(each.rules, **_NO_PRICES))
+        return [next(run) for _, run in runs]
 
     def _bought_at_once(self, levels: list[SkillPurchased]) -> Iterator[Cause]:
         """A player prices several levels as one purchase, and so slips on all of them alike."""
@@ -136,14 +143,12 @@ class Prices:
         return f"{trait} {first.level - 1} to {last.level} ({entries}), which cost {paid}, {how}."
 
 
-def _misreadings(
-    entry: Learning, character: Character, rules: Ruleset, due: Price
-) -> Iterator[_OtherPrice]:
+def _misreadings(entry: Learning, character: Character, rules: Ruleset) -> Iterator[_OtherPrice]:
     """Prices that come of misreading the rules that were in force."""
     word = rules.psa_word
     if is_outside(rules, entry.skill, character.psa, character.favoured):
         inside = entry.price_due(replace(character, psa=None, favoured=(entry.skill,)), rules)
-        is_doubled = inside and due.xp == 2 * inside.xp
+        is_doubled = inside and entry.xp == 2 * inside.xp
         how = "without doubling" if is_doubled else f"the price inside the {word}"
         habit = f"No price is doubled or raised for being outside the {word}"
         why = f"{how}: outside the {word} it cost"

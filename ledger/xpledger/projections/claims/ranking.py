@@ -18,9 +18,9 @@ _SHARES = {
     "void": 0.14,
     "amended": 0.14,
     "other-rules": 0.12,
+    "others-award": 0.10,
     "held": 0.10,
     "no-doubling": 0.08,
-    "others-award": 0.06,
     "price": 0.05,
     "earned": 0.04,
     "out-of-date": 0.03,
@@ -29,7 +29,7 @@ _SHARES = {
     "outside": 0.02,
 }
 #: Players seldom argue for a slip that costs them.
-_AGAINST_THE_PLAYER = 0.3
+_AGAINST_THE_PLAYER = 0.15
 #: What is this much less likely than the likeliest is not worth a referee's time.
 _NEGLIGIBLE = 1 / 300
 MOST_LISTED = 5
@@ -61,11 +61,11 @@ def likeliest(gap: Amount, causes: Iterable[Cause], totals: Iterable[Cause]) -> 
 
 def _weighed(causes: Iterable[Cause]) -> Iterator[Fit]:
     causes = [cause for cause in causes if cause.gap]
-    weights: dict[str, float] = defaultdict(float)
+    weights: dict[tuple[str, bool], float] = defaultdict(float)
     for cause in causes:
-        weights[cause.slip] += cause.weight
+        weights[cause.slip, cause.gap > 0] += cause.weight
     for cause in causes:
-        likelihood = _SHARES[cause.slip] * cause.weight / weights[cause.slip]
+        likelihood = _SHARES[cause.slip] * cause.weight / max(weights[cause.slip, cause.gap > 0], 1)
         yield Fit(likelihood * (1 if cause.gap > 0 else _AGAINST_THE_PLAYER), (cause,))
 
 
