@@ -1,4 +1,4 @@
-"""A roll belongs to its question, such as the third check of one patch, and is made once."""
+"""Each roll is made once, and kept under its key, such as the third check of one patch."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from xpledger import limits
 
-#: What is asked, the entry that it follows from, and which in a series.
+#: What is derived or rolled, the number of the entry that causes it, and which in a series.
 DerivationKey = tuple[str, int, int]
 #: Takes the number of sides, and gives a roll from 1 to that.
 Roller = Callable[[int], int]

@@ -1,8 +1,7 @@
 """The law of corrections: the story becomes what it would be if it had been typed right.
 
-From the place of the change, a `walk` plays the story forward. Its `typed_entries` go through the
-decisions that the commands use. Its `derived_entries` are made afresh as time passes, and are
-matched with those on record. This module tries that with each set of remedies.
+A `Walk` plays the story forward from the place of the change. This module runs one for each set
+of remedies, to find those with which the correction can be recorded.
 """
 
 import operator
@@ -18,7 +17,7 @@ from xpledger.history.walk import Walk
 
 
 class Decider:
-    """Walks a revision under each set of remedies that it is asked about, once."""
+    """Walks a revision once for each set of remedies, and keeps the results."""
 
     def __init__(self, revision: Revision, dice: Dice) -> None:
         self._revision, self._dice = revision, dice
@@ -36,7 +35,7 @@ class Decider:
         return self._found[remedies]
 
     def _rest_of_purchases(self, found: Consequences) -> set[int]:
-        """Levels that were bought for one sum go together, or a cascade would leave some free."""
+        """The other levels that were bought for the same sum. Left standing, they would be free."""
         story, levels = self._revision.before, set[int]()
         for entry, _ in found.cascaded:
             if isinstance(entry, SkillPurchased) and entry.named and entry.origin not in levels:
@@ -56,7 +55,7 @@ class Decider:
         return ways
 
     def all_failing(self, tried: Remedies) -> list[Failing]:
-        """What fails, and whatever else a cascade that is on offer would void, in story order."""
+        """The entries that fail, and any more that a suggested cascade would void."""
         failing = self.follow(tried).failing
         offered = [tried._replace(cascade=True), *self.ways_forward(tried)]
         listed = {entry.origin for entry, _ in failing}

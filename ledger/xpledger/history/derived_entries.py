@@ -1,4 +1,4 @@
-"""The entries that follow by themselves: those on record, and those that a walk makes afresh."""
+"""Comparing the derived entries that are on record with those that a walk makes afresh."""
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from xpledger.history.timeline import Timeline
 
 
 class DerivedEntries:
-    """The two sets are matched by their questions, so an entry that moves is still that entry."""
+    """They are matched by derivation key, so an entry that moves is still the same entry."""
 
     def __init__(self) -> None:
         #: The courses and items that the change has reached. The others' entries stay as they are.
@@ -38,7 +38,7 @@ class DerivedEntries:
         self._made[made.derivation_key] = made
 
     def place_of(self, due: Due, timeline: Timeline) -> Place:
-        """The place on record, if that is in the right minute of the right advance."""
+        """Where it happens. An entry on record keeps its place if its minute is unchanged."""
         place, recorded = (
             timeline.place_at(due.clock, due.cause),
             self._recorded.get(due.derivation_key),
@@ -46,7 +46,7 @@ class DerivedEntries:
         return recorded.place if recorded and recorded.place[:-1] == place[:-1] else place
 
     def compare(self, found: Consequences) -> None:
-        """Add those that appear, move, change and go."""
+        """Add to `found` the derived entries that are new, changed or gone."""
         for key, event in self._made.items():
             if not (old := self._recorded.pop(key, None)):
                 found.derived_added.append(event)
@@ -55,7 +55,7 @@ class DerivedEntries:
                 with_content(old, event), originator_id=event.originator_id, place=event.place
             )
             if isinstance(old, TrainingFinished) and isinstance(new, TrainingFinished):
-                new = replace(new, derived=old.derived)  # Format 1's do not say so.
+                new = replace(new, derived=old.derived)  # Format 1 did not record it.
             if new != old:
                 found.amendments.append((old, new))
         found.derived_removed += sorted(self._recorded.values(), key=by_place)

@@ -34,7 +34,7 @@ class Draft:
 
     @property
     def version(self) -> int:
-        """With `id` and `collect_events`, this is what lets the application save a draft."""
+        """`Application.save` takes anything with `id`, `version` and `collect_events`."""
         return self.last
 
     def collect_events(self) -> list[Entry]:
@@ -69,7 +69,7 @@ class Draft:
                 self.pending.append(self.stamp(moved, stream, new.place))
 
     def amend_automatically(self, old: Entry, new: Entry) -> None:
-        """Amend an entry that says nothing new. It keeps its number, its author and its notes."""
+        """Change only an entry's place or time. It keeps its number, author and notes."""
         look = {field: getattr(old, field) for field in _SHOWN_FIELDS}
         self.amend(old, new, **look, stands_for=old.shown_number, follows=self.first)
 
@@ -86,7 +86,7 @@ class Draft:
                 )
 
     def stamp(self, event: E, stream: str, place: Place | None) -> E:
-        """As the next event of a stream, and part of the entry numbered `last`."""
+        """The event as the next one of its stream, and as part of entry number `last`."""
         version = (self.versions.get(stream) or self._version_of(stream)) + 1
         self.versions[stream] = version
         return replace(

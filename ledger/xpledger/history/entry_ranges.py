@@ -23,7 +23,7 @@ def parse(text: str) -> int | range:
 
 
 def trail_of_number(story: Story, number: int) -> Trail:
-    """The entry of the story that a number names, whichever version's number it is."""
+    """The trail of an entry, from the number of any of its versions. A correction is refused."""
     entry = entry_numbered(story, number)
     if entry.corrects:
         raise InputError(
@@ -35,7 +35,7 @@ def trail_of_number(story: Story, number: int) -> Trail:
 
 
 def chosen_entries(story: Story, numbers: Iterable[Numbers]) -> Iterator[tuple[Trail, bool]]:
-    """Each entry, and whether it was named outright. A range skips corrections and remarks."""
+    """Each entry, and whether its own number was given. A range skips corrections and remarks."""
     for each in numbers:
         each = parse(each) if isinstance(each, str) else each
         if not isinstance(each, range):

@@ -1,6 +1,6 @@
-"""What the referee asked for, as against what was worked out or followed by itself.
+"""Telling what the referee typed from what the program worked out or derived.
 
-Format 2 records that. For an entry of format 1 it has to be inferred.
+Entries record this from format 2 on. For an entry of format 1 it has to be inferred.
 """
 
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ from xpledger.suggestions import Blank, suggest
 
 
 def derivation_key_of(story: Story, entry: Entry) -> DerivationKey | None:
-    """What a derived entry answers. None if the referee typed it."""
+    """None if the referee typed the entry."""
     if isinstance(entry, TrainingFinished) and is_format_1(entry, story):
         typed = seal_of(story.records, entry.origin).first == entry.origin
         return None if typed else replace(entry, derived=True).derivation_key
@@ -33,7 +33,7 @@ def derivation_key_of(story: Story, entry: Entry) -> DerivationKey | None:
 
 
 def is_derived(story: Story, entry: Entry) -> bool:
-    """One that has a ruling counts as typed, since the referee has vouched for it."""
+    """A derived entry with a ruling counts as typed, since the referee has vouched for it."""
     if not derivation_key_of(story, entry):
         return False
     stream = entry.originator_id
@@ -51,7 +51,10 @@ def rulings_in(story: Iterable[Entry]) -> dict[int, list[FaultId]]:
 
 
 def as_asked(entry: Entry, then: Situation) -> Entry:
-    """In format 1, a figure was named if the rules would not have given it there and then."""
+    """The entry with `named` filled in, which format 1 did not record.
+
+    A figure counts as the referee's if the rules would have given another.
+    """
     if not is_format_1(entry, then.world):
         return entry
 
@@ -67,9 +70,10 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
 
 
 def recorded_together(story: Story, trail: Trail) -> list[Entry]:
-    """The entries that one command recorded as it did this one, and that still say the same.
+    """The standing entries that one command recorded with this one, in story order.
 
-    That command may be an amendment, which can add a level or a recipient. In story order.
+    A party's awards are an example. They must still have the same `group_key`. The command may
+    have been an amendment, which can add a level or a recipient.
     """
     found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
     while waiting:
@@ -87,7 +91,7 @@ def recorded_together(story: Story, trail: Trail) -> list[Entry]:
 
 
 def _siblings(story: Story, entry: Entry) -> list[Entry]:
-    """A batch is read once, and a large one only a game session at a time."""
+    """The entries of its batch with the same key. A large batch is read by game session."""
     if _sibling_key(entry) not in story.siblings:
         records, kinds, session = story.records, [entry.kind], entry.session
         seal = seal_of(records, entry.number)
@@ -106,7 +110,7 @@ def _sibling_key(entry: Entry) -> object:
 
 
 def derived_entry_error(story: Story, entry: Entry) -> InputError:
-    """The refusal to correct a derived entry on its own. It points to the cause."""
+    """The error for correcting a derived entry directly. It points to the entry's cause."""
     derivation_key = derivation_key_of(story, entry)
     assert derivation_key
     cause, remedies = derivation_key[1], []

@@ -1,4 +1,4 @@
-"""The rolls on record for a repair and its patch, standing or not. Only an undo forgets them."""
+"""The rolls on record for a repair and its patch. A void keeps them, and an undo forgets them."""
 
 from collections.abc import Iterator, Mapping
 
@@ -34,7 +34,7 @@ class KeptRolls:
         return self._by_repair.get(repair, {})
 
     def _rolled_for(self, stream: str, item: CourseOrItemId | None) -> dict[int, list[Entry]]:
-        """The events with rolls for an item, by repair, in whosever hands it has ever been."""
+        """The events with rolls for an item, by repair, on the streams of all its owners."""
         if (stream, item) not in self._by_item:
             found: dict[int, list[Entry]] = {}
             self._by_item[stream, item], waiting = found, [stream]
@@ -67,7 +67,7 @@ class _ItemHistory:
             self._by_item.setdefault(event.course_or_item_id, []).append(event)
 
     def remembered(self, item: CourseOrItemId | None) -> Iterator[Entry]:
-        """Bookkeeping moves void entries too, and that must not bring their rolls up again."""
+        """The events whose rolls are kept. Renumbering a void entry does not revive its rolls."""
         for event in self._by_item.get(item, ()):
             undone = event.batch in self._undone or event.origin in self._forgotten
             if event.rolls and (
@@ -76,5 +76,5 @@ class _ItemHistory:
                 yield event
 
     def partners(self, item: CourseOrItemId | None) -> set[str]:
-        """Even by a hand-over that was undone, since it may have been restored."""
+        """Everyone who has owned the item. Undone hand-overs count, as they can be restored."""
         return {stream for event in self._by_item.get(item, ()) for stream in event.streams}

@@ -1,4 +1,4 @@
-"""The checks' world for an entry at the end of the story, where no history need be read."""
+"""The `World` of an entry at the end of the story. It needs only the present aggregates."""
 
 from collections.abc import Callable
 

@@ -65,6 +65,6 @@ class Records(Protocol):
         """A page of the present characters in the order of their names, and how many there are."""
 
     def with_fact(self, fact: str, least: int = 0) -> list[str]:
-        """The characters who now have a fact with at least this figure, and perhaps others."""
+        """Candidates for having a fact with at least this figure. The caller must check each."""
 
     def private_note(self, digest: str) -> str | None: ...

@@ -1,4 +1,4 @@
-"""The ways in which a correction may deal with the entries that rest on it."""
+"""The ways in which a correction may deal with the entries that depend on it."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ Failing = tuple[Entry, tuple[Fault, ...]]
 
 
 class Remedies(NamedTuple):
-    """What the referee allows for typed entries. They work in this order."""
+    """What the referee allows to be done to later typed entries. They are tried in this order."""
 
     reprice: bool = False
     cascade: bool = False

@@ -52,7 +52,7 @@ class StreamChange:
             versions = (self.old.get(origin), new.get(origin))
             if not _is_unchanged(*versions, before.recorded):
                 self.difference += filter(None, versions)
-        # A derived entry that loses its ruling no longer counts as typed, and so must follow.
+        # A derived entry that loses its ruling no longer counts as typed, so it is derived again.
         unruled = (new.get(origin) for origin in rulings_in(old).keys() - self.ruled.keys())
         self.difference += (
             entry for entry in unruled if entry and derivation_key_of(before, entry)
@@ -65,7 +65,11 @@ class StreamChange:
 
 
 class Revision:
-    """`subjects` are never voided. Those of them that are `amended` are always decided again."""
+    """The story before and after a correction.
+
+    `subjects` are the entries that the referee is correcting, which a cascade never voids. Those
+    of them that are `amended` are always priced again.
+    """
 
     def __init__(
         self, before: Story, after: Story, subjects: Collection[int], amended: Collection[int]
@@ -105,7 +109,7 @@ def _is_unchanged(old: Entry | None, new: Entry | None, recorded: int) -> bool:
 
 
 def waiting_since(story: Story, place: Place) -> set[str]:
-    """Who has a course or an item that a change of the clock, from a place on, can act on."""
+    """The characters with a course or an item that time may act on after a place."""
     kinds = [
         name
         for name, kind in KINDS.items()

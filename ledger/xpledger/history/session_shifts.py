@@ -1,4 +1,4 @@
-"""Moving the rest of the story into other game sessions, in the order that it has."""
+"""Moving the rest of the story into other game sessions, without changing its order."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -16,21 +16,21 @@ from xpledger.history.trail import entry_numbered, trail_of
 
 
 def shift(story: Story, draft: Draft, start: Place, new_place: Callable[[Place], Place]) -> None:
-    """Amend the place of every entry from `start` on. What it says is still its author's word.
+    """Amend the place of every entry from `start` on, and nothing else about it.
 
     Void entries move too, and stay void, so that a restore finds them among their neighbours.
     """
     for old in _latest_versions(story, start):
         new = replace(old, place=new_place(old.place))
         draft.amend_automatically(old, new)
-        # An undo holds out only the versions of its own batch, and this one is new.
+        # An undo does not cover this new version, so an undone entry has to be voided.
         if not story.stands(old) and old.origin not in story.corrections(old.originator_id).void:
             moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown_number)
             draft.void(moved, follows=draft.first, stands_for=old.shown_number)
 
 
 def session_before(story: Story, session: int) -> int:
-    """The latest earlier game session that has a start, or any other entry, that stands."""
+    """The latest earlier game session with any standing entry."""
     earlier = story.records.placed(START, session_end(session - 1), backwards=True)
     return next(filter(story.stands, earlier)).session
 

@@ -1,4 +1,4 @@
-"""What one character could teach or mend, at every place in the story."""
+"""One character's levels and equipment at every place in the story, as a teacher or mechanic."""
 
 from bisect import bisect_left
 from collections import defaultdict

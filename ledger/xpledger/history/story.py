@@ -20,13 +20,13 @@ from xpledger.lazy import lazy
 from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
-#: Below this many entries, a batch is quicker to read whole than to find a way round.
+#: A batch with fewer entries than this is read whole, which is quicker than searching it.
 LARGE_BATCH = 1_000
 _RECENT = 200
 
 
 class Story:
-    """Reads each stream only when it is asked for. It is also the world that checks see."""
+    """Reads each stream only when it is asked for. It also serves checks as their `World`."""
 
     def __init__(self, records: Records, recorded: int, pending: Iterable[Entry] = ()) -> None:
         """`pending` are the events of a batch that has not been saved."""
@@ -82,7 +82,7 @@ class Story:
         return event.number <= self.recorded and self.corrections(event.originator_id).stands(event)
 
     def is_recent_and_uncorrected(self, event: Entry) -> bool:
-        """A list of the latest entries need not read every character's older corrections."""
+        """A quick test for standing, which spares a short log from reading old corrections."""
         is_recent = self.recorded - _RECENT < event.number <= self.recorded
         return is_recent and event.originator_id not in self._lately_corrected
 
@@ -92,7 +92,7 @@ class Story:
         return {*stored, *self.pending}
 
     def undone_runs(self, event: Entry) -> list[tuple[int, int]]:
-        """If an event is of a large batch that is undone, the runs of it that nobody restored."""
+        """The ranges of numbers that a reader can skip, if an event's batch is large and undone."""
         corrections = self.corrections(event.originator_id)
         if event.batch not in corrections.undone:
             return []
@@ -113,7 +113,7 @@ class Story:
     ) -> Iterator[Failing]:
         """Check one stream's story from its start, and give each entry that has faults.
 
-        Those that rest on a teacher or a mechanic can be `deferred`, for the caller to check.
+        With a `deferred` list, entries that name a teacher or a mechanic go there unchecked.
         """
         aggregate = self.records.empty(stream)
         for entry in story:
@@ -137,7 +137,7 @@ class Story:
     def format_1(self) -> int:
         return self.records.head().format_1
 
-    # The timeline's own methods, and not calls of them: an audit asks for every entry.
+    # These give the timeline's own methods, which saves a call for every entry of an audit.
     @lazy
     def days_at(self) -> Callable[[Place], Days]:
         return self.timeline.days_at
@@ -158,7 +158,7 @@ class Story:
         return self._skill_histories[stream].before(place, skill)
 
     def keep_skill_history(self, stream: str, story: Iterable[Entry]) -> None:
-        """From a whole story that is in hand, so that `know_how` need not read it again."""
+        """For a caller who has read a whole stream, so that `know_how` need not read it again."""
         kinds = set(kinds_of(*reaching(Reach.HELPED)))
         self._skill_histories[stream] = SkillHistory(
             stream, [entry for entry in story if entry.kind in kinds]

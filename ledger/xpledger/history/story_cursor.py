@@ -35,7 +35,7 @@ class StoryCursor(Generic[A]):
 def situation_of(
     aggregate: Aggregate, place: Place, world: World, dice: Dice, reprice: bool
 ) -> Situation:
-    """An entry of the campaign's own rests on no character, and on the rules before it."""
+    """What a decision depends on. For an entry on the campaign, the character is an empty one."""
     if isinstance(aggregate, Campaign):
         character, rules = Character(id=aggregate.id), aggregate.rules
     else:

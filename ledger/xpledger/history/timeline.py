@@ -19,7 +19,7 @@ from xpledger.rules.model import Ruleset
 
 class Timeline:
     def __init__(self, story: Sequence[Entry]) -> None:
-        """`story` is the campaign's own."""
+        """`story` holds the standing entries of the campaign's own stream."""
         self.sessions = [entry for entry in story if isinstance(entry, SessionStarted)]
         self.adoptions = [entry for entry in story if isinstance(entry, RulesAdopted)]
         self.advances = [entry for entry in story if isinstance(entry, ClockAdvanced)]
@@ -46,7 +46,7 @@ class Timeline:
         return {start.session: start for start in self.sessions}
 
     def started_after(self, session: int) -> tuple[int, int] | None:
-        """Of the later game sessions' starts, the next in the story and the first on record."""
+        """The numbers of two later starts: the next in the story, and the first recorded."""
         index = bisect_right(self._started, session_end(session))
         later = index < len(self.sessions)
         return (self.sessions[index].origin, self._first_recorded[index]) if later else None
@@ -88,7 +88,7 @@ class Timeline:
         return end
 
     def span_of_same_clock(self, place: Place) -> tuple[Place, Place]:
-        """The clock reads as at `place` after the first of these places, and up to the second."""
+        """The places between which the clock reads as it does at `place`."""
         if self.advance_around(place):
             return place, place
         passed = bisect_left(self._advanced, place)

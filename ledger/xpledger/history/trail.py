@@ -1,4 +1,4 @@
-"""An entry and its amendments are one thing. Its trail is all that was recorded about it."""
+"""An entry's trail: its original, its amendments, and all that was recorded about them."""
 
 from typing import Literal
 
@@ -49,7 +49,7 @@ class Trail:
         return self._latest_by(self._corrections)
 
     def latest_before(self, number: int) -> Entry:
-        """The version that was the latest until an entry was recorded."""
+        """The version that was the latest just before entry `number` was recorded."""
         return self._latest_by(Corrections(recorded_by(self._corrections.events, number - 1)))
 
     def _latest_by(self, corrections: Corrections) -> Entry:
@@ -87,7 +87,7 @@ class Trail:
         return self._with_undos([*self._own, *filter(self._is_latest, remarks)])
 
     def _is_latest(self, remark: Entry) -> bool:
-        """A remark that was moved to another game session was still made only once."""
+        """Moving a remark to another game session makes a version of it. Only the last counts."""
         latest = self._story.corrections(remark.originator_id).latest
         return latest.get(remark.origin, remark.origin) == remark.number
 
@@ -100,7 +100,7 @@ class Trail:
 
 
 def trail_of(story: Story, entry: Entry) -> Trail:
-    """Found once, because a report may ask about each of a thousand versions."""
+    """Kept with the story, because a report may ask about each of a thousand versions."""
     if entry.origin not in story.trails:
         story.trails[entry.origin] = Trail(story, entry)
     trail: Trail = story.trails[entry.origin]

@@ -73,7 +73,7 @@ class View:
     def with_fact(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
         """Those who have one of `Character.facts` with at least some figure.
 
-        Of a past character it gives only the name, the retirement, and what `given_by` decide.
+        In a past view, each has only their name, their retirement and what `given_by` sets.
         """
         if self.is_present:
             candidates = list(map(self.character, self.records.with_fact(fact, least)))
@@ -83,7 +83,7 @@ class View:
         return sorted((each for each in found if each.exists), key=lambda c: names.key(c.name))
 
     def find(self, typed: str) -> str:
-        """The stream of the character whom an id or a name means, be it their name then or now."""
+        """The stream of a character, from their id or from a present or former name."""
         if re.fullmatch(ID, typed) and self.records.names_of(typed):
             return typed
         if not self.as_recorded and typed.isprintable():
@@ -124,7 +124,7 @@ class View:
         if stream == self.records.campaign_id:
             self._names[stream] = None
         elif self.is_present:
-            # One at a time for a short report, and all at once when it proves to be long.
+            # Names are read one at a time, until a report proves long enough to read them all.
             long = len(self._names) == _FEW_NAMES
             rows = self.records.names() if long else self.records.names_of(stream)
             self._names.update({row.stream: row.name for row in rows if row.is_current})
@@ -136,7 +136,7 @@ class View:
     def entries(
         self, start: Place = START, until: Place = END, **selection: Unpack[Selection]
     ) -> Iterator[Entry]:
-        """The story of the whole campaign, a page at a time. A handover comes once a stream."""
+        """The story of the whole campaign, a page at a time. A hand-over comes twice."""
         selection["recorded_by"] = self.story.recorded
         until = min(until, self.until)
         if self.as_recorded:  # The game sessions that began later hold nothing of this story.

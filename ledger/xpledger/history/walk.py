@@ -35,12 +35,12 @@ from xpledger.rules.model import Ruleset
 
 
 class Walk:
-    """It is also the world that its checks and decisions see."""
+    """It also serves its own checks and decisions as their `World`."""
 
     def __init__(
         self, revision: Revision, remedies: Remedies, dice: Dice, must_void: Container[int]
     ) -> None:
-        """`must_void` are the entries that an earlier walk has found must go with a later one."""
+        """`must_void` are levels that an earlier walk found were bought with one that fails."""
         self._must_void = must_void
         self._revision, self._remedies, self._dice = revision, remedies, dice
         self._found = Consequences(dice)
@@ -48,7 +48,7 @@ class Walk:
         self._campaign = revision.before.records.campaign_id
         self._typed = TypedEntries(revision, self, dice, remedies.reprice)
         self._derived = DerivedEntries()
-        #: The questions of the derived entries in the queue, by their numbers.
+        #: The derivation keys of the derived entries in the queue, by their numbers.
         self._derivation_keys: dict[int, DerivationKey] = {}
         self._states: dict[str, Aggregate] = {}
         #: What is still to come. At one place, an entry on record goes before what falls due.
@@ -82,7 +82,7 @@ class Walk:
         if any(entry.originator_id == self._campaign for entry in changed):
             changed += self._walk_the_campaign()
         self._reach(changed)
-        # They are decided as they were, but a rule may count by game session.
+        # Renumbered entries are checked again, because a rule may count by game session.
         self._include([*orphans, *(entry.originator_id for entry in self._revision.renumbered)])
         self._walk()
         self._derived.compare(self._found)
@@ -90,7 +90,7 @@ class Walk:
         return self._found
 
     def _walk_the_campaign(self) -> list[Entry]:
-        """First, because the characters' entries rest on its clock and rules. Gives the voids."""
+        """It goes first, as characters depend on its clock and rules. Gives what it voided."""
         start = self._place
         self._include([self._campaign])
         self._walk()
@@ -117,7 +117,7 @@ class Walk:
                 self._step(self._with_copies(item))
 
     def _with_copies(self, event: Entry) -> list[Entry]:
-        """An entry, as its events on the streams that have been taken in."""
+        """An entry's events on every stream that the walk includes."""
         events = [event]
         while self._queue and isinstance(other := self._queue[0][-1], Entry):
             if other.number != event.number:
@@ -154,7 +154,7 @@ class Walk:
         self._derive_at_once(new)
 
     def _changed(self, *versions: Entry) -> None:
-        """What the campaign's own changes reach is found once, when they are all known."""
+        """Follow up a changed entry. `run` follows up the campaign's own, all together."""
         if versions[0].originator_id != self._campaign:
             self._reach(versions)
             for version in versions:
@@ -165,7 +165,7 @@ class Walk:
         return [replace(entry, originator_id=stream) for stream in entry.streams]
 
     def _reach(self, entries: Iterable[Entry]) -> None:
-        """Take in everyone whom changes to some entries can reach, and disturb their matters."""
+        """Include everyone whom some changed entries can reach, and mark the courses and items."""
         before, streams, affected = self._revision.before, set[str](), self._derived.affected
         earliest: dict[Reach, Place] = {}
         for entry in entries:
@@ -190,7 +190,7 @@ class Walk:
         self._include(streams - {self._campaign})
 
     def _include(self, streams: Iterable[str], done: int = 0) -> None:
-        """Fold each stream up to here, and queue the rest of it but for the entry `done`."""
+        """Fold each stream up to the present place, and queue its later entries except `done`."""
         before = self._revision.before
         for stream in sorted({each for each in streams if each not in self._states}):
             change = self._revision.stream(stream)

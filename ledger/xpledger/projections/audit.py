@@ -40,7 +40,7 @@ class _Checked(Struct):
 
 
 def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
-    """Of one stream, or of them all."""
+    """The audit of the stream `only`, or else of every stream."""
     store = view.records
     assert isinstance(store, Store)
     streams, cores = ([only], 1) if only else (store.streams(), cores_for(view.story.recorded))
@@ -65,11 +65,11 @@ def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
 def _audited(
     streams: list[str], helping: set[str], view: View, advance: Advance
 ) -> Iterator[_Checked]:
-    """A pupil's entry waits until the teacher's stream has had its turn, so each is read once."""
+    """Entries that name a teacher or a mechanic are checked last, so each stream is read once."""
     share, waiting = _Checked(), list[tuple[Entry, Character]]()
 
     def audit_stream(stream: str) -> int:
-        """Its events are freed before the next are read, which is much quicker."""
+        """A function of its own, so that a stream's events are freed before the next is read."""
         story, helps = story_of(events := view.story.events(stream)), stream in helping
         share.checked += bisect_right(story, view.until, key=by_place)
         if failing := list(

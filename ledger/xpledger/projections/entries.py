@@ -76,7 +76,7 @@ class EntryView(Struct, frozen=True, gc=False):
     derived: bool
     #: The first entry of the correction that brought it about.
     cause: int | None
-    #: On an amendment that only keeps the books, the entry whose number and look it keeps.
+    #: On an automatic amendment of place or time, the entry whose number and notes it keeps.
     stands_for: int | None
     #: Present only on a purchase, which may be one level of several that were bought at once.
     step: PurchaseStep | UnsetType = UNSET
@@ -165,7 +165,7 @@ class Narrator:
 
 
 def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) -> str:
-    """An amendment stands for the versions before it, so it tells their private notes too."""
+    """An entry's private note. An amendment also shows those of the versions before it."""
     versions = [entry]
     if entry.amends:
         versions[:0] = (

@@ -36,7 +36,7 @@ class Log(Struct, frozen=True):
     played: dict[int, str]
 
     def told_by(self, tell: _Formatter[T]) -> Iterable[T]:
-        """In place of going through `entries`: what `tell` makes of them, in their order.
+        """Call `tell` with the entries, and give what it yields. Use this or `entries`, not both.
 
         If `tell` and what it gives can be pickled, a long story is shared between the cores by
         game sessions, and `tell` is called for each share.
@@ -210,7 +210,7 @@ def dispute_events(view: View) -> Iterator[tuple[DisputeOpened, DisputeSettled |
 
 
 def _as_first_recorded(event: Entry) -> Entry:
-    """Only a move to another game session amends a dispute, and that leaves its words alone."""
+    """A dispute under its first number, though it may have been moved to another game session."""
     return structs.replace(
         event,
         number=event.origin,

@@ -1,4 +1,4 @@
-"""A long story, cut into one stretch for each core."""
+"""Reading a long story on every core, each with its own range of game sessions."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -47,10 +47,10 @@ class SessionRange(Struct, frozen=True):
 def map_session_ranges(
     whole: SessionRange, work: Callable[[SessionRange], Iterable[T]], opening: float = 0
 ) -> Iterator[T]:
-    """All that `work` gives for each stretch in turn. It, and what it gives, must pickle.
+    """The results of `work` on each range in turn. It and its results must pickle.
 
-    `opening` is the part of the whole work that goes on folding the sheets with which a later
-    stretch opens. The first has none to fold, so it is longer by that much.
+    Each range but the first must fold its opening sheets. `opening` is that cost, as a fraction
+    of the whole work, and the first range is made longer by that much.
     """
     view, store = whole.view, whole.store
     firsts = [whole.first]

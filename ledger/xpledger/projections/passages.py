@@ -33,7 +33,7 @@ def passages_of(chapter: Chapter) -> Iterator[Passage]:
 
 
 def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
-    """Unless `in_full`, it leaves out what the entries of one game session make plain."""
+    """A change as short phrases. Totals and a new character's details come only `in_full`."""
     differences = change.differences
     if change.new:
         yield "Joined"
@@ -46,5 +46,5 @@ def in_words(change: Change, in_full: bool = False) -> Iterator[str]:
 
 
 def _passage_key(index: int, entry: EntryView) -> tuple[object, ...]:
-    """The first figure stays the same for as long as the entries' numbers follow one another."""
+    """Equal for entries that look the same and have consecutive numbers."""
     return (entry.number - index, entry.recorded_at, look_of(entry))

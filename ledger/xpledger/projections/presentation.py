@@ -83,7 +83,7 @@ def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
 
 
 def lines_joined(lines: Iterable["Line"]) -> Iterator["Line"]:
-    """The same for a statement. A level that has a history keeps its own line."""
+    """As `purchases_joined`, for a statement. A level that has a history keeps its own line."""
     for run in _runs(lines, lambda line: None if line.history else line.detail):
         change, detail = (
             tidy(sum(line.change for line in run)),
@@ -129,7 +129,7 @@ def _joined(run: list[EntryView]) -> EntryView:
 
 
 def sum_of(balance: BalanceView) -> str:
-    """How what is available comes about."""
+    """The sum that gives what is available: "20 earned - 5 spent"."""
     moved = f" {'+' if balance.transferred > 0 else '-'} {abs(balance.transferred):,} transferred"
     held = f" - {balance.held:,} held" if balance.held else ""
     earned = f"{balance.earned:,} earned{moved if balance.transferred else ''}"
@@ -137,7 +137,7 @@ def sum_of(balance: BalanceView) -> str:
 
 
 def signature_of(entry: EntryView) -> str:
-    """An imported entry was recorded long after the evening that a player remembers."""
+    """Who recorded an entry and when. An imported one also gives its day of play."""
     played = entry.source and entry.source.played
     return f"{f'played {played}; ' if played else ''}{entry.by}, {moment(entry.recorded_at)}"
 
@@ -148,7 +148,7 @@ def moment(at: datetime) -> str:
 
 
 def news_of(entries: Sequence[EntryView], renumbered: int) -> tuple[list[EntryView], str]:
-    """A batch's entries without those that only keep the books, and one line for all of those."""
+    """A batch's entries without its automatic amendments, and one line that sums those up."""
     news = [e for e in entries if not e.stands_for or (e.derived and not renumbered)]
     if len(news) == len(entries):
         return news, ""

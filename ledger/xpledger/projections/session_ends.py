@@ -1,4 +1,4 @@
-"""Sheets at the end of each game session, on both time axes, in one pass along each stream."""
+"""Sheets at the end of each game session, as corrected and as recorded, in one pass a stream."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ class SessionEnd(NamedTuple):
 
 
 class RecordedEnd(NamedTuple):
-    """The last entry recorded when a step's game session ended, and the step's place by then."""
+    """The last entry recorded when a game session ended, and the place of its end at that time."""
 
     recorded: int
     until: Place
@@ -70,7 +70,7 @@ def session_ends_as_recorded(
 def as_corrected(
     stream: str, story: list[Entry], ends: Iterable[SessionEnd]
 ) -> Iterator[Character]:
-    """Each character that this gives is good only until the next is asked for."""
+    """The character at each end. It is one object, which changes as you iterate."""
     character, done = Character(id=stream), 0
     for end in ends:
         reached = bisect_right(story, end.until, key=by_place)
@@ -79,7 +79,10 @@ def as_corrected(
 
 
 def as_recorded(empty: A, events: list[Entry], ends: Iterable[RecordedEnd]) -> Iterator[A]:
-    """Each step goes on from the latest earlier one that nothing has since corrected."""
+    """The aggregate as recorded at each end.
+
+    Each is folded on from the latest earlier one that no correction has reached since.
+    """
     # How many events were folded, and what they came to.
     intact: list[tuple[int, A]] = [(0, empty)]
     seen = 0

@@ -194,7 +194,7 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
 
 
 def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
-    """In the words of `now`, so that a new name for something is not taken for a change in it."""
+    """How two sheets differ. It uses the rules' words of `now`, so a new word is no change."""
     if before.exists and after.exists:
         pairs = _compared(before, then, after, now)
     else:
@@ -214,8 +214,7 @@ def _stated(value: Value, character: Character) -> Value:
 
 
 def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> Iterator[_Pair]:
-    """All that may differ. A replay asks for every character in every game session, so what is
-    plainly the same is not put into words."""
+    """The parts that may differ. Equal parts are skipped early, which keeps a replay quick."""
     rules, same_days = now.rules, then.days == now.days
     if _particulars(old) != _particulars(new):
         yield "Name", old.name, new.name, "name"

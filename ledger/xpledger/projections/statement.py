@@ -76,7 +76,7 @@ def statement_of(
     offset: int = 0,
     sees_others: bool = True,
 ) -> Statement:
-    """A page is the last `limit` lines, but for the last `offset`.
+    """A page is the `limit` lines that come before the last `offset` lines.
 
     Without `sees_others`, a claim tells nothing of what other characters were awarded by name.
     """
@@ -176,7 +176,7 @@ def _unpaid_nights(story: Iterable[Entry]) -> dict[int, Entry]:
 
 
 def _without_automatic(events: list[Entry]) -> list[Entry]:
-    """Without what only keeps the books, and the undoing of that. A remark keeps its own place."""
+    """Leave out automatic amendments and their undos, but keep a remark that was moved."""
     news = [e for e in events if not e.stands_for or isinstance(e, Remark)]
     batches = {e.batch for e in news if not e.stands_for}
     return [e for e in news if not isinstance(e, BatchCorrection) or e.target_batch in batches]

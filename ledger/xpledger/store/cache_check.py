@@ -24,7 +24,7 @@ class CacheCheck:
         #: What disagrees with the events, and the first entry concerned where there is one.
         self.stale: list[tuple[int | None, str]] = []
         self._store, self._mine = store, mine
-        # A sum of hashes stands in for a million rows. Only a difference makes us look closer.
+        # The rows of the entries index are compared by the sum of their hashes, to save memory.
         self._entries = 0
         self._rows: dict[str, set[Any]] = {"names": set(), "facts": set()}
         self._snapshots: dict[str, list[Any]] = {}
@@ -98,7 +98,7 @@ class CacheCheck:
 
     @contextmanager
     def _whatever_they_hold(self) -> Iterator[None]:
-        """Any value may have been put anywhere, and verifying must still give its answer."""
+        """A damaged cache may hold any value. That must be reported, and not raised."""
         try:
             yield
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, struct.error):

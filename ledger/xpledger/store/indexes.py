@@ -81,7 +81,7 @@ class Indexes:
     def anew(self) -> Iterator[Callable[[Iterable[Entry]], None]]:
         """Empty indexes, and a way to add events in any order.
 
-        They wait in a heap and are sorted once: put straight in, each would land on another page.
+        Rows wait in a temporary table and are sorted once, which is much quicker for the database.
         """
         db = self._db
         self._create_tables()
@@ -212,7 +212,7 @@ class Indexes:
     def pages(
         self, order: Sequence[str], bounds: tuple[object, object], selection: Selection
     ) -> Iterator[list[Any]]:
-        """Rows of (topic, payload, *order), in growing pages, so that a few cost only a few."""
+        """Rows of (topic, payload, *order), in pages that start small and grow."""
         # Seals hash streams in the order of their bytes, but in Danish "aa" comes after "z".
         order = [f"{each} {self._db.byte_order}" if each == "stream" else each for each in order]
         columns, marks = ", ".join(order), ", ".join("?" * len(order))

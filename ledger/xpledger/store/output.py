@@ -1,4 +1,4 @@
-"""Writing an export or a page: never half of it, and never over anything else unasked."""
+"""Writing an export or a page. It is written whole, and replaces only a file of its own type."""
 
 import errno
 import os
@@ -15,13 +15,13 @@ from xpledger.suggestions import Blank, retry
 
 
 class FileType(NamedTuple):
-    """How an output of any version is known again. Users' own text is escaped in all of them."""
+    """Patterns that recognise an output of any version. They never match users' own text."""
 
     name: str
     start: bytes
     #: What only a copy with private notes holds.
     private: bytes
-    #: What shows that a copy left some out, where one that had none to leave looks the same.
+    #: What only a copy that left private notes out holds. Without it, a copy may be either.
     public: bytes = b""
 
 

@@ -55,7 +55,7 @@ def in_runs(items: list[T], count: int) -> list[list[T]]:
 
 
 def unwatched(done: int) -> None:
-    """The `Advance` of work whose progress nobody sees."""
+    """An `Advance` that reports no progress."""
 
 
 def share_out(store: Store, jobs: Sequence[Job[T]], advance: Advance = unwatched) -> Iterator[T]:

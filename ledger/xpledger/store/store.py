@@ -33,7 +33,7 @@ class Store(CampaignApplication):
         return self.repository.load(Character, stream)
 
     def count_events(self) -> int:
-        """The seals among them."""
+        """Seals are counted too."""
         return int(self.db.rows(f"SELECT count(*) FROM {EVENTS}")[0][0])
 
     def latest(self, stream: str) -> Entry:

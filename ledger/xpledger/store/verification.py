@@ -20,7 +20,7 @@ from xpledger.store.parallel import Advance, Share
 from xpledger.store.store import Store
 
 _MOST_PROBLEMS = 20
-#: It still fits in 64 bits, as a forged number may not.
+#: Higher than any entry's number. Unlike a forged number, it always fits in 64 bits.
 _PAST_ANY_ENTRY = 2**62
 
 _topic_and_payload = itemgetter(1, 2)
@@ -72,7 +72,7 @@ class Evidence:
         inspections = iter(inspections)
         first = next(inspections)  # That sets any helpers going, while the events are counted.
         self.events = store.count_events()
-        #: Each entry's digests, at its number. A number past their count has a hole before it.
+        #: Each entry's digests, by number. A higher number is ignored: some lower one is missing.
         self.digests = digests = [b""] * (size := self.events + 1000)
         self.private: dict[str, int] = {}
         self.problems: list[Problem] = []
@@ -127,7 +127,7 @@ def check_private_notes(store: Store, evidence: Evidence) -> tuple[list[Problem]
 
 
 def worst_first(problems: list[Problem]) -> list[Problem]:
-    """Caches made from events that were since changed are no news, so they are left out."""
+    """If the chain is broken, stale caches are only a result of that, and are left out."""
     if any(problem.part == "chain" for problem in problems):
         problems = [problem for problem in problems if problem.part != "cache"]
     order = ("chain", "receipt", "private-note", "cache")
@@ -140,7 +140,7 @@ def worst_first(problems: list[Problem]) -> list[Problem]:
 def _read(
     store: Store, stream: str, last: int, problems: list[Problem]
 ) -> tuple[list[Entry], list[bytes]]:
-    """A stream's entries and their digests. Any other row leaves a hole, which its seal shows."""
+    """A stream's entries and their digests. An unsound row is left out, so its seal will fail."""
     rows = list(chain.from_iterable(store.stored(stream)))
     events, kept = [], []
     for event, (version, topic, payload) in zip(_decoded(rows), rows, strict=True):

@@ -25,7 +25,7 @@ def advance_clock(
     waiting, happened, end = time_passes(batch, minutes, rolls, stop_at_breakdown)
     batch.outcome.happenings = _repairs_ending(waiting, start, end, batch.campaign.days)
     advance = batch.record(ClockAdvanced(clock=start, minutes=end - start), batch.campaign)
-    if batch.is_backdated:  # Deciding again brings the same about, with the same dice.
+    if batch.is_backdated:  # `revise` will derive the same entries, with the same dice.
         return
     for due, event in happened:
         batch.campaign.clock = due.clock
@@ -37,7 +37,7 @@ def advance_clock(
 def time_passes(
     batch: Batch, minutes: int, rolls: Iterable[int], stop_at_breakdown: bool
 ) -> tuple[list[Character], list[tuple[Due, Timed]], int]:
-    """Who is waiting where the next entry goes, what happens to them, and where the clock stops."""
+    """Gives the characters who wait for the clock, what happens to them, and the final reading."""
     if batch.is_backdated:
         refuse_inside_advance(batch.story, batch.place)
     until, dice = batch.clock + minutes, batch.dice

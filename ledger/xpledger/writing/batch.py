@@ -1,4 +1,4 @@
-"""The way of a command: load, decide, check the story as it would then be, save and seal."""
+"""What every write does: load, decide, check the story as it would then be, save and seal."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
@@ -63,7 +63,7 @@ class Batch:
     ) -> None:
         self.store, self.head = store, head
         self.dice = Dice(throw, self._kept_rolls, options.get("check_rolls", ()))
-        #: Those that the referee gave with the command itself.
+        #: Rolls that the referee gave with the command, and that it did not need.
         self.unused_rolls: list[int] = []
         #: The entries of a batch that is being undone, whose rolls are not kept.
         self.forgets = range(0)
@@ -81,7 +81,7 @@ class Batch:
         ruling, private = options.get("ruling"), options.get("private_note")
         self._ruling = None if ruling is None else limits.reason(ruling, "A ruling's reason")
         self._private = PrivateNote.of(limits.note(private)) if private else None
-        #: What the entries that the command is named for carry.
+        #: The notes for the command's own entries. Derived entries get none.
         self.notes: dict[str, Any] = {
             "note": limits.note(options.get("note") or ""),
             "private": self._private.digest if self._private else "",
@@ -108,7 +108,7 @@ class Batch:
         return self._story
 
     def keep_redo_stack(self) -> None:
-        """For a batch that only asks or objects, and so is no reason to forget what was undone."""
+        """A request or a dispute changes no sheet, so a redo is still possible after it."""
         self.stacks = (self.stacks[0], self.head.redo)
 
     def backdate(self, session: int | None, before: int | None = None) -> None:
@@ -148,7 +148,7 @@ class Batch:
         return self._cursors[stream].before(self.place)
 
     def situation(self, character: Character) -> Situation:
-        """What a decision about a character's next entry rests on."""
+        """All that a decision about a character's next entry depends on."""
         world = self.story if self._past_place else self._world
         return situation_of(character, self.place, world, self.dice, reprice=True)
 
@@ -164,7 +164,7 @@ class Batch:
         return self._found[typed]
 
     def typed_for(self, stream: str) -> list[str]:
-        """What the command has called a character."""
+        """The names that the command was given for a character."""
         return [typed for typed, found in self._found.items() if found == stream]
 
     def person(self, typed: str) -> Person:
@@ -218,7 +218,7 @@ class Batch:
         """Decide again all that follows the pending corrections or backdated entries.
 
         `subjects` are the older entries that the referee amends or restores, and `amended` those
-        of them for which something else is now asked.
+        of them whose figures or other inputs change.
         """
         from xpledger.history.deciding_again import Decider
         from xpledger.writing.missed_awards import suggest_missed_awards

@@ -1,4 +1,4 @@
-"""Putting on record what deciding again has found: the fewest entries that make the story equal."""
+"""Recording a correction's consequences, in as few entries as possible."""
 
 from msgspec.structs import replace
 
@@ -40,6 +40,6 @@ def with_broken_rules(entry: E, faults: tuple[Fault, ...]) -> E:
 
 
 def _looks_the_same(old: Entry, new: Entry, campaign: Campaign) -> bool:
-    """But for when it happened."""
+    """Whether two versions read the same, apart from their time."""
     then = replace(new, clock=old.clock) if isinstance(old, Timed) else new
     return old.streams == new.streams and summary(old, campaign) == summary(then, campaign)

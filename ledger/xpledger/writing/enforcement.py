@@ -33,7 +33,7 @@ class Enforcement:
         name: Callable[[str], str | None],
         campaign: Campaign,
     ) -> FindingsNoted | None:
-        """Gives the entry, if any, that puts the verdict on record."""
+        """Waive or refuse an entry's faults. Gives the ruling or note to record, if any."""
         cause = self._first if entry.origin < self._first else 0
         stands = self.lets_stand and faults[0].code != "orphaned"
         findings = self.waived if stands else self.refused
@@ -42,7 +42,7 @@ class Enforcement:
         else:
             self.refused_count += len(faults)
             if not self._suggestions:
-                # An older entry's command is not the one being given, so it can only be amended.
+                # For an older entry, repeating this command cannot help. Only amending it can.
                 offered = (each for fault in faults for each in fault.suggestions)
                 self._suggestions = [s for s in offered if not cause or s.operation == "amend"]
             if not cause:
@@ -74,8 +74,8 @@ class Enforcement:
         advice: list[str | Suggestion] = [*self._suggestions]
         if not ways:
             advice += (
-                "No option can let an orphaned entry stand. First record or restore what it rests "
-                "on, or put it where that holds.",
+                "No ruling can allow something impossible. First record or restore what the entry "
+                "needs, or put it at a point of the story where it fits.",
                 suggest("To find the place", "log", all=True),
             )
         refusal = Refusal(self.refused, self.refused_count, ways, self._first, *advice)

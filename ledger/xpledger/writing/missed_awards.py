@@ -1,4 +1,4 @@
-"""A correction that brings someone to the table does not award them anything. It suggests it."""
+"""Suggesting the party awards that a character lacks, once a correction says they were there."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -46,7 +46,7 @@ def suggest_missed_awards(outcome: Outcome, revision: Revision) -> None:
 def _missed(
     stream: str, change: StreamChange, awards_until: Callable[[Place], list[Earning]]
 ) -> list[Earning]:
-    """One award of each occasion that the character is now there for, and was not."""
+    """The party awards that the character was there for only since the correction, once each."""
     old = sorted(change.old.values(), key=by_place)
     was, now = _presence(old), _presence(change.story)
     gained = [(now[0], min(was[0], now[1])), (max(was[1], now[0]), now[1])]
@@ -89,7 +89,7 @@ def _presence(story: Iterable[Entry]) -> tuple[Place, Place]:
 
 
 def _party_awards(story: Story, since: Place, until: Place) -> Iterator[Earning]:
-    """Format 1 did not mark them. There, like awards in one batch were a party's."""
+    """Format 1 did not mark party awards, so equal awards in one of its batches count as one."""
     latest = story.records.placed(since, until, kinds=kinds_of(Earning), backwards=True)
     seen = Counter[object]()
     for award in islice(latest, _MOST_READ):

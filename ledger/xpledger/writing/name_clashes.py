@@ -22,7 +22,7 @@ class _NameSpan(NamedTuple):
 
 
 def refuse_clashes(before: Story, after: Story, streams: Iterable[str]) -> None:
-    """For the streams whose names a batch has changed. Format 1 let some in, and those stay."""
+    """Refuse a batch that gives a character a name in use. Clashes from format 1 may stay."""
     for stream in streams:
         clashes = list(_clashes(after, stream))
         earlier = clashes and {(own.key, other.entry) for own, other in _clashes(before, stream)}

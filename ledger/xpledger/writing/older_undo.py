@@ -85,7 +85,7 @@ def _check_reversible(story: Story, events: Iterator[Entry]) -> None:
 
 
 def _check_numbering(story: Story, move: Entry) -> None:
-    """A place from before the game sessions were renumbered would now mean another."""
+    """Refuse to undo a move if the game sessions were renumbered since: its old place is gone."""
     campaign = story.records.campaign_id
     for event in story.events(campaign, SessionStarted):
         undone = story.corrections(campaign).is_undone(event)
@@ -99,7 +99,7 @@ def _check_numbering(story: Story, move: Entry) -> None:
 
 
 def _reverted(trail: Trail, amendment: Entry, story: Story) -> Entry | None:
-    """The latest version, without whatever this amendment changed and none since has."""
+    """The latest version with an amendment reversed, except in fields that were amended since."""
     was, latest = trail.latest_before(amendment.number), trail.latest
     untouched = latest.shown_number == amendment.shown_number
     if type(was) is not type(amendment) or type(latest) is not type(amendment):

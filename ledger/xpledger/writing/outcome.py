@@ -25,7 +25,7 @@ class Happening(Struct, frozen=True):
 
 
 class Outcome(Struct, kw_only=True):
-    #: The entry that the command is named for comes first.
+    #: The command's own entry comes first, before any that follow from it.
     entries: list[EntryView] = []
     count: int = 0
     changes: list[Change] = []
@@ -45,7 +45,7 @@ class Outcome(Struct, kw_only=True):
 
     def notify(self, notice: str, *suggestions: Suggestion) -> None:
         self.notices.append(notice)
-        # They speak of entries that a dry run has not recorded.
+        # A suggestion would name entries that a dry run has not recorded.
         self.suggestions += () if self.dry_run else suggestions
 
 

@@ -28,7 +28,7 @@ class OutcomeWriter:
         self._aggregates, self._story = aggregates, story
 
     def name(self, stream: str) -> str | None:
-        """What to call a character, even one whom the batch has unmade."""
+        """What to call a character, even one whose creation the batch has voided."""
         if stream == self._aggregates.campaign.id:
             return None
         return self._aggregates.character(stream).name or View(self._story).name(stream)

@@ -53,7 +53,7 @@ def recipients(
 
 
 def marked_with_group(event: Movement, batch: Batch, character: Character, named: bool) -> Movement:
-    """Marked with the party or the table that it was for, unless its characters were named."""
+    """Mark an event with the party or table that it was for, unless characters were named."""
     seat = character.seat_in(batch.place[0])
     return event if named else replace(event, group=PARTY, table=seat.table if seat else "")
 
@@ -74,7 +74,10 @@ def as_list(given: str | Iterable[str]) -> list[str]:
 
 
 def _at_tables(batch: Batch, typed: list[str]) -> list[Character]:
-    """With none named, the author's own table if it is the only one, or nobody if there is none."""
+    """The characters at the named tables.
+
+    With no name, it takes the only table, provided that the author seated it.
+    """
     tables = tables_at(batch)
     if typed:
         wanted = dict.fromkeys(
@@ -97,7 +100,7 @@ def _at_tables(batch: Batch, typed: list[str]) -> list[Character]:
 
 
 def find_among(batch: Batch, typed: str, group: Iterable[Character]) -> str:
-    """One of the group if any answers to the name, though a retired character may fit it better."""
+    """Look for a name in the group first, and only then among all the characters."""
     try:
         return names.match(typed, "character", [(each.name, each.id) for each in group])
     except InputError as error:

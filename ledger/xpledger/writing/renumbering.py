@@ -58,7 +58,7 @@ def renumber(batch: Batch, start: Entry, by: int) -> None:
 
 
 def _merged_head(batch: Batch, into: int, session: int) -> Place:
-    """How the places of a merged game session begin, so that they follow all those of `into`.
+    """The prefix for the places of a merged game session, to sort them after those of `into`.
 
     An entry that was backdated to `into` has a high number, and would otherwise overtake them.
     """

@@ -8,7 +8,7 @@ from xpledger.domain.seal import Seal
 
 
 class SeededDice:
-    """A roll depends on its question and on all that has been recorded, and on nothing else."""
+    """A roll depends only on its derivation key and on the hash of the newest seal."""
 
     def __init__(self, roller: Roller | None) -> None:
         self._roller, self._head = roller, ""

@@ -76,11 +76,11 @@ class Database(ABC):
 
     @abstractmethod
     def keep_at_hand(self, streams: int) -> None:
-        """A long read is about to go along so many streams side by side."""
+        """Enlarge the cache, before a long read that switches between this many streams."""
 
     @abstractmethod
     def hold_readers(self) -> None:
-        """Before tables are replaced: no reader may see the new ones from an older moment."""
+        """Keep readers out until the commit. To an earlier reader, a new table would look empty."""
 
     @abstractmethod
     def keeping_rights(self, not_owner: StoreError) -> AbstractContextManager[None]:
@@ -91,8 +91,10 @@ class Database(ABC):
 
     @abstractmethod
     def is_intact(self) -> bool:
-        """Whether the database's own pages and indexes are sound. It takes no turn, so that
-        another thread can ask in the middle of a command."""
+        """Whether the database's own pages and indexes are sound.
+
+        It uses its own connection, so another thread can ask in the middle of a command.
+        """
 
     def close(self) -> None:
         with self._turn:
@@ -185,7 +187,7 @@ def damaged(cause: str) -> StoreError:
     return StoreError(
         "damaged",
         f"The campaign is damaged: {cause}.",
-        "A rebuild of its caches mends anything but the entries.",
+        "A rebuild can mend its caches, but not its entries.",
         suggest("To find where the damage is", "verify"),
         suggest("To rebuild the caches", "rebuild"),
     )
@@ -215,7 +217,7 @@ def no_campaign(message: str, hint: str = "") -> StoreError:
 
 
 def bad_url() -> StoreError:
-    """It never quotes the address, for its password's sake."""
+    """It never quotes the address, which may hold a password."""
     return StoreError(
         "bad-url",
         "The PostgreSQL URL cannot be read.",

@@ -179,10 +179,10 @@ class PostgresDatabase(Database, PostgresDatastore):
         """The cache is the server's."""
 
     def hold_readers(self) -> None:
-        """To an older snapshot, a table that was made again would look empty.
+        """Waits for the lock in short attempts.
 
         New readers queue behind a request for this lock, and the reader that we wait for may be
-        waiting for one of them. So we keep stepping out of the queue.
+        waiting for one of them. One long wait could thus never end.
         """
 
         def lock() -> None:
@@ -293,7 +293,7 @@ class PostgresDatabase(Database, PostgresDatastore):
 
 
 def _longest_wait() -> int:
-    """For a lock, in milliseconds. A longer one is several, so that a live server is heard from."""
+    """The longest wait for a lock, in milliseconds. Any longer, the server would seem frozen."""
     return round(min(base.PATIENCE, postgres_connection.SILENCE / 2) * 1000)
 
 

@@ -139,13 +139,13 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         self.rows(f"PRAGMA user_version={base.FORMAT}")
 
     def keep_at_hand(self, streams: int) -> None:
-        """Room for a page of each, or every event would cost a page read from the file."""
+        """One cached page for each stream, or every event would cost a read from the file."""
         if not self._writing:
             self._spare.is_scanning = True
             self.rows(f"PRAGMA cache_size={min(128 + streams * 5 // 4, _MOST_PAGES)}")
 
     def hold_readers(self) -> None:
-        """A reader of SQLite keeps the tables of its own moment."""
+        """Not needed: an SQLite reader keeps seeing the tables as they were when it began."""
 
     def keeping_rights(self, not_owner: StoreError) -> AbstractContextManager[None]:
         """The rights are the file's."""

@@ -47,7 +47,7 @@ def begin_writing(path: str, *settings: str) -> sqlite3.Connection:
         try:
             connection.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError:
-            if logged:  # Those who wait are in each other's way, and must not come back together.
+            if logged:  # Waiting writers block each other, so each pauses for a random time.
                 connection.close()
                 time.sleep(50 * POLL * random())
             raise
@@ -63,7 +63,8 @@ def begin_reading(path: str) -> sqlite3.Connection:
             if alone.execute("PRAGMA user_version").fetchone() == (1,):
                 return as_it_is(path)
     try:
-        # Only to take back half a commit, and to tidy up. The last to close would fold a log in.
+        # Writable only so that SQLite can roll back half a commit. Never with a log, since
+        # closing the connection would move the log into the file.
         return _reading(path, "mode=rw" if is_writable(path) and not logged else "mode=ro")
     except sqlite3.OperationalError as error:
         if not is_unwritable(error) or os.path.exists(f"{path}-journal"):

@@ -26,7 +26,7 @@ _MARK = "xpledger stamp "
 _NONCE = slice(12, 16)
 _NO_NONCE = "--------"
 _OPEN_ELSEWHERE = 32  # Windows' ERROR_SHARING_VIOLATION
-# Pages from two moments seldom make sound trees, and then do not agree on what the entries are.
+# A file that mixes pages of two versions fails this: its trees or its counts of entries are wrong.
 _HANGS_TOGETHER = """
     SELECT (SELECT * FROM pragma_integrity_check) = 'ok'
         AND count(*) = (SELECT count(*) FROM entries)
@@ -40,8 +40,11 @@ _HANGS_TOGETHER = """
 
 
 def stamp(connection: sqlite3.Connection, path: str) -> None:
-    """The first change of a write. The journal gets the old stamp, and the file gets a new one,
-    with the name of this very journal: the old stamp and the journal's nonce."""
+    """Give the file a new stamp, as the first change of a write.
+
+    The journal keeps the old stamp. The file also records which journal it is written under, as
+    the old stamp followed by the journal's nonce.
+    """
     connection.execute("CREATE TABLE IF NOT EXISTS stamp AS SELECT '' AS latest, '' AS journal")
     latest = _MARK + os.urandom(16).hex()
     # The row keeps its length, so that no scrap of an older one is left on its page.
@@ -99,7 +102,7 @@ def _pinned(leftover: str) -> Iterator[Callable[[], bool]]:
 
 
 def _journal_fits(path: str) -> bool:
-    """It is never doubted without proof: half a commit cannot be taken back without it."""
+    """True unless the stamps prove otherwise, since half a commit needs its journal."""
     with open(f"{path}-journal", "rb") as journal:
         # The stamp is a write's first change, so its page is among the first few.
         content = journal.read(2**20)

@@ -33,7 +33,7 @@ class Readers:
     def __init__(self, path: str) -> None:
         self.path = path
         self._changed = Condition()
-        #: Those with a lock of their own, and those under a writer's.
+        #: Holders have a lock of their own. Guests read under this process's write lock.
         self._holders, self._guests = set["Reading"](), set["Reading"]()
         self._committing = self._admitting = False
 
@@ -165,7 +165,10 @@ class Reading:
                     self.move()
 
     def _is_in_the_way(self, age: float) -> bool:
-        """A writer makes its journal at once. One who waits for a format 1 file gives no sign."""
+        """Whether a long read may be holding up a writer.
+
+        A journal shows that one is waiting. With format 1's log there is no sign, so we assume it.
+        """
         path = self.readers.path
         if age < _TICK or not any(os.path.exists(path + end) for end in ("-journal", "-wal")):
             return False

@@ -17,7 +17,7 @@ State = tuple[int, ...]
 
 
 def settled_state(path: str) -> State | None:
-    """What any later change to the file will change. None if the last one is too recent to tell.
+    """A value that differs after any change to the file. None if it changed too recently.
 
     Windows can neither rename nor delete a file that is open, so nothing is kept there.
     """
