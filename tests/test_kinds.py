@@ -10,7 +10,7 @@ from xpledger import Ledger, WriteOptions
 from xpledger.commands.operation import write
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.kinds import DECLARED, KINDS, MOVABLE, Kind, Reach
+from xpledger.domain.kinds import DECLARED, KINDS, Kind, Reach
 from xpledger.store import mapper
 
 
@@ -26,7 +26,7 @@ class Fined(Entry, frozen=True, kw_only=True):
 
 
 class Court(Ledger):
-    @write
+    @write()
     def fine(self, xp, name, **options: Unpack[WriteOptions]):
         with self._batch(options) as batch:
             batch.record(Fined(xp=xp), batch.character(name))
@@ -42,7 +42,7 @@ DECLARATION = {
     "checks": (),
     "when_retired": True,
     "reach": Reach.NOBODY,
-    "amendable": MOVABLE,
+    "operation": None,
     "amend": None,
     "decide": None,
 }

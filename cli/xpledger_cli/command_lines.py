@@ -5,13 +5,16 @@ The words come from the commands' own declarations, whose parameters are named a
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import click
 
 from xpledger import Suggestion, is_url, listed, without_controls, without_password
 from xpledger_cli.commands import command_named
 from xpledger_cli.program import program
+
+if TYPE_CHECKING:
+    from xpledger_cli.making import Command
 
 #: The methods whose names are not their commands'.
 _COMMANDS = {"create": "init", "create_from": "init", "quote_all": "quote", "report_all": "report"}
@@ -33,7 +36,8 @@ class CommandLines:
         self.by: str | None = None
 
     def of(self, suggestion: Suggestion) -> CommandLine:
-        path, command = command_for(suggestion.operation)
+        command = command_for(suggestion.operation)
+        path = command.path.split()
         given = suggestion.arguments | _FLAGS.get(suggestion.operation, {})
         if self.by and any(parameter.name == "dry_run" for parameter in command.params):
             given.setdefault("by", self.by)
@@ -67,13 +71,12 @@ class CommandLines:
         return ["-c", without_password(self.campaign) if is_url(self.campaign) else self.campaign]
 
 
-def command_for(operation: str) -> tuple[list[str], click.Command]:
-    path = _COMMANDS.get(operation, operation).strip("_").split("_")
-    command = command_named(path[0])
+def command_for(operation: str) -> "Command":
+    first, _, second = _COMMANDS.get(operation, operation).strip("_").partition("_")
+    command = command_named(first)
     if isinstance(command, click.Group):
-        command = command.commands[path[1]]
-    assert command, operation
-    return path, command
+        command = command.get_command(click.Context(command), second)
+    return cast("Command", command)
 
 
 def quoted(word: str) -> str:

@@ -1,16 +1,15 @@
-"""The options that commands share, and the decorator that makes a command."""
+"""The options and arguments that commands share. Their help is in the library's declarations."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from decimal import Decimal
-from functools import reduce
 from typing import Any
 
 import click
 
-from xpledger import Amount, listed
+from xpledger import Amount
 from xpledger_cli import completion
-from xpledger_cli.app import App, pass_app
+from xpledger_cli.app import App
 
 Callback = Callable[..., Any]
 
@@ -75,48 +74,33 @@ EVERYWHERE = (
     ),
 )
 WRITING = (
-    click.Option(["-m", "--note"], metavar="TEXT", help="Shown with the entry."),
-    click.Option(["--private-note"], metavar="TEXT", help="For the referee's eyes only."),
-    click.Option(
-        ["--by"],
-        metavar="NAME",
-        callback=_choose_author,
-        help="The author. Default: $XPLEDGER_USER, else you.",
-    ),
-    click.Option(["--dry-run"], is_flag=True, help="Show what would happen, and record nothing."),
-    click.Option(["--ruling"], metavar="REASON", help="Record it although it breaks game rules."),
-    click.Option(["--key"], metavar="TEXT", help="For scripts: a repeat records nothing."),
-    click.Option(["--expect"], metavar="RECEIPT", help="Refuse if the campaign has moved on."),
+    click.Option(["-m", "--note"], metavar="TEXT"),
+    click.Option(["--private-note"], metavar="TEXT"),
+    click.Option(["--by"], metavar="NAME", callback=_choose_author),
+    click.Option(["--dry-run"], is_flag=True),
+    click.Option(["--ruling"], metavar="REASON"),
+    click.Option(["--key"], metavar="TEXT"),
+    click.Option(["--expect"], metavar="RECEIPT"),
 )
 WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
 CORRECTING = (
-    click.Option(
-        ["--reprice"], is_flag=True, help="Work out later levels, prices and chances again."
-    ),
-    click.Option(["--cascade"], is_flag=True, help="Void the later entries that would fail."),
-    click.Option(
-        ["--check-roll", "check_rolls"],
-        type=int,
-        metavar="D100",
-        multiple=True,
-        help="Your own roll for a new patch check.",
-    ),
+    click.Option(["--reprice"], is_flag=True),
+    click.Option(["--cascade"], is_flag=True),
+    click.Option(["--check-roll", "check_rolls"], type=int, metavar="D100", multiple=True),
     *WRITING,
 )
 PLACING = (
-    click.Option(["--session"], type=int, metavar="S", help="Put it in game session S."),
-    click.Option(["--before"], type=int, metavar="N", help="Put it just before entry N."),
+    click.Option(["--session"], type=int, metavar="S"),
+    click.Option(["--before"], type=int, metavar="N"),
 )
 BACKDATING = (*PLACING, *CORRECTING)
-AS_RECORDED = click.Option(
-    ["--as-recorded"], metavar="N|TIME", help="Only what had been recorded by then."
-)
+AS_RECORDED = click.Option(["--as-recorded"], metavar="N|TIME")
 VIEWPOINT = (
-    click.Option(["--session"], type=int, metavar="S", help="At the end of game session S."),
-    click.Option(["--day"], type=int, metavar="D", help="At the end of game day D."),
-    click.Option(["--entry"], type=int, metavar="N", help="Just after entry N."),
+    click.Option(["--session"], type=int, metavar="S"),
+    click.Option(["--day"], type=int, metavar="D"),
+    click.Option(["--entry"], type=int, metavar="N"),
     AS_RECORDED,
-    click.Option(["--as-then"], is_flag=True, help="With --session: as it was recorded then."),
+    click.Option(["--as-then"], is_flag=True),
 )
 PSA = click.Option(
     ["--psa", "--clan", "--career", "psa"],
@@ -124,73 +108,43 @@ PSA = click.Option(
     multiple=True,
     callback=_only_once,
     shell_complete=completion.areas,
-    help="The Primary Skill Area, clan or career.",
 )
-CURRENCY = click.Option(
-    ["--in", "in_"],
-    metavar="CURRENCY",
-    shell_complete=completion.currencies,
-    help="Another currency than XP.",
-)
-PRIVATE = click.Option(["--private"], is_flag=True, help="Include private notes.")
-OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N", help="Pass over N of them.")
-PAGE = (click.Option(["--limit"], type=int, default=0, metavar="N", help="List only N."), OFFSET)
+CURRENCY = click.Option(["--in", "in_"], metavar="CURRENCY", shell_complete=completion.currencies)
+PRIVATE = click.Option(["--private"], is_flag=True)
+OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N")
+PAGE = (click.Option(["--limit"], type=int, default=0, metavar="N"), OFFSET)
 PARTY = (
+    click.Option(["--party"], is_flag=True),
+    click.Option(["--table"], metavar="TABLE", multiple=True),
     click.Option(
-        ["--party"], is_flag=True, help="Everyone in play, or your table if it is the only one."
-    ),
-    click.Option(
-        ["--table"], metavar="TABLE", multiple=True, help="Everyone seated at this table."
-    ),
-    click.Option(
-        ["--except", "except_"],
-        metavar="NAME",
-        multiple=True,
-        shell_complete=completion.characters,
-        help="Leave someone out of the party or the table.",
+        ["--except", "except_"], metavar="NAME", multiple=True, shell_complete=completion.characters
     ),
 )
 
 
-class Command(click.Command):
-    def __init__(self, *args: Any, examples: Sequence[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.examples = examples
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Examples" if len(self.examples) > 1 else "Example"):
-            for example in self.examples:
-                formatter.write(f"  xpledger {example}\n")
+def character(name: str = "name", **settings: Any) -> click.Argument:
+    return click.Argument([name], shell_complete=completion.characters, **settings)
 
 
-def command(
-    name: str,
-    *examples: str,
-    shared: Iterable[click.Parameter] = (),
-    group: click.Group | None = None,
-) -> Callable[[Callback], click.Command]:
-    """A command that is passed the App, with its own parameters first and then the shared ones."""
-
-    def make(callback: Callback) -> click.Command:
-        made = click.command(name, Command, examples=examples)(pass_app(callback))
-        made.params += [*shared, *EVERYWHERE]
-        if group:
-            group.add_command(made)
-        return made
-
-    return make
+def skill(**settings: Any) -> click.Argument:
+    return click.Argument(["skill"], shell_complete=completion.skills, **settings)
 
 
-def group(name: str, summary: str) -> click.Group:
-    return click.Group(name, help=summary, params=list(EVERYWHERE))
+def amount(name: str = "amount", **settings: Any) -> click.Argument:
+    return click.Argument([name], type=AMOUNT, **settings)
+
+
+def entry(required: bool = True) -> click.Argument:
+    return click.Argument(["entry"], required, type=int, metavar="N" if required else "[N]")
+
+
+def text_after_m(name: str) -> click.Option:
+    """For a command whose own text takes the place of the note."""
+    return click.Option(["-m", "--note", name], metavar="TEXT", required=True)
 
 
 def character_argument(name: str = "name", **settings: Any) -> Callable[[Callback], Callback]:
     return click.argument(name, shell_complete=completion.characters, **settings)
-
-
-def skill_argument(**settings: Any) -> Callable[[Callback], Callback]:
-    return click.argument("skill", shell_complete=completion.skills, **settings)
 
 
 def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
@@ -209,49 +163,17 @@ def figures(texts: Iterable[str], option: str) -> dict[str, int]:
     return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}
 
 
-def together(*decorators: Callable[[Callback], Callback]) -> Callable[[Callback], Callback]:
-    """Parameters that a command shares with the request for it."""
-    return lambda callback: reduce(lambda made, add: add(made), reversed(decorators), callback)
-
-
-_paid = click.option(
-    "--paid",
-    type=AMOUNT,
-    metavar="XP",
-    help="Your own price. Against the rules' price, it needs a ruling.",
+SETTINGS = click.Option(
+    ["--set", "settings"],
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=lambda ctx, param, given: pairs(given, "--set"),
 )
-purchase_parameters = together(
-    character_argument(),
-    skill_argument(),
-    click.option("--to", type=int, metavar="LEVEL", help="Every level up to this one."),
-    _paid,
+ABILITIES = click.Option(
+    ["--ability", "abilities"],
+    metavar="STR=45",
+    multiple=True,
+    callback=lambda ctx, param, given: figures(given, "--ability"),
 )
-raising_parameters = together(
-    character_argument(),
-    click.argument("ability", shell_complete=completion.abilities),
-    click.argument("points", type=int),
-)
-course_parameters = together(
-    character_argument(),
-    skill_argument(),
-    click.option(
-        "--method",
-        shell_complete=completion.methods,
-        help="Required. One of the rules' methods, which a quote lists.",
-    ),
-    click.option("--to", type=int, metavar="LEVEL", help="The level to reach. Default: the next."),
-    click.option(
-        "--teacher", metavar="NAME", shell_complete=completion.characters, help="Who teaches."
-    ),
-    click.option("--teacher-level", type=int, metavar="N", help="For a teacher not on the ledger."),
-    click.option("--takes", metavar="DURATION", help="How long, where the referee names the time."),
-    click.option("--fee", type=AMOUNT, metavar="N", help="The money paid at the start."),
-    _paid,
-)
-
-
-def require_method(app: App, method: str | None) -> None:
-    if method is None:
-        methods = list(app.ledger.rules_show().training.methods)
-        choice = listed(methods, "or") if methods else "these rules have none"
-        raise click.UsageError(f"Say how the skill is learnt, with --method: {choice}.")
+TO_LEVEL = click.Option(["--to"], type=int, metavar="LEVEL")
+PAID = click.Option(["--paid"], type=AMOUNT, metavar="XP")

@@ -1,42 +1,14 @@
 """A mistake in the command line, told in a referee's words and with an example."""
 
+from typing import cast
+
 import click
 
-from xpledger import XpledgerError, listed
+from xpledger import CHARACTERS, XpledgerError, in_game_words, listed
 from xpledger_cli.command_lines import CommandLines, quoted
-from xpledger_cli.options import AMOUNT, Command
+from xpledger_cli.making import Command
+from xpledger_cli.options import AMOUNT
 from xpledger_cli.program import NAME, program
-
-#: What each argument is, by its name or, where a command means more by it, by both.
-ARGUMENTS = {
-    "ability": "the ability",
-    "amount": "the amount",
-    "gets": "the amount that it buys",
-    "gets_in": "its currency",
-    "giver": "the giver's name",
-    "in_": "its currency",
-    "duration": "a length of time",
-    "entries": "the entries' numbers",
-    "entry": "the entry's number",
-    "file": "the file",
-    "init name": "the campaign's name",
-    "item": "the item",
-    "name": "the character's name",
-    "names": "the characters' names",
-    "new": "the new name",
-    "owner": "the owner's name",
-    "path": "the file",
-    "points": "the number of points",
-    "rules": "the ruleset",
-    "receiver": "the receiver's name",
-    "session": "the game session's number",
-    "skill": "the skill",
-    "skill_or_ability": "the skill or ability",
-    "subskill": "the subskill",
-    "table": "the table's name",
-    "title": "the title",
-    "xp": "the number of XP",
-}
 
 
 class UsageError(XpledgerError):
@@ -53,16 +25,16 @@ def usage_error(error: click.UsageError, command_lines: CommandLines) -> UsageEr
         told.message = _reworded(error, command, path.partition(" ")[2]) or told.message
         told.example = command_lines.example(command.examples[0])
     elif error.ctx and error.ctx.parent and told.message.startswith("No such command"):
-        known = listed(list(getattr(command, "commands", ())), "or")
+        known = listed(cast(click.Group, command).list_commands(error.ctx), "or")
         told.message = f"After `{path.partition(' ')[2]}` comes {known}."
     return told
 
 
 def _reworded(error: click.UsageError, command: Command, name: str) -> str | None:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
-        return "Amounts are above 0. To take some away, use spend, void or amend."
+        return "Amounts are above 0. To take some away, use spend, deduct, void or amend."
     arguments: dict[click.Parameter, str] = {
-        each: ARGUMENTS.get(f"{name} {each.name}") or ARGUMENTS[str(each.name)]
+        each: _in_words(command, each)
         for each in command.params
         if isinstance(each, click.Argument)
     }
@@ -74,6 +46,7 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
         return None
     if isinstance(error, click.MissingParameter):
         if isinstance(parameter, click.Option):
+            command.read_help()
             if not (parameter.metavar and (what := parameter.help)):
                 return None
             return f"Add {parameter.opts[0]} {parameter.metavar}: {what[0].lower()}{what[1:]}"
@@ -86,3 +59,14 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
     if parameter in arguments:
         return f'"{typed}" is not a {number}. {order}'
     return f'{parameter.opts[-1]} takes a {number}, not "{typed}".'
+
+
+def _in_words(command: Command, argument: click.Argument) -> str:
+    declared = command.operation and command.operation.parameters.get(str(argument.name))
+    if not (declared and declared.label):
+        return f"the {argument.name}"
+    label = in_game_words(declared.label).lower()
+    what = "name" if declared.names in CHARACTERS else "number" if declared.names == "entry" else ""
+    if not what:
+        return f"the {label}"
+    return f"the {label}' {what}s" if declared.many else f"the {label}'s {what}"

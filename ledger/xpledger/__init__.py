@@ -3,15 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from xpledger.commands.declaration import Operation
+from xpledger.commands.groups import operation_named, operations
 from xpledger.commands.open_campaign import Surroundings
-from xpledger.commands.operation import parameters_of
-from xpledger.commands.paging import checked_page
-from xpledger.errors import InputError, StoreError, XpledgerError
+from xpledger.errors import Forbidden, InputError, NotFound, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.limits import name as checked_name
 from xpledger.names import key as name_key
 from xpledger.names import nearest, starts_a_word
 from xpledger.on_demand import open_on_demand
+from xpledger.parameters import CHARACTERS, Parameter, Role, in_game_words
 from xpledger.projections.entries import EntryView
 from xpledger.projections.findings import Finding
 from xpledger.projections.presentation import (
@@ -45,6 +46,8 @@ if TYPE_CHECKING:
     from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
     from xpledger.importing.outcome import ImportOutcome, TableReading
     from xpledger.ledger import Ledger
+    from xpledger.players.rights import checked_call, may_call
+    from xpledger.players.view import PlayerView
     from xpledger.projections.audit import Audit
     from xpledger.projections.log import Dispute, EntryDetail, Log
     from xpledger.projections.passages import Passage, in_words, passages_of
@@ -77,6 +80,8 @@ _WAITING = {
     "commands.setup": "DEFAULT_RULES ShippedRules",
     "importing.outcome": "ImportOutcome TableReading",
     "ledger": "Ledger",
+    "players.rights": "checked_call may_call",
+    "players.view": "PlayerView",
     "projections.audit": "Audit",
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
@@ -90,6 +95,7 @@ _WAITING = {
     "writing.options": "BackdateOptions CorrectionOptions WriteOptions",
 }
 __all__ = [
+    "CHARACTERS",
     "CREDITS",
     "DEFAULT_RULES",
     "XP",
@@ -109,6 +115,7 @@ __all__ = [
     "Export",
     "ExportFormat",
     "Finding",
+    "Forbidden",
     "GameSession",
     "Happening",
     "ImportOutcome",
@@ -120,14 +127,19 @@ __all__ = [
     "Log",
     "Look",
     "Method",
+    "NotFound",
     "Offers",
+    "Operation",
     "Outcome",
+    "Parameter",
     "Passage",
+    "PlayerView",
     "Quote",
     "Recovery",
     "Refusal",
     "Replay",
     "RequestView",
+    "Role",
     "Ruleset",
     "Severity",
     "Sheet",
@@ -148,20 +160,23 @@ __all__ = [
     "WrittenPages",
     "XpledgerError",
     "change_lines",
+    "checked_call",
     "checked_name",
-    "checked_page",
     "counted",
+    "in_game_words",
     "in_words",
     "is_url",
     "lines_joined",
     "listed",
     "look_of",
+    "may_call",
     "moment",
     "name_key",
     "nearest",
     "news_of",
     "open_on_demand",
-    "parameters_of",
+    "operation_named",
+    "operations",
     "passages_of",
     "price_list",
     "purchases_joined",

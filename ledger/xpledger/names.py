@@ -48,9 +48,8 @@ def match(typed: str, what: str, *tiers: Sequence[tuple[str, T]]) -> T:
             if len(found) == 1:
                 return next(iter(found))
             if found:
-                raise errors.InputError(
-                    "ambiguous-name", f'"{typed}" could be {listed(sorted(found.values()), "or")}.'
-                )
+                problem = f'"{typed}" could be {listed(sorted(found.values()), "or")}.'
+                raise errors.InputError("ambiguous-name", problem).about(typed)
     raise unknown(typed, what, [name for name, _ in tiers[0]])
 
 
@@ -60,14 +59,14 @@ def pick(typed: str, what: str, names: Iterable[str]) -> str:
 
 
 def unknown(typed: str, what: str, names: Sequence[str]) -> errors.InputError:
-    typed = typed[:200]
-    if near := nearest(typed, names):
+    if near := nearest(typed[:200], names):
         hint = f"Did you mean {listed(near, 'or')}?"
     elif names:
         hint = f"Choose from {listed(sorted(names), 'or')}."
     else:
         hint = "There are none to choose from."
-    return errors.InputError("unknown-name", f'There is no {what} called "{typed}".', hint)
+    problem = f'There is no {what} called "{typed[:200]}".'
+    return errors.InputError("unknown-name", problem, hint).about(typed)
 
 
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:

@@ -59,7 +59,7 @@ def test_any_bad_value_is_answered_and_a_failure_writes_nothing(xp, line):
     [
         ("award 5 anna", "Did you mean Ana?"),
         ("award 1000000001 ana", "from 1 to 1,000,000,000"),
-        ("award -5 ana", "use spend, void or amend"),
+        ("award -5 ana", "use spend, deduct, void or amend"),
         ("award 5 ana --session 7", "the latest is 1"),
         ("award 5 ana --before 99", "the last is 19"),
         ("buy ana me", "Medical or Melee Weapons"),

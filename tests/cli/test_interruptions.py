@@ -207,7 +207,7 @@ def test_stray_environment_variables_change_nothing():
 
 
 def test_a_bug_is_one_message_at_the_table_and_a_traceback_for_programmers(monkeypatch, capsys):
-    monkeypatch.setattr(Recording, "award", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Recording, "_backdated_batch", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         run("award 5 Ana")
     app = App()

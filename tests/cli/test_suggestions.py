@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import xpledger
+from tests.support.operations import parameters_of
 from tests.support.table import run
 from xpledger import Blank, Ledger
 from xpledger.commands.front_ends import FrontEnds
-from xpledger.commands.operation import parameters_of
 from xpledger_cli.command_lines import command_for, quoted
 from xpledger_cli.commands import MODULES
 
@@ -184,7 +184,7 @@ def test_every_suggestion_in_the_library_names_a_method_and_its_parameters():
     for call in calls:
         if isinstance(operation := call.args[1], ast.Constant):
             given = {keyword.arg for keyword in call.keywords if keyword.arg}
-            assert given <= parameters_of(getattr(Ledger, operation.value)), operation.value
+            assert given <= parameters_of(operation.value), operation.value
 
 
 METHODS = [name for name, _ in inspect.getmembers(Ledger, inspect.isroutine) if name[0] != "_"]
@@ -197,6 +197,8 @@ NO_COMMAND = {
     "character_names",
     "imported_entries",
     "rules_check",
+    "amendable",
+    "amend_parameters",
     *vars(FrontEnds),
 }
 
@@ -208,8 +210,10 @@ def test_every_public_method_has_a_docstring(method):
 
 @pytest.mark.parametrize("method", sorted(set(METHODS) - NO_COMMAND))
 def test_every_argument_of_a_write_can_be_spelt_as_a_command(method):
-    _, command = command_for(method)
-    parameters = parameters_of(getattr(Ledger, method))
+    command = command_for(method)
+    parameters = parameters_of(method)
     spelt = {parameter.name for parameter in command.params}
+    if method == "amend":  # It has other names for what these give by position.
+        spelt |= {"ability", "skill_or_ability", "skills", "duration", "new"}
     # Where a command says its text with -m, that is the method's own argument.
     assert parameters - spelt <= ({"note"} if "dry_run" in parameters else {"by"})

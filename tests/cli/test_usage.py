@@ -2,13 +2,12 @@ import click
 import pytest
 
 from tests.support.commands import commands, stage, staged  # noqa: F401
-from xpledger_cli.usage import ARGUMENTS
 
 
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("award ana 3", '"ana" is not a number. `award` takes the number of XP, then the'),
+        ("award ana 3", '"ana" is not a number. `award` takes the amount, then the'),
         ("dispute open ana -m Why", "`dispute open` takes the entry's number."),
         ("buy ana", "Give the skill. `buy` takes the character's name, then the skill."),
         ("buy ana beam weapons", "too many words (weapons)"),
@@ -25,9 +24,12 @@ def test_a_mistyped_command_is_told_what_goes_where_with_an_example(xp, line, sa
     assert f"For example: xpledger {line.split()[0]} " in shown
 
 
-def test_every_argument_has_words():
-    parameters = [each for command in commands().values() for each in command.params]
-    assert {each.name for each in parameters if isinstance(each, click.Argument)} <= {*ARGUMENTS}
+def test_every_command_and_option_has_help():
+    for name, command in commands().items():
+        command.read_help()
+        options = [each for each in command.params if isinstance(each, click.Option)]
+        assert command.help, name
+        assert [each.name for each in options if len(each.help or "") < 4] == [], name
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_a_request_is_checked_as_if_the_earlier_ones_were_granted(club):
     ("meanwhile", "why", "code"),
     [
         (lambda club: club.void(3), "needs 6 XP and has 0", "overspent"),
-        (lambda club: club.buy("ana", "beam"), "already has Beam Weapons 2", "changed"),
+        (lambda club: club.buy("ana", "beam"), "would buy Beam Weapons 3", "changed"),
         (lambda club: club.amend(2, psa="tech", ruling="Odd"), "for 12 XP", "changed"),
         (lambda club: club.character_retire("ana"), "has retired", "retired"),
     ],

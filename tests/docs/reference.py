@@ -52,9 +52,13 @@ def _commands(names):
     for name in names:
         command = xpledger.get_command(click.Context(xpledger), name)
         if isinstance(command, click.Group):
-            yield from ((f"{name} {each.name}", each) for each in command.commands.values())
+            context = click.Context(command)
+            found = [command.get_command(context, each) for each in command.list_commands(context)]
         else:
-            yield name, command
+            found = [command]
+        for each in found:
+            each.read_help()
+            yield each.path, each
 
 
 def _section(name, command):

@@ -1,15 +1,12 @@
 """Whatever a command takes can be amended, and whatever can be recorded can be backdated."""
 
-import inspect
-
 import pytest
 
 from tests.law.trial import assert_alike
 from tests.support.downtime import broken, patched, technician
 from tests.support.refusals import call, error
 from tests.support.table import number, soldier
-from xpledger import Ledger
-from xpledger.commands.operation import parameters_of
+from xpledger import Ledger, operations
 
 #: A command, the arguments that are right, and for each slip what was typed and how it is amended.
 ANA, CAR = {"name": "Ana"}, {"owner": "Kat", "item": "Car"}
@@ -25,6 +22,12 @@ COMMANDS = {
     ),
     "spend": ({"xp": 6, **ANA}, ({"xp": 5}, {"xp": 6}), ({"name": "Kat"}, {"character": "Ana"})),
     "refund": ({"amount": 1, **ANA}, ({"amount": 2}, {"amount": 1})),
+    "deduct": (
+        {"xp": 3, **ANA},
+        ({"xp": 2}, {"xp": 3}),
+        ({"in_": "credits"}, {"in_": "xp"}),
+        ({"name": "Kat"}, {"character": "Ana"}),
+    ),
     "credits_add": ({"amount": 9, "names": ["Ana"]}, ({"amount": 5}, {"credits": 9})),
     "credits_spend": ({"amount": 9, "names": ["Ana"]}, ({"amount": 5}, {"amount": 9})),
     "credits_give": (
@@ -182,16 +185,9 @@ def test_a_command_is_backdated(twins, command):
     assert_alike(corrected, right)
 
 
-def test_every_command_that_can_be_backdated_is_tried_and_amend_takes_its_options():
-    methods = dict(inspect.getmembers(Ledger, inspect.isfunction))
-    public = (name for name in methods if not name.startswith("_"))
-    assert {n for n in public if "before" in parameters_of(methods[n])} == {
-        *COMMANDS,
-        *("amend", "session_start"),
-    }
-    positional = {"names", "owner", "giver", "new", "duration", "ability", "skill_or_ability"}
-    taken = {*parameters_of(Ledger.amend), *positional, "skills", "rolls"}
-    assert {name for command in COMMANDS for name in parameters_of(methods[command])} <= taken
+def test_every_command_that_can_be_backdated_is_tried():
+    backdated = {name for name, each in operations().items() if "before" in each.parameters}
+    assert backdated == {*COMMANDS, "amend", "session_start"}
 
 
 def test_the_last_level_of_a_purchase_is_amended_again_and_again(new_ledger):

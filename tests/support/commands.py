@@ -64,6 +64,7 @@ WRITES = {
     "dispute settle 5 -m No": "dispute-settled",
     "lower ana beam --to 0": "skill-lowered",
     "refund 1 ana": "refunded",
+    "deduct 1 ana": "deducted",
     "exchange ana 10 credits 1 xp": "exchanged",
     "credits give 5 ana bo": "credits-given",
     "character favour ana --add medical": "favour-changed",
@@ -72,6 +73,7 @@ WRITES = {
     "request buy ana beam": "request-made",
     "request raise ana STR 1": "request-made",
     "request spend 1 ana": "request-made",
+    "request deduct 1 ana": "request-made",
     "request train ana beam --method hypno": "request-made",
 }
 #: Each line, and a key of its JSON.

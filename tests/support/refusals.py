@@ -1,10 +1,8 @@
 """Asking for something that must be refused."""
 
-import inspect
-
 import pytest
 
-from xpledger import InputError, Refusal
+from xpledger import InputError, Refusal, operation_named
 
 
 def refusal(command, *arguments, **options):
@@ -38,15 +36,7 @@ def follow(ledger, suggestion):
 
 def call(ledger, operation, /, **arguments):
     """With every argument by its name, even those that only go by position."""
-    method, positional = getattr(ledger, operation), []
-    parameters = inspect.signature(method).parameters.values()
-    if any(each.kind is each.VAR_POSITIONAL for each in parameters):
-        for each in parameters:
-            if each.kind is each.POSITIONAL_OR_KEYWORD:
-                positional.append(arguments.pop(each.name))
-            elif each.kind is each.VAR_POSITIONAL:
-                positional += arguments.pop(each.name, ())
-    return method(*positional, **arguments)
+    return operation_named(operation).call(ledger, arguments)
 
 
 def _raised(kind, command, arguments, options):

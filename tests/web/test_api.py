@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.operations import READS, RIGHTS, WRITES
 from tests.web.visitors import Visitor
 from xpledger_web import jobs
-from xpledger_web.access.roles import READS, RIGHTS, WRITES
 
 READINGS = [
     ("sheet ana --session 1", "sheet", {"name": "ana", "session": 1}),

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from tests.support.operations import FORMS
 from tests.support.table import number
 from tests.web.visitors import Visitor
 from xpledger import Ledger
-from xpledger_web.wording import ACTIONS
 
 HOSTILE = "<script>alert(1)</script>\"'><img src=x>{{7*7}}\x1b[2J\u202e"
 
@@ -138,6 +138,8 @@ buy name=Ana skill=melee
 raise_ name=Ana ability=STR points=2
 spend name=Ana xp=2 note=Lore
 refund name=Ana amount=1
+deduct name=Ana xp=1
+request_deduct name=Ana xp=1
 grant name=Ana skill_or_ability=medical to=2
 lower name=Ana skill=medical to=1
 credits_add names=Ana amount=50
@@ -178,7 +180,7 @@ amend entry=7 amount=21
 
 def test_every_write_can_be_made_from_its_own_form(referee, ledger):
     lines = [line.split() for line in EVENING.strip().splitlines()]
-    assert {operation for operation, *_ in lines} == ACTIONS.keys()
+    assert {operation for operation, *_ in lines} == FORMS
     for operation, *words in lines:
         last, path = int(ledger.receipt().split("-")[1]), f"/do/{operation}"
         voided = (ledger.log(kind=["item-removed", "xp-spent"], all=True).entries or [None])[-1]
@@ -267,7 +269,7 @@ def test_every_screen_and_form_of_every_game_is_in_its_own_words(new_ledger, ser
     assert sheet.xp.earned == 300
     own = referee.get(f"/characters/{sheet.id}")
     learning = [link for link in own.links if "/learn" in link]
-    addresses = [*screens.split(), *learning[:3], *learning[-3:], *(f"/do/{n}" for n in ACTIONS)]
+    addresses = [*screens.split(), *learning[:3], *learning[-3:], *(f"/do/{n}" for n in FORMS)]
     addresses += [f"/do/amend?entry={entry}" for entry in (1, 2, 3)]
     rules = ledger.rules_show()
     foreign = ["PSA"] * bool(rules.words.psa or not rules.areas) + ["XP"] * (

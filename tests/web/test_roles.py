@@ -5,17 +5,17 @@ import re
 
 import pytest
 
+from tests.support.operations import FORMS, READS, RIGHTS, WRITES, parameters_of
 from tests.support.table import number
 from tests.web.visitors import NEVER, OTHERS, Visitor, club
-from xpledger import Ledger, parameters_of
-from xpledger_web.access.roles import READS, RIGHTS, WRITES
+from xpledger import Ledger
 from xpledger_web.app import campaign_app, start_app
 from xpledger_web.desktop import Desktop
-from xpledger_web.wording import ACTIONS
 
 #: These open or replace a campaign, or serve the web app itself.
-NOT_SERVED = """author campaign_id close create create_from discreet_entries discreet_statement
-discreet_titles imported_entries init init_from open player_version recover rules_from_text
+NOT_SERVED = """amend_parameters author campaign_id close create create_from discreet_entries
+discreet_statement discreet_titles imported_entries init init_from open player_version recover
+rules_from_text
 """.split()  # noqa: SIM905
 #: All that a player can reach. A new route is the referee's until it is listed here.
 PLAYERS_ROUTES = {
@@ -77,8 +77,8 @@ def crawl(visitor, start):
 def test_every_method_of_the_ledger_is_in_the_table_or_left_out_on_purpose():
     methods = {name for name, _ in inspect.getmembers(Ledger, inspect.isroutine) if name[0] != "_"}
     assert methods - READS - WRITES == set(NOT_SERVED)
-    takes_a_key = {each for each in READS | WRITES if "key" in parameters_of(getattr(Ledger, each))}
-    assert takes_a_key == WRITES - {"rebuild"} == {*ACTIONS, "import_"}
+    takes_a_key = {each for each in READS | WRITES if "key" in parameters_of(each)}
+    assert takes_a_key == WRITES - {"rebuild"} == {*FORMS, "import_"}
     for operation, parameters in RIGHTS["player"].items():
         assert set(parameters) <= set(RIGHTS["referee"][operation])
 
@@ -161,7 +161,7 @@ def test_a_player_can_call_no_other_operation_and_give_no_other_parameter(sam, l
             assert sam.write(operation).status == 403, operation
             assert sam.do(operation).status in (403, 404), operation
             continue
-        for parameter in parameters_of(getattr(Ledger, operation)).difference(allowed):
+        for parameter in parameters_of(operation).difference(allowed):
             assert sam.write(operation, **{parameter: "1"}).status == 403, (operation, parameter)
             if operation in WRITES:
                 assert sam.do(operation, **{parameter: "1"}).status == 403

@@ -8,8 +8,7 @@ import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from xpledger import Outcome, XpledgerError, news_of
-from xpledger_web.access import roles
+from xpledger import Forbidden, NotFound, Outcome, XpledgerError, news_of, operations
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments
 from xpledger_web.context import back, gate
@@ -18,12 +17,11 @@ from xpledger_web.forms import Form, Values
 from xpledger_web.parameters import FieldError, as_fields, check_is_whole, from_fields
 from xpledger_web.previews import Preview, confirm, preview
 from xpledger_web.templating import passages
-from xpledger_web.wording import ACTIONS, action_of
+from xpledger_web.wording import action_of
 
 screen = Blueprint("actions", __name__)
 
-#: These change the past, and so are always seen first. So is any write with one of `_REACHING`.
-CORRECTIONS = ("amend", "redo", "restore", "rules_adopt", "session_merge", "undo", "void")
+#: With one of these a write changes the past, and so is always seen first, as a correction is.
 _REACHING = ("session", "before", "cascade", "reprice", "opening")
 #: A form's fields that are no parameters.
 CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step")
@@ -52,7 +50,7 @@ def submit(operation: str) -> ResponseReturnValue:
             result = preview(gate(), operation, arguments)
         else:
             result = gate()(operation, **arguments, key=key)
-    except (roles.Forbidden, roles.NotFound):
+    except (Forbidden, NotFound):
         raise
     except XpledgerError as error:
         return _form_page(operation, sent, discreet(error), arguments), status_of(error)
@@ -113,26 +111,25 @@ def _short(text: str) -> str:
 
 
 def _check(operation: str) -> None:
-    if operation not in ACTIONS:
+    if not gate().check(operation).title:
         abort(404)
-    roles.check(gate().person.role, operation)
 
 
 def _arguments(operation: str) -> Arguments:
-    role, sent = gate().person.role, request.form.items(multi=True)
+    sent = request.form.items(multi=True)
     arguments = from_fields(operation, (each for each in sent if each[0] not in CONTROLS))
-    roles.check(role, operation, arguments)
+    declared = gate().check(operation, arguments)
     if "dry_run" in arguments:
         raise FieldError("dry_run", "A form has a preview instead.")
-    check_is_whole(operation, arguments, roles.RIGHTS[role][operation])
+    check_is_whole(declared, arguments)
     is_for_a_group = gate().may(operation, "party") and {"party", "table"} & arguments.keys()
-    if gate().may(operation, "names") and not ("names" in arguments or is_for_a_group):
+    if "names" in declared.parameters and not ("names" in arguments or is_for_a_group):
         raise FieldError("names", "Tick at least one character.")
     return arguments
 
 
 def _reaches_back(operation: str, arguments: Arguments) -> bool:
-    return operation in CORRECTIONS or any(name in arguments for name in _REACHING)
+    return operations()[operation].corrects or any(name in arguments for name in _REACHING)
 
 
 def _form_page(
@@ -152,6 +149,6 @@ def _form_page(
         error=error,
         ways=list(buttons_of(suggestions, sent, gate()("rules_show"))),
         subject=subject,
-        is_correction=operation in CORRECTIONS,
+        is_correction=operations()[operation].corrects,
         back=back(),
     )

@@ -9,7 +9,6 @@ from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
 from xpledger import InputError, Log
-from xpledger_web.access import roles
 from xpledger_web.calls import Arguments
 from xpledger_web.context import gate
 from xpledger_web.json import as_json
@@ -21,38 +20,21 @@ screen = Blueprint("api", __name__)
 
 _decode = msgspec.json.Decoder(dict[str, Any], float_hook=Decimal).decode
 _HEADERS = {"key": "Idempotency-Key", "expect": "If-Match"}
-#: A reply is always an object, so a list or a single value goes under a name.
-_NAMES = {
-    "amendable": "amendable",
-    "character_list": "characters",
-    "character_list_busy": "characters",
-    "character_names": "names",
-    "dispute_claim": "claim",
-    "dispute_list": "disputes",
-    "rebuild": "entries",
-    "receipt": "receipt",
-    "request_list": "requests",
-    "rules_list": "rulesets",
-    "session_list": "sessions",
-    "table_list": "tables",
-}
 
 
 @screen.route("/api/<operation>", methods=["GET", "POST"])
 def call(operation: str) -> Response:
-    role = gate().person.role
-    roles.check(role, operation)
-    if operation in roles.WRITES and request.method != "POST":
+    declared = gate().check(operation)
+    if declared.is_write and request.method != "POST":
         abort(405, "A write is a POST.")
     arguments = _posted(operation) if request.method == "POST" else _asked(operation)
-    roles.check(role, operation, arguments)
-    check_is_whole(operation, arguments, roles.RIGHTS[role][operation])
+    check_is_whole(gate().check(operation, arguments), arguments)
     result = gate()(operation, **arguments)
     if isinstance(result, Path):
         return download(operation, arguments, result)
     if isinstance(result, Log):
         result = replace(result, entries=list(result.entries))
-    return as_json({_NAMES[operation]: result} if operation in _NAMES else result)
+    return as_json({declared.gives: result} if declared.gives else result)
 
 
 def _asked(operation: str) -> Arguments:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from xpledger import Blank, Ruleset, Suggestion
+from xpledger import Blank, Ruleset, Suggestion, in_game_words, operations
 from xpledger_web.calls import Arguments
 from xpledger_web.parameters import Fields, as_fields
-from xpledger_web.wording import ACTIONS, action_of, label_of
+from xpledger_web.wording import action_of
 
 #: The screen that shows what each report would.
 _SCREENS = {
@@ -42,7 +42,8 @@ def buttons_of(
     """`sent` is the call that they answer."""
     for each in suggestions:
         label, operation = label_for(each), each.operation
-        if operation in ACTIONS or operation == sent[0]:
+        declared = operations()[operation]
+        if declared.title or operation == sent[0]:
             if not each.words.startswith("To ") and operation != sent[0]:
                 label += f", {action_of(operation, rules).button.lower()} it"
             withheld = {name: sent[1].get(name) for name in each.withheld}
@@ -53,7 +54,7 @@ def buttons_of(
                 label,
                 f"/do/{operation}",
                 [(name, value) for name, value in fields if value not in set(Blank)],
-                [(name, label_of(operation, name, rules)[0]) for name in blanks],
+                [(name, in_game_words(declared.parameters[name].label, rules)) for name in blanks],
             )
         elif operation in _SCREENS:
             yield Button(label, _SCREENS[operation].format_map(each.arguments))

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from flask import g, request
 
+from xpledger import Forbidden
 from xpledger_web.access.gate import Gate
-from xpledger_web.access.roles import Forbidden
 from xpledger_web.addresses import Addresses
 from xpledger_web.campaign import Campaign
 from xpledger_web.desktop import Desktop

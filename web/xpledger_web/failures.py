@@ -8,9 +8,16 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from xpledger import InputError, Refusal, StoreError, XpledgerError, without_password
+from xpledger import (
+    Forbidden,
+    InputError,
+    NotFound,
+    Refusal,
+    StoreError,
+    XpledgerError,
+    without_password,
+)
 from xpledger_web.access.rates import SECONDS, TooFast
-from xpledger_web.access.roles import Forbidden, NotFound
 from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, campaign, gate
 from xpledger_web.json import as_json
 from xpledger_web.login import LoggedOut, is_api
@@ -104,6 +111,7 @@ def _document(error: XpledgerError) -> dict[str, Any]:
         "error": {
             "code": error.code,
             "message": f"{where}{error}",
+            "field": error.field,
             "suggestions": error.suggestions,
         },
         **error.details,

@@ -1,87 +1,46 @@
 """From a form, a query or JSON to typed arguments, by the signature of `Ledger`'s own method."""
 
-import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from functools import cache
-from types import UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any
 
-from xpledger import InputError, Ledger, listed
+from xpledger import InputError, Operation, Parameter, listed, operations
 from xpledger_web.calls import Arguments, Upload
 
 Fields = list[tuple[str, str]]
 
 _FLAGS = {"true": True, "on": True, "1": True, "false": False, "0": False}
 _NUMBER = r"[+-]?[0-9]{1,18}"
-#: Elsewhere an empty field is one that was not filled in. Here it means "nobody".
-_MAY_BE_EMPTY = {("character_set", "player")}
-#: What an amendment can take out of a repair. An empty field keeps it, so a space stands for none.
-REMOVABLE, REMOVED = ("mechanic", "severity"), " "
+#: An empty field says nothing. Where "none" can be said, a space stands for it.
+NONE = " "
 
 
 class FieldError(InputError):
+    """What was sent cannot be read as its parameter. The message does not name the field."""
+
     def __init__(self, field: str, message: str) -> None:
         super().__init__("usage", message)
         self.field, self.args = field, (field, message)
 
 
-class Parameter(NamedTuple):
-    type: Literal["flag", "whole", "amount", "text", "any"]
-    required: bool = False
-    #: Whether it takes a list, and whether it takes names with a value for each.
-    many: bool = False
-    pairs: bool = False
-    choices: tuple[str, ...] = ()
-
-
-@cache
-def signature_of(operation: str) -> dict[str, Parameter]:
-    method = getattr(Ledger, operation)
-    hints, found = get_type_hints(inspect.unwrap(method)), dict[str, Parameter]()
-    for name, each in inspect.signature(method).parameters.items():
-        if each.kind is each.VAR_KEYWORD:
-            options = get_type_hints(get_args(hints[name])[0])
-            found |= {option: _parameter(hint) for option, hint in options.items()}
-        elif each.kind is each.VAR_POSITIONAL:
-            found[name] = _parameter(hints[name])._replace(many=True)
-        elif name != "self":
-            found[name] = _parameter(hints[name])._replace(required=each.default is each.empty)
-    return found
-
-
-def _parameter(hint: Any) -> Parameter:
-    alternatives = list(_alternatives(hint))
-    lists = [get_args(each)[0] for each in alternatives if get_origin(each) is Iterable]
-    tables = [get_args(each)[1] for each in alternatives if get_origin(each) is Mapping]
-    leaves = [leaf for each in lists or tables or alternatives for leaf in _alternatives(each)]
-    choices = tuple(c for each in leaves if get_origin(each) is Literal for c in get_args(each))
-    types: dict[type, Any] = {str: "text", Decimal: "amount", int: "whole", bool: "flag"}
-    kind: Any = next((name for each, name in types.items() if each in leaves), "any")
-    return Parameter("text" if choices else kind, False, bool(lists), bool(tables), choices)
-
-
-def _alternatives(hint: Any) -> Iterable[Any]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
-
-
 def from_fields(operation: str, fields: Iterable[tuple[str, str]]) -> Arguments:
     """A list is a repeated field or has one item on each line. `abilities.STR` is of a pair."""
-    signature, given = signature_of(operation), dict[str, Any]()
+    signature, given = operations()[operation].parameters, dict[str, Any]()
     for field, text in fields:
         name, dotted, key = field.partition(".")
         parameter, text = _known(signature, name), text.replace("\r\n", "\n")
-        if not (text or (operation, name) in _MAY_BE_EMPTY):
-            continue
-        if parameter.many:
+        if not text.strip():
+            if parameter.may_be_empty and (text == NONE or parameter.required):
+                given[name] = ""
+        elif parameter.many:
             items = re.split(r"[\s,]+" if parameter.type == "whole" else "\n", text)
             items = [f"{key}={text}"] if dotted else items
             given.setdefault(name, []).extend(filter(None, map(str.strip, items)))
         elif parameter.pairs:
             given.setdefault(name, {}).update([(key, text)] if dotted else _pairs(name, text))
         else:
-            given[name] = "" if name in REMOVABLE and text == REMOVED else text
+            given[name] = text
     for name, items in given.items():
         if signature[name].many and signature[name].pairs and "=" in "".join(items):
             levels = (item.partition("=") for item in items)
@@ -98,7 +57,7 @@ def _pairs(name: str, text: str) -> Iterator[tuple[str, str]]:
 
 
 def from_json(operation: str, given: Mapping[str, Any]) -> Arguments:
-    signature = signature_of(operation)
+    signature = operations()[operation].parameters
     return {
         name: _argument(name, _known(signature, name), value)
         for name, value in given.items()
@@ -106,10 +65,10 @@ def from_json(operation: str, given: Mapping[str, Any]) -> Arguments:
     }
 
 
-def check_is_whole(operation: str, arguments: Arguments, allowed: Iterable[str]) -> None:
-    """`allowed` leaves out the parameters that the server itself gives."""
-    for name, parameter in signature_of(operation).items():
-        if parameter.required and name in allowed and name not in arguments:
+def check_is_whole(operation: Operation, arguments: Arguments) -> None:
+    """What nobody may send, the server itself gives."""
+    for name, parameter in operation.parameters.items():
+        if parameter.required and parameter.sender != "nobody" and name not in arguments:
             raise FieldError(name, "This is needed.")
 
 
@@ -153,10 +112,8 @@ def _single(name: str, parameter: Parameter, value: Any) -> Any:
             raise FieldError(name, f'This is true or false, not "{shown}".')
         return _FLAGS[word]
     if parameter.type == "text":
-        if parameter.choices and text not in parameter.choices:
-            raise FieldError(
-                name, f'This is {listed([*filter(None, parameter.choices)], "or")}, not "{shown}".'
-            )
+        if parameter.choices and text not in (*parameter.choices, *[""] * parameter.may_be_empty):
+            raise FieldError(name, f'This is {listed(parameter.choices, "or")}, not "{shown}".')
         if isinstance(value, bool) or "\0" in text:
             raise FieldError(name, "This has to be text.")
         return text
@@ -173,7 +130,7 @@ def as_fields(arguments: Mapping[str, Any]) -> Fields:
     fields = []
     for name, value in arguments.items():
         if type(value) is str:  # Nearly all, and a page has a link on every row.
-            fields.append((name, value or REMOVED * (name in REMOVABLE)))
+            fields.append((name, value or NONE))
         elif isinstance(value, Mapping):
             fields += [
                 (name, key) if each is None else (f"{name}.{key}", _text(each))

@@ -15,7 +15,10 @@ TASKS = {
         "rules": "rules",
     },
     "Recording": dict.fromkeys(
-        ("award", "buy", "raise", "spend", "grant", "lower", "refund", "exchange", "credits"),
+        (
+            *("award", "buy", "raise", "spend", "grant", "lower"),
+            *("refund", "deduct", "exchange", "credits"),
+        ),
         "recording",
     ),
     "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
@@ -24,9 +27,11 @@ TASKS = {
         **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
         **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
     },
-    "Correcting": dict.fromkeys(
-        ("undo", "redo", "void", "restore", "amend", "allow", "dispute"), "correcting"
-    ),
+    "Correcting": {
+        **dict.fromkeys(("undo", "redo", "void", "restore"), "correcting"),
+        "amend": "amending",
+        **dict.fromkeys(("allow", "dispute"), "correcting"),
+    },
     "Trust and exchange": {
         **dict.fromkeys(("receipt", "verify", "rebuild", "backup", "recover"), "trust"),
         "import": "importing",

@@ -13,7 +13,7 @@ from xpledger_cli.command_lines import quoted
 from xpledger_cli.demo.campaign import Evenings, play
 from xpledger_cli.demo.tour import Step, tour
 from xpledger_cli.main import main
-from xpledger_cli.options import command
+from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
 
 

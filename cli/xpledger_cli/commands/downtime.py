@@ -1,149 +1,108 @@
 """advance, train, item, breakdown and repair."""
 
-from typing import Any, get_args
+from typing import get_args
 
 import click
+from click import Argument, Option
 
-from xpledger import Severity
+from xpledger import Severity, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
+from xpledger_cli.making import group, write_command
 from xpledger_cli.options import (
     AMOUNT,
-    BACKDATING,
-    character_argument,
-    command,
-    course_parameters,
-    group,
-    require_method,
+    PAID,
+    TO_LEVEL,
+    character,
+    skill,
 )
 
 _SEVERITY = click.Choice(get_args(Severity), case_sensitive=False)
-_item_argument = click.argument("item", shell_complete=completion.items)
-_course_option = click.option(
-    "--skill", shell_complete=completion.skills, help="Which course, if there are several."
+_ITEM = [character("owner"), Argument(["item"], shell_complete=completion.items)]
+_COURSE = [character(), Option(["--skill"], shell_complete=completion.skills)]
+
+
+def _a_method(ctx: click.Context, _: click.Parameter, method: str | None) -> str | None:
+    if method is None and not ctx.resilient_parsing:
+        methods = list(ctx.find_root().ensure_object(App).ledger.rules_show().training.methods)
+        choice = listed(methods, "or") if methods else "these rules have none"
+        raise click.UsageError(f"Say how the skill is learnt, with --method: {choice}.")
+    return method
+
+
+def _one_place(ctx: click.Context, _: click.Parameter, given: tuple[bool, ...]) -> bool:
+    if len(set(given)) != 1:
+        raise click.UsageError("Give either --field or --shop.")
+    return given[0]
+
+
+advance = write_command(
+    "advance",
+    [
+        Argument(
+            ["duration"], nargs=-1, required=True, callback=lambda ctx, _, words: " ".join(words)
+        ),
+        Option(["--roll", "rolls"], type=int, metavar="D100", multiple=True),
+        Option(["--stop-at-breakdown"], is_flag=True),
+    ],
+    "advance 5d",
+    "advance 3d --roll 42 --roll 17 --stop-at-breakdown",
 )
-
-
-@command(
-    "advance", "advance 5d", "advance 3d --roll 42 --roll 17 --stop-at-breakdown", shared=BACKDATING
-)
-@click.argument("duration", nargs=-1, required=True)
-@click.option(
-    "--roll", "rolls", type=int, metavar="D100", multiple=True, help="Your own roll for a check."
-)
-@click.option("--stop-at-breakdown", is_flag=True, help="Stop the clock when something breaks.")
-def advance(app: App, duration: list[str], **options: Any) -> None:
-    """Move the clock: finish training, and check patched items.
-
-    Write the duration as 7min, 100h, 5d, 1mo, 2d4h or 5 days, in the campaign's calendar.
-    """
-    app.done(app.ledger.advance(" ".join(duration), **options))
-
 
 train = group("train", "Start, finish and cancel training.")
-
-
-@command(
+write_command(
     "start",
+    [
+        character(),
+        skill(),
+        Option(["--method"], callback=_a_method, shell_complete=completion.methods),
+        TO_LEVEL,
+        Option(["--teacher"], metavar="NAME", shell_complete=completion.characters),
+        Option(["--teacher-level"], type=int, metavar="N"),
+        Option(["--takes"], metavar="DURATION"),
+        Option(["--fee"], type=AMOUNT, metavar="N"),
+        PAID,
+    ],
     "train start zoe beam --method hypno",
     "train start zoe computer --method teacher --teacher klik",
-    shared=BACKDATING,
     group=train,
 )
-@course_parameters
-def start(app: App, **options: Any) -> None:
-    """Begin a course. Its XP is held until it ends."""
-    require_method(app, options["method"])
-    app.done(app.ledger.train_start(**options))
-
-
-@command("finish", 'train finish zoe --ruling "A gifted pupil"', shared=BACKDATING, group=train)
-@character_argument()
-@_course_option
-def finish(app: App, **options: Any) -> None:
-    """Finish a course early, by a ruling.
-
-    The advance command finishes a course by itself when its time is up.
-    """
-    app.done(app.ledger.train_finish(**options))
-
-
-@command("cancel", "train cancel zoe", shared=BACKDATING, group=train)
-@character_argument()
-@_course_option
-def cancel(app: App, **options: Any) -> None:
-    """Give up a course, and release its XP."""
-    app.done(app.ledger.train_cancel(**options))
-
+write_command("finish", _COURSE, 'train finish zoe --ruling "A gifted pupil"', group=train)
+write_command("cancel", _COURSE, "train cancel zoe", group=train)
 
 item = group("item", "Add, hand over and remove equipment.")
-
-
-@command("add", 'item add klik "Ground car" --kind machine', shared=BACKDATING, group=item)
-@character_argument("owner")
-@click.argument("item")
-@click.option(
-    "--kind", default="gear", help="computer, robot, machine, vehicle, weapon or gear (default)."
+write_command(
+    "add",
+    [
+        character("owner"),
+        Argument(["item"]),
+        Option(["--kind"], default="gear"),
+        Option(["--level"], type=int, metavar="N"),
+        Option(["--for", "for_"], metavar="SKILL", shell_complete=completion.skills),
+    ],
+    'item add klik "Ground car" --kind machine',
+    group=item,
 )
-@click.option("--level", type=int, metavar="N", help="A robot's level.")
-@click.option(
-    "--for", "for_", metavar="SKILL", shell_complete=completion.skills, help="The skill it serves."
+write_command("give", [*_ITEM, character("receiver")], "item give klik car zoe", group=item)
+write_command("remove", _ITEM, 'item remove klik car -m "Sold"', group=item)
+
+breakdown = write_command(
+    "breakdown",
+    [*_ITEM, Option(["--severity"], type=_SEVERITY, required=True)],
+    "breakdown klik car --severity major",
 )
-def add(app: App, **options: Any) -> None:
-    """Give a character a new item."""
-    app.done(app.ledger.item_add(**options))
-
-
-@command("give", "item give klik car zoe", shared=BACKDATING, group=item)
-@character_argument("owner")
-@_item_argument
-@character_argument("receiver")
-def give(app: App, **options: Any) -> None:
-    """Hand an item to another character, patch and all."""
-    app.done(app.ledger.item_give(**options))
-
-
-@command("remove", 'item remove klik car -m "Sold"', shared=BACKDATING, group=item)
-@character_argument("owner")
-@_item_argument
-def remove(app: App, **options: Any) -> None:
-    """Record that an item was sold, lost or destroyed."""
-    app.done(app.ledger.item_remove(**options))
-
-
-@command("breakdown", "breakdown klik car --severity major", shared=BACKDATING)
-@character_argument("owner")
-@_item_argument
-@click.option("--severity", type=_SEVERITY, required=True, help="How bad it is.")
-def breakdown(app: App, **options: Any) -> None:
-    """Break an item, or rule on one that broke by itself."""
-    app.done(app.ledger.breakdown(**options))
-
-
-@command(
+repair = write_command(
     "repair",
+    [
+        *_ITEM,
+        Option(["--field/--shop"], multiple=True, callback=_one_place),
+        Option(["--mechanic"], metavar="NAME", shell_complete=completion.characters),
+        Option(["--severity"], type=_SEVERITY),
+        Option(["--roll"], type=int, metavar="D100"),
+        Option(["--time-roll"], type=int, metavar="D10"),
+        Option(["--takes"], metavar="DURATION"),
+        Option(["--fee"], type=AMOUNT, default=0, metavar="N"),
+    ],
     "repair klik car --field --roll 42 --time-roll 3",
     "repair klik car --shop --fee 200",
-    shared=BACKDATING,
 )
-@character_argument("owner")
-@_item_argument
-@click.option(
-    "--field/--shop", multiple=True, help="A patch, which may fail again, or a repair that lasts."
-)
-@click.option(
-    "--mechanic",
-    metavar="NAME",
-    shell_complete=completion.characters,
-    help="Default: the owner in the field, the shop's own in a shop.",
-)
-@click.option("--severity", type=_SEVERITY, help="If you have not yet ruled on it.")
-@click.option("--roll", type=int, metavar="D100", help="Your own roll for success.")
-@click.option("--time-roll", type=int, metavar="D10", help="Your own roll for the time.")
-@click.option("--takes", metavar="DURATION", help="Only under rules with no repair rolls.")
-@click.option("--fee", type=AMOUNT, default=0, metavar="N", help="The credits that the owner pays.")
-def repair(app: App, field: list[bool], **options: Any) -> None:
-    """Try a repair, in the field or in a shop."""
-    if len(set(field)) != 1:
-        raise click.UsageError("Give either --field or --shop.")
-    app.done(app.ledger.repair(field=field[0], **options))

@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from xpledger import Export, ExportFormat, counted
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import PRIVATE, command
+from xpledger_cli.making import command
+from xpledger_cli.options import PRIVATE
 from xpledger_cli.render.exports import export_notices
 from xpledger_cli.render.json import encoded_runs
 from xpledger_cli.render.screen import Screen
@@ -28,7 +29,6 @@ from xpledger_cli.render.terminal import is_terminal
     "--format",
     type=click.Choice(get_args(ExportFormat), case_sensitive=False),
     required=True,
-    help="Everything, a table, or a journal.",
 )
 @click.option(
     "-o",
@@ -36,9 +36,8 @@ from xpledger_cli.render.terminal import is_terminal
     metavar="PATH",
     default="-",
     shell_complete=completion.files,
-    help="Default: standard output.",
 )
-@click.option("--force", is_flag=True, help="Replace a file that holds something else.")
+@click.option("--force", is_flag=True)
 def export_(app: App, format: ExportFormat, output: str, private: bool, force: bool) -> None:
     """Write the campaign out, for safe keeping or another program.
 

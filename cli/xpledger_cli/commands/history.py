@@ -8,6 +8,7 @@ import click
 from msgspec.structs import asdict
 
 from xpledger_cli.app import App
+from xpledger_cli.making import command
 from xpledger_cli.options import (
     AMOUNT,
     AS_RECORDED,
@@ -17,7 +18,6 @@ from xpledger_cli.options import (
     PRIVATE,
     VIEWPOINT,
     character_argument,
-    command,
 )
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
@@ -35,15 +35,14 @@ from xpledger_cli.render.terminal import is_terminal
     shared=(OFFSET, *VIEWPOINT, PRIVATE),
 )
 @character_argument(required=False)
-@click.option("--all", is_flag=True, help="Everything in recorded order, corrections included.")
-@click.option("--kind", metavar="K", multiple=True, help="Only this kind, such as xp-awarded.")
-@click.option("--by", metavar="AUTHOR", help="Only this author's entries.")
-@click.option("--words", default="", metavar="TEXT", help="Only notes and titles with these words.")
-@click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
-@click.option("--to", type=int, metavar="S", help="The last game session.")
-@click.option("--limit", type=int, default=50, metavar="N", help="The last N (50), or 0 for all.")
+@click.option("--all", is_flag=True)
+@click.option("--kind", metavar="K", multiple=True)
+@click.option("--by", metavar="AUTHOR")
+@click.option("--words", default="", metavar="TEXT")
+@click.option("--from", "from_", type=int, default=0, metavar="S")
+@click.option("--to", type=int, metavar="S")
+@click.option("--limit", type=int, default=50, metavar="N")
 def log(app: App, **options: Any) -> None:
-    """List the entries of the story."""
     told = app.ledger.log(**options)
     data = asdict(told) | {"entries": partial(told.told_by, encoded_runs)}
     app.show(told, partial(show_log, everything=options["all"]), data)
@@ -52,7 +51,6 @@ def log(app: App, **options: Any) -> None:
 @command("show", "show 12", shared=[PRIVATE])
 @click.argument("entry", type=int, metavar="N")
 def show(app: App, **options: Any) -> None:
-    """One entry in full, with its corrections and disputes."""
     app.show(app.ledger.show(**options), show_detail)
 
 
@@ -64,8 +62,8 @@ def show(app: App, **options: Any) -> None:
     shared=(AS_RECORDED, PRIVATE),
 )
 @character_argument(required=False)
-@click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
-@click.option("--to", type=int, metavar="S", help="The last game session.")
+@click.option("--from", "from_", type=int, default=0, metavar="S")
+@click.option("--to", type=int, metavar="S")
 @click.option("--step", is_flag=True, help="Wait for a key between game sessions; q stops.")
 @click.option(
     "--format",
@@ -75,7 +73,6 @@ def show(app: App, **options: Any) -> None:
     help="With markdown, a recap to paste into a chat.",
 )
 def replay(app: App, step: bool, format_: str, **options: Any) -> None:
-    """Tell the history, game session by game session."""
     told = app.ledger.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
     sessions = partial(told.told_by, partial(encoded_runs, length=1))
@@ -105,12 +102,9 @@ def _go_on() -> None:
 
 @command("statement", "statement zoe --claim 14", shared=(CURRENCY, *PAGE, *VIEWPOINT, PRIVATE))
 @character_argument()
-@click.option(
-    "--claim", type=AMOUNT, metavar="XP", help="The player's own figure, to be explained."
-)
-@click.option("--party-only", is_flag=True, help="Keep others' own awards out of the explanation.")
+@click.option("--claim", type=AMOUNT, metavar="XP")
+@click.option("--party-only", is_flag=True)
 def statement(app: App, **options: Any) -> None:
-    """Every movement of a character's XP, to end an argument."""
     app.show(app.ledger.statement(**options), show_statement)
 
 

@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import CORRECTING, command, pairs
+from xpledger_cli.making import command
+from xpledger_cli.options import CORRECTING, pairs
 from xpledger_cli.render.importing import show_import
 from xpledger_cli.render.json import encoded_runs
 

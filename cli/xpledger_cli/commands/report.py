@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from xpledger import counted, listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import PRIVATE, VIEWPOINT, character_argument, command
+from xpledger_cli.making import command
+from xpledger_cli.options import PRIVATE, VIEWPOINT, character_argument
 from xpledger_cli.render.screen import Screen
 
 
@@ -32,8 +33,8 @@ from xpledger_cli.render.screen import Screen
 @click.option(
     "--all", is_flag=True, help="Write an index, the chronicle and every character's page."
 )
-@click.option("--from", "from_", type=int, default=0, metavar="S", help="The first game session.")
-@click.option("--force", is_flag=True, help="Replace a file that holds something else.")
+@click.option("--from", "from_", type=int, default=0, metavar="S")
+@click.option("--force", is_flag=True)
 def report_(app: App, name: str | None, output: str, all: bool, **options: Any) -> None:
     """Write a web page for the players, or a folder of them.
 

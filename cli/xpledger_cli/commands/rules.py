@@ -7,7 +7,8 @@ import click
 from xpledger import Ledger, Ruleset
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import BACKDATING, VIEWPOINT, command, group, pairs
+from xpledger_cli.making import command, group, write_command
+from xpledger_cli.options import SETTINGS, VIEWPOINT
 from xpledger_cli.render.rules import show_rules, show_shipped
 from xpledger_cli.render.screen import Screen
 
@@ -16,14 +17,12 @@ rules = group("rules", "List, show, check and adopt game rules.")
 
 @command("list", "rules list", group=rules)
 def list_rules(app: App) -> None:
-    """List the rulesets that come with xpledger."""
     shipped = Ledger.rules_list()
     app.show(shipped, show_shipped, {"rulesets": shipped})
 
 
 @command("show", "rules show", "rules show --session 3", shared=VIEWPOINT, group=rules)
 def show(app: App, **viewpoint: Any) -> None:
-    """Show the rules in force."""
     app.show(app.ledger.rules_show(**viewpoint), show_rules)
 
 
@@ -40,15 +39,15 @@ def check(app: App, file: str) -> None:
     app.show(Ledger.rules_check(file), render)
 
 
-@command(
+write_command(
     "adopt",
+    [
+        click.Argument(
+            ["rules"], metavar="[NAME|FILE]", required=False, shell_complete=completion.files
+        ),
+        SETTINGS,
+    ],
     "rules adopt knight-hawks",
     "rules adopt --set calendar.days_per_month=30",
-    shared=BACKDATING,
     group=rules,
 )
-@click.argument("rules", metavar="[NAME|FILE]", required=False, shell_complete=completion.files)
-@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
-def adopt(app: App, rules: str | None, settings: list[str], **options: Any) -> None:
-    """Play by new rules from here on. The past is not repriced."""
-    app.done(app.ledger.rules_adopt(rules, pairs(settings, "--set"), **options))

@@ -11,7 +11,7 @@ import click
 
 from xpledger import InputError, Ledger, XpledgerError, counted, suggest
 from xpledger_cli.app import App
-from xpledger_cli.options import command, group
+from xpledger_cli.making import command, group
 from xpledger_cli.render.screen import Screen
 
 if TYPE_CHECKING:

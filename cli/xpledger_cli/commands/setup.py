@@ -4,25 +4,25 @@ import sys
 from typing import Any
 
 import click
+from click import Argument, Option
 from msgspec.structs import asdict
 
 import xpledger
 from xpledger import listed
 from xpledger_cli import completion
 from xpledger_cli.app import App
+from xpledger_cli.making import command, group, write_command
 from xpledger_cli.options import (
+    ABILITIES,
     AMOUNT,
-    BACKDATING,
     CORRECTING,
     PAGE,
     PSA,
+    SETTINGS,
     VIEWPOINT,
     WRITING,
-    character_argument,
-    command,
+    character,
     figures,
-    group,
-    pairs,
 )
 from xpledger_cli.render.exports import show_loaded
 from xpledger_cli.render.sheets import show_characters, show_sessions
@@ -33,7 +33,7 @@ from xpledger_cli.render.sheets import show_characters, show_sessions
     "init Volturnus",
     "init Frontier --set training.required=true",
     "init --from volturnus.jsonl -c copy.xpl",
-    shared=WRITING,
+    shared=(SETTINGS, *WRITING),
 )
 @click.argument("name", required=False)
 @click.option(
@@ -42,7 +42,6 @@ from xpledger_cli.render.sheets import show_characters, show_sessions
     shell_complete=completion.files,
     help="One that `rules list` gives, or a TOML file. Default: alpha-dawn.",
 )
-@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule.")
 @click.option(
     "--from",
     "export",
@@ -54,7 +53,7 @@ def init(
     app: App,
     name: str | None,
     rules: str | None,
-    settings: list[str],
+    settings: dict[str, str],
     export: str | None,
     **options: Any,
 ) -> None:
@@ -76,7 +75,7 @@ def init(
             app.campaign,
             name,
             rules=rules,
-            settings=pairs(settings, "--set"),
+            settings=settings,
             surroundings=app.surroundings,
             **options,
         )
@@ -95,116 +94,96 @@ def _init_from(app: App, export: str, dry_run: bool) -> None:
     app.show(loaded, show_loaded, {"entries": [], **asdict(loaded)})
 
 
-character = group("character", "Add, change, retire and list characters.")
-
-
-@command(
-    "add",
-    'character add "Zoë Dara" --psa military --skill beam --skill medical',
-    "character add Vex --opening --psa biosocial --skill medical=4",
-    "character add Ana --clan Brujah --skill strength=2 --skill potence=2",
-    shared=(PSA, *BACKDATING),
-    group=character,
-)
-@click.argument("name")
-@click.option("--favour", metavar="X", multiple=True, help="A favoured area or single trait.")
-@click.option(
-    "--skill",
-    "skills",
-    metavar="SKILL[=LEVEL]",
-    multiple=True,
-    shell_complete=completion.skills,
-    help="A starting skill or other trait, with its level if it is not the usual.",
-)
-@click.option("--race", help="A race may bring an ability.")
-@click.option("--player", help="Who plays the character.")
-@click.option("--credits", type=AMOUNT, default=0, metavar="N", help="Starting credits.")
-@click.option("--ability", "abilities", metavar="STR=45", multiple=True, help="An ability score.")
-@click.option("--opening", is_flag=True, help="Was there from the start: no creation rules.")
-@click.option("--experienced", is_flag=True, help="Joins now, with levels: no creation rules.")
-def add(app: App, skills: list[str], abilities: list[str], **options: Any) -> None:
-    """Add a character."""
-    levels = {
+def _levels(ctx: click.Context, _: click.Parameter, skills: list[str]) -> dict[str, int | None]:
+    return {
         **dict.fromkeys(skill for skill in skills if "=" not in skill),
         **figures([skill for skill in skills if "=" in skill], "--skill"),
     }
-    scores = figures(abilities, "--ability")
-    app.done(app.ledger.character_add(skills=levels, abilities=scores, **options))
 
 
-@command("rename", 'character rename zoe "Captain Dara"', shared=BACKDATING, group=character)
-@character_argument()
-@click.argument("new")
-def rename(app: App, **options: Any) -> None:
-    """Rename a character. The former name still finds them."""
-    app.done(app.ledger.character_rename(**options))
-
-
-@command(
-    "favour",
-    'character favour ana --drop WS --add "Lore (Taxes)"',
-    shared=(PSA, *BACKDATING),
-    group=character,
+characters = group("character", "Add, change, retire and list characters.")
+write_command(
+    "add",
+    [
+        Argument(["name"]),
+        PSA,
+        Option(["--favour"], metavar="X", multiple=True),
+        Option(
+            ["--skill", "skills"],
+            metavar="SKILL[=LEVEL]",
+            multiple=True,
+            callback=_levels,
+            shell_complete=completion.skills,
+        ),
+        Option(["--race"]),
+        Option(["--player"]),
+        Option(["--credits"], type=AMOUNT, default=0, metavar="N"),
+        ABILITIES,
+        Option(["--opening"], is_flag=True),
+        Option(["--experienced"], is_flag=True),
+    ],
+    'character add "Zoë Dara" --psa military --skill beam --skill medical',
+    "character add Vex --opening --psa biosocial --skill medical=4",
+    "character add Ana --clan Brujah --skill strength=2 --skill potence=2",
+    group=characters,
 )
-@character_argument()
-@click.option("--add", metavar="X", multiple=True, help="An area or a trait that is now favoured.")
-@click.option("--drop", metavar="X", multiple=True, help="One that no longer is.")
-def favour(app: App, **options: Any) -> None:
-    """Change what is favoured from here on, as for a new career."""
-    app.done(app.ledger.character_favour(**options))
+write_command(
+    "rename",
+    [character(), Argument(["new"])],
+    'character rename zoe "Captain Dara"',
+    group=characters,
+)
+write_command(
+    "favour",
+    [
+        character(),
+        Option(["--add"], metavar="X", multiple=True),
+        Option(["--drop"], metavar="X", multiple=True),
+        PSA,
+    ],
+    'character favour ana --drop WS --add "Lore (Taxes)"',
+    group=characters,
+)
+write_command(
+    "set",
+    [character(), Option(["--player"], metavar="NAME", required=True)],
+    "character set zoe --player Sam",
+    group=characters,
+)
+write_command("retire", [character()], "character retire zoe", group=characters)
 
 
-@command("set", "character set zoe --player Sam", shared=BACKDATING, group=character)
-@character_argument()
-@click.option("--player", metavar="NAME", required=True, help='Who plays them, or "" for nobody.')
-def set_(app: App, **options: Any) -> None:
-    """Say who plays a character from here on."""
-    app.done(app.ledger.character_set(**options))
-
-
-@command("retire", "character retire zoe", shared=BACKDATING, group=character)
-@character_argument()
-def retire(app: App, **options: Any) -> None:
-    """Take a character out of play. Their history stays."""
-    app.done(app.ledger.character_retire(**options))
-
-
-@command("list", "character list", shared=(*PAGE, *VIEWPOINT), group=character)
-@click.option("--player", metavar="NAME", help="Only the characters of this player.")
+@command("list", "character list", shared=(*PAGE, *VIEWPOINT), group=characters)
+@click.option("--player", metavar="NAME")
 def list_characters(app: App, **viewpoint: Any) -> None:
-    """List everyone, the retired included."""
     sheets = app.ledger.character_list(**viewpoint)
     app.show(sheets, show_characters, {"characters": sheets})
 
 
 session = group("session", "Start, merge and list game sessions.")
-
-
-@command(
+write_command(
     "start",
+    [
+        Argument(["title"], required=False),
+        Option(["--date"], metavar="YYYY-MM-DD"),
+        Option(["--number"], type=int, metavar="S"),
+        Option(["--before"], type=int, metavar="N"),
+    ],
     'session start "Crash on Volturnus"',
     "session start --before 12",
     shared=WRITING,
     group=session,
 )
-@click.argument("title", required=False)
-@click.option("--date", metavar="YYYY-MM-DD", help="The day of play. Default: today.")
-@click.option("--number", type=int, metavar="S", help="Skip ahead, in a campaign under way.")
-@click.option("--before", type=int, metavar="N", help="A forgotten start: just before entry N.")
-def start(app: App, **options: Any) -> None:
-    """Open the next game session, with a receipt for the last."""
-    app.done(app.ledger.session_start(**options))
-
-
-@command("merge", 'session merge 3 -m "Started twice"', shared=CORRECTING, group=session)
-@click.argument("session", type=int, metavar="S")
-def merge(app: App, **options: Any) -> None:
-    """Make game session S part of the one before it."""
-    app.done(app.ledger.session_merge(**options))
+write_command(
+    "merge",
+    [Argument(["session"], type=int, metavar="S")],
+    'session merge 3 -m "Started twice"',
+    shared=CORRECTING,
+    group=session,
+)
 
 
 @command("list", "session list", shared=(*PAGE, *VIEWPOINT), group=session)
 def list_sessions(app: App, **viewpoint: Any) -> None:
-    """List the game sessions."""
     sessions = app.ledger.session_list(**viewpoint)
     app.show(sessions, show_sessions, {"sessions": sessions})

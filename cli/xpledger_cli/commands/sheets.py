@@ -6,27 +6,26 @@ import click
 
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import PAGE, VIEWPOINT, character_argument, command, skill_argument
+from xpledger_cli.making import command
+from xpledger_cli.options import PAGE, VIEWPOINT, character_argument
 from xpledger_cli.render import sheets
 
 
 @command("status", "status", shared=(*PAGE, *VIEWPOINT))
 def status(app: App, **viewpoint: Any) -> None:
-    """The page before play: clock, balances, training, disputes."""
     app.show(app.ledger.status(**viewpoint), sheets.show_status)
 
 
 @command("sheet", "sheet zoe", "sheet zoe --session 4 --as-then", shared=VIEWPOINT)
 @character_argument()
 def sheet(app: App, **options: Any) -> None:
-    """A character sheet, now or at any past moment."""
     app.show(app.ledger.sheet(**options), sheets.show_sheet)
 
 
 @command("quote", "quote zoe medical", "quote zoe", shared=VIEWPOINT)
 @character_argument()
-@skill_argument(required=False)
-@click.option("--to", type=int, metavar="LEVEL", help="Price every level up to this one.")
+@click.argument("skill", required=False, shell_complete=completion.skills)
+@click.option("--to", type=int, metavar="LEVEL")
 def quote(app: App, name: str, skill: str | None, to: int | None, **viewpoint: Any) -> None:
     """A price with its working, or all that a character can afford."""
     if skill is not None:
@@ -40,7 +39,6 @@ def quote(app: App, name: str, skill: str | None, to: int | None, **viewpoint: A
 @command("chance", 'chance klik "open locks" --against 2', shared=VIEWPOINT)
 @character_argument()
 @click.argument("subskill", shell_complete=completion.subskills)
-@click.option("--against", type=int, metavar="LEVEL", help="The level of the lock, robot or such.")
+@click.option("--against", type=int, metavar="LEVEL")
 def chance(app: App, **options: Any) -> None:
-    """A subskill's chance of success, with its working."""
     app.show(app.ledger.chance(**options), sheets.show_chance)

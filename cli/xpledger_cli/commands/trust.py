@@ -6,20 +6,19 @@ from msgspec.structs import asdict
 from xpledger import Ledger, counted, is_url
 from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.options import command
+from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
 from xpledger_cli.render.verification import show_verification
 
 
 @command("receipt", "receipt")
 def receipt(app: App) -> None:
-    """A short code for all that is recorded, for players to keep."""
     code = app.ledger.receipt()
     app.show(code, Screen.line, {"receipt": code})
 
 
 @command("verify", "verify", "verify --receipt 3fa9c1-42-6c0f5be2a4d1497e8b3a70c9d5e1f246")
-@click.option("--receipt", "receipts", metavar="CODE", multiple=True, help="A receipt to check.")
+@click.option("--receipt", "receipts", metavar="CODE", multiple=True)
 def verify(app: App, receipts: list[str]) -> int:
     """Check that nothing recorded has been changed.
 

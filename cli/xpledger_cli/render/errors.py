@@ -49,6 +49,7 @@ def _as_json(app: App, error: XpledgerError) -> dict[str, object]:
         "error": {
             "code": error.code,
             "message": message,
+            "field": error.field,
             "suggestions": [
                 {**asdict(suggestion), "command": command.text}
                 for suggestion, command in zip(error.suggestions, commands, strict=True)

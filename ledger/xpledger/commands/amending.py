@@ -1,120 +1,174 @@
-"""Replacing an entry in its place, with whatever its own command takes."""
+"""Replacing an entry in its place, with whatever its own operation takes."""
 
-import datetime
 from collections.abc import Iterable, Mapping
-from typing import Literal, Unpack
+from typing import Annotated, Any, cast
+
+from msgspec.structs import replace
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.operation import write
-from xpledger.domain.amendment import given
-from xpledger.rules.currencies import Amount
-from xpledger.rules.model import RulesSource
-from xpledger.rules.parts import Severity
-from xpledger.writing.options import BackdateOptions
+from xpledger.commands.common_parameters import EntryNumber
+from xpledger.commands.declaration import declaration_of, options_in
+from xpledger.commands.groups import operation_named
+from xpledger.commands.operation import read, write
+from xpledger.domain.amendment import Changes
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.corrections import Remark
+from xpledger.domain.kinds import DECLARED, KINDS
+from xpledger.errors import InputError
+from xpledger.history.entry_ranges import trail_of_number
+from xpledger.history.intent import is_derived
+from xpledger.history.story import Story
+from xpledger.history.trail import entry_numbered, trail_of
+from xpledger.parameters import Parameter, parameter_of
+from xpledger.suggestions import suggest
+from xpledger.writing.batch import Batch
+from xpledger.writing.options import BackdateOptions, CorrectionOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import as_list
 
+_NOTE = Parameter("The entry's own note", type="text")
+_ROLL = Parameter("The d100 roll", type="whole")
+_PLACE = {"session": "Move it to game session", "before": "Move it to just before entry"}
+
+
+def amendable_by(operation: str | None) -> dict[str, Parameter]:
+    """What `amend` takes for an operation's entries. Each has all its names in `amended_as`."""
+    declared = operation_named(operation) if operation else None
+    if not declared:
+        return {}
+    more = {name: parameter_of(hint) for name, hint in declared.amends_too.items()}
+    found = {}
+    for name, parameter in (declared.own_parameters | more).items():
+        if names := (name,) if parameter.amended_as is None else parameter.amended_as:
+            is_whose = parameter.names == "character"
+            label, many = ("Character", False) if is_whose else (parameter.label, parameter.many)
+            names = tuple(dict.fromkeys(names if is_whose else (*names, name)))
+            found[names[0]] = replace(parameter, label=label, many=many, amended_as=names)
+    if _PLACE.keys() <= declared.parameters.keys():
+        for name, label in _PLACE.items():
+            found[name] = replace(declared.parameters[name], label=label, help="", shown="at once")
+    return found
+
+
+def amendable_in(story: Story, entry: Entry) -> dict[str, Parameter]:
+    """The same for one entry. Of one that followed by itself, only a roll can be amended."""
+    if entry.corrects or isinstance(entry, Remark):
+        return {}
+    roll = {"roll": _ROLL} if entry.rolls else {}
+    if is_derived(story, entry):
+        return roll
+    is_a_check = entry.derivation_key and roll
+    own = roll if is_a_check else amendable_by(DECLARED[type(entry)].operation)
+    return own | {"new_note": _NOTE}
+
+
+def _for_any_entry() -> dict[str, Parameter]:
+    """Where two operations have a parameter of one name, it takes what either does."""
+    found = {"new_note": _NOTE}
+    for operation in dict.fromkeys(kind.operation for kind in KINDS.values()):
+        for first, each in amendable_by(operation).items():
+            for name in each.amended_as or [first]:
+                known = found.get(name, each)
+                found[name] = replace(
+                    known,
+                    required=False,
+                    choices=(),
+                    many=known.many or each.many,
+                    may_be_empty=known.may_be_empty or each.may_be_empty,
+                )
+    return found | options_in(CorrectionOptions)
+
 
 class Amending(CommandBase):
-    @write
+    @write(
+        "Amend an entry",
+        "Amend",
+        "Fill in only what was wrong. The rest stays as it is.",
+        note="Why you are amending it",
+        corrects=True,
+        keywords=_for_any_entry,
+    )
     def amend(
         self,
-        entry: int,
+        entry: EntryNumber,
         *,
-        xp: Amount | None = None,
-        credits: Amount | None = None,
-        amount: Amount | None = None,
-        in_: str | None = None,
-        split: bool = False,
-        gets: Amount | None = None,
-        gets_in: str | None = None,
-        paid: Amount | None = None,
-        character: str | None = None,
-        party: bool = False,
-        table: Iterable[str] = (),
-        except_: Iterable[str] = (),
-        skill: str | Iterable[str] | Mapping[str, int | None] = (),
-        to: int | None = None,
-        points: int | None = None,
-        name: str | None = None,
-        psa: str | None = None,
-        favour: Iterable[str] = (),
-        add: Iterable[str] = (),
-        drop: Iterable[str] = (),
-        race: str | None = None,
-        player: str | None = None,
-        abilities: Mapping[str, int] | None = None,
-        opening: bool = False,
-        experienced: bool = False,
-        method: str | None = None,
-        teacher: str | None = None,
-        teacher_level: int | None = None,
-        takes: str | None = None,
-        fee: Amount | None = None,
-        stop_at_breakdown: bool = False,
-        item: str | None = None,
-        kind: str | None = None,
-        level: int | None = None,
-        for_: str | None = None,
-        receiver: str | None = None,
-        severity: Severity | Literal[""] | None = None,
-        field: bool | None = None,
-        mechanic: str | None = None,
-        roll: int | None = None,
-        time_roll: int | None = None,
-        title: str | None = None,
-        date: datetime.date | str | None = None,
-        number: int | None = None,
-        rules: RulesSource | None = None,
-        settings: Mapping[str, object] | None = None,
-        new_note: str | None = None,
-        batch: bool = False,
-        **options: Unpack[BackdateOptions],
+        batch: Annotated[
+            bool,
+            Parameter(
+                "Also for the others who got it at the same time",
+                "Amend the like entries of its batch too, such as the rest of the party's.",
+            ),
+        ] = False,
+        **changes: Any,
     ) -> Outcome:
-        """Replace an entry in place. It takes what its own command takes, by the same names.
+        """Replace an entry in its place. It takes the options of the entry's own command.
 
-        With `batch`, the like entries of its batch change too. `note` is the reason for amending.
-        An empty `mechanic` or `severity` takes out the one that a repair names.
+        `character` says whose it is, `new_note` is its own note, and `note` is your reason.
         """
-        from xpledger.writing.amendable import Amendment
         from xpledger.writing.amending import amend_entry
+        from xpledger.writing.amendment import Amendment, not_amendable
 
-        changes = given(
-            xp=xp, credits=credits, paid=paid, skill=_several(skill), to=to, points=points
-        )
-        changes |= given(name=name, psa=psa, race=race, player=player, abilities=abilities or None)
-        changes |= given(opening=opening or None, experienced=experienced or None, method=method)
-        changes |= given(teacher_level=teacher_level, takes=takes, fee=fee, item=item, kind=kind)
-        changes |= given(level=level, for_=for_, severity=severity, field=field, roll=roll)
-        changes |= given(
-            time_roll=time_roll, title=title, date=date, rules=rules, settings=settings or None
-        )
-        changes |= given(amount=amount, in_=in_, gets=gets, gets_in=gets_in)
-        changes |= given(favour=_several(favour), add=_several(add), drop=_several(drop))
-        changes |= given(mechanic="" if mechanic == "" else None)
-        people = {"teacher": teacher, "mechanic": mechanic, "receiver": receiver}
-        with self._batch(options, BackdateOptions) as amending:
-            changes |= given(**{role: amending.person(who) for role, who in people.items() if who})
-            request = Amendment(
-                changes,
-                character=character,
-                session=options.get("session"),
-                before=options.get("before"),
-                new_note=new_note,
-                party=party,
-                except_=as_list(except_),
-                number=number,
-                stop_at_breakdown=stop_at_breakdown,
-                split=split,
-                tables=as_list(table),
-            )
-            amend_entry(amending, entry, request, like_ones_too=batch)
+        options = {n: changes.pop(n) for n in CorrectionOptions.__annotations__ if n in changes}
+        with self._batch(cast(BackdateOptions, options), BackdateOptions) as amending:
+            trail = trail_of_number(amending.story, entry)
+            if not trail.stands:
+                back = suggest("To bring it back first", "restore", entries=[entry])
+                raise InputError("not-standing", f"Entry {entry} is void.", back)
+            subject, allowed = trail.latest, amendable_in(amending.story, trail.latest)
+            asked, refused = _sorted_out(changes, allowed)
+            if refused or not (asked or ("new_note" in allowed and amending.notes["private"])):
+                raise not_amendable(amending, subject, refused, list(allowed))
+            asked = {name: _resolved(amending, name, allowed[name], v) for name, v in asked.items()}
+            amend_entry(amending, trail, Amendment.of(subject, asked), like_ones_too=batch)
         return amending.outcome
 
+    @read(gives="amendable")
+    def amendable(self, entry: EntryNumber) -> list[str]:
+        """What `amend` can change in an entry: its parameters, "place", "party" and "note"."""
+        taken = self._amendable(entry).items()
+        names = (name for first, each in taken for name in each.amended_as or [first])
+        joint = {"session": "place", "before": "place", "new_note": "note"}
+        return list(dict.fromkeys(joint.get(name, name) for name in names))
 
-def _several(skill: str | Iterable[str] | Mapping[str, int | None]) -> list[str] | None:
-    if isinstance(skill, Mapping):
-        return [
-            name if level is None else f"{name}={level}" for name, level in skill.items()
-        ] or None
-    return as_list(skill) or None
+    def amend_parameters(self, entry: int) -> dict[str, Parameter]:
+        """What a form asks, to amend one entry. Nothing in it is required."""
+        found, general = self._amendable(entry), declaration_of(self.amend).parameters
+        shared = ["batch"] * ("party" in found) + [*CorrectionOptions.__annotations__]
+        found |= {name: general[name] for name in shared}
+        return {name: replace(each, required=False) for name, each in found.items()}
+
+    def _amendable(self, entry: int) -> dict[str, Parameter]:
+        with self._view({}) as view:
+            subject = entry_numbered(view.story, entry)
+            if subject.corrects or not subject.shown_in_story:
+                return {}
+            return amendable_in(view.story, trail_of(view.story, subject).latest)
+
+
+def _sorted_out(changes: Changes, allowed: dict[str, Parameter]) -> tuple[Changes, Changes]:
+    """What the entry takes, each by its first name, and what it does not."""
+    first_name = {n: first for first, each in allowed.items() for n in each.amended_as or [first]}
+    asked, refused = Changes(), Changes()
+    for name, value in changes.items():
+        if value is None or value in ((), [], {}) or (value is False and name not in first_name):
+            continue
+        if name not in first_name:
+            refused[name] = value
+        elif asked.setdefault(first_name[name], value) != value:
+            problem = f"The {allowed[first_name[name]].label.lower()} is given twice, differently."
+            raise InputError("usage", problem).at(name)
+    return asked, refused
+
+
+def _resolved(batch: Batch, name: str, parameter: Parameter, value: Any) -> Any:
+    """In the one shape that its kind expects."""
+    if parameter.many and isinstance(value, Mapping):
+        return [key if each is None else f"{key}={each}" for key, each in value.items()]
+    if parameter.many:
+        return as_list(value)
+    if isinstance(value, Iterable) and not isinstance(value, str) and not parameter.pairs:
+        value, *others = value
+        if others:
+            raise InputError("usage", f"This entry has one {name}, so give only one.").at(name)
+    is_person = parameter.names in ("other character", "teacher")
+    return batch.person(value) if is_person and (value or not parameter.may_be_empty) else value

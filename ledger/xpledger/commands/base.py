@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from datetime import UTC, datetime
-from typing import Unpack, cast
+from typing import Self, Unpack, cast
 
 from xpledger import limits, names
 from xpledger.commands.open_campaign import OpenCampaign, Surroundings
@@ -19,6 +20,9 @@ from xpledger.writing.seeded_dice import SeededDice
 
 
 class CommandBase(OpenCampaign):
+    #: In a rehearsal, the batch that commands record in. It is never checked or saved.
+    _unsaved: Batch | None = None
+
     def __init__(self, store: Store, **surroundings: Unpack[Surroundings]) -> None:
         super().__init__(store, **surroundings)
         self._by = surroundings.get("by")
@@ -35,6 +39,9 @@ class CommandBase(OpenCampaign):
         as_is: bool = False,
     ) -> Iterator[Batch]:
         """Only for a method that `operation.write` has put in its transaction."""
+        if self._unsaved:
+            yield self._unsaved
+            return
         reject_unknown(options, known)
         by, at = self._author(options.get("by")), self._now().astimezone(UTC)
         given = cast(CorrectionOptions, options)
@@ -52,6 +59,12 @@ class CommandBase(OpenCampaign):
         with self._batch(options, BackdateOptions) as batch:
             batch.backdate(options.get("session"), options.get("before"))
             yield batch
+
+    def _rehearsal(self, batch: Batch) -> tuple[Self, Batch]:
+        """These commands again, with a batch of their own that starts where `batch` does."""
+        rehearsing, draft, dice = copy(self), batch.draft, self._seeded_dice.after(batch.head)
+        rehearsing._unsaved = Batch(self._store, batch.head, {}, draft.by, draft.at, dice)
+        return rehearsing, rehearsing._unsaved
 
     def _author(self, by: str | None) -> str:
         author = by or self._by or os.environ.get("XPLEDGER_USER", "").strip() or _login_name()

@@ -1,13 +1,19 @@
 """All the pages at once, for a club with no server."""
 
 import os
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.operation import operation
+from xpledger.commands.common_parameters import (
+    FromSession,
+    Overwrite,
+    Private,
+)
+from xpledger.commands.operation import read
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import Parameter
 
 
 class WrittenPages(Struct, frozen=True):
@@ -22,14 +28,14 @@ class WrittenPages(Struct, frozen=True):
 
 
 class ClubPages(CommandBase):
-    @operation
+    @read()
     def report_all(
         self,
-        output: str | os.PathLike[str],
+        output: Annotated[str | os.PathLike[str], Parameter("Folder", sender="nobody")],
         *,
-        from_: int = 0,
-        private: bool = False,
-        force: bool = False,
+        from_: FromSession = 0,
+        private: Private = False,
+        force: Overwrite = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> WrittenPages:
         """Fill the folder `output` with an index, the chronicle and every character's page.

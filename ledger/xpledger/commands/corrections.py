@@ -1,7 +1,7 @@
 """Taking entries out of the story, and putting them back. Both only append."""
 
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
@@ -12,20 +12,29 @@ from xpledger.history.entry_ranges import Numbers, chosen_entries
 from xpledger.history.intent import derived_entry_error, is_derived, recorded_together
 from xpledger.history.story import Story
 from xpledger.history.trail import trail_of
+from xpledger.parameters import Parameter
 from xpledger.suggestions import suggest
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import Outcome, Refusal
 
+Entries = Annotated[Numbers, Parameter("Entries", "A number, or a range such as 12-15.", "entry")]
+
 
 class Correcting(CommandBase):
-    @write
+    @write("Void entries", "Void", "Nothing is ever erased.", corrects=True)
     def void(
-        self, *entries: Numbers, batch: bool = False, **options: Unpack[CorrectionOptions]
+        self,
+        *entries: Entries,
+        batch: Annotated[
+            bool,
+            Parameter(
+                "Also for the others who got it at the same time",
+                "Void the like entries of its batch too, such as the rest of the party's.",
+            ),
+        ] = False,
+        **options: Unpack[CorrectionOptions],
     ) -> Outcome:
-        """Take entries out of the story: numbers, ranges, or text such as "12-15".
-
-        With `batch`, the like entries of their batches go too.
-        """
+        """Take entries of any age out of the story."""
         session = 0
         try:
             with self._batch(options, CorrectionOptions) as voiding:
@@ -56,9 +65,9 @@ class Correcting(CommandBase):
             )
         return voiding.outcome
 
-    @write
-    def restore(self, *entries: Numbers, **options: Unpack[CorrectionOptions]) -> Outcome:
-        """Put voided or undone entries back in their places."""
+    @write("Restore entries", "Restore", corrects=True)
+    def restore(self, *entries: Entries, **options: Unpack[CorrectionOptions]) -> Outcome:
+        """Put voided or undone entries back."""
         with self._batch(options, CorrectionOptions) as batch:
             typed, _ = _chosen(batch.story, entries, standing=False)
             for entry in typed:

@@ -1,11 +1,19 @@
 """Game time: the clock, training, items, breakdowns and repairs. Each can be backdated."""
 
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from msgspec.structs import replace
 
+from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    Paid,
+    Receiver,
+    ToLevel,
+    Trait,
+    Who,
+)
 from xpledger.commands.operation import write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.amendment import given
@@ -13,45 +21,90 @@ from xpledger.domain.features import repairs
 from xpledger.domain.features.breakdowns import break_down
 from xpledger.domain.features.items import ItemRemoved, add_item, give
 from xpledger.domain.features.training import cancellation, course_of, finish, start_course
+from xpledger.parameters import Parameter
 from xpledger.rules.currencies import Amount
 from xpledger.rules.parts import Severity
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
+Owner = Annotated[Who, Parameter("Owner")]
+Item = Annotated[str, Parameter("Item", names="item")]
+Course = Annotated[Trait | None, Parameter(help="Which course, if there are several.")]
+Takes = Annotated[
+    str | None,
+    Parameter("How long", "Such as 6h or 3d, where the rules leave it open.", "duration", "player"),
+]
+Fee = Annotated[
+    Amount, Parameter("Fee", "The {money} paid.", sender="player", amended_as=("fee", "credits"))
+]
+HowBad = Annotated[Severity, Parameter("Severity", "How bad it is: minor, major or total.")]
+OwnRoll = Annotated[int | None, Parameter(needs=lambda rules: rules.repair.rolls)]
+WithPatches = Parameter(needs=lambda rules: rules.breakdown)
+
 
 class Downtime(CommandBase):
-    @write
+    @write("Move the clock", "Advance")
     def advance(
         self,
-        duration: str,
+        duration: Annotated[
+            str,
+            Parameter(
+                "Length of time", "Such as 90min, 6h or 3d.", "duration", amended_as=("takes",)
+            ),
+        ],
         *,
-        rolls: Iterable[int] = (),
-        stop_at_breakdown: bool = False,
+        rolls: Annotated[
+            Iterable[int],
+            Parameter("Your own d100 rolls for patch checks", amended_as=()),
+            WithPatches,
+        ] = (),
+        stop_at_breakdown: Annotated[
+            bool, Parameter("Stop at the first breakdown"), WithPatches
+        ] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Move the clock. Given `rolls` go to the breakdown checks in time order."""
+        """Move the clock: finish training, and check patched items.
+
+        Write the duration as 7min, 100h, 5d, 1mo, 2d4h or 5 days, in the campaign's calendar.
+        Your own rolls go to the checks in the order of time.
+        """
         from xpledger.writing.advancing import advance_clock
 
         with self._backdated_batch(options) as batch:
             advance_clock(batch, batch.rules.calendar.minutes(duration), rolls, stop_at_breakdown)
         return batch.outcome
 
-    @write
+    @write("Begin a course", "Begin", needs=lambda rules: rules.training.methods)
     def train_start(
         self,
-        name: str,
-        skill: str,
+        name: Who,
+        skill: Trait,
         *,
-        method: str,
-        to: int | None = None,
-        teacher: str | None = None,
-        teacher_level: int | None = None,
-        takes: str | None = None,
-        fee: Amount | None = None,
-        paid: Amount | None = None,
+        method: Annotated[
+            str,
+            Parameter(
+                "Method", "One of the rules' methods, which a quote lists.", "method", "player"
+            ),
+        ],
+        to: Annotated[ToLevel, Parameter(shown="folded")] = None,
+        teacher: Annotated[
+            str | None, Parameter("Teacher", names="teacher", sender="player")
+        ] = None,
+        teacher_level: Annotated[
+            int | None,
+            Parameter(
+                "The teacher's level",
+                "For a teacher who is not on the ledger.",
+                sender="player",
+                shown="folded",
+            ),
+        ] = None,
+        takes: Takes = None,
+        fee: Fee | None = None,
+        paid: Paid = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Begin a course. Its XP is held until it ends. `paid` is a price of the referee's."""
+        """Begin a course. Its XP is held until it ends."""
         with self._backdated_batch(options) as batch:
             pupil, who = batch.character(name), batch.person(teacher) if teacher else None
             terms = given(method=method, to=to, teacher=who, teacher_level=teacher_level)
@@ -59,20 +112,30 @@ class Downtime(CommandBase):
             batch.record(start_course(batch.situation(pupil), skill, terms), pupil)
         return batch.outcome
 
-    @write
+    request_train = request_for(
+        train_start,
+        "Ask for a course",
+        name="request_train",
+        by_rule_unless=["teacher_level", "takes", "fee", "paid"],
+    )
+
+    @write("Finish a course", "Finish the course")
     def train_finish(
-        self, name: str, *, skill: str | None = None, **options: Unpack[BackdateOptions]
+        self, name: Who, *, skill: Course = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        """`advance` finishes a course by itself. Before its time is up, this needs a ruling."""
+        """Finish a course early, by a ruling.
+
+        `advance` finishes a course by itself when its time is up.
+        """
         with self._backdated_batch(options) as batch:
             pupil = batch.character(name)
             finished = finish(course_of(pupil, skill, batch.rules), batch.clock)
             batch.record(replace(finished, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 
-    @write
+    @write("Cancel a course", "Cancel the course")
     def train_cancel(
-        self, name: str, *, skill: str | None = None, **options: Unpack[BackdateOptions]
+        self, name: Who, *, skill: Course = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
         """Give up a course, and release its XP."""
         with self._backdated_batch(options) as batch:
@@ -81,18 +144,25 @@ class Downtime(CommandBase):
             batch.record(replace(cancelled, named=("skill",) if skill else ()), pupil)
         return batch.outcome
 
-    @write
+    @write("Add an item", "Add")
     def item_add(
         self,
-        owner: str,
-        item: str,
+        owner: Owner,
+        item: Annotated[str, Parameter("Item")],
         *,
-        kind: str = "gear",
-        level: int | None = None,
-        for_: str | None = None,
+        kind: Annotated[
+            str, Parameter("Kind", "One that the rules name, or gear.", "kind of item")
+        ] = "gear",
+        level: Annotated[int | None, Parameter("Level", "For a robot.")] = None,
+        for_: Annotated[
+            Trait | None,
+            Parameter(
+                "The {skill} that it serves", amended_as=("for_", "skill"), may_be_empty=True
+            ),
+        ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Give a character a new item. `for_` is the skill that it serves."""
+        """Give a character a new item."""
         with self._backdated_batch(options) as batch:
             character, terms = (
                 batch.character(owner),
@@ -101,9 +171,9 @@ class Downtime(CommandBase):
             batch.record(add_item(batch.situation(character), new_id(), terms), character)
         return batch.outcome
 
-    @write
+    @write("Hand over an item", "Hand over")
     def item_give(
-        self, owner: str, item: str, receiver: str, **options: Unpack[BackdateOptions]
+        self, owner: Owner, item: Item, receiver: Receiver, **options: Unpack[BackdateOptions]
     ) -> Outcome:
         """Hand an item to another character, patch and all."""
         with self._backdated_batch(options) as batch:
@@ -112,8 +182,8 @@ class Downtime(CommandBase):
             batch.record(handover, giver, batch.character(receiver))
         return batch.outcome
 
-    @write
-    def item_remove(self, owner: str, item: str, **options: Unpack[BackdateOptions]) -> Outcome:
+    @write("Remove an item", "Remove")
+    def item_remove(self, owner: Owner, item: Item, **options: Unpack[BackdateOptions]) -> Outcome:
         """Record that an item was sold, lost or destroyed."""
         with self._backdated_batch(options) as batch:
             character = batch.character(owner)
@@ -121,32 +191,42 @@ class Downtime(CommandBase):
             batch.record(ItemRemoved(item_id=thing.id, item_name=thing.name), character)
         return batch.outcome
 
-    @write
+    @write("Break an item", "Record it")
     def breakdown(
-        self, owner: str, item: str, *, severity: Severity, **options: Unpack[BackdateOptions]
+        self, owner: Owner, item: Item, *, severity: HowBad, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        """Break an item, or rule on the severity of one that broke by itself."""
+        """Break an item, or rule on one that broke by itself."""
         with self._backdated_batch(options) as batch:
             character = batch.character(owner)
             batch.record(break_down(character.item_named(item), batch.clock, severity), character)
         return batch.outcome
 
-    @write
+    @write("Repair an item", "Repair")
     def repair(
         self,
-        owner: str,
-        item: str,
+        owner: Owner,
+        item: Item,
         *,
-        field: bool,
-        mechanic: str | None = None,
-        severity: Severity | None = None,
-        roll: int | None = None,
-        time_roll: int | None = None,
-        takes: str | None = None,
-        fee: Amount = 0,
+        field: Annotated[
+            bool, Parameter("Where", "A patch in the field may fail again. A shop's repair lasts.")
+        ],
+        mechanic: Annotated[
+            str | None,
+            Parameter(
+                "Mechanic",
+                "Default: the owner in the field, the shop's own in a shop.",
+                "other character",
+                may_be_empty=True,
+            ),
+        ] = None,
+        severity: Annotated[HowBad | None, Parameter(may_be_empty=True)] = None,
+        roll: Annotated[OwnRoll, Parameter("Your own d100 roll for success")] = None,
+        time_roll: Annotated[OwnRoll, Parameter("Your own roll for the time")] = None,
+        takes: Annotated[Takes, Parameter(needs=lambda rules: not rules.repair.rolls)] = None,
+        fee: Fee = 0,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """In the field, or with `field=False` in a shop. A failed roll is recorded too."""
+        """Try a repair, in the field or in a shop. One that fails is recorded too."""
         with self._backdated_batch(options) as batch:
             character, who = batch.character(owner), batch.person(mechanic) if mechanic else None
             terms = given(item=item, field=field, mechanic=who, severity=severity, takes=takes)

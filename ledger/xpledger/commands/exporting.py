@@ -3,15 +3,20 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, BinaryIO, Literal, Self, Unpack, get_args
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, Self, Unpack, get_args
 
 from eventsourcing.application import LocalNotificationLog
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    Overwrite,
+    Private,
+)
 from xpledger.commands.open_campaign import Surroundings
-from xpledger.commands.operation import DryRun, operation
+from xpledger.commands.operation import DryRun, operation, read
 from xpledger.errors import InputError
+from xpledger.parameters import Parameter
 from xpledger.store.application import CampaignApplication
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
@@ -53,9 +58,14 @@ class Exporting(CommandBase):
         """Every entry, in the order of recording."""
         return self._store.notification_log
 
-    @operation
+    @read()
     def export(
-        self, format: ExportFormat, output: File, *, private: bool = False, force: bool = False
+        self,
+        format: Annotated[ExportFormat, Parameter("Format", "Everything, a table, or a journal.")],
+        output: Annotated[File, Parameter("File", "Default: standard output.", sender="nobody")],
+        *,
+        private: Private = False,
+        force: Overwrite = False,
     ) -> Export:
         """Write the campaign out. A path is written whole or not at all, never over a campaign.
 

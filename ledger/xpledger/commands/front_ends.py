@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.operation import operation
+from xpledger.commands.common_parameters import (
+    EntryNumber,
+    Limit,
+    Offset,
+)
+from xpledger.commands.operation import operation, read
 from xpledger.commands.paging import page_of_list
 from xpledger.domain.character import BROKEN, DUE, played_by
-from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.disputes import DisputeOpened
-from xpledger.domain.kinds import DECLARED
-from xpledger.history.intent import is_derived
-from xpledger.history.trail import entry_numbered, trail_of
+from xpledger.history.trail import entry_numbered
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import Parameter
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement
@@ -47,28 +50,20 @@ class FrontEnds(CommandBase):
 
         return rules_from_text(text)
 
-    @operation
-    def amendable(self, entry: int) -> list[str]:
-        """What `amend` can change in an entry: its parameters, "place", "party" and "note"."""
-        with self._view({}) as view:
-            subject = entry_numbered(view.story, entry)
-            latest = trail_of(view.story, subject).latest
-            if subject.corrects or isinstance(latest, Remark) or not latest.shown_in_story:
-                return []
-            if is_derived(view.story, latest):
-                return ["roll"] if latest.rolls else []
-            return [*DECLARED[type(latest)].amendable, "note"]
-
-    @operation
-    def dispute_claim(self, entry: int) -> Amount | None:
+    @read(gives="claim")
+    def dispute_claim(self, entry: EntryNumber) -> Amount | None:
         """The figure that a dispute of a total claims, if it gives one."""
         with self._view({}) as view:
             opened = entry_numbered(view.story, entry)
             return opened.claim if isinstance(opened, DisputeOpened) else None
 
-    @operation
+    @read(gives="characters")
     def character_list_busy(
-        self, *, broken: bool = False, limit: int = 0, offset: int = 0
+        self,
+        *,
+        broken: Annotated[bool, Parameter("Those who own something broken")] = False,
+        limit: Limit = 0,
+        offset: Offset = 0,
     ) -> list[Sheet]:
         """Those who wait for the clock, soonest first, or else those with something `broken`."""
         with self._view({}) as view:
@@ -86,26 +81,26 @@ class FrontEnds(CommandBase):
         self, entries: Iterable[EntryView], name: str | None, **viewpoint: Unpack[Viewpoint]
     ) -> list[EntryView]:
         """Entries as a character's player may see them or, with no name, as the whole table may."""
-        from xpledger.projections.discretion import Discretion
+        from xpledger.projections.redaction import Redaction
 
         with self._view(viewpoint) as view:
-            return list(Discretion(view, name and view.find(name)).entries(entries))
+            return list(Redaction(view, name and view.find(name)).entries(entries))
 
     @operation
     def discreet_statement(self, statement: Statement, **viewpoint: Unpack[Viewpoint]) -> Statement:
         """A statement as its character's player may see it."""
-        from xpledger.projections.discretion import Discretion
+        from xpledger.projections.redaction import Redaction
 
         with self._view(viewpoint) as view:
-            return Discretion(view, statement.character_id).statement(statement)
+            return Redaction(view, statement.character_id).statement(statement)
 
     @operation
     def discreet_titles(self, titles: Iterable[str], **viewpoint: Unpack[Viewpoint]) -> list[str]:
         """The titles of game sessions at a viewpoint, with "" for each that was withdrawn."""
-        from xpledger.projections.discretion import Discretion
+        from xpledger.projections.redaction import Redaction
 
         with self._view(viewpoint) as view:
-            return list(map(Discretion(view, None).title, titles))
+            return list(map(Redaction(view, None).title, titles))
 
 
 def server_connection(url: str) -> Any:

@@ -1,46 +1,59 @@
 """How things came about: the log, the replay, statements, the audit and disputes."""
 
 from collections.abc import Iterable
-from datetime import date
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger import limits, names
+from xpledger.commands.common_parameters import (
+    EntryNumber,
+    FromSession,
+    InCurrency,
+    Limit,
+    Offset,
+    Private,
+    Who,
+)
 from xpledger.commands.open_campaign import OpenCampaign
-from xpledger.commands.operation import operation
+from xpledger.commands.operation import read
 from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.kinds import KINDS
 from xpledger.errors import InputError
 from xpledger.history.view import View
-from xpledger.history.viewpoint import Viewpoint, check_session
+from xpledger.history.viewpoint import AsRecorded, Viewpoint, check_session
+from xpledger.parameters import Parameter
 from xpledger.projections.audit import Audit, audit_of
 from xpledger.projections.log import Dispute, EntryDetail, Log, detail_of, disputes_of, log_of
 from xpledger.projections.replay import Replay
 from xpledger.projections.statement import Statement, statement_of
 from xpledger.rules.currencies import Amount
 
+ToSession = Annotated[
+    int | None, Parameter("The last game session", names="session", sender="player")
+]
+
 
 class History(OpenCampaign):
-    @operation
+    @read(players="any")
     def log(
         self,
-        name: str | None = None,
+        name: Who | None = None,
         *,
-        all: bool = False,
-        kind: str | Iterable[str] = (),
-        by: str | None = None,
-        words: str = "",
-        from_: int = 0,
-        to: int | None = None,
-        limit: int = 50,
-        offset: int = 0,
-        private: bool = False,
+        all: Annotated[
+            bool, Parameter("Everything in recorded order, corrections included", sender="player")
+        ] = False,
+        kind: Annotated[
+            str | Iterable[str], Parameter("Only this kind, such as xp-awarded", sender="player")
+        ] = (),
+        by: Annotated[str | None, Parameter("Only this author's entries", sender="player")] = None,
+        words: Annotated[str, Parameter("Only notes and titles with these words")] = "",
+        from_: FromSession = 0,
+        to: ToSession = None,
+        limit: Annotated[Limit, Parameter("The last N (50), or 0 for all")] = 50,
+        offset: Offset = 0,
+        private: Private = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> Log:
-        """The last `limit` entries (0 for no limit) of the story or, with `all`, of everything.
-
-        `offset` passes over the very last. `from_` and `to` are game sessions. `words` are
-        looked for in notes and titles.
-        """
+        """List the entries of the story."""
         if to is not None:
             if viewpoint.get("session") is not None:
                 raise InputError("usage", "Give the last game session only once.")
@@ -61,45 +74,45 @@ class History(OpenCampaign):
                 private=private,
             )
 
-    @operation
-    def show(self, entry: int, *, private: bool = False) -> EntryDetail:
-        """One entry in full, with all that was recorded about it."""
+    @read(players="own")
+    def show(self, entry: EntryNumber, *, private: Private = False) -> EntryDetail:
+        """One entry in full, with its corrections and disputes."""
         with self._view({}) as view:
             return detail_of(view, entry, private)
 
-    @operation
+    @read(players="any")
     def replay(
         self,
-        name: str | None = None,
+        name: Who | None = None,
         *,
-        from_: int = 0,
-        to: int | None = None,
-        as_recorded: int | date | str | None = None,
-        private: bool = False,
+        from_: FromSession = 0,
+        to: ToSession = None,
+        as_recorded: AsRecorded = None,
+        private: Private = False,
     ) -> Replay:
-        """Game sessions `from_` to `to`, one chapter each."""
+        """Tell the history, game session by game session."""
         with self._view({"session": to, "as_recorded": as_recorded}) as view:
             self._first_session(view, from_)
             return Replay(view, None if name is None else view.find(name), from_, private)
 
-    @operation
+    @read(players="any")
     def statement(
         self,
-        name: str,
+        name: Who,
         *,
-        in_: str | None = None,
-        claim: Amount | None = None,
-        party_only: bool = False,
-        limit: int = 0,
-        offset: int = 0,
-        private: bool = False,
+        in_: InCurrency = None,
+        claim: Annotated[
+            Amount | None, Parameter("The player's own figure, to be explained", sender="player")
+        ] = None,
+        party_only: Annotated[
+            bool, Parameter("Keep others' own awards out of the explanation")
+        ] = False,
+        limit: Limit = 0,
+        offset: Offset = 0,
+        private: Private = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> Statement:
-        """Every movement of XP, or of the currency `in_`.
-
-        With `claim`, what would explain a player's own figure. With `party_only`, that tells
-        nothing of what other characters were awarded by name.
-        """
+        """Every movement of a character's XP, to end an argument."""
         with self._view(viewpoint) as view:
             currency = view.campaign.rules.currency_named(in_)
             if claim is not None:
@@ -115,23 +128,23 @@ class History(OpenCampaign):
                 not party_only,
             )
 
-    @operation
-    def audit(self, name: str | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
+    @read()
+    def audit(self, name: Who | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
         """Check the whole story, or one character's, against the rules then in force."""
         with self._view(viewpoint) as view:
             advance = self._meter("Auditing", view.story.recorded)
             return audit_of(view, None if name is None else view.find(name), advance)
 
-    @operation
+    @read(players="own", gives="disputes")
     def dispute_list(
         self,
         *,
-        private: bool = False,
-        limit: int = 0,
-        offset: int = 0,
+        private: Private = False,
+        limit: Limit = 0,
+        offset: Offset = 0,
         **viewpoint: Unpack[Viewpoint],
     ) -> list[Dispute]:
-        """The disputes, open and settled, from the first."""
+        """List the disputes, open and settled."""
         with self._view(viewpoint) as view:
             return page_of_list(disputes_of(view, private=private), limit, offset)
 

@@ -15,7 +15,7 @@ from xpledger.writing.outcome import Refusal
 
 
 class Importing(CommandBase):
-    @write
+    @write()
     def import_(
         self,
         file: str | os.PathLike[str] | BinaryIO,

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.open_campaign import Surroundings
-from xpledger.commands.operation import operation
+from xpledger.commands.operation import operation, read
 from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError
+from xpledger.parameters import Parameter
 from xpledger.store import verification
 from xpledger.store.backends import is_url
 from xpledger.store.backends.base import Location
@@ -42,14 +43,16 @@ class Recovery(Struct, frozen=True):
 
 
 class Integrity(CommandBase):
-    @operation
+    @read(players="own", gives="receipt")
     def receipt(self) -> str:
-        """A short code that stands for everything recorded so far."""
+        """A short code for all that is recorded, for players to keep."""
         with self._store.db.atomic():
             return str(Receipt.of(self._store.campaign_id, self._store.head()))
 
-    @operation
-    def verify(self, receipts: Iterable[str] = ()) -> Verification:
+    @read()
+    def verify(
+        self, receipts: Annotated[Iterable[str], Parameter("A receipt to check")] = ()
+    ) -> Verification:
         """Check the chain, any receipts, and that every cache agrees with the events."""
         codes = [
             Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
@@ -57,7 +60,7 @@ class Integrity(CommandBase):
         with self._store.db.atomic():
             return self._verify(codes)
 
-    @operation
+    @read(is_write=True, gives="entries")
     def rebuild(self) -> int:
         """Make every snapshot and index again from the events. Gives the number of entries.
 
@@ -66,8 +69,8 @@ class Integrity(CommandBase):
         with self._store.db.atomic(write=True):
             return self._prove(self._store, ["Nothing was rebuilt.", _GO_BACK], "chain").entries
 
-    @operation
-    def backup(self, path: Location) -> Verification:
+    @read()
+    def backup(self, path: Annotated[Location, Parameter("File", sender="nobody")]) -> Verification:
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
         _check_is_file(path)
         source = self._store

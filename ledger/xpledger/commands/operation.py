@@ -1,22 +1,21 @@
-"""What is done around every method of `Ledger`: suggestions, and a write's one transaction."""
+"""The decorators that declare a method of `Ledger`, and what they do around it."""
 
-import inspect
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal, localcontext
-from functools import wraps
-from hashlib import sha256
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_args, get_type_hints
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_type_hints
 
 import msgspec
 
 from xpledger import limits
+from xpledger.commands.call import Call
+from xpledger.commands.declaration import Operation
 from xpledger.errors import InputError, XpledgerError
-from xpledger.lazy import lazy
 from xpledger.rules.currencies import EXACT
 from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
-from xpledger.suggestions import REWORDED, Blank, Suggestion, retry, suggest
+from xpledger.suggestions import Blank, retry, suggest
 from xpledger.writing.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -27,14 +26,6 @@ T = TypeVar("T")
 Written = TypeVar("Written", bound=Outcome)
 
 _encode_outcome = msgspec.json.Encoder(decimal_format="number").encode
-_BLANKS = frozenset(Blank)
-#: Where a call is made is the front end's own business, and an address may hold a password.
-_SETTING = ("self", "cls", "campaign", "surroundings", "now", "dice", "progress")
-#: These say how a call is sent, and not what it asks for.
-_SENDING = ("key", "expect", "dry_run", "by", "private_note")
-
-
-_CHARACTERS = ("name", "names", "character", "owner", "giver", "teacher", "mechanic")
 
 
 class DryRun(Exception):
@@ -42,112 +33,68 @@ class DryRun(Exception):
 
 
 def operation(method: Callable[P, T]) -> Callable[P, T]:
-    """Refuses blanks that were not filled in, and makes each suggestion a whole call."""
+    """A method that no server offers."""
+    return read(is_served=False)(method)
+
+
+def read(**declared: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A method that records no entry. It takes the fields of `Operation`."""
+    return partial(_declare, _as_it_is, declared)
+
+
+def write(
+    title: str = "", button: str = "", about: str = "", **declared: Any
+) -> Callable[[Callable[P, Written]], Callable[P, Written]]:
+    """A method that records a batch, and holds the write lock throughout."""
+    form = {"title": title, "button": button, "about": about}
+    return partial(_declare, _locked, form | declared | {"is_write": True})
+
+
+def _declare(perform: Callable[[Call], Any], fields: dict[str, Any], method: Any) -> Any:
+    """Every call refuses blanks, completes its suggestions, and has an error name its field."""
+    declared = Operation(name=method.__name__, method=method, **fields)
 
     @wraps(method)
-    def run(*positional: Any, **keywords: Any) -> T:
-        call = Call(method, positional, keywords)
+    def run(*positional: Any, **keywords: Any) -> Any:
+        call = Call(declared, positional, keywords)
         try:
-            _refuse_blanks([*call.positional, *call.keywords.values()])
+            call.refuse_blanks()
             with localcontext(EXACT):
-                result = method(*call.positional, **call.keywords)
+                result = perform(call)
         except XpledgerError as error:
+            error.field = error.field or call.field_of(error)
             error.suggestions = call.completed(error.suggestions)
             raise
         if isinstance(result, Outcome):
             result.suggestions = call.completed(result.suggestions)
         return result
 
+    run.declared = declared  # type: ignore[attr-defined]
     return run
 
 
-def write(method: Callable[P, Written]) -> Callable[P, Written]:
-    """An operation that holds the write lock throughout. `key` and `expect` are checked in it."""
-
-    @wraps(method)
-    def run(*positional: Any, **keywords: Any) -> Written:
-        ledger: CommandBase = positional[0]
-        store, key = ledger._store, keywords.get("key")
-        with suppress(DryRun), store.writing():
-            if key is not None:
-                key = limits.name(key, "A key")
-                author = ledger._author(keywords.get("by"))
-                request = Call(method, positional, keywords).digest
-                if first := _first_outcome(store, author, key, request):
-                    returned: type[Written] = get_type_hints(method)["return"]
-                    return msgspec.json.Decoder(returned, float_hook=Decimal).decode(first)
-            if (expect := keywords.get("expect")) is not None:
-                _check_unchanged(store, Receipt.parse(expect))
-            outcome = method(*positional, **keywords)
-            if keywords.get("dry_run"):
-                raise DryRun
-            if key is not None:
-                store.keep_reply(author, key, request, _encode_outcome(outcome))
-        return outcome
-
-    return operation(run)
+def _as_it_is(call: Call) -> Any:
+    return call.operation.method(*call.positional, **call.keywords)
 
 
-class Call:
-    """One call of a method. Its arguments are matched with their names only when needed."""
-
-    def __init__(
-        self, method: Callable[..., Any], positional: Iterable[Any], keywords: Mapping[str, Any]
-    ) -> None:
-        self._method = method
-        self.positional: Any = list(map(_repeatable, positional))
-        self.keywords: Any = {name: _repeatable(value) for name, value in keywords.items()}
-
-    @lazy
-    def arguments(self) -> dict[str, Any]:
-        """Those that say something, by name."""
-        signature = inspect.signature(self._method)
-        given = signature.bind(*self.positional, **self.keywords).arguments
-        for name, parameter in signature.parameters.items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                given.update(given.pop(name, {}))
-        return {
-            name: _plain(value)
-            for name, value in given.items()
-            if name not in _SETTING and not _is_default(value, signature.parameters.get(name))
-        }
-
-    @property
-    def digest(self) -> str:
-        asked = {name: value for name, value in self.arguments.items() if name not in _SENDING}
-        return sha256(
-            msgspec.json.encode([self._method.__name__, asked], order="sorted")
-        ).hexdigest()
-
-    def completed(self, suggestions: list[Suggestion]) -> list[Suggestion]:
-        """A decision serves several methods, so a retry that this one cannot take is dropped."""
-        return [
-            each if each.operation else self._retry(each)
-            for each in suggestions
-            if each.operation or each.arguments.keys() <= {*parameters_of(self._method), REWORDED}
-        ]
-
-    def _retry(self, suggestion: Suggestion) -> Suggestion:
-        # A blank asks only for what the user has not said already.
-        said = {n for n, v in suggestion.arguments.items() if v is Blank.REASON} & {*self.arguments}
-        changed = self.arguments | {n: v for n, v in suggestion.arguments.items() if n not in said}
-        old, new = changed.pop(REWORDED, (None, None))
-        arguments = {
-            name: _reworded(value, old, new) if name in _CHARACTERS else value
-            for name, value in changed.items()
-            if value is not None
-        }
-        withheld = ("private_note",) if arguments.pop("private_note", None) else ()
-        return Suggestion(suggestion.words, self._method.__name__, arguments, withheld)
-
-
-def parameters_of(method: Callable[..., Any]) -> set[str]:
-    """The names of a method's parameters, with those of the options that it unpacks."""
-    found = set[str]()
-    for name, parameter in inspect.signature(method).parameters.items():
-        unpacked = parameter.kind is parameter.VAR_KEYWORD
-        found.update(get_args(parameter.annotation)[0].__annotations__ if unpacked else [name])
-    return found.difference(_SETTING)
+def _locked(call: Call) -> Any:
+    """One transaction, in which `key` and `expect` are checked too."""
+    ledger: CommandBase = call.positional[0]
+    store, key = ledger._store, call.keywords.get("key")
+    with suppress(DryRun), store.writing():
+        if key is not None:
+            key, author = limits.name(key, "A key"), ledger._author(call.keywords.get("by"))
+            if first := _first_outcome(store, author, key, call.digest):
+                returned = get_type_hints(call.operation.method)["return"]
+                return msgspec.json.Decoder(returned, float_hook=Decimal).decode(first)
+        if (expect := call.keywords.get("expect")) is not None:
+            _check_unchanged(store, Receipt.parse(expect))
+        outcome = _as_it_is(call)
+        if call.keywords.get("dry_run"):
+            raise DryRun
+        if key is not None:
+            store.keep_reply(author, key, call.digest, _encode_outcome(outcome))
+    return outcome
 
 
 def _first_outcome(store: Store, author: str, key: str, request: str) -> bytes | None:
@@ -169,49 +116,3 @@ def _check_unchanged(store: Store, expected: Receipt) -> None:
             suggest("To see what was recorded last", "log", all=True, limit=10),
             retry("To see what this would do now", expect=None, dry_run=True),
         )
-
-
-def _refuse_blanks(values: Iterable[object]) -> None:
-    for value in values:
-        if isinstance(value, str):
-            if value in _BLANKS:
-                raise InputError("placeholder", f"Put your own words in the place of {value}.")
-        elif isinstance(value, dict):
-            _refuse_blanks([*value, *value.values()])
-        elif isinstance(value, list | tuple):
-            _refuse_blanks(value)
-
-
-def _reworded(value: object, old: object, new: object) -> object:
-    if isinstance(value, list | tuple):
-        return [new if each == old else each for each in value]
-    return new if value == old else value
-
-
-def _repeatable(value: object) -> object:
-    """A generator would be spent before a suggestion could quote it."""
-    return list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
-
-
-def _is_default(value: object, parameter: inspect.Parameter | None) -> bool:
-    if parameter and parameter.default is parameter.empty:
-        return value == ()
-    default = parameter.default if parameter else False
-    return (
-        value is None or value in ((), [], {}) or (type(value), value) == (type(default), default)
-    )
-
-
-def _plain(value: object) -> Any:
-    """As JSON has it. A path, a range or a date becomes the text that stands for it."""
-    return msgspec.to_builtins(value, builtin_types=[Decimal], enc_hook=_as_text)
-
-
-def _as_text(value: object) -> object:
-    if hasattr(value, "read"):
-        return Blank.FILE
-    if isinstance(value, range) and value.step == 1:
-        return f"{value.start}-{value.stop - 1}"
-    if isinstance(value, Mapping):
-        return dict(value)
-    return list(value) if isinstance(value, Collection) else str(value)

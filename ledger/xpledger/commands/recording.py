@@ -1,20 +1,37 @@
 """Recording what characters earn, spend and learn. Each of these can be backdated."""
 
-from collections.abc import Iterable
-from typing import Unpack
+from typing import Annotated, Unpack
 
+from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    AtTables,
+    Except,
+    InCurrency,
+    Money,
+    Paid,
+    Party,
+    Receiver,
+    Several,
+    ToLevel,
+    Trait,
+    Who,
+    Xp,
+    has_currencies,
+)
 from xpledger.commands.operation import write
 from xpledger.domain.amendment import given
 from xpledger.domain.character import Character
 from xpledger.domain.features import skills
 from xpledger.domain.features.abilities import raise_ability, set_ability
 from xpledger.domain.features.balances import earning, refund, spending
+from xpledger.domain.features.deductions import deduction
 from xpledger.domain.features.lowering import lower
 from xpledger.domain.features.skills import SkillGranted
 from xpledger.domain.features.transfers import exchange, hand_over
 from xpledger.domain.learning import near_miss, target_level
 from xpledger.names import match
+from xpledger.parameters import Parameter
 from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import suggest
@@ -23,24 +40,25 @@ from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import marked_with_group, recipients, share_of
 
+Split = Annotated[
+    bool, Parameter("Divide the amount among them", "Each share is rounded down.", shown="folded")
+]
+
 
 class Recording(CommandBase):
-    @write
+    @write("Award {xp}", "Award", note="Reason")
     def award(
         self,
-        xp: Amount,
-        *names: str,
-        party: bool = False,
-        table: Iterable[str] = (),
-        except_: Iterable[str] = (),
-        in_: str | None = None,
-        split: bool = False,
+        xp: Xp,
+        *names: Several,
+        party: Party = False,
+        table: AtTables = (),
+        except_: Except = (),
+        in_: InCurrency = None,
+        split: Split = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """One entry for each character named, or for each of the party.
-
-        `in_` is another currency than XP. With `split`, the sum is divided among them.
-        """
+        """Award XP to some characters, or to the party."""
         with self._backdated_batch(options) as batch:
             currency, repeats = batch.rules.currency_named(in_), []
             xp = currency.amount(xp)
@@ -68,17 +86,17 @@ class Recording(CommandBase):
             )
         return batch.outcome
 
-    @write
+    @write("Buy a {skill}", "Buy")
     def buy(
         self,
-        name: str,
-        skill: str,
+        name: Who,
+        skill: Trait,
         *,
-        to: int | None = None,
-        paid: Amount | None = None,
+        to: ToLevel = None,
+        paid: Paid = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """The next level, or one entry for each level up to `to`."""
+        """Buy the next level of a skill or another trait."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
             purchases = skills.buy(character, batch.rules, skill, to, paid)
@@ -87,65 +105,92 @@ class Recording(CommandBase):
                 batch.record(purchase, character)
         return batch.outcome
 
-    @write
+    request_buy = request_for(buy, "Ask to buy a {skill}", by_rule_unless=["paid"])
+
+    @write(
+        "Raise an ability",
+        "Raise",
+        needs=lambda rules: rules.abilities,
+        amends_too={"xp": Annotated[Amount, Parameter("{Xp} spent", shown="never")], "paid": Paid},
+    )
     def raise_(
-        self, name: str, ability: str, points: int, **options: Unpack[BackdateOptions]
+        self,
+        name: Who,
+        ability: Annotated[Trait, Parameter("Ability", names="ability", amended_as=("skill",))],
+        points: Annotated[int, Parameter("Points", sender="player")],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Spend XP on the points of an ability."""
+        """Spend XP on an ability."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
             batch.record(raise_ability(character, batch.rules, ability, points), character)
         return batch.outcome
 
-    @write
+    request_raise = request_for(raise_, "Ask to raise an ability", by_rule_unless=[])
+
+    @write(
+        "Spend {xp}",
+        "Spend",
+        "For something that the rules do not price.",
+        note="What for",
+        amends_too={"skill": Trait, "to": ToLevel},
+    )
     def spend(
-        self, xp: Amount, name: str, *, in_: str | None = None, **options: Unpack[BackdateOptions]
+        self, xp: Xp, name: Who, *, in_: InCurrency = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        """Spend XP, or the currency `in_`, on something that the rules do not price."""
+        """Spend XP on something that the rules do not price."""
         with self._backdated_batch(options) as batch:
             batch.record(spending(batch.rules.currency_named(in_), xp), batch.character(name))
         return batch.outcome
 
-    @write
-    def refund(
-        self,
-        amount: Amount,
-        name: str,
-        *,
-        in_: str | None = None,
-        **options: Unpack[BackdateOptions],
+    request_spend = request_for(spend, "Ask to spend {xp}", by_rule_unless=[])
+
+    @write("Deduct {xp}", "Deduct", "It no longer counts as earned.", note="Reason")
+    def deduct(
+        self, xp: Xp, name: Who, *, in_: InCurrency = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        """Give back spending. It is not earned."""
+        """Take away XP that was earned, so that a level can fall."""
+        with self._backdated_batch(options) as batch:
+            batch.record(deduction(batch.rules.currency_named(in_), xp), batch.character(name))
+        return batch.outcome
+
+    request_deduct = request_for(deduct, "Ask to deduct {xp}")
+
+    @write("Refund {xp}", "Refund", "It is not earned.")
+    def refund(
+        self, amount: Xp, name: Who, *, in_: InCurrency = None, **options: Unpack[BackdateOptions]
+    ) -> Outcome:
+        """Give back spending. It does not count as earned."""
         with self._backdated_batch(options) as batch:
             batch.record(refund(batch.rules.currency_named(in_), amount), batch.character(name))
         return batch.outcome
 
-    @write
+    @write("Exchange", "Exchange", needs=has_currencies)
     def exchange(
         self,
-        name: str,
-        amount: Amount,
-        in_: str,
-        gets: Amount,
-        gets_in: str,
+        name: Who,
+        amount: Annotated[Amount, Parameter("Amount paid")],
+        in_: Annotated[str, Parameter("Currency paid", names="currency")],
+        gets: Annotated[Amount, Parameter("Amount bought")],
+        gets_in: Annotated[str, Parameter("Currency bought", names="currency")],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Pay an amount in one currency for an amount in another. It is not earned."""
+        """Pay one currency for another. It does not count as earned."""
         with self._backdated_batch(options) as batch:
             batch.record(exchange(batch.rules, amount, in_, gets, gets_in), batch.character(name))
         return batch.outcome
 
-    @write
+    @write("Lower a {skill}", "Lower")
     def lower(
         self,
-        name: str,
-        skill: str,
+        name: Who,
+        skill: Trait,
         *,
-        to: int,
-        paid: Amount | None = None,
+        to: Annotated[int, Parameter("To level", "The level that is left.")],
+        paid: Annotated[Paid, Parameter(help="Your own price for buying it off.")] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Lose levels: for nothing, or at its price where the trait is bought off."""
+        """Lose levels of a trait, or buy off a flaw."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
             batch.record(
@@ -153,20 +198,31 @@ class Recording(CommandBase):
             )
         return batch.outcome
 
-    @write
+    @write("Hand over {money}", "Hand over", needs=has_currencies)
     def credits_give(
-        self, amount: Amount, giver: str, receiver: str, **options: Unpack[BackdateOptions]
+        self,
+        amount: Money,
+        giver: Annotated[Who, Parameter("Giver")],
+        receiver: Receiver,
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Hand money from one character to another, as one entry."""
+        """Hand money from one character to another."""
         with self._backdated_batch(options) as batch:
             character = batch.character(giver)
             handover = hand_over(batch.rules, amount, character, batch.person(receiver))
             batch.record(handover, character, batch.character(receiver))
         return batch.outcome
 
-    @write
+    @write("Grant a {skill}", "Grant", "It costs nothing.")
     def grant(
-        self, name: str, skill_or_ability: str, *, to: int, **options: Unpack[BackdateOptions]
+        self,
+        name: Who,
+        skill_or_ability: Annotated[
+            str, Parameter("{Skill} or ability", names="trait or ability", amended_as=("skill",))
+        ],
+        *,
+        to: Annotated[int, Parameter("To level", "The new level or score.")],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Give free skill levels, or set an ability score."""
         with self._backdated_batch(options) as batch:
@@ -180,34 +236,36 @@ class Recording(CommandBase):
                 batch.record(set_ability(trait, to), character)
         return batch.outcome
 
-    @write
+    @write(
+        "Give {money}", "Give", needs=has_currencies, amends_too={"in_": InCurrency, "split": Split}
+    )
     def credits_add(
         self,
-        amount: Amount,
-        *names: str,
-        party: bool = False,
-        table: Iterable[str] = (),
-        except_: Iterable[str] = (),
+        amount: Money,
+        *names: Several,
+        party: Party = False,
+        table: AtTables = (),
+        except_: Except = (),
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Give an amount to each character named, or to each of the party."""
+        """Give each character an amount of credits."""
         with self._backdated_batch(options) as batch:
             added = earning(batch.rules.currency(CREDITS), amount)
             for character in recipients(batch, names, party, except_, table):
                 batch.record(marked_with_group(added, batch, character, bool(names)), character)
         return batch.outcome
 
-    @write
+    @write("Take {money}", "Take", needs=has_currencies, amends_too={"in_": InCurrency})
     def credits_spend(
         self,
-        amount: Amount,
-        *names: str,
-        party: bool = False,
-        table: Iterable[str] = (),
-        except_: Iterable[str] = (),
+        amount: Money,
+        *names: Several,
+        party: Party = False,
+        table: AtTables = (),
+        except_: Except = (),
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Take an amount from each character named, or from each of the party."""
+        """Take an amount of credits from each character."""
         with self._backdated_batch(options) as batch:
             spent = spending(batch.rules.currency(CREDITS), amount)
             for character in recipients(batch, names, party, except_, table):

@@ -1,23 +1,33 @@
 """The pages that players read."""
 
 import os
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.operation import operation
+from xpledger.commands.common_parameters import (
+    FromSession,
+    Overwrite,
+    Private,
+    Who,
+)
+from xpledger.commands.operation import read
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import Parameter
 
 
 class Reporting(CommandBase):
-    @operation
+    @read(players="any")
     def report(
         self,
-        name: str | None = None,
+        name: Who | None = None,
         *,
-        from_: int = 0,
-        private: bool = False,
-        output: str | os.PathLike[str] | None = None,
-        force: bool = False,
+        from_: FromSession = 0,
+        private: Private = False,
+        output: Annotated[
+            str | os.PathLike[str] | None,
+            Parameter("File", "The file to write, or the folder for all pages.", sender="nobody"),
+        ] = None,
+        force: Overwrite = False,
         **viewpoint: Unpack[Viewpoint],
     ) -> str:
         """One self-contained HTML page: a character's, or with no name the campaign's chronicle.

@@ -1,9 +1,14 @@
 """Rulings and disputes."""
 
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    EntryNumber,
+    Reason,
+    Who,
+)
 from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import uncovered
@@ -14,6 +19,7 @@ from xpledger.history.entry_ranges import trail_of_number
 from xpledger.history.intent import rulings_in
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
+from xpledger.parameters import Parameter
 from xpledger.projections.findings import finding_of
 from xpledger.projections.log import dispute_events
 from xpledger.rules.currencies import XP, Amount
@@ -24,9 +30,9 @@ from xpledger.writing.outcome import Outcome
 
 
 class Rulings(CommandBase):
-    @write
-    def allow(self, entry: int, reason: str, **options: Unpack[WriteOptions]) -> Outcome:
-        """A ruling that lets stand the findings that an entry has now."""
+    @write("Let an entry stand", "Let it stand", note=None)
+    def allow(self, entry: EntryNumber, reason: Reason, **options: Unpack[WriteOptions]) -> Outcome:
+        """Rule that an entry stands, although it breaks the rules."""
         reason = limits.reason(reason, "A ruling's reason")
         with self._batch(options) as batch:
             trail = trail_of_number(batch.story, entry)
@@ -58,17 +64,20 @@ class Rulings(CommandBase):
         ]
         return batch.outcome
 
-    @write
+    @write("Open a dispute", "Open the dispute", note=None, players="own")
     def dispute_open(
         self,
-        entry: int | None = None,
-        text: str = "",
+        entry: Annotated[EntryNumber | None, Parameter(shown="if given")] = None,
+        text: Annotated[str, Parameter("What is wrong", sender="player")] = "",
         *,
-        character: str | None = None,
-        claim: Amount | None = None,
+        character: Annotated[Who | None, Parameter(help="Whose total is disputed.")] = None,
+        claim: Annotated[
+            Amount | None,
+            Parameter("What it should be", "The player's own figure.", sender="player"),
+        ] = None,
         **options: Unpack[WriteOptions],
     ) -> Outcome:
-        """A player's challenge to an entry, or to a character's total with their `claim`."""
+        """Record a player's challenge to an entry, or to a total."""
         if (entry is None) == (character is None) or (claim is not None and character is None):
             raise InputError(
                 "usage", "Dispute either an entry, or a character's total with any claim."
@@ -89,9 +98,14 @@ class Rulings(CommandBase):
             batch.keep_redo_stack()
         return batch.outcome
 
-    @write
-    def dispute_settle(self, entry: int, text: str, **options: Unpack[WriteOptions]) -> Outcome:
-        """The referee's answer. `entry` is the disputed entry, or the dispute's own number."""
+    @write("Settle a dispute", "Settle", note=None)
+    def dispute_settle(
+        self,
+        entry: EntryNumber,
+        text: Annotated[str, Parameter("Your answer")],
+        **options: Unpack[WriteOptions],
+    ) -> Outcome:
+        """Record your answer to a dispute. Give its number, or that of the disputed entry."""
         with self._batch(options) as batch:
             origin = entry_numbered(batch.story, entry).origin
             for opened, settled in dispute_events(View(batch.story)):

@@ -1,7 +1,7 @@
 """Game sessions: starting one, putting in a forgotten start, and taking out an extra one."""
 
 import datetime
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
@@ -10,26 +10,38 @@ from xpledger.domain.amendment import given
 from xpledger.domain.features.sessions import SessionStarted, titled
 from xpledger.errors import InputError
 from xpledger.history.entry_ranges import trail_of_number
+from xpledger.parameters import Parameter
 from xpledger.store.chain import Receipt
 from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
 
 
 class Sessions(CommandBase):
-    @write
+    @write("Start a game session", "Start")
     def session_start(
         self,
-        title: str | None = None,
+        title: Annotated[str | None, Parameter("Title")] = None,
         *,
-        number: int | None = None,
-        before: int | None = None,
-        date: datetime.date | str | None = None,
+        number: Annotated[
+            int | None,
+            Parameter("Number", "To skip ahead, in a campaign under way.", shown="folded"),
+        ] = None,
+        before: Annotated[
+            int | None,
+            Parameter(
+                "Just before entry",
+                "For a start that was forgotten. The rest of the story moves up by one.",
+                "entry",
+                shown="folded",
+                amended_as=(),
+            ),
+        ] = None,
+        date: Annotated[
+            datetime.date | str | None, Parameter("Day of play", "Default: today.", "date")
+        ] = None,
         **options: Unpack[WriteOptions],
     ) -> Outcome:
-        """`date` is the day of play. The outcome's `receipt` is for the game session that ends.
-
-        With `before`, it begins just before that entry, and the rest of the story moves up by one.
-        """
+        """Open the next game session, with a receipt for the last."""
         from xpledger.writing.renumbering import split
 
         if number is not None and before is not None:
@@ -49,8 +61,12 @@ class Sessions(CommandBase):
                 batch.outcome.receipt = str(Receipt.of(batch.campaign.id, batch.head))
         return batch.outcome
 
-    @write
-    def session_merge(self, session: int, **options: Unpack[CorrectionOptions]) -> Outcome:
+    @write("Merge a game session", "Merge", "It becomes part of the one before it.", corrects=True)
+    def session_merge(
+        self,
+        session: Annotated[int, Parameter("Game session", names="session")],
+        **options: Unpack[CorrectionOptions],
+    ) -> Outcome:
         """Make a game session part of the one before it. The later ones move down by one."""
         from xpledger.writing.renumbering import merge
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Self, Unpack
+from typing import Annotated, Self, Unpack
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    Who,
+)
 from xpledger.commands.open_campaign import Surroundings
-from xpledger.commands.operation import DryRun, operation, write
+from xpledger.commands.operation import DryRun, operation, read, write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.amendment import Changes, given
 from xpledger.domain.features import characters
@@ -20,6 +23,7 @@ from xpledger.domain.features.rulesets import CampaignCreated, adopt
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.names import nearest
+from xpledger.parameters import Parameter
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset, RulesSource
 from xpledger.store.backends.base import Location
@@ -32,6 +36,18 @@ from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import as_list
 
 DEFAULT_RULES = "alpha-dawn"
+
+NewName = Annotated[str, Parameter("Name", names="new name")]
+Rules = Annotated[
+    RulesSource | None, Parameter("Ruleset", "A shipped one, or your own in TOML.", "rules")
+]
+Settings = Annotated[
+    Mapping[str, object] | None,
+    Parameter("Settings", "Rules to change, such as awards.session_cap=10.", "rules"),
+]
+WithFavour = Parameter(needs=lambda rules: rules.areas or rules.words.psa)
+Psa = Annotated[str | None, Parameter("{Psa}", names="area"), WithFavour]
+Favourites = Annotated[Iterable[str], Parameter(help="An area, or a single {skill}."), WithFavour]
 
 
 class ShippedRules(Struct, frozen=True):
@@ -60,10 +76,10 @@ class Setup(CommandBase):
     def create(
         cls,
         campaign: Location,
-        name: str,
+        name: Annotated[NewName, Parameter("Campaign's name")],
         *,
-        rules: RulesSource | None = None,
-        settings: Mapping[str, object] | None = None,
+        rules: Rules = None,
+        settings: Settings = None,
         surroundings: Surroundings | None = None,
         **options: Unpack[WriteOptions],
     ) -> Outcome:
@@ -89,28 +105,37 @@ class Setup(CommandBase):
         return batch.outcome
 
     @staticmethod
-    @operation
-    def rules_check(rules: RulesSource, settings: Mapping[str, object] | None = None) -> Ruleset:
+    @read()
+    def rules_check(
+        rules: Annotated[RulesSource, Parameter("Ruleset", names="rules")],
+        settings: Settings = None,
+    ) -> Ruleset:
         """Resolve a shipped name or a TOML file, or raise the key and the reason of its fault."""
         from xpledger.rules.loading import load_rules
 
         return load_rules(rules, settings)
 
     @staticmethod
+    @read(players="own", gives="rulesets")
     def rules_list() -> list[ShippedRules]:
-        """The rulesets that come with xpledger."""
+        """List the rulesets that come with xpledger."""
         from xpledger.rules.loading import described
 
         return [ShippedRules(*each) for each in described().items()]
 
-    @write
+    @write(
+        "Change the rules",
+        "Change the rules",
+        "They hold from here on. What was bought before keeps its price.",
+        corrects=True,
+    )
     def rules_adopt(
-        self,
-        rules: RulesSource | None = None,
-        settings: Mapping[str, object] | None = None,
-        **options: Unpack[BackdateOptions],
+        self, rules: Rules = None, settings: Settings = None, **options: Unpack[BackdateOptions]
     ) -> Outcome:
-        """New rules from here on. With only `settings`, the present rules are changed."""
+        """Play by new rules from here on. The past is not repriced.
+
+        With only settings, the present rules are changed.
+        """
         if rules is None and not settings:
             raise InputError("usage", "Name a ruleset or a file, or give a setting.")
         with self._backdated_batch(options) as batch:
@@ -126,26 +151,44 @@ class Setup(CommandBase):
             batch.record(adopted, batch.campaign)
         return batch.outcome
 
-    @write
+    @write("Add a character", "Add")
     def character_add(
         self,
-        name: str,
+        name: NewName,
         *,
-        psa: str | None = None,
-        skills: Iterable[str] | Mapping[str, int | None] = (),
-        favour: Iterable[str] = (),
-        race: str | None = None,
-        player: str | None = None,
-        credits: Amount = 0,
-        abilities: Mapping[str, int] | None = None,
-        opening: bool = False,
-        experienced: bool = False,
+        psa: Psa = None,
+        skills: Annotated[
+            Iterable[str] | Mapping[str, int | None],
+            Parameter(
+                "Starting {skill}s",
+                "Each with its level, if that is not the usual one.",
+                "trait",
+                needs=lambda rules: rules.skills or rules.levels.any_trait,
+                amended_as=("skill",),
+            ),
+        ] = (),
+        favour: Annotated[Favourites, Parameter("Also favoured", shown="folded")] = (),
+        race: Annotated[
+            str | None, Parameter("Race", "A race may bring an ability.", "race")
+        ] = None,
+        player: Annotated[str | None, Parameter("Player", "Who plays the character.")] = None,
+        credits: Annotated[
+            Amount, Parameter("Starting {money}", needs=lambda rules: rules.has_money)
+        ] = 0,
+        abilities: Annotated[
+            Mapping[str, int] | None,
+            Parameter("Ability scores", names="ability", needs=lambda rules: rules.abilities),
+        ] = None,
+        opening: Annotated[
+            bool,
+            Parameter("Was there from the start, free of the rules for beginners", shown="folded"),
+        ] = False,
+        experienced: Annotated[
+            bool, Parameter("Has played before: joins now, free of the rules for beginners")
+        ] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Add a character. The rules for making one apply, unless they have a past.
-
-        With `opening` they were there from the start, and with `experienced` they join now.
-        """
+        """Add a character. The rules for making one apply, unless they have a past."""
         with self._backdated_batch(options) as batch:
             created = characters.create(
                 batch.rules,
@@ -172,9 +215,14 @@ class Setup(CommandBase):
             batch.record(created, batch.state(new_id()))
         return batch.outcome
 
-    @write
-    def character_rename(self, name: str, new: str, **options: Unpack[BackdateOptions]) -> Outcome:
-        """Give a character another name. The former one still finds them."""
+    @write("Rename a character", "Rename")
+    def character_rename(
+        self,
+        name: Who,
+        new: Annotated[NewName, Parameter("New name", amended_as=("name",))],
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Rename a character. The former name still finds them."""
         with self._backdated_batch(options) as batch:
             character, new = batch.character(name), limits.name(new)
             if new == character.name:
@@ -182,26 +230,26 @@ class Setup(CommandBase):
             batch.record(CharacterRenamed(name=new, was=character.name), character)
         return batch.outcome
 
-    @write
+    @write("Change what is favoured", "Change", needs=WithFavour.needs)
     def character_favour(
         self,
-        name: str,
+        name: Who,
         *,
-        add: Iterable[str] = (),
-        drop: Iterable[str] = (),
-        psa: str | None = None,
+        add: Annotated[Favourites, Parameter("Now favoured")] = (),
+        drop: Annotated[Favourites, Parameter("No longer favoured")] = (),
+        psa: Psa = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Change what is favoured from here on: areas or single traits, or the PSA itself."""
+        """Change what is favoured from here on, as for a new career."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
             terms = given(add=as_list(add), drop=as_list(drop), psa=psa)
             batch.record(change_favour(batch.situation(character), terms), character)
         return batch.outcome
 
-    @write
-    def character_retire(self, name: str, **options: Unpack[BackdateOptions]) -> Outcome:
-        """Take a character out of play, and cancel their courses. Their history stays."""
+    @write("Retire a character", "Retire", "Their history stays, and it can be undone.")
+    def character_retire(self, name: Who, **options: Unpack[BackdateOptions]) -> Outcome:
+        """Take a character out of play. Their history stays, and their courses end."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
             if character.retired:

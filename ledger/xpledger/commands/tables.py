@@ -1,12 +1,17 @@
 """Players and tables: who plays which character, and where on a game night."""
 
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.operation import operation, write
+from xpledger.commands.common_parameters import (
+    Several,
+    Who,
+)
+from xpledger.commands.operation import read, write
 from xpledger.domain.features.players import seating, set_player
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import Parameter
 from xpledger.projections.tables import TableView, tables_in
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
@@ -14,11 +19,17 @@ from xpledger.writing.recipients import recipients, tables_at
 
 
 class Tables(CommandBase):
-    @write
+    @write("Set a character's player", "Set")
     def character_set(
-        self, name: str, *, player: str, **options: Unpack[BackdateOptions]
+        self,
+        name: Who,
+        *,
+        player: Annotated[
+            str, Parameter("Player", "Leave it empty for nobody.", may_be_empty=True)
+        ],
+        **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Say who plays a character from here on. An empty name means nobody."""
+        """Say who plays a character from here on."""
         with self._backdated_batch(options) as batch:
             character, event = batch.character(name), set_player(player)
             if event.player == character.player:
@@ -27,9 +38,14 @@ class Tables(CommandBase):
             batch.record(event, character)
         return batch.outcome
 
-    @write
-    def table_seat(self, table: str, *names: str, **options: Unpack[BackdateOptions]) -> Outcome:
-        """Seat characters at a table for this game session. Seating one again moves them."""
+    @write("Seat a table", "Seat")
+    def table_seat(
+        self,
+        table: Annotated[str, Parameter("Table's name")],
+        *names: Several,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Seat characters at a table, for this game session. Seating one again moves them."""
         if not names:
             raise InputError("usage", "Name the characters who sit there.")
         with self._backdated_batch(options) as batch:
@@ -47,8 +63,8 @@ class Tables(CommandBase):
                 batch.record(event, character)
         return batch.outcome
 
-    @operation
+    @read(players="own", gives="tables")
     def table_list(self, **viewpoint: Unpack[Viewpoint]) -> list[TableView]:
-        """Who plays at which table in this game session, or in that of the viewpoint."""
+        """List who plays at which table."""
         with self._view(viewpoint) as view:
             return tables_in(view)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger import names
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import (
+    EntryNumber,
+)
 from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import BatchCorrection, BatchRedone, BatchUndone
@@ -16,6 +19,7 @@ from xpledger.errors import InputError
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
+from xpledger.parameters import Parameter
 from xpledger.projections.entries import Narrator
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import span
@@ -26,16 +30,22 @@ from xpledger.writing.outcome import MOST_REVERSED, Outcome
 _MOST_SEARCHED = 1_000
 _PASSED_OVER = (RequestMade, RequestWithdrawn, DisputeOpened)
 
+Force = Annotated[bool, Parameter("Even if someone else recorded it", shown="if given")]
+
 
 class Undo(CommandBase):
-    @write
+    @write("Undo", "Undo", corrects=True)
     def undo(
-        self, entry: int | None = None, *, force: bool = False, **options: Unpack[CorrectionOptions]
+        self,
+        entry: EntryNumber | None = None,
+        *,
+        force: Force = False,
+        **options: Unpack[CorrectionOptions],
     ) -> Outcome:
-        """Take back the last batch, or the batch of an entry. Another author's needs `force`.
+        """Take back the last command, or the one that recorded an entry.
 
-        Other people's waiting requests and disputes are passed over, unless `force` is given.
-        Any batch but the last is checked as a correction is.
+        Again goes further back. Other people's waiting requests and disputes are passed over,
+        unless it is forced. Any command but the last is checked as a correction is.
         """
         from xpledger.writing.older_undo import undo_older_batch
 
@@ -53,8 +63,8 @@ class Undo(CommandBase):
                 batch.stacks = (head.originator_version + 1,) * 2
         return batch.outcome
 
-    @write
-    def redo(self, *, force: bool = False, **options: Unpack[WriteOptions]) -> Outcome:
+    @write("Redo", "Redo", corrects=True)
+    def redo(self, *, force: Force = False, **options: Unpack[WriteOptions]) -> Outcome:
         """Reverse the last undo, if nothing has been recorded since."""
         with self._batch(options) as batch:
             head, seal = batch.head, batch.store.seal

@@ -1,9 +1,9 @@
 """The one declaration of each kind of entry. A kind that is not declared cannot be stored.
 
-Every field is required, so nothing can be left out in silence. The declarations are in `features`.
+Nothing can be left out of one in silence. The declarations are in `features`.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import Any, Generic
 
@@ -39,6 +39,8 @@ class Kind(Struct, Generic[E], kw_only=True):
 
     event: type[E]
     name: str
+    #: The method of `Ledger` that records it, whose parameters `amend` takes.
+    operation: str | None
     #: One for each older version of the payload, from version 1 on.
     upcasters: Sequence[Upcaster]
     #: The aggregate whose stream holds it. Entries about other entries can be on either.
@@ -50,12 +52,12 @@ class Kind(Struct, Generic[E], kw_only=True):
     #: Whether it needs no ruling for a character who has retired.
     when_retired: bool
     reach: Reach
-    #: The keys of `Changes` that it takes, and those of `Amendment.asked`.
-    amendable: Collection[str]
     #: Puts what the referee now asks for into the entry. Further entries go just after it.
     amend: Callable[[E, Changes, Situation], Entry | Sequence[Entry]] | None
     #: Works out again all that was not asked for. None where nothing was worked out.
     decide: Callable[[E, Situation], Entry] | None
+    #: What follows "asked to", for the entries of one request. Without it, none can be made.
+    request_summary: Callable[[Sequence[E], Ruleset], str] | None = None
 
     #: What follows from the event's class, found once because `check` asks for every entry.
     is_timed: bool = False
@@ -78,8 +80,6 @@ class Kind(Struct, Generic[E], kw_only=True):
 
 KINDS: dict[str, Kind[Any]] = {}
 DECLARED: dict[type[Entry], Kind[Any]] = {}
-#: For an entry that can be moved in the story, and to another character.
-MOVABLE = ("place", "character")
 
 
 def kinds_of(*classes: type[Entry]) -> tuple[str, ...]:

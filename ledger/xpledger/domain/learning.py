@@ -58,6 +58,11 @@ def target_level(character: Character, skill: str, to: int | None, rules: Rulese
     return target
 
 
+def levels_in_words(entry: Learning, rules: Ruleset) -> str:
+    since = f"{entry.start} to " if entry.level - entry.start > 1 else ""
+    return f"{rules.called(entry.skill)} {since}{entry.level}"
+
+
 def priced(entry: E, price: Price | None, paid: Amount | None, rules: Ruleset) -> E:
     """At the price due, unless the referee has named another, now or before."""
     currency = rules.currency(price.currency if price else getattr(entry, "currency", XP))

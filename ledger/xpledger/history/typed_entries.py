@@ -80,6 +80,6 @@ def _attempt(entry: Entry, at: Situation) -> Entry | Fault:
 def _amending(entry: Entry, suggestions: list[Suggestion]) -> Iterator[Suggestion]:
     """What its command would have asked for can still be put into the entry."""
     for each in suggestions:
-        if not each.operation and each.arguments.keys() <= {*DECLARED[type(entry)].amendable}:
+        if not each.operation and DECLARED[type(entry)].amend:
             words = f"{each.words}, first amend entry {entry.shown_number}"
             yield suggest(words, "amend", entry=entry.shown_number, **each.arguments)

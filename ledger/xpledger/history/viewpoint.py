@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from datetime import UTC, date, datetime, time, timedelta
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
 from xpledger import limits
 from xpledger.domain.place import END, Place, session_end
@@ -14,16 +14,24 @@ from xpledger.history.session_shifts import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
+from xpledger.parameters import Parameter
+
+AsRecorded = Annotated[
+    int | date | str | None,
+    Parameter("Only what had been recorded by then", names="date", sender="player"),
+]
 
 
 class Viewpoint(TypedDict, total=False):
     """At most one of `session`, `day` and `entry`, and at most one of the other two."""
 
-    session: int | None
-    day: int | None
-    entry: int | None
-    as_recorded: int | date | str | None
-    as_then: bool
+    session: Annotated[
+        int | None, Parameter("At the end of game session S", names="session", sender="player")
+    ]
+    day: Annotated[int | None, Parameter("At the end of game day D", sender="player")]
+    entry: Annotated[int | None, Parameter("Just after entry N", names="entry", sender="player")]
+    as_recorded: AsRecorded
+    as_then: Annotated[bool, Parameter("As that game session was recorded then", sender="player")]
 
 
 def resolve(records: Records, viewpoint: Viewpoint) -> View:

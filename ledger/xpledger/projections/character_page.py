@@ -1,4 +1,4 @@
-"""What one character's page shows. It goes to one player, so all of it passes `Discretion`."""
+"""What one character's page shows. It goes to one player, so all of it passes `Redaction`."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -13,8 +13,8 @@ from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import by_place, fold, story_of, subject_of
 from xpledger.history.trail import status_of
 from xpledger.history.view import View
-from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.redaction import Redaction
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement, statement_of
 from xpledger.rules.currencies import XP
@@ -39,14 +39,14 @@ class CharacterPage(Struct, frozen=True):
 
 
 def character_page_of(view: View, stream: str, first: int, private: bool) -> CharacterPage:
-    story, discretion = view.story, Discretion(view, stream, private)
+    story, redaction = view.story, Redaction(view, stream, private)
     events = story.events(stream)
     standing = story_of(events)
     character = fold(Character(id=stream), standing, view.until)
     sheet = sheet_of(character, view.campaign, view.label)
     whole = [statement_of(view, stream, key, None, private) for key in sheet.terms.currencies]
     statements = [
-        discretion.statement(_since(first, each))
+        redaction.statement(_since(first, each))
         for each in _each_aside_once(whole)
         if each.currency.key == XP or each.rows or each.asides
     ]
@@ -62,9 +62,9 @@ def character_page_of(view: View, stream: str, first: int, private: bool) -> Cha
     waiting = (e for e in standing if e.origin in (character.requests or ()))
     return CharacterPage(
         sheet,
-        list(discretion.entries(map(narrate, waiting))),
+        list(redaction.entries(map(narrate, waiting))),
         statements,
-        list(_by_session(view, discretion, others)),
+        list(_by_session(view, redaction, others)),
     )
 
 
@@ -85,11 +85,11 @@ def _shown_entries(view: View, stream: str, events: list[Entry]) -> Iterator[Ent
 
 
 def _by_session(
-    view: View, discretion: Discretion, entries: Iterable[EntryView]
+    view: View, redaction: Redaction, entries: Iterable[EntryView]
 ) -> Iterator[OtherEntries]:
-    for session, run in groupby(discretion.entries(entries), lambda entry: entry.session):
+    for session, run in groupby(redaction.entries(entries), lambda entry: entry.session):
         start = view.story.timeline.starts.get(session) or SessionStarted()
-        yield OtherEntries(session, discretion.title(start.title), start.played, list(run))
+        yield OtherEntries(session, redaction.title(start.title), start.played, list(run))
 
 
 def _each_aside_once(statements: list[Statement]) -> list[Statement]:

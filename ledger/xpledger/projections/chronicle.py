@@ -19,8 +19,8 @@ from xpledger.domain.fold import by_place, fold, story_of
 from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
 from xpledger.projections import page_limits
-from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import Clock
+from xpledger.projections.redaction import Redaction
 from xpledger.projections.session_ends import (
     RecordedEnd,
     SessionEnd,
@@ -86,11 +86,11 @@ def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     everyone = (_member(view, each, ends, campaigns, then, voided[each]) for each in streams)
     members = sorted((m for m in everyone if any([*m.sheets, *m.sheets_then])), key=_retired_last)
     played = {start.session: start.played for start in view.story.timeline.sessions}
-    discretion = Discretion(view, None, private)
+    redaction = Redaction(view, None, private)
     endings = [
         SessionSummary(
             end.session,
-            discretion.title(now.title),
+            redaction.title(now.title),
             played.get(end.session),
             _clock(now),
             _clock(old),

@@ -37,6 +37,14 @@ class Chapter(Struct, frozen=True):
     played: str | None = None
 
 
+class WholeReplay(Struct, frozen=True):
+    """A replay that has been read to its end."""
+
+    sessions: list[Chapter]
+    net: list[Change]
+    viewpoint: str
+
+
 class _Sheets(Struct):
     """Each character whom some game sessions touch, before and after them."""
 
@@ -78,6 +86,9 @@ class Replay:
                 self._sheets.closing |= shown.closing
             else:
                 yield shown
+
+    def whole(self) -> WholeReplay:
+        return WholeReplay(list(self), self.net(), self.viewpoint)
 
     def net(self) -> list[Change]:
         """How each sheet differs at the end from what it was at the start."""

@@ -48,6 +48,8 @@ class RequestQueue:
         self._world = world
         no_dice = Dice(lambda *_: 1, lambda *_: {})
         self.at = situation_of(character.copy(), (campaign.session, 0), world, no_dice, True)
+        #: The entries of those that can be granted.
+        self.granted: list[Entry] = []
         #: For each waiting request, why it cannot be granted, if it cannot.
         self.obstacles = {
             number: self.grant(request_numbered(story, number))
@@ -56,13 +58,15 @@ class RequestQueue:
 
     def failing(self, entries: Iterable[Entry], number: int) -> list[Failing]:
         """Try some entries out. If none fails, the character is left as they leave them."""
-        trial, failing = self.at.character.copy(), []
+        trial, tried, failing = self.at.character.copy(), [], []
         for entry in entries:
             entry = replace(entry, originator_id=trial.id, number=number, place=self.at.place)
             if faults := check(entry, trial, self._world):
                 failing.append((entry, faults))
             entry.apply(trial)
+            tried.append(entry)
         if not failing:
+            self.granted += tried
             self.at = self.at._replace(character=trial)
         return failing
 

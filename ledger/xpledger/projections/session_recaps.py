@@ -16,9 +16,9 @@ from xpledger.domain.place import session_start
 from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.lazy import lazy
-from xpledger.projections.discretion import Discretion
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.passages import Passage, passages_of
+from xpledger.projections.redaction import Redaction
 from xpledger.projections.replay import Replay
 from xpledger.projections.sheet import Change
 
@@ -46,21 +46,21 @@ class SessionRecaps:
 
     def __init__(self, view: View, first: int, private: bool) -> None:
         self._view, self._first, self._private = view, first, private
-        self._narrate, self._discretion = (
+        self._narrate, self._redaction = (
             Narrator.of(view, private),
-            Discretion(view, None, private),
+            Redaction(view, None, private),
         )
 
     def __iter__(self) -> Iterator[Recap]:
         void = dict(self.void_awards)
         for chapter in Replay(self._view, None, self._first, self._private):
-            entries = list(self._discretion.entries(chapter.entries))
+            entries = list(self._redaction.entries(chapter.entries))
             entries += self._views_of(void.pop(chapter.session, []))
             passages = list(passages_of(replace(chapter, entries=entries)))
             remarks = (each.entry for each in passages if each.entry.kind in _REMARKS)
             yield Recap(
                 chapter.session,
-                self._discretion.title(chapter.title),
+                self._redaction.title(chapter.title),
                 chapter.played,
                 passages,
                 chapter.changes,
@@ -93,7 +93,7 @@ class SessionRecaps:
 
     def _views_of(self, events: Iterable[Entry]) -> Iterator[EntryView]:
         story = self._view.story
-        return self._discretion.entries(self._narrate(e, status_of(story, e)) for e in events)
+        return self._redaction.entries(self._narrate(e, status_of(story, e)) for e in events)
 
 
 def in_parts(recaps: Iterable[Recap]) -> Iterator[list[Recap]]:

@@ -6,56 +6,50 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from xpledger import limits
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
-from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.features.skills import SkillPurchased, buy
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.world import Situation, is_format_1
 from xpledger.errors import InputError
-from xpledger.history.entry_ranges import trail_of_number
 from xpledger.history.intent import as_asked, recorded_together
 from xpledger.history.session_shifts import session_before, session_of_recording
 from xpledger.history.story_cursor import situation_of
-from xpledger.history.trail import entry_numbered
-from xpledger.suggestions import Blank, retry, suggest
+from xpledger.history.trail import Trail, entry_numbered
+from xpledger.rules.currencies import Amount
+from xpledger.suggestions import Blank, retry
 from xpledger.writing.advancing import refuse_inside_advance, time_passes
-from xpledger.writing.amendable import Amendment, check_amendable
+from xpledger.writing.amendment import Amendment
 from xpledger.writing.backdating import PastPlace
 from xpledger.writing.batch import Batch
 from xpledger.writing.recipients import find_among, marked_with_group, recipients, share_of
 from xpledger.writing.renumbering import renumber
 
 
-def amend_entry(batch: Batch, number: int, request: Amendment, *, like_ones_too: bool) -> None:
-    story, trail = batch.story, trail_of_number(batch.story, number)
-    if not trail.stands:
-        back = suggest("To bring it back first", "restore", entries=[number])
-        raise InputError("not-standing", f"Entry {number} is void.", back)
-    subject = trail.latest
-    if isinstance(subject, CharacterSeated) and request.tables:
-        changes = request.changes | Changes(table=request.tables[-1])
-        request = request._replace(changes=changes, tables=())
-    check_amendable(batch, subject, request)
+def amend_entry(batch: Batch, trail: Trail, request: Amendment, *, like_ones_too: bool) -> None:
+    story, subject, number = batch.story, trail.latest, trail.latest.shown_number
     if request.before is not None and entry_numbered(story, request.before).origin == trail.origin:
-        raise InputError("usage", f"Entry {number} cannot come before itself.")
+        raise InputError("usage", f"Entry {number} cannot come before itself.").at("before")
     if isinstance(subject, SkillPurchased) and (like_ones_too or "to" in request.changes):
         # A purchase is one entry for each level, and is asked for again as a whole.
         _amend(batch, recorded_together(story, trail), request)
-    elif request.split or "party" in request.asked:
+    elif request.split or request.changes_recipients:
         _amend_for_the_party(batch, recorded_together(story, trail), request)
     else:
         for old in recorded_together(story, trail) if like_ones_too else [subject]:
             _amend(batch, [old], request)
+    if ignored := min(request.changes.unread, default=None):
+        problem = f"Entry {number} ({subject.kind}) cannot take that {ignored.strip('_')} here."
+        raise InputError("not-amendable", problem).at(ignored)
     if not batch.draft.pending:
         raise InputError("nothing-to-do", f"Entry {number} already says that.")
     amended = {event.amends for event in batch.draft.pending if not event.stands_for} - {0}
-    batch.revise(amended, () if request.asked <= {"note", "number"} else amended)
+    batch.revise(amended, () if request.only_relabels else amended)
 
 
 def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool = False) -> None:
@@ -64,7 +58,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
     An entry that is `joined` by new ones gets a version in their batch, which makes them alike.
     """
     draft, first = batch.draft, olds[0]
-    stream = batch.find(request.character) if request.character else first.originator_id
+    stream = batch.find(request.character) if request.character is not None else first.originator_id
     place = _place(batch, first, request)
     if isinstance(first, SkillPurchased) and (len(olds) > 1 or "to" in request.changes):
         news = _bought_again(batch, olds, stream, place, request.changes)
@@ -81,7 +75,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
             new = replace(with_content(old, new), originator_id=stream, place=place)
             # To name a figure, or cease to, changes whether it follows a later correction.
             pinned = {*new.named} & {*request.changes} - {*old.named}
-            pinned |= {field for field in old.named if request.changes.get(field) == ""}
+            pinned |= {field for field in old.named if (field, "") in request.changes.items()}
             same = replace(new, named=old.named) == old and note == old.own_note and not pinned
             if joined or batch.notes["private"] or not same:
                 draft.amend(old, new, **batch.notes, original_note=note)
@@ -103,7 +97,7 @@ def _bought_again(
     if not changes and stream == olds[0].originator_id:
         return olds
     at = _situation(batch, olds, stream, place)
-    skill = at.rules.skill_named(one_skill(changes) or levels[0].skill, at.character.known_traits)
+    skill = at.rules.skill_named(changes.get("skill", levels[0].skill), at.character.known_traits)
     named = any(_as_asked(batch, old).named for old in olds)
     paid = changes.get("paid", sum(each.xp for each in levels) if named else None)
     to = changes.get("to", at.character.level(skill) + len(levels))
@@ -119,7 +113,7 @@ def _as_now_asked(
         if not isinstance(made, Entry):
             return list(made)
         new = made
-    if isinstance(new, Movement) and (request.party or request.tables):
+    if isinstance(new, Movement) and (request.party or request.table):
         new = marked_with_group(new, batch, batch.state(stream), named=False)
     if request.stop_at_breakdown and isinstance(new, ClockAdvanced):
         if place != old.place:
@@ -139,10 +133,10 @@ def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) ->
         batch.backdate(None, first.number)
     else:
         batch.backdate(request.session, request.before)
-    if "party" in request.asked:
+    if request.changes_recipients:
         wanted = dict.fromkeys(_recipients(batch, had, request))
     if request.split:
-        request = request._replace(changes=_shared(batch, first, request.changes, len(wanted)))
+        request.changes["amount"] = _share(batch, first, request.changes, len(wanted))
     newcomers = [stream for stream in wanted if stream not in had]
     for old in olds:
         if old.originator_id in wanted:
@@ -156,22 +150,21 @@ def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) ->
 
 
 def _recipients(batch: Batch, had: Collection[str], request: Amendment) -> list[str]:
-    if request.party or request.tables:
-        group = recipients(batch, (), request.party, request.except_, request.tables)
+    if request.party or request.table:
+        group = recipients(batch, (), request.party, request.except_, request.table)
         return [each.id for each in group]
     everyone = list(map(batch.state, had))
     left_out = {find_among(batch, name, everyone) for name in request.except_}
     return [stream for stream in had if stream not in left_out]
 
 
-def _shared(batch: Batch, award: Movement, changes: Changes, among: int) -> Changes:
-    total = changes.get("amount", changes.get("xp", changes.get("credits")))
+def _share(batch: Batch, award: Movement, changes: Changes, among: int) -> Amount:
+    total = changes.get("amount")
     if total is None:
         give_it = retry("To give it", amount=Blank.NUMBER)
         raise InputError("usage", "Only the shares are on record, so the sum is needed.", give_it)
     currency = batch.rules.currency_named(changes.get("in_", award.currency))
-    share = share_of(currency.amount(total), currency, max(among, 1), batch.outcome)
-    return changes | Changes(amount=share)
+    return share_of(currency.amount(total), currency, max(among, 1), batch.outcome)
 
 
 def _place(batch: Batch, old: Entry, request: Amendment) -> Place:
@@ -180,7 +173,7 @@ def _place(batch: Batch, old: Entry, request: Amendment) -> Place:
         least = session_before(story, old.session) + 1
         most = limits.SESSION - (story.last_session - old.session)
         return session_start(limits.whole(request.number or 0, "Its number", most, least))
-    if isinstance(old, CharacterCreated) and "place" not in request.asked:
+    if isinstance(old, CharacterCreated) and not request.moves:
         if request.changes.get("opening"):
             session = 0
         elif request.changes.get("experienced") and old.opening and not old.session:

@@ -1,26 +1,31 @@
 """One person's way to the campaign, for one request. Pages and the API have no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 # In Python 3.11, that of functools has one lock for every instance, so requests would queue.
 from werkzeug.utils import cached_property
 
 from xpledger import (
     Ledger,
+    Operation,
     Outcome,
+    Parameter,
+    PlayerView,
     Status,
     StoreError,
     Suggestion,
     XpledgerError,
+    checked_call,
     is_url,
+    may_call,
     name_key,
 )
-from xpledger_web.access import roles
 from xpledger_web.access.credentials import Person
-from xpledger_web.access.players import Player
 from xpledger_web.calls import Arguments, perform
 from xpledger_web.campaign import PARTY_PAGE, Campaign
 from xpledger_web.jobs import LONG, Job
@@ -35,19 +40,17 @@ class Gate(ExitStack):
     def __call__(self, operation: str, /, **arguments: Any) -> Any:
         """Call a method of `Ledger`. An argument of None is one that is not given."""
         self._give_way()
+        if self._player and operation not in LONG:
+            self._count(operation)
+            return self._player.call(operation, arguments)
         try:
             if operation in LONG:
                 result = self.start(operation, **arguments).result()
-            elif self._player:
-                result = self._player.answer(operation, self._admit(operation, arguments))
             else:
                 result = perform(self._ledger, operation, self._admit(operation, arguments))
-        except StoreError:
-            raise
         except XpledgerError as error:
-            told = self._player.excuse(error) if self._player else error
-            told.suggestions = self._open_to_them(told.suggestions)
-            raise told from None
+            error.suggestions = self._open_to_them(error.suggestions)
+            raise
         if isinstance(result, Outcome):
             result.suggestions = self._open_to_them(result.suggestions)
         return result
@@ -65,7 +68,16 @@ class Gate(ExitStack):
         return self.campaign.jobs.start(self.person, operation, admitted, self("receipt"))
 
     def may(self, operation: str, *parameters: str) -> bool:
-        return roles.permits(self.person.role, operation, parameters)
+        return may_call(self.person.role, operation, parameters)
+
+    def check(self, operation: str, parameters: Collection[str] = ()) -> Operation:
+        """The declaration of an operation, if this person may call it with these parameters."""
+        return checked_call(self.person.role, operation, parameters)
+
+    def amend_parameters(self, entry: int) -> dict[str, Parameter]:
+        self.check("amend")
+        found = self._ledger.amend_parameters(entry).items()
+        return {name: each for name, each in found if self.may("amend", name)}
 
     @property
     def may_recover(self) -> bool:
@@ -124,35 +136,35 @@ class Gate(ExitStack):
         self._give_way()
         read = partial(self._ledger.status, limit=limit)
         status = self.campaign.remembered(self.receipt, ("status", limit), read)
-        return self._player.own_part(status, {}, {}) if self._player else status
+        return self._player.own_status(status) if self._player else status
 
     @cached_property
     def _ledger(self) -> Ledger:
         return self.enter_context(self.campaign.pool.borrowed())
 
     @cached_property
-    def _player(self) -> Player | None:
+    def _player(self) -> PlayerView | None:
         if self.person.is_referee:
             return None
-        return Player(self._ledger, self.person.name, self.campaign.credentials.is_table_open())
+        is_open = self.campaign.credentials.is_table_open()
+        return PlayerView(self._ledger, self.person.name, is_table_open=is_open)
+
+    def _count(self, operation: str) -> None:
+        if self.check(operation).is_write or operation in LONG:
+            self.campaign.player_writes.count(name_key(self.person.name))
 
     def _admit(self, operation: str, arguments: Arguments) -> Arguments:
-        arguments = {name: value for name, value in arguments.items() if value is not None}
-        roles.check(self.person.role, operation, arguments)
         if self._player:
-            if operation in roles.WRITES or operation in LONG:
-                self.campaign.player_writes.count(name_key(self.person.name))
-            arguments = self._player.narrowed(operation, arguments)
-        is_signed = operation in roles.WRITES and self.may(operation, "key")
+            self._count(operation)
+            return self._player.admitted(operation, arguments)
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        is_signed = "key" in self.check(operation, arguments).parameters
         return arguments | ({"by": self.person.name} if is_signed else {})
 
     def _open_to_them(self, suggestions: list[Suggestion]) -> list[Suggestion]:
         """Without the author, who is never the caller's to give, and what they may not call."""
-        kept = []
-        for each in suggestions:
-            arguments = {name: value for name, value in each.arguments.items() if name != "by"}
-            # A player's own call is safe to give back. Any other may name someone else.
-            is_theirs = not self._player or each.operation.startswith("request_")
-            if is_theirs and self.may(each.operation, *arguments):
-                kept.append(Suggestion(each.words, each.operation, arguments, each.withheld))
-        return kept
+        unsigned = (
+            replace(each, arguments={n: v for n, v in each.arguments.items() if n != "by"})
+            for each in suggestions
+        )
+        return [each for each in unsigned if self.may(each.operation, *each.arguments)]

@@ -3,8 +3,7 @@
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import Audit, Finding, InputError
-from xpledger_web.access import roles
+from xpledger import Audit, Finding, InputError, NotFound
 from xpledger_web.actions import tell
 from xpledger_web.context import campaign, gate, referees_only
 from xpledger_web.jobs import MANY_ENTRIES, Job, entries_of
@@ -18,7 +17,7 @@ _FINDINGS, _SETTLED, _LINES = 50, 10, 40
 
 @screen.get("/audit")
 def audit() -> str:
-    roles.check(gate().person.role, "audit")
+    gate().check("audit")
     job = campaign().last_audit
     if not job or (_is_small() and job.receipt != gate().receipt):
         job = _begin()
@@ -40,7 +39,7 @@ def audit() -> str:
 
 @screen.post("/audit")
 def audit_again() -> ResponseReturnValue:
-    roles.check(gate().person.role, "audit")
+    gate().check("audit")
     _begin()
     return redirect("/audit", 303)
 
@@ -80,7 +79,7 @@ def dispute(number: int) -> str:
     referees_only()
     found = next((each for each in gate()("dispute_list") if each.opened.number == number), None)
     if not found:
-        raise roles.NotFound("There is no such dispute.")
+        raise NotFound("There is no such dispute.")
     page, statement, then = query.page(_LINES), None, None
     if character := found.opened.character_id:
         claim = gate()("dispute_claim", entry=number)

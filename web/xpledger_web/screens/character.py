@@ -2,19 +2,19 @@
 
 from flask import Blueprint, render_template, request
 
-from xpledger import ChanceView, InputError, Statement
-from xpledger_web.access.roles import NotFound
+from xpledger import ChanceView, InputError, NotFound, Ruleset, Statement, operations
 from xpledger_web.calls import Arguments
 from xpledger_web.context import gate
 from xpledger_web.screens import query
-from xpledger_web.wording import action_of
+from xpledger_web.wording import titles_of
 
 screen = Blueprint("character", __name__)
 
 _LINES, _ANSWERS = 30, 3
-_CHANGES = (
-    *("spend", "refund", "grant", "lower", "item_add", "character_favour", "character_set"),
-    *("character_rename", "character_retire"),
+#: These have places of their own. Every other form about one character is under "Change".
+_ELSEWHERE = (
+    *("buy", "raise_", "train_", "request_", "dispute_"),
+    *("item_give", "item_remove", "breakdown", "repair"),
 )
 
 
@@ -37,8 +37,6 @@ def sheet(character: str) -> tuple[str, int]:
         charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
     requests = gate().read("request_list", name=sheet.id, all=True) if can_act else []
     disputes = gate().overview.disputes if is_own and not viewpoint else []
-    has_favour = rules.areas or rules.words.psa
-    changes = [each for each in _CHANGES if has_favour or each != "character_favour"]
     chance = _chance(sheet.id, viewpoint)
     shown = render_template(
         "character.html",
@@ -56,9 +54,21 @@ def sheet(character: str) -> tuple[str, int]:
         charted=charted,
         problem=problem,
         page=page,
-        changes={each: action_of(each, rules).title for each in changes if gate().may(each)},
+        changes=_changes(rules),
     )
     return shown, 400 if problem or isinstance(chance, str) else 200
+
+
+def _changes(rules: Ruleset) -> list[tuple[str, str, str]]:
+    """Each operation with its title, and with the parameter that names the character."""
+    whose = {
+        name: parameter
+        for name, operation in operations().items()
+        if operation.title and gate().may(name) and not name.startswith(_ELSEWHERE)
+        for parameter, each in operation.own_parameters.items()
+        if each.names == "character" and not each.many
+    }
+    return [(name, title, whose[name]) for name, title in titles_of(whose, rules).items()]
 
 
 def _chance(character: str, viewpoint: Arguments) -> ChanceView | str | None:

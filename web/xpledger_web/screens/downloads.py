@@ -8,7 +8,6 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from xpledger_web.access import roles
 from xpledger_web.calls import Arguments
 from xpledger_web.context import campaign, gate, referees_only
 from xpledger_web.jobs import DESTINATIONS, Job
@@ -27,10 +26,9 @@ def downloads() -> str:
 
 @screen.post("/download/<any(backup, export, report, report_all):operation>")
 def prepare(operation: str) -> ResponseReturnValue:
-    role, sent = gate().person.role, request.form.items(multi=True)
-    roles.check(role, operation)
+    declared, sent = gate().check(operation), request.form.items(multi=True)
     arguments = from_fields(operation, (each for each in sent if each[0] != "csrf_token"))
-    check_is_whole(operation, arguments, roles.RIGHTS[role][operation])
+    check_is_whole(declared, arguments)
     job = gate().start(operation, **arguments)
     return follow(job, lambda done: download(operation, arguments, done.result()))
 

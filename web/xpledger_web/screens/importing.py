@@ -9,11 +9,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from xpledger import ImportOutcome, InputError, XpledgerError, counted
-from xpledger_web.access import roles
 from xpledger_web.actions import CONTROLS, key_of, tell
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments, Upload
-from xpledger_web.context import UPLOAD_BYTES, campaign, gate
+from xpledger_web.context import UPLOAD_BYTES, campaign, gate, referees_only
 from xpledger_web.failures import discreet, status_of
 from xpledger_web.jobs import Job
 from xpledger_web.json import encode
@@ -21,7 +20,7 @@ from xpledger_web.parameters import FieldError, as_fields, from_fields
 from xpledger_web.screens.downloads import follow
 
 screen = Blueprint("importing", __name__, url_prefix="/import")
-screen.before_request(lambda: roles.check(gate().person.role, "import_"))
+screen.before_request(referees_only)
 
 #: The names of a column's choice, and of how it stood when the page was made, begin so.
 _COLUMN, _WAS = "column:", "was:"

@@ -9,9 +9,8 @@ from threading import Lock
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import InputError, counted
+from xpledger import Forbidden, InputError, counted
 from xpledger_web import recovery
-from xpledger_web.access.roles import Forbidden
 from xpledger_web.actions import tell
 from xpledger_web.context import campaign, gate
 from xpledger_web.screens.importing import uploaded

@@ -8,8 +8,7 @@ import msgspec
 from flask import Blueprint, redirect, render_template
 from flask.typing import ResponseReturnValue
 
-from xpledger import price_list
-from xpledger_web.access.roles import Forbidden
+from xpledger import Forbidden, price_list
 from xpledger_web.context import campaign, gate, host, referees_only
 from xpledger_web.json import encode
 from xpledger_web.screens import query

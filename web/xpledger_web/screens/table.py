@@ -11,13 +11,15 @@ from xpledger_web.campaign import PARTY_PAGE
 from xpledger_web.context import gate
 from xpledger_web.screens import query
 from xpledger_web.screens.audit import known_findings
-from xpledger_web.wording import action_of
+from xpledger_web.wording import titles_of
 
 screen = Blueprint("table", __name__)
 
 _LATEST_ENTRIES, _LATEST_BATCHES = 40, 6
-_MONEY = ("credits_add", "credits_spend", "credits_give", "exchange")
-_OTHERS = ("buy", "spend", "refund", "grant", "lower", "item_add", "character_add")
+_OTHERS = (
+    *("buy", "spend", "refund", "grant", "lower", "item_add", "character_add"),
+    *("credits_add", "credits_spend", "credits_give", "exchange", "raise_", "advance"),
+)
 
 
 class Party(NamedTuple):
@@ -35,8 +37,6 @@ def home() -> ResponseReturnValue:
             return redirect(f"/characters/{own[0].id}")
         return render_template("own.html", own=own)
     status, rules, page = gate().overview, gate()("rules_show"), query.page(PARTY_PAGE)
-    others = [*_OTHERS, *(_MONEY if len(status.terms.currencies) > 1 else ())]
-    others += ["raise_"] * bool(rules.abilities) + ["advance"]
     return render_template(
         "table.html",
         status=status,
@@ -45,7 +45,7 @@ def home() -> ResponseReturnValue:
         batches=_latest_batches(),
         findings=known_findings(),
         broken=gate().read("character_list_busy", broken=True, limit=PARTY_PAGE),
-        others={each: action_of(each, rules).title for each in others},
+        others=titles_of(_OTHERS, rules),
     )
 
 

@@ -1,16 +1,16 @@
 """Raising and setting ability scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from xpledger import limits
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, fault, not_in_rules, orphaned
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import above_top, priced, right_price
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
@@ -101,7 +101,7 @@ def _decide(entry: AbilityRaised, at: Situation, paid: Amount | None = None) -> 
 
 
 def _amend(entry: AbilityRaised, changes: Changes, at: Situation) -> AbilityRaised:
-    ability = at.rules.ability_named(one_skill(changes) or entry.ability)
+    ability = at.rules.ability_named(changes.get("skill") or entry.ability)
     points, paid = changes.get("points", entry.points), changes.get("paid")
     if "xp" in changes:
         spent = at.rules.currency(XP).amount(changes["xp"])
@@ -112,7 +112,7 @@ def _amend(entry: AbilityRaised, changes: Changes, at: Situation) -> AbilityRais
 
 
 def _amend_grant(entry: AbilityGranted, changes: Changes, at: Situation) -> AbilityGranted:
-    ability = at.rules.ability_named(typed) if (typed := one_skill(changes)) else entry.ability
+    ability = at.rules.ability_named(typed) if (typed := changes.get("skill")) else entry.ability
     return replace(
         entry, ability=ability, score=set_ability(ability, changes.get("to", entry.score)).score
     )
@@ -123,16 +123,22 @@ def _raised(entry: AbilityRaised, campaign: Campaign) -> str:
     return f"Raised {entry.ability} by {entry.points} for {paid}"
 
 
+def _requested(entries: Sequence[AbilityRaised], rules: Ruleset) -> str:
+    (entry,) = entries
+    return f"raise {entry.ability} by {entry.points} for {rules.currency(XP).written(entry.xp)}"
+
+
 Kind(
     event=AbilityRaised,
     name="ability-raised",
+    operation="raise_",
     upcasters=(),
     stream=Character,
     summary=_raised,
+    request_summary=_requested,
     checks=(_has_score, _race, right_price),
     when_retired=False,
     reach=Reach.NOBODY,
-    amendable=("skill", "points", "xp", "paid", *MOVABLE),
     amend=_amend,
     decide=_decide,
 )
@@ -141,13 +147,13 @@ Kind(
 Kind(
     event=AbilityGranted,
     name="ability-granted",
+    operation="grant",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"{entry.ability} set to {entry.score}",
     checks=[lambda entry, _, rules, __: above_cap(entry.ability, entry.score, rules)],
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("skill", "to", *MOVABLE),
     amend=_amend_grant,
     decide=None,
 )

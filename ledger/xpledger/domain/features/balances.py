@@ -6,13 +6,12 @@ from typing import TypeVar
 from msgspec import field
 from msgspec.structs import replace
 
-from xpledger.domain.amendment import Changes, one_skill
-from xpledger.domain.campaign import Campaign
+from xpledger.domain.amendment import Changes
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation, World, is_format_1
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
@@ -34,6 +33,9 @@ class Movement(Entry, frozen=True, kw_only=True):
     @property
     def group_key(self) -> object:
         return (self.currency, self.amount)
+
+    def written(self, rules: Ruleset) -> str:
+        return rules.currency(self.currency).written(self.amount)
 
 
 M = TypeVar("M", bound=Movement)
@@ -153,87 +155,63 @@ def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: Wor
     return fault("over-refund", problem, entry.amount - spent, entry.currency)
 
 
-def _decide(entry: Movement, at: Situation) -> Movement:
+def in_the_rules(entry: M, at: Situation) -> M:
     """Nothing is worked out, but the rules must still have its currency and its decimal places."""
     if entry.currency not in at.rules.all_currencies or type(entry.amount) is not int:
         at.rules.currency_kept(entry.currency).amount(entry.amount)
     return entry
 
 
+def amended_amount(entry: Movement, changes: Changes, at: Situation) -> tuple[Currency, Amount]:
+    typed, rules = changes.get("in_"), at.rules
+    currency = rules.currency_kept(entry.currency) if typed is None else rules.currency_named(typed)
+    return currency, changes.get("amount", entry.amount)
+
+
 def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence[Entry]:
-    amount = changes.get("amount", changes.get("xp", changes.get("credits", entry.amount)))
-    make = (
-        earning
-        if isinstance(entry, Earning)
-        else spending
-        if isinstance(entry, Spending)
-        else refund
-    )
-    rules = at.rules
-    currency = (
-        rules.currency_named(changes["in_"])
-        if "in_" in changes
-        else rules.currency_kept(entry.currency)
-    )
-    entry = with_content(
-        entry, replace(make(currency, amount), group=entry.group, table=entry.table)
-    )
-    if skill := one_skill(changes):
+    makers = {Earning: earning, Spending: spending, Refunded: refund}
+    (make,) = (make for sort, make in makers.items() if isinstance(entry, sort))
+    asked = make(*amended_amount(entry, changes, at))
+    entry = with_content(entry, replace(asked, group=entry.group, table=entry.table))
+    if skill := changes.get("skill"):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:
         raise InputError("usage", "A level goes with the skill that was bought.")
     return entry
 
 
-def _summary(verb: str) -> Callable[[Movement, Campaign], str]:
-    return lambda entry, campaign: (
-        f"{verb} {campaign.rules.currency(entry.currency).written(entry.amount)}"
-    )
-
-
 def _declare(
     event: type[M],
     name: str,
+    operation: str,
     verb: str,
-    *also: str,
+    *checks: Callable[[M, Character, Ruleset, World], Fault | None],
     when_retired: bool = True,
-    checks: Sequence[Callable[[M, Character, Ruleset, World], Fault | None]] = (),
 ) -> None:
     Kind(
         event=event,
         name=name,
+        operation=operation,
         upcasters=(),
         stream=Character,
-        summary=_summary(verb),
+        summary=lambda entry, campaign: f"{verb} {entry.written(campaign.rules)}",
+        request_summary=_requested if issubclass(event, Spending) else None,
         checks=checks,
         when_retired=when_retired,
         reach=Reach.NOBODY,
-        amendable=("amount", "in_", *also, *MOVABLE),
         amend=_amend,
-        decide=_decide,
+        decide=in_the_rules,
     )
 
 
-_declare(
-    XpAwarded, "xp-awarded", "Awarded", "xp", "party", when_retired=False, checks=[_within_cap]
-)
-_declare(XpSpent, "xp-spent", "Spent", "xp", "skill", "to")
-_declare(CreditsAdded, "credits-added", "Received", "credits", "party")
-_declare(CreditsSpent, "credits-spent", "Spent", "credits", "party")
-_declare(CurrencyAdded, "currency-added", "Awarded", "xp", "party", when_retired=False)
-_declare(CurrencySpent, "currency-spent", "Spent", "xp", "skill", "to")
+def _requested(entries: Sequence[Movement], rules: Ruleset) -> str:
+    return f"spend {entries[0].written(rules)}"
 
 
-Kind(
-    event=Refunded,
-    name="refunded",
-    upcasters=(),
-    stream=Character,
-    summary=_summary("Got back"),
-    checks=(_was_spent,),
-    when_retired=True,
-    reach=Reach.NOBODY,
-    amendable=("amount", "in_", "xp", *MOVABLE),
-    amend=_amend,
-    decide=_decide,
-)
+_declare(XpAwarded, "xp-awarded", "award", "Awarded", _within_cap, when_retired=False)
+_declare(XpSpent, "xp-spent", "spend", "Spent")
+_declare(CreditsAdded, "credits-added", "credits_add", "Received")
+_declare(CreditsSpent, "credits-spent", "credits_spend", "Spent")
+_declare(CurrencyAdded, "currency-added", "award", "Awarded", when_retired=False)
+_declare(CurrencySpent, "currency-spent", "spend", "Spent")
+_declare(Refunded, "refunded", "refund", "Got back", _was_spent)

@@ -14,9 +14,8 @@ from xpledger.domain.entry import CourseOrItemId, Entry, Timed, with_content
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.features.items import about, amend_item, item_meant, owned
 from xpledger.domain.item import Item
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation, World
-from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Severity
 
@@ -122,8 +121,6 @@ def _amend(entry: Checkable | SeverityRuled, changes: Changes, at: Situation) ->
     if isinstance(entry, Checkable) and (check := entry.check):
         roll = replace(given_roll(changes["roll"]), chance=check.roll.chance)
         return _checked(entry.item_id, entry.item_name, entry.clock, replace(check, roll=roll))
-    if "roll" in changes:
-        raise InputError("not-amendable", "The referee broke this item, with no roll.")
     entry = amend_item(entry, changes, at)
     return (
         replace(entry, severity=severity_named(changes["severity"]))
@@ -174,13 +171,13 @@ def _broke(entry: EquipmentBrokeDown, campaign: Campaign) -> str:
 Kind(
     event=EquipmentBrokeDown,
     name="equipment-broke-down",
+    operation="breakdown",
     upcasters=(),
     stream=Character,
     summary=_broke,
     checks=(owned, at_hand, _can_break),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("item", "severity", "roll", *MOVABLE),
     amend=_amend,
     decide=_decide,
 )
@@ -189,13 +186,13 @@ Kind(
 Kind(
     event=SeverityRuled,
     name="severity-ruled",
+    operation="breakdown",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"The breakdown of {entry.item_name} was ruled {entry.severity}",
     checks=(owned, at_hand, _awaits_ruling),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("item", "severity", *MOVABLE),
     amend=_amend,
     decide=_decide,
 )
@@ -204,13 +201,13 @@ Kind(
 Kind(
     event=PatchHeld,
     name="patch-held",
+    operation=None,
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"Patch on {entry.item_name} held {_check_in_words(entry.check)}",
     checks=(owned, at_hand, _can_break),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("roll",),
     amend=_amend,
     decide=None,
 )

@@ -13,7 +13,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, Figures, fault, not_in_rules
 from xpledger.domain.features.abilities import above_cap
 from xpledger.domain.features.training import cancellation
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import above_top, lacking, rule_for
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
@@ -276,25 +276,13 @@ def _created(entry: CharacterCreated, campaign: Campaign) -> str:
 Kind(
     event=CharacterCreated,
     name="character-created",
+    operation="character_add",
     upcasters=(),
     stream=Character,
     summary=_created,
     checks=(_starting_skills, _starting_caps, _starting_prerequisites),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=(
-        "name",
-        "psa",
-        "favour",
-        "skill",
-        "abilities",
-        "race",
-        "player",
-        "credits",
-        "opening",
-        "experienced",
-        "place",
-    ),
     amend=lambda entry, changes, at: _with_terms(entry, changes, at.rules),
     decide=_decide,
 )
@@ -303,13 +291,13 @@ Kind(
 Kind(
     event=CharacterRenamed,
     name="character-renamed",
+    operation="character_rename",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"Renamed from {entry.was} to {entry.name}",
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("name", *MOVABLE),
     amend=lambda entry, changes, _: replace(
         entry, name=limits.name(changes.get("name", entry.name))
     ),
@@ -320,13 +308,13 @@ Kind(
 Kind(
     event=CharacterRetired,
     name="character-retired",
+    operation="character_retire",
     upcasters=[lambda payload: payload | {"keeps_courses": True}],
     stream=Character,
     summary=lambda entry, _: "Retired",
     checks=(),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=MOVABLE,
     amend=None,
     decide=None,
 )

@@ -101,13 +101,13 @@ def _moved_on(entry: ClockAdvanced, campaign: Campaign) -> str:
 Kind(
     event=ClockAdvanced,
     name="clock-advanced",
+    operation="advance",
     upcasters=(),
     stream=Campaign,
     summary=_moved_on,
     checks=(),
     when_retired=True,
     reach=Reach.WAITING,
-    amendable=("takes", "stop_at_breakdown", "place"),
     amend=_amend,
     decide=None,
 )

@@ -71,13 +71,13 @@ def declare_about_others(
     Kind(
         event=event,
         name=name,
+        operation=None,
         upcasters=upcasters,
         stream=Aggregate,
         summary=lambda entry, _: summary(entry),
         checks=(),
         when_retired=True,
         reach=Reach.NOBODY,
-        amendable=(),
         amend=None,
         decide=None,
     )

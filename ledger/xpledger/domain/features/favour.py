@@ -8,7 +8,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.characters import area_named
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 
@@ -78,13 +78,13 @@ def _changed(entry: FavourChanged, campaign: Campaign) -> str:
 Kind(
     event=FavourChanged,
     name="favour-changed",
+    operation="character_favour",
     upcasters=(),
     stream=Character,
     summary=_changed,
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("add", "drop", "psa", *MOVABLE),
     amend=_amend,
     decide=None,
 )

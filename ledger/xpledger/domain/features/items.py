@@ -5,13 +5,13 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from xpledger import limits, names
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import CourseOrItemId, E, Entry, HandOver, Person
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.item import Item
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
@@ -109,7 +109,7 @@ def _amend_added(entry: ItemAdded, changes: Changes, at: Situation) -> ItemAdded
     elif trade and rules.skills[trade.skill].subskills[trade.subskill].against:
         problem = f"A {kind}'s level counts against repairs."
         raise InputError("missing-terms", problem, retry("To give it", level=Blank.NUMBER))
-    skill = changes.get("for_", one_skill(changes))
+    skill = changes.get("for_")
     known = at.character.known_traits
     skill = item.skill if skill is None else rules.skill_named(skill, known) if skill else None
     name = limits.name(changes.get("item", item.name))
@@ -152,13 +152,13 @@ def _gave(entry: ItemGiven, campaign: Campaign) -> str:
 Kind(
     event=ItemAdded,
     name="item-added",
+    operation="item_add",
     upcasters=(),
     stream=Character,
     summary=_got,
     checks=(_changes_hands,),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("item", "kind", "level", "for_", "skill", *MOVABLE),
     amend=_amend_added,
     decide=None,
 )
@@ -167,13 +167,13 @@ Kind(
 Kind(
     event=ItemGiven,
     name="item-given",
+    operation="item_give",
     upcasters=(),
     stream=Character,
     summary=_gave,
     checks=(_changes_hands,),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("item", "receiver", *MOVABLE),
     amend=_amend_given,
     decide=_decide_given,
 )
@@ -182,13 +182,13 @@ Kind(
 Kind(
     event=ItemRemoved,
     name="item-removed",
+    operation="item_remove",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"Parted with {entry.item_name}",
     checks=(owned,),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("item", *MOVABLE),
     amend=amend_item,
     decide=lambda entry, at: about(entry, item_meant(entry.item_id, entry.item_name, at)),
 )

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from xpledger import limits, names
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, orphaned
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import course_in, priced, right_price, under_way
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
@@ -67,12 +67,12 @@ def _not_lower(character: Character, rules: Ruleset, skill: str, level: int) -> 
 
 def lower(at: Situation, typed: str, terms: Changes) -> SkillLowered:
     """`terms` has the level, and any price that the referee named."""
-    return _amend(SkillLowered(skill="", level=0), terms | Changes(skill=[typed]), at)
+    return _amend(SkillLowered(skill="", level=0), terms | Changes(skill=typed), at)
 
 
 def _amend(entry: SkillLowered, changes: Changes, at: Situation) -> SkillLowered:
     character, skill = at.character, entry.skill
-    if typed := one_skill(changes):
+    if typed := changes.get("skill"):
         # What the character has can be lost, even if the rules have since dropped it.
         held = {names.key(name): name for name in character.skills}
         skill = held.get(names.key(typed)) or at.rules.skill_named(typed, character.known_traits)
@@ -113,13 +113,13 @@ def _lowered(entry: SkillLowered, campaign: Campaign) -> str:
 Kind(
     event=SkillLowered,
     name="skill-lowered",
+    operation="lower",
     upcasters=(),
     stream=Character,
     summary=_lowered,
     checks=(_is_higher, _not_in_training, right_price),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("skill", "to", "paid", *MOVABLE),
     amend=_amend,
     decide=_decide,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from xpledger import limits, names
 from xpledger.domain.character import Character, Seat
 from xpledger.domain.entry import Entry
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 
 
 class PlayerSet(Entry, frozen=True, kw_only=True):
@@ -51,13 +51,13 @@ def tables_of(characters: Iterable[Character], session: int) -> dict[str, list[C
 Kind(
     event=PlayerSet,
     name="player-set",
+    operation="character_set",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"Now played by {entry.player or 'nobody'}",
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("player", *MOVABLE),
     amend=lambda entry, changes, _: set_player(changes["player"]) if changes else entry,
     decide=None,
 )
@@ -66,13 +66,13 @@ Kind(
 Kind(
     event=CharacterSeated,
     name="character-seated",
+    operation="table_seat",
     upcasters=(),
     stream=Character,
     summary=lambda entry, _: f"Seated at table {entry.table}",
     checks=(),
     when_retired=False,
     reach=Reach.NOBODY,
-    amendable=("table", *MOVABLE),
     amend=lambda entry, changes, _: seating(changes.get("table", entry.table)),
     decide=None,
 )

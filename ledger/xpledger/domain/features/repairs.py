@@ -14,7 +14,7 @@ from xpledger.domain.faults import Fault, fault, orphaned
 from xpledger.domain.features.breakdowns import ItemChanged, at_hand, roll_in_words, severity_named
 from xpledger.domain.features.items import about, amend_item, item_meant, owned
 from xpledger.domain.item import Item, Patch, PatchTerms
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation, World, is_format_1, know_how_of, retired_helper
 from xpledger.errors import InputError
 from xpledger.rules.chances import Chance, chance, repair_succeeds
@@ -92,7 +92,7 @@ def _amend(entry: EquipmentRepaired, changes: Changes, at: Situation) -> Equipme
     if "severity" in changes:
         severity = severity_named(changes["severity"]) if changes["severity"] else None
         entry = entry.with_figure("severity", severity, unless=None)
-    if (fee := changes.get("fee", changes.get("credits"))) is not None:
+    if (fee := changes.get("fee")) is not None:
         entry = replace(entry, fee=rules.currency(CREDITS).amount(fee, "A fee", least=0))
     if "roll" in changes:
         entry = replace(entry, roll=given_roll(changes["roll"]))
@@ -241,24 +241,13 @@ def _repaired(entry: EquipmentRepaired, campaign: Campaign) -> str:
 Kind(
     event=EquipmentRepaired,
     name="equipment-repaired",
+    operation="repair",
     upcasters=(),
     stream=Character,
     summary=_repaired,
     checks=(owned, at_hand, _needed, _mechanic_has_joined, _toolkit, _skilled),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=(
-        "item",
-        "field",
-        "mechanic",
-        "severity",
-        "roll",
-        "time_roll",
-        "takes",
-        "fee",
-        "credits",
-        *MOVABLE,
-    ),
     amend=_amend,
     decide=_decide,
 )

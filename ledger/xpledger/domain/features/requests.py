@@ -1,66 +1,75 @@
 """A player asks for something, and a referee answers. Until then, it changes no balance."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal
+from itertools import islice
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import Meta, Struct
 
-from xpledger.domain.amendment import Changes, given
-from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Wish
-from xpledger.domain.entry import Entry, Person, with_content
-from xpledger.domain.features.abilities import raise_ability
-from xpledger.domain.features.balances import spending
+from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.corrections import Remark, declare_about_others
-from xpledger.domain.features.skills import buy
-from xpledger.domain.features.training import start_course
-from xpledger.domain.kinds import Kind, Reach
+from xpledger.domain.kinds import DECLARED, KINDS, Kind, Reach, decided
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
 from xpledger.rules.model import Ruleset
-from xpledger.text import after
 
-Command = Literal["buy", "raise", "spend", "train"]
 Answer = Literal["approved", "declined", "withdrawn"]
 #: How many requests one person can have waiting.
 MOST_WAITING = 20
 
 
+class Wanted(Struct, frozen=True):
+    """An entry inside a request, in the version of its kind that there was then."""
+
+    kind: str
+    version: int
+    payload: dict[str, Any]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        unnumbered = with_content(Entry(originator_id=entry.originator_id), entry)
+        return cls(entry.kind, KINDS[entry.kind].version, msgspec.to_builtins(unnumbered))
+
+    @property
+    def entry(self) -> Entry:
+        kind, payload = KINDS[self.kind], self.payload
+        for upcast in kind.upcasters[self.version - 1 :]:
+            payload = upcast(dict(payload))
+        entry: Entry = msgspec.convert(payload, kind.event)
+        return entry
+
+    def __post_init__(self) -> None:
+        if not DECLARED[type(self.entry)].request_summary:
+            raise ValueError(f"{self.kind} has no request_summary, so it cannot be asked for")
+
+
 class RequestMade(Entry, frozen=True, kw_only=True):
-    """What was asked for, and what it came to then. `named` has the asker's own terms."""
+    """The entries that a command would record. They hold what was asked, and what it came to."""
 
     shown_in_story = False
     survives_session_removal = True
 
-    command: Command
-    #: The trait or the ability.
-    skill: str = ""
-    start: int = 0
-    level: int = 0
-    points: int = 0
+    wanted: Annotated[tuple[Wanted, ...], Meta(min_length=1)]
+    #: What they cost.
     xp: Amount = 0
     currency: str = XP
-    method: str = ""
-    teacher: Person | None = None
-    teacher_level: int | None = None
-    takes: int = 0
-    fee: Amount = 0
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> Self:
+        own = [each for each in entries if not each.is_copy]
+        prices = [price for each in own for price in islice(each.charges, 1)]
+        return cls(
+            wanted=tuple(map(Wanted.of, own)),
+            xp=tidy(sum(amount for _, amount in prices)),
+            currency=prices[0][0] if prices else XP,
+        )
 
     @property
-    def terms(self) -> Changes:
-        """As its command takes them."""
-        own = {"xp": self.xp, "takes": f"{self.takes}min", "fee": self.fee}
-        named = {"paid" if field == "xp" else field: own[field] for field in self.named}
-        terms = given(
-            skill=[self.skill], to=self.level, points=self.points, method=self.method, **named
-        )
-        return terms | given(
-            amount=self.xp,
-            in_=self.currency,
-            teacher=self.teacher,
-            teacher_level=self.teacher_level,
-        )
+    def entries(self) -> list[Entry]:
+        return [each.entry for each in self.wanted]
 
     def apply(self, aggregate: Character) -> None:
         aggregate.requests = aggregate.requests or {}
@@ -93,69 +102,48 @@ class RequestWithdrawn(RequestClosed, frozen=True, kw_only=True):
     answer = "withdrawn"
 
 
-def ask(at: Situation, command: Command, terms: Changes) -> tuple[RequestMade, Sequence[Entry]]:
-    """The request, and the entries that its command would record."""
-    character, rules, paid = at.character, at.rules, terms.get("paid")
-    own = {"xp": paid, "takes": terms.get("takes"), "fee": terms.get("fee")}
-    request = RequestMade(
-        command=command, named=tuple(f for f, value in own.items() if value is not None)
-    )
-    if command == "spend":
-        spent = spending(rules.currency_named(terms.get("in_")), terms["amount"])
-        return replace(request, xp=spent.amount, currency=spent.currency), [spent]
-    (typed,) = terms["skill"]
-    if command == "raise":
-        raised = raise_ability(character, rules, typed, terms["points"])
-        return replace(request, skill=raised.ability, points=raised.points, xp=raised.xp), [raised]
-    if command == "buy":
-        bought = buy(character, rules, typed, terms.get("to"), paid)
-        last, total = bought[-1], tidy(sum(each.xp for each in bought))
-        levels = replace(request, skill=last.skill, start=last.start, level=last.level)
-        return replace(levels, xp=total, currency=last.currency), bought
-    course = start_course(at, typed, terms)
-    shared = set(RequestMade.__struct_fields__) & set(course.__struct_fields__) - set(
-        Entry.__struct_fields__
-    )
-    return replace(request, **{field: getattr(course, field) for field in shared}), [course]
-
-
 def granting(request: RequestMade, at: Situation) -> Sequence[Entry]:
     """The entries that would grant a request now, if they are still what was asked for."""
+    at, entries, number = at._replace(character=at.character.copy()), [], request.shown_number
     try:
-        now, entries = ask(at, request.command, request.terms)
+        for entry in request.entries:
+            entries.append(decided(entry, at))
+            entries[-1].apply(at.character)
     except InputError as error:
-        raise InputError(
-            "changed", f"Request {request.shown_number} no longer applies. {error.message}"
-        ) from None
-    if with_content(request, now) != request:
-        campaign = Campaign(id="", rules=at.rules)
-        then = f"Request {request.shown_number} was to {_wish(request, campaign)}"
-        raise InputError("changed", f"{then}, and now it would {_wish(now, campaign)}.")
+        problem = f"Request {number} no longer applies. {error.message}"
+        raise InputError("changed", problem) from None
+    then, now = _in_words(request.entries, at.rules), _in_words(entries, at.rules)
+    if then != now:
+        raise InputError("changed", f"Request {number} was to {then}, and now it would {now}.")
     return entries
 
 
-def may_be_approved_by_rule(request: RequestMade, rules: Ruleset) -> bool:
-    return rules.requests.auto_approve and not request.named and request.teacher_level is None
+def _in_words(entries: Sequence[Entry], rules: Ruleset) -> str:
+    summary = DECLARED[type(entries[0])].request_summary
+    assert summary
+    return summary(entries, rules)
 
 
-def _wish(entry: RequestMade, campaign: Campaign) -> str:
-    rules = campaign.rules
-    price, trait = rules.currency(entry.currency).written(entry.xp), rules.called(entry.skill)
-    if entry.command == "spend":
-        return f"spend {price}"
-    if entry.command == "raise":
-        return f"raise {trait} by {entry.points} for {price}"
-    levels = (
-        f"{trait} {after('', entry.level - entry.start > 1 and f'{entry.start} to ')}{entry.level}"
-    )
-    if entry.command == "buy":
-        return f"buy {levels} for {price}"
-    teacher = after(" ", entry.teacher and entry.teacher.name) + after(
-        " of level ", entry.teacher_level
-    )
-    fee = after(", ", entry.fee and rules.currency(CREDITS).written(entry.fee))
-    takes = rules.calendar.duration(entry.takes)
-    return f"train {levels} for {price} ({entry.method}{teacher}, {takes}{fee})"
+def _with_entries(old: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had the figures of one of four commands, and only the total of a purchase."""
+    command, currency, xp = old["command"], old.get("currency", XP), old.get("xp", 0)
+    figures = ("skill", "start", "level", "method", "teacher", "teacher_level", "takes", "fee")
+    same = {"start": 0, "clock": 0, "currency": currency, "xp": xp}
+    same |= {name: old[name] for name in ("originator_id", "named", *figures) if name in old}
+    if command == "buy":
+        levels = range(same["start"] + 1, same["level"])
+        kind = "skill-purchased"
+        payloads = [*(same | {"level": level, "xp": 0} for level in levels), same]
+    elif command == "raise":
+        kind = "ability-raised"
+        payloads = [same | {"ability": old["skill"], "points": old["points"]}]
+    elif command == "spend":
+        kind = {XP: "xp-spent", CREDITS: "credits-spent"}.get(currency, "currency-spent")
+        payloads = [same | {"amount": xp, "credits": xp}]
+    else:
+        kind, payloads = "training-started", [same]
+    wanted = [{"kind": kind, "version": 1, "payload": each} for each in payloads]
+    return old | {"wanted": wanted, "named": ()}
 
 
 def _closed(entry: RequestClosed) -> str:
@@ -166,13 +154,13 @@ def _closed(entry: RequestClosed) -> str:
 Kind(
     event=RequestMade,
     name="request-made",
-    upcasters=(),
+    operation=None,
+    upcasters=[_with_entries],
     stream=Character,
-    summary=lambda entry, campaign: f"{entry.by} asked to {_wish(entry, campaign)}",
+    summary=lambda entry, now: f"{entry.by} asked to {_in_words(entry.entries, now.rules)}",
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=(),
     amend=None,
     decide=None,
 )

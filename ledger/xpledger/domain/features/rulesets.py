@@ -79,13 +79,13 @@ def _in_words(entry: RulesAdopted) -> str:
 Kind(
     event=CampaignCreated,
     name="campaign-created",
+    operation="create",
     upcasters=(),
     stream=Campaign,
     summary=lambda entry, _: f"{entry.name} began, under the {_in_words(entry)}",
     checks=(),
     when_retired=True,
     reach=Reach.EVERYONE,
-    amendable=("name", "rules", "settings"),
     amend=_amend_campaign,
     decide=None,
 )
@@ -94,13 +94,13 @@ Kind(
 Kind(
     event=RulesAdopted,
     name="rules-adopted",
+    operation="rules_adopt",
     upcasters=[lambda payload: payload | {"redraws_days": True}],
     stream=Campaign,
     summary=lambda entry, _: f"Adopted the {_in_words(entry)}",
     checks=(),
     when_retired=True,
     reach=Reach.EVERYONE,
-    amendable=("rules", "settings", "place"),
     amend=lambda entry, changes, at: _with_terms(entry, changes, at.rules),
     decide=_decide,
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from xpledger.domain.faults import FaultId
 from xpledger.domain.features.corrections import Remark, declare_about_others
+from xpledger.text import after
 
 
 class FindingsNoted(Remark, frozen=True, kw_only=True):
@@ -65,6 +66,6 @@ declare_about_others(
 declare_about_others(
     RulingMade,
     "ruling-made",
-    lambda e: f"Ruling by {e.by} on entry {e.target} ({_codes(e)}): {e.reason}",
+    lambda e: f"Ruling by {e.by} on entry {e.target} ({_codes(e)})" + after(": ", e.reason),
     _without_sentences,
 )

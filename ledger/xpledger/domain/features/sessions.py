@@ -56,13 +56,13 @@ def _is_new(
 Kind(
     event=SessionStarted,
     name="session-started",
+    operation="session_start",
     upcasters=(),
     stream=Campaign,
     summary=lambda entry, _: f"Game session {entry.session} began" + after(": ", entry.title),
     checks=(_is_new,),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("title", "date", "number"),
     amend=lambda entry, changes, _: titled(entry, changes),
     decide=None,
 )

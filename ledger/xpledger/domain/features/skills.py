@@ -1,22 +1,23 @@
 """Buying and granting the levels of a trait."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from xpledger import limits
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, fault
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import (
     GAINING,
     above_top,
     course_in,
     equipped,
     gain_price,
+    levels_in_words,
     priced,
     right_price,
     rule_for,
@@ -157,7 +158,7 @@ def _decide(entry: SkillPurchased, at: Situation, paid: Amount | None = None) ->
 
 
 def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> SkillPurchased:
-    if typed := one_skill(changes):
+    if typed := changes.get("skill"):
         entry = replace(entry, skill=at.rules.skill_named(typed, at.character.known_traits))
     return _decide(entry, at._replace(reprice=True), changes.get("paid"))
 
@@ -165,7 +166,7 @@ def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> SkillPurch
 def _amend_grant(entry: SkillGranted, changes: Changes, at: Situation) -> SkillGranted:
     skill = (
         at.rules.skill_named(typed, at.character.known_traits)
-        if (typed := one_skill(changes))
+        if (typed := changes.get("skill"))
         else entry.skill
     )
     level = limits.whole(changes.get("to", entry.level), "A level", limits.LEVEL)
@@ -183,16 +184,22 @@ def _bought(entry: SkillPurchased, campaign: Campaign) -> str:
     return f"Bought {campaign.rules.called(entry.skill)} {entry.level} for {paid}"
 
 
+def _requested(entries: Sequence[SkillPurchased], rules: Ruleset) -> str:
+    price = rules.currency(entries[0].currency).written(sum(each.xp for each in entries))
+    return f"buy {levels_in_words(entries[-1], rules)} for {price}"
+
+
 Kind(
     event=SkillPurchased,
     name="skill-purchased",
+    operation="buy",
     upcasters=(),
     stream=Character,
     summary=_bought,
+    request_summary=_requested,
     checks=(*GAINING, equipped, _untrained, right_price),
     when_retired=False,
     reach=Reach.HELPED,
-    amendable=("skill", "to", "paid", *MOVABLE),
     amend=_amend,
     decide=_decide,
 )
@@ -201,13 +208,13 @@ Kind(
 Kind(
     event=SkillGranted,
     name="skill-granted",
+    operation="grant",
     upcasters=(),
     stream=Character,
     summary=lambda entry, campaign: f"Granted {campaign.rules.called(entry.skill)} {entry.level}",
     checks=(_within_top,),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("skill", "to", *MOVABLE),
     amend=_amend_grant,
     decide=None,
 )

@@ -1,23 +1,24 @@
 """Courses of training: XP is held at the start, and spent at the finish."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from xpledger import limits, names
-from xpledger.domain.amendment import Changes, one_skill
+from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Course
 from xpledger.domain.dice import DerivationKey
 from xpledger.domain.entry import CourseOrItemId, Person, Timed
 from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, orphaned
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import (
     GAINING,
     course_in,
     equipped,
     gain_price,
+    levels_in_words,
     priced,
     right_price,
     rule_for,
@@ -183,7 +184,7 @@ def teacher_level(wanted: Teacher, start: int, level: int) -> int:
 
 def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingStarted:
     rules, pupil = at.rules, at.character
-    skill = rules.skill_named(one_skill(changes) or entry.skill, pupil.known_traits)
+    skill = rules.skill_named(changes.get("skill") or entry.skill, pupil.known_traits)
     if not rules.training.methods:
         raise InputError("unknown-name", f"The {rules.name} rules have no methods of training.")
     name = names.pick(
@@ -202,7 +203,7 @@ def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingS
     if "takes" in changes:
         usual = method.takes and rules.calendar.minutes(method.takes)
         entry = entry.with_figure("takes", rules.calendar.minutes(changes["takes"]), unless=usual)
-    if (fee := changes.get("fee", changes.get("credits"))) is not None:
+    if (fee := changes.get("fee")) is not None:
         fee = rules.currency(CREDITS).amount(fee, "A fee", least=0)
         entry = entry.with_figure("fee", fee, unless=method.fee)
     entry = _with_teacher(entry, changes, method, pupil)
@@ -273,7 +274,7 @@ def _decide_end(entry: TrainingEnded, at: Situation) -> TrainingEnded:
 
 
 def _amend_end(entry: TrainingEnded, changes: Changes, at: Situation) -> TrainingEnded:
-    if skill := one_skill(changes):
+    if skill := changes.get("skill"):
         return replace(_ending(entry, course_of(at.character, skill, at.rules)), named=("skill",))
     return entry
 
@@ -371,40 +372,37 @@ def _ended(words: str) -> Callable[[TrainingEnded, Campaign], str]:
     return lambda entry, campaign: f"{words} {campaign.rules.called(entry.skill)} {entry.level}"
 
 
+def _terms_in_words(entry: TrainingStarted, rules: Ruleset) -> str:
+    teacher = after(" ", entry.teacher and entry.teacher.name)
+    teacher += after(" of level ", entry.teacher_level)
+    fee = after(", ", entry.fee and rules.currency(CREDITS).written(entry.fee))
+    return f"({entry.method}{teacher}, {rules.calendar.duration(entry.takes)}{fee})"
+
+
 def _began(entry: TrainingStarted, campaign: Campaign) -> str:
     rules = campaign.rules
-    teacher = after(" ", entry.teacher and entry.teacher.name) + after(
-        " of level ", entry.teacher_level
-    )
-    fee = after(", ", entry.fee and rules.currency(CREDITS).written(entry.fee))
-    return (
-        f"Began training for {rules.called(entry.skill)} {entry.level} "
-        f"({entry.method}{teacher}, {rules.calendar.duration(entry.takes)}{fee}), "
-        f"holding {rules.currency(entry.currency).written(entry.xp)}"
-    )
+    course = f"{rules.called(entry.skill)} {entry.level} {_terms_in_words(entry, rules)}"
+    price = rules.currency(entry.currency).written(entry.xp)
+    return f"Began training for {course}, holding {price}"
+
+
+def _requested(entries: Sequence[TrainingStarted], rules: Ruleset) -> str:
+    (entry,) = entries
+    price = rules.currency(entry.currency).written(entry.xp)
+    return f"train {levels_in_words(entry, rules)} for {price} {_terms_in_words(entry, rules)}"
 
 
 Kind(
     event=TrainingStarted,
     name="training-started",
+    operation="train_start",
     upcasters=(),
     stream=Character,
     summary=_began,
+    request_summary=_requested,
     checks=(*GAINING, _known_method, _free, _terms, _active_teacher, _teacher, right_price),
     when_retired=False,
     reach=Reach.HELPED,
-    amendable=(
-        "skill",
-        "to",
-        "method",
-        "teacher",
-        "teacher_level",
-        "takes",
-        "fee",
-        "credits",
-        "paid",
-        *MOVABLE,
-    ),
     amend=_amend,
     decide=_decide,
 )
@@ -413,13 +411,13 @@ Kind(
 Kind(
     event=TrainingFinished,
     name="training-finished",
+    operation="train_finish",
     upcasters=(),
     stream=Character,
     summary=_ended("Finished training:"),
     checks=(_is_under_way, _time_is_up),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("skill", *MOVABLE),
     amend=_amend_end,
     decide=_decide_end,
 )
@@ -428,13 +426,13 @@ Kind(
 Kind(
     event=TrainingCancelled,
     name="training-cancelled",
+    operation="train_cancel",
     upcasters=(),
     stream=Character,
     summary=_ended("Cancelled the training for"),
     checks=(_is_under_way,),
     when_retired=True,
     reach=Reach.HELPED,
-    amendable=("skill", *MOVABLE),
     amend=_amend_end,
     decide=_decide_end,
 )

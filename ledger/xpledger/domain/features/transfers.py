@@ -8,7 +8,7 @@ from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry, HandOver, Person, with_content
-from xpledger.domain.kinds import MOVABLE, Kind, Reach
+from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, Amount
@@ -66,7 +66,7 @@ def _amend_exchange(entry: Exchanged, changes: Changes, at: Situation) -> Exchan
 
 
 def _amend_handover(entry: CreditsGiven, changes: Changes, at: Situation) -> CreditsGiven:
-    amount = changes.get("amount", changes.get("credits", entry.credits))
+    amount = changes.get("amount", entry.credits)
     return hand_over(at.rules, amount, at.character, changes.get("receiver", entry.receiver))
 
 
@@ -87,13 +87,13 @@ def _gave(entry: CreditsGiven, campaign: Campaign) -> str:
 Kind(
     event=Exchanged,
     name="exchanged",
+    operation="exchange",
     upcasters=(),
     stream=Character,
     summary=_exchanged,
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("amount", "in_", "gets", "gets_in", *MOVABLE),
     amend=_amend_exchange,
     decide=lambda entry, at: _amend_exchange(entry, {}, at),
 )
@@ -102,13 +102,13 @@ Kind(
 Kind(
     event=CreditsGiven,
     name="credits-given",
+    operation="credits_give",
     upcasters=(),
     stream=Character,
     summary=_gave,
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
-    amendable=("amount", "credits", "receiver", *MOVABLE),
     amend=_amend_handover,
     decide=lambda entry, at: replace(
         entry, credits=at.rules.currency(CREDITS).amount(entry.credits)

@@ -17,7 +17,7 @@ from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.features.sessions import SessionStarted
-from xpledger.domain.kinds import kinds_of
+from xpledger.domain.kinds import kinds_of, summary
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
@@ -29,7 +29,7 @@ from xpledger.projections.statement import Line, Statement
 _UNDOING = kinds_of(BatchCorrection)
 
 
-class Discretion:
+class Redaction:
     """For the player of the character `stream`, or with None for the whole table.
 
     A `private` copy is the referee's, and keeps every note.
@@ -101,15 +101,8 @@ class Discretion:
         return entry
 
     def _without_withdrawn(self, entry: EntryView) -> EntryView:
-        if entry.kind == SessionStarted.kind and self._is_corrected(entry):
-            start = entry_numbered(self._now, entry.number)
-            if isinstance(start, SessionStarted) and start.title not in {"", *self._titles}:
-                entry = replace(entry, summary=entry.summary.replace(f": {start.title}", "", 1))
-        return self._without_withdrawn_notes(entry)
-
-    def _without_withdrawn_notes(self, entry: EntryView) -> EntryView:
-        is_ruling = entry.kind == RulingMade.kind
-        if not (is_ruling or ((entry.note or entry.original_note) and self._is_corrected(entry))):
+        has_words = entry.note or entry.original_note or entry.kind == SessionStarted.kind
+        if not (entry.kind == RulingMade.kind or (has_words and self._is_corrected(entry))):
             return entry
         event = entry_numbered(self._now, entry.number)
         standing = self._standing(event, entry.character_id)
@@ -117,13 +110,18 @@ class Discretion:
             subject = entry_numbered(self._now, event.target)
             if standing and self._standing(subject, entry.character_id):
                 return entry
-            summary = entry.summary.removesuffix(f": {event.reason}")
-            return replace(entry, summary=summary, note=None, original_note=None)
+            entry, standing = self._reworded(entry, replace(event, reason="")), None
+        if isinstance(event, SessionStarted) and event.title not in {"", *self._titles}:
+            entry = self._reworded(entry, replace(event, title="", place=(entry.session, 0)))
         if standing is None or status_of(self._now, event) == "void":
             return replace(entry, note=None, original_note=None)
         field = "original_note" if entry.amends else "note"
         is_current = getattr(entry, field) == standing.own_note
         return entry if is_current else replace(entry, **{field: None})
+
+    def _reworded(self, entry: EntryView, event: Entry) -> EntryView:
+        """With the summary of its event as that is without what was withdrawn."""
+        return replace(entry, summary=summary(event, self._view.campaign))
 
     def _is_corrected(self, entry: EntryView) -> bool:
         """Most entries never are, and then need not be read again."""

@@ -10,7 +10,7 @@ import pytest
 from tests.html.reading import words
 from tests.support.table import number, soldier
 from xpledger import XpledgerError
-from xpledger.projections.discretion import Discretion
+from xpledger.projections.redaction import Redaction
 
 WITHDRAWALS = {
     "undone": lambda ledger, award: ledger.undo(award),
@@ -98,7 +98,7 @@ def test_a_statement_for_a_player_holds_nothing_of_where_an_entry_went(ledger, b
     ana, bo = ledger.sheet("Ana").id, ledger.sheet("Bo").id
     whole = ledger.statement("Ana")
     with ledger._view({}) as view:
-        told = Discretion(view, ana).statement(whole)
+        told = Redaction(view, ana).statement(whole)
     for secret in ("bribe", "troll", "987,654", '"Bo"', bo):
         assert secret in msgspec.json.encode(whole).decode()
         assert secret not in msgspec.json.encode(told).decode()

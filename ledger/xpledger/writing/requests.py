@@ -1,0 +1,75 @@
+"""Recording a request, and granting one."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from xpledger import names
+from xpledger.domain.character import Character, asked_by
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.requests import MOST_WAITING, RequestApproved, RequestMade, granting
+from xpledger.errors import InputError
+from xpledger.projections.findings import finding_of
+from xpledger.projections.requests import RequestQueue
+from xpledger.writing.batch import Batch
+from xpledger.writing.outcome import Refusal
+
+
+def ask(
+    batch: Batch, name: str, rehearsal: Batch, perform: Callable[[], object], by_rule: bool
+) -> None:
+    """`perform` is the command that is asked for. It records in `rehearsal`, which is never saved.
+
+    It is priced and checked as if the character's earlier requests had been granted.
+    """
+    if batch.remedies.ruling:
+        raise InputError("usage", "A ruling goes with the approval, and not with the request.")
+    character, number = batch.character(name), batch.draft.next
+    _check_room(batch)
+    now = batch.situation(character)
+    queue = RequestQueue(batch.story, character, batch.campaign, now.world)
+    for entry in queue.granted:
+        entry.apply(rehearsal.present(character.id))
+    perform()
+    request = RequestMade.of(rehearsal.draft.pending)
+    if failing := queue.failing(request.entries, number):
+        found = [
+            finding_of(entry, fault, character.name, batch.campaign)
+            for entry, faults in failing
+            for fault in faults
+        ]
+        earlier = "That counts the requests that already wait." if character.requests else ""
+        raise Refusal(found, len(found), [], number, earlier)
+    batch.outcome.notices += rehearsal.outcome.notices
+    request = batch.record(request, character)
+    if by_rule and batch.rules.requests.auto_approve and _stands_alone(batch, request, character):
+        grant(batch, request, granting(request, now), by_rule=True)
+    else:
+        batch.keep_redo_stack()
+
+
+def grant(batch: Batch, request: RequestMade, entries: Iterable[Entry], *, by_rule: bool) -> None:
+    approval = RequestApproved(target=request.origin, by_rule=by_rule)
+    notes = {"note": ""} if by_rule else batch.notes
+    batch.record(approval, batch.present(request.originator_id), **notes)
+    for entry in entries:
+        batch.record(entry, *map(batch.present, entry.streams), note=request.own_note)
+
+
+def _stands_alone(batch: Batch, request: RequestMade, character: Character) -> bool:
+    """Whether it can be granted while the character's earlier requests still wait."""
+    alone = replace(character, requests=None)
+    queue = RequestQueue(batch.story, alone, batch.campaign, batch.situation(character).world)
+    return queue.grant(request) is None
+
+
+def _check_room(batch: Batch) -> None:
+    author = batch.draft.by
+    askers = map(batch.present, batch.store.with_fact(asked_by(author)))
+    waiting = (wish for each in askers for wish in (each.requests or {}).values())
+    if sum(names.key(wish.by) == names.key(author) for wish in waiting) >= MOST_WAITING:
+        raise InputError(
+            "too-many",
+            f"{author} already has {MOST_WAITING} requests waiting, which is the most.",
+            "Withdraw one, or wait for an answer.",
+        )
