@@ -39,7 +39,7 @@ def test_every_command_and_option_has_help():
         ("help session start", "Usage: xpledger session start"),
         ("edit 3", "Did you mean amend?"),
         ("invite Sam", "Did you mean access invite?"),
-        ("session end", "After `session` comes start,"),
+        ("session end", "After `session` comes list, merge or start."),
         ("award 5 all", "xpledger award 5 --party"),
         ("character add Bo --psa military", '--skill "<name>" --skill "<name>"'),
         ("rules adopt 'Star Frontiers'", "Did you mean alpha-dawn?"),
