@@ -44,9 +44,9 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     kind: ClassVar[str]
     #: Whether it changes which other entries stand, and is itself no part of the story.
     corrects: ClassVar[bool] = False
-    #: Whether the story tells of it. One that it does not tell of is still on record.
+    #: Whether logs and replays show it. `log --all` shows every entry.
     shown_in_story: ClassVar[bool] = True
-    #: Whether it does not matter when it was said, so that it outlives its game session.
+    #: Whether it moves to the last game session if its own is taken back.
     survives_session_removal: ClassVar[bool] = False
     #: The fields that are worked out unless the referee gives them.
     nameable: ClassVar[tuple[str, ...]] = ()
@@ -68,7 +68,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     source: Source | None = None
     #: On an entry that a correction brought about, the first entry of that correction.
     follows: int = 0
-    #: On an amendment that only keeps the books, the version whose number and look it keeps.
+    #: On an automatic amendment of place or time, the version whose number and notes it keeps.
     stands_for: int = 0
     #: Which of its `nameable` fields the referee gave. Format 1 did not record this.
     named: tuple[str, ...] = ()
@@ -80,7 +80,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def shown_number(self) -> int:
-        """The number by which the story knows this version."""
+        """The number that reports show for this version."""
         return self.stands_for or self.number
 
     @property
@@ -99,12 +99,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def is_copy(self) -> bool:
-        """Whether this event only carries to its stream an entry that is listed from another."""
+        """An entry on several streams is listed from one. Its other events are copies."""
         return False
 
     @property
     def helper(self) -> str | None:
-        """The other character on whose skill this entry rests."""
+        """The id of the teacher or mechanic whose skill this entry depends on."""
         return None
 
     @property
@@ -114,12 +114,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def course_or_item_id(self) -> CourseOrItemId | None:
-        """The course or the item that it is about, where time can bring more about."""
+        """The course or item that it is about. Time can finish the one, or break the other."""
         return None
 
     @property
     def derivation_key(self) -> DerivationKey | None:
-        """What a derived entry answers, wherever it moves. A typed entry has none."""
+        """What identifies a derived entry, wherever it moves. A typed entry has none."""
         return None
 
     @property
@@ -132,7 +132,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return None
 
     def with_figure(self, field: str, value: object, *, unless: object = ()) -> Self:
-        """With a figure of the referee's, which is named unless the rules give it anyway."""
+        """Set a field that the referee gave. It is listed in `named`, unless it equals `unless`."""
         others = [each for each in self.named if each != field]
         named = tuple(sorted(others if value == unless else [*others, field]))
         return replace(self, **{field: value}, named=named)
@@ -183,5 +183,5 @@ _STAMP = [field for field in Entry.__struct_fields__ if field != "named"]
 
 
 def with_content(entry: Entry, event: E) -> E:
-    """What `event` says, under the number, the place and the notes of `entry`."""
+    """The content of `event`, with the number, place and notes of `entry`."""
     return replace(event, **{field: getattr(entry, field) for field in _STAMP})

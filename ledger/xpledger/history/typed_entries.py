@@ -1,6 +1,6 @@
-"""What a correction makes of one entry that the referee typed.
+"""Deciding and checking again, after a correction, one entry that the referee typed.
 
-Nothing links an award to what it paid for: an entry is harmed if it has a fault that it had not.
+Nothing links an award to what it paid for. An entry fails if the correction gives it a new fault.
 """
 
 from collections.abc import Iterator
@@ -29,11 +29,11 @@ class TypedEntries:
 
     def __init__(self, revision: Revision, world: World, dice: Dice, reprice: bool) -> None:
         self._revision, self._world, self._dice, self._reprice = revision, world, dice, reprice
-        #: For asking what would have been decided without the correction, which rolls nothing.
+        #: A copy, so that trying a decision without the correction uses up none of the rolls.
         self._idle_dice = dice.copy()
 
     def decide(self, entry: Entry, state: Aggregate) -> Entry | Fault:
-        """It stays as recorded, unless the change has altered what it would be decided from."""
+        """The entry stays as recorded, unless the correction has changed its inputs."""
         if not (DECLARED[type(entry)].decide or isinstance(entry, Timed)):
             return entry
         revision, change = self._revision, self._revision.stream(entry.originator_id)
@@ -41,7 +41,7 @@ class TypedEntries:
         now = situation_of(state, entry.place, self._world, self._dice, reprice)
         new = _attempt(entry, now)
         if self._reprice and entry.origin in change.converted:
-            # It took the sum of the plain spending, which gives way to any price in the rules.
+            # It was plain spending. Its sum gives way to the rules' price, if they have one.
             priced = _attempt(replace(entry, named=()), now)
             new = new if isinstance(priced, Fault) else priced
         old = change.old.get(entry.origin)
@@ -55,7 +55,7 @@ class TypedEntries:
         return entry if new == entry else new
 
     def new_faults(self, event: Entry, state: Aggregate) -> tuple[Fault, ...]:
-        """Those that it did not have before, and that no ruling covers."""
+        """The faults that it did not have before the correction, and that no ruling covers."""
         if not (faults := check(event, state, self._world)):
             return ()
         change = self._revision.stream(event.originator_id)
@@ -70,7 +70,7 @@ def retimed(entry: Decided, clock: int) -> Decided:
 
 
 def _attempt(entry: Entry, at: Situation) -> Entry | Fault:
-    """A command that could not have been given there makes no sense there."""
+    """Decide an entry. If its command would have raised an error there, it is orphaned."""
     try:
         return decided(entry, at)
     except InputError as error:
@@ -78,7 +78,7 @@ def _attempt(entry: Entry, at: Situation) -> Entry | Fault:
 
 
 def _amending(entry: Entry, suggestions: list[Suggestion]) -> Iterator[Suggestion]:
-    """What its command would have asked for can still be put into the entry."""
+    """Turn each suggestion to repeat the entry's command into one to amend the entry."""
     for each in suggestions:
         if not each.operation and DECLARED[type(entry)].amend:
             words = f"{each.words}, first amend entry {entry.shown_number}"

@@ -1,4 +1,7 @@
-"""What a report includes: cut by what had been recorded, correct, then cut by place."""
+"""What a report includes.
+
+Take the entries recorded by some moment, apply their corrections, and stop at a place in the story.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -66,7 +69,7 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
 
 
 def end_as_recorded(session: int, last_then: int) -> Place:
-    """A game session's end, in the story as recorded by then. It may since have been merged."""
+    """A game session's end as recorded then, when a later merge had not yet lowered its number."""
     return session_end(max(session, last_then))
 
 

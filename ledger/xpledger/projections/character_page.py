@@ -21,7 +21,7 @@ from xpledger.rules.currencies import XP
 
 
 class OtherEntries(Struct, frozen=True):
-    """Those of one game session that have no place in a statement: items, repairs and the like."""
+    """One game session's entries that no statement lists: items, repairs and the like."""
 
     session: int
     title: str
@@ -33,7 +33,7 @@ class CharacterPage(Struct, frozen=True):
     sheet: Sheet
     #: The requests that wait for an answer.
     requests: list[EntryView]
-    #: That of XP, and then one for each other currency that the character has had.
+    #: The statement of XP, and then one for each other currency that the character has had.
     statements: list[Statement]
     others: list[OtherEntries]
 
@@ -71,7 +71,7 @@ def character_page_of(view: View, stream: str, first: int, private: bool) -> Cha
 def _shown_entries(view: View, stream: str, events: list[Entry]) -> Iterator[Entry]:
     """In story order, without the requests and their answers, and the corrections of those."""
     is_undone = view.story.corrections(stream).is_undone
-    # A version that only keeps the books comes later, and so replaces the one that it stands for.
+    # An automatic amendment comes later, and so replaces the version that it stands for.
     versions = {
         e.shown_number: e for e in events if not (e.stands_for and (e.corrects or is_undone(e)))
     }

@@ -47,7 +47,7 @@ class SessionSummary(Struct, frozen=True):
 
 
 class ChronicleCharacter(Struct, frozen=True):
-    """Each list has one place for each ending, with None where the character does not exist."""
+    """Each list has an item for each game session, or None where the character does not exist."""
 
     id: str
     name: str
@@ -110,7 +110,7 @@ def _by_character(awards: Iterable[XpAwarded]) -> dict[str, dict[int, Amount]]:
 
 
 def _streams(view: View) -> list[str]:
-    """Void creations count too: the table may once have believed in them."""
+    """Every character ever created. One who was voided still shows in the as-recorded sheets."""
     streams: dict[str, None] = {}
     for created in view.records.placed(START, view.until, kinds=[CharacterCreated.kind]):
         if created.number <= view.story.recorded:

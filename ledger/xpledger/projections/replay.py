@@ -72,7 +72,7 @@ class Replay:
         return _chapters(self._whole, self._stream, self._private, self._sheets)
 
     def told_by(self, tell: Callable[[Iterable[Chapter]], Iterable[T]]) -> Iterator[T]:
-        """In place of iterating: what `tell` makes of the chapters, in their order.
+        """Call `tell` with the chapters, and give what it yields. Use this in place of iterating.
 
         If `tell` and what it gives can be pickled, a long story is shared between the cores, and
         `tell` is called for each share.
@@ -153,7 +153,7 @@ def _entries(session_range: SessionRange, stream: str | None) -> Iterable[Entry]
 def _changes(
     view: View, pairs: Iterable[tuple[Character, Character]], then: Campaign, now: Campaign
 ) -> list[Change]:
-    """Under the names that the entries beside them bear, whatever was renamed in between."""
+    """How the sheets differ. Each character has the viewpoint's name, as in the entries."""
     changes = []
     for old, new in pairs:
         if change := change_of(old, then, new, now):

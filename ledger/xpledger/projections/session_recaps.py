@@ -70,7 +70,7 @@ class SessionRecaps:
 
     @lazy
     def void_awards(self) -> dict[int, list[XpAwarded]]:
-        """By game session. Left out, each would look as if its character had been away."""
+        """By game session. They are listed, or the character would seem to have been away."""
         view, story = self._view, self._view.story
         found = {}
         for void in view.records.recorded(1, story.recorded, kinds=[EntryVoided.kind]):
