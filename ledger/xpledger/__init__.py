@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from xpledger.projections.statement import Line, Statement
     from xpledger.projections.status import GameSession, Status
     from xpledger.projections.tables import TableView
+    from xpledger.store.application import CampaignApplication
     from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 else:
 
@@ -92,6 +93,7 @@ _WAITING = {
     "projections.statement": "Line Statement",
     "projections.status": "GameSession Status",
     "projections.tables": "TableView",
+    "store.application": "CampaignApplication",
     "writing.options": "BackdateOptions CorrectionOptions WriteOptions",
 }
 __all__ = [
@@ -103,6 +105,7 @@ __all__ = [
     "Audit",
     "BackdateOptions",
     "Blank",
+    "CampaignApplication",
     "ChanceView",
     "Change",
     "Chapter",

@@ -12,9 +12,8 @@ from tests.support.old_campaigns import OldCampaign
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import soldier
 from tests.support.tampering import sql
-from xpledger import Ledger, StoreError
+from xpledger import CampaignApplication, Ledger, StoreError
 from xpledger.domain.features.balances import XpAwarded
-from xpledger.store.application import CampaignApplication
 from xpledger.store.backends.base import FORMAT
 
 
