@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.downtime import hypno, patched, technician
 from tests.support.table import number, soldier
-from xpledger.store import indexes, repository, store
+from xpledger.store import repository, store
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def read(ledger, entries, monkeypatch):
 
         return watching
 
-    for module in (repository, indexes, store):
+    for module in (repository, store):
         monkeypatch.setattr(module, "decode", watched(module.decode))
     load = ledger._store.character
     monkeypatch.setattr(ledger._store, "character", lambda s: streams.add(s) or load(s))

@@ -93,7 +93,7 @@ def test_an_audit_with_pupils_and_findings(saga, share, monkeypatch, most_waitin
     assert saga.audit() == alone
     assert {"Eve", "Fay", "Gus"} <= {finding.character for finding in alone.ruled}
     dee, fay, gus = (saga.sheet(name).id for name in ("Dee", "Fay", "Gus"))
-    assert saga._store.indexes.circles([dee, gus, fay]) == [[dee, fay], [gus]]
+    assert saga._store.circles([dee, gus, fay]) == [[dee, fay], [gus]]
 
 
 def test_a_folder_of_pages(saga, share, monkeypatch):

@@ -163,7 +163,7 @@ def _reverse(batch: Batch, event: type[BatchCorrection], target: Seal) -> None:
         narrate(entry, "void" if undoing else "standing")
         for entry in islice(entries, MOST_REVERSED)
     ]
-    streams = sorted(store.indexes.streams_of(target.first, target.last))
+    streams = sorted(store.streams_of(target.first, target.last))
     reversal = event(target_batch=target.batch, first=target.first, last=target.last)
     batch.draft.add(reversal, streams, **batch.notes)
     batch.reload()

@@ -44,7 +44,7 @@ def audit_of(view: View, only: str | None, advance: Advance) -> Audit:
     store = view.records
     assert isinstance(store, Store)
     streams, cores = ([only], 1) if only else (store.streams(), cores_for(view.story.recorded))
-    circles = store.indexes.circles(streams) if cores > 1 else [[each] for each in streams]
+    circles = store.circles(streams) if cores > 1 else [[each] for each in streams]
     helping = {stream for circle in circles if len(circle) > 1 for stream in circle}
     runs = in_runs(list(chain.from_iterable(circles)), cores)
     checked, placed = 0, []

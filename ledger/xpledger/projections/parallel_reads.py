@@ -55,10 +55,10 @@ def map_session_ranges(
     view, store = whole.view, whole.store
     firsts = [whole.first]
     if cores_for(view.story.recorded) > 1:
-        count = store.indexes.count_placed(whole.start, whole.until)
+        count = store.count_placed(whole.start, whole.until)
         cores = cores_for(count)
         cuts = (int(count * (opening + (1 - opening) * n / cores)) for n in range(1, cores))
-        sessions = (store.indexes.place_after(whole.start, cut)[0] for cut in cuts if cut)
+        sessions = (store.place_after(whole.start, cut)[0] for cut in cuts if cut)
         firsts = sorted({whole.first, *sessions})
     if len(firsts) == 1:
         return iter(work(whole))

@@ -1,4 +1,4 @@
-"""The three indexes: entries, names, and facts about characters. All are caches."""
+"""Keeping up the three indexes: entries, names, and facts about characters. All are caches."""
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,17 +7,16 @@ from functools import cache, lru_cache
 from typing import Any
 
 from xpledger import names
-from xpledger.domain.character import DUE, Character
-from xpledger.domain.character_names import Name, names_of
+from xpledger.domain.character import Character
+from xpledger.domain.character_names import names_of
 from xpledger.domain.entry import Entry
 from xpledger.domain.place import END, Place
 from xpledger.domain.selection import Selection
 from xpledger.store.backends.base import Database
-from xpledger.store.mapper import decode
 
 EntryRow = tuple[int, str, int, bytes, str, str, int, str | None]
 
-_DISPUTES = "kind IN ('dispute-opened', 'dispute-settled')"
+DISPUTES = "kind IN ('dispute-opened', 'dispute-settled')"
 _TABLES = {
     "entries": """number bigint NOT NULL, stream text NOT NULL, version bigint NOT NULL,
         place {blob} NOT NULL, kind text NOT NULL, author text NOT NULL,
@@ -31,11 +30,11 @@ _ORDERS = {
     "entries_by_place": "entries (place, number, stream, kind, author, version)",
     "entries_correcting": "entries (stream, number) WHERE corrects = 1",
     "entries_helped": "entries (helper) WHERE helper IS NOT NULL",
-    "entries_disputing": f"entries (number) WHERE {_DISPUTES}",
+    "entries_disputing": f"entries (number) WHERE {DISPUTES}",
     "names_by_key": "names (name_key)",
 }
 # CROSS JOIN makes SQLite go from the index to the events, and never the other way.
-_EVENTS = """FROM entries CROSS JOIN stored_events
+INDEXED_EVENTS = """FROM entries CROSS JOIN stored_events
     WHERE originator_id = stream AND originator_version = version"""
 _LARGEST_PAGE = 256
 _MOST_RUNS = 200
@@ -51,6 +50,10 @@ def _packer(length: int) -> struct.Struct:
 def packed(place: Place) -> bytes:
     """Bytes that sort as the places do."""
     return _packer(len(place)).pack(*place)
+
+
+def unpacked(place: bytes) -> Place:
+    return _packer(len(place) // 4).unpack(place)
 
 
 def entry_rows(events: Iterable[Entry]) -> list[EntryRow]:
@@ -125,90 +128,6 @@ class Indexes:
         if new - old:
             db.insert("facts", 3, [(*fact, stream) for fact in new - old])
 
-    def names(self, containing: str = "") -> list[Name]:
-        """The names whose key holds some text, and perhaps a few more."""
-        pattern = "".join(each if each.isalnum() else "_" for each in containing[:200])
-        rows = self._db.rows("SELECT * FROM names WHERE name_key LIKE ?", f"%{pattern}%")
-        return [Name(*row) for row in rows]
-
-    def holders_of_name(self, name: str) -> list[Name]:
-        """Whoever has or has had exactly this name."""
-        rows = self._db.rows("SELECT * FROM names WHERE name_key = ?", names.key(name))
-        return list(map(Name._make, rows))
-
-    def names_of(self, stream: str) -> list[Name]:
-        return [Name(*row) for row in self._db.rows("SELECT * FROM names WHERE stream = ?", stream)]
-
-    def page_of_characters(self, retired: bool, limit: int, offset: int) -> tuple[list[str], int]:
-        """A page of the characters in the order of their names, and how many there are."""
-        statuses = ["active", "retired"] if retired else ["active"]
-        wanted = f"FROM names WHERE TRUE {among('status', statuses)}"
-        ((count,),) = self._db.rows(f"SELECT count(*) {wanted}", *statuses)
-        page = f"ORDER BY name_key {self._db.byte_order} LIMIT ? OFFSET ?"
-        return self._column(
-            f"SELECT stream {wanted} {page}", *statuses, limit or count, offset
-        ), count
-
-    def with_fact(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
-        """The characters who have one of `Character.facts` in a range, lowest figure first."""
-        sql = "SELECT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ? ORDER BY figure"
-        return list(dict.fromkeys(self._column(sql, fact, least, most)))
-
-    def due(self, after: int, until: int) -> list[str]:
-        return self.with_fact(DUE, after + 1, until)
-
-    def helped_by(self, stream: str) -> list[str]:
-        return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))
-
-    def circles(self, streams: Iterable[str]) -> list[list[str]]:
-        """Some streams, grouped so that those who teach or repair for one another are together."""
-        leaders: dict[str, str] = {}
-
-        def leader_of(stream: str) -> str:
-            while (next_up := leaders.setdefault(stream, stream)) != stream:
-                leaders[stream], stream = leaders[next_up], next_up
-            return stream
-
-        pairs = "SELECT DISTINCT helper, stream FROM entries WHERE helper IS NOT NULL"
-        for helper, stream in self._db.rows(pairs):
-            leaders[leader_of(stream)] = leader_of(helper)
-        circles: dict[str, list[str]] = {}
-        for stream in streams:
-            circles.setdefault(leader_of(stream), []).append(stream)
-        return list(circles.values())
-
-    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
-        sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
-        return self._column(sql, packed(place), *kinds)
-
-    def count_placed(self, start: Place, until: Place) -> int:
-        sql = "SELECT count(*) FROM entries WHERE place BETWEEN ? AND ?"
-        return int(self._db.rows(sql, packed(start), packed(until))[0][0])
-
-    def place_after(self, start: Place, events: int) -> Place:
-        """Where the story has got to, so many events after a place."""
-        sql = "SELECT place FROM entries WHERE place >= ? ORDER BY place LIMIT 1 OFFSET ?"
-        ((place,),) = self._db.rows(sql, packed(start), events)
-        return _packer(len(place) // 4).unpack(place)
-
-    def streams_of(self, first: int, last: int) -> list[str]:
-        sql = "SELECT DISTINCT stream FROM entries WHERE number BETWEEN ? AND ?"
-        return self._column(sql, first, last)
-
-    def corrections(self, stream: str) -> list[Entry]:
-        sql = f"SELECT topic, state {_EVENTS} AND stream = ? AND corrects = 1 ORDER BY number"
-        return decode(self._db.rows(sql, stream))
-
-    def corrected_between(self, first: int, last: int) -> list[str]:
-        # As an expression, so that neither database goes through every correction there is.
-        sql = "SELECT stream FROM entries WHERE number BETWEEN ? AND ? AND corrects + 0 = 1"
-        return self._column(sql, first, last)
-
-    def disputes(self) -> list[Entry]:
-        return decode(
-            self._db.rows(f"SELECT topic, state {_EVENTS} AND {_DISPUTES} ORDER BY number")
-        )
-
     def pages(
         self, order: Sequence[str], bounds: tuple[object, object], selection: Selection
     ) -> Iterator[list[Any]]:
@@ -227,7 +146,7 @@ class Indexes:
                     streams = streams or self._db.rows("SELECT count(*) FROM names")[0][0]
                     self._db.keep_at_hand(streams)
                 rows = self._db.rows(
-                    f"SELECT topic, state, {columns} {_EVENTS} "
+                    f"SELECT topic, state, {columns} {INDEXED_EVENTS} "
                     f"AND {resume} AND {order[0]} {within} ? {wanted} "
                     f"ORDER BY {', '.join(column + direction for column in order)} LIMIT {size}",
                     *(*position, stop, *values),
@@ -238,9 +157,6 @@ class Indexes:
             resume, position = f"({columns}) {onward} ({marks})", rows[-1][2:]
             size = min(size * 2, _LARGEST_PAGE)
             del rows  # So that the next can have the same memory, which is quicker.
-
-    def _column(self, sql: str, *values: object) -> list[str]:
-        return [row[0] for row in self._db.rows(sql, *values)]
 
 
 def _conditions(selection: Selection) -> tuple[str, list[object]]:

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
-from xpledger.domain.character import Character
+from xpledger.domain.character import DUE, Character
 from xpledger.domain.character_names import Name
 from xpledger.domain.entry import Entry
 from xpledger.domain.place import Place
@@ -17,7 +17,7 @@ from xpledger.names import key as name_key
 from xpledger.store.application import EVENTS, CampaignApplication
 from xpledger.store.backends.base import EventRow, damaged
 from xpledger.store.chain import Link, PrivateNote
-from xpledger.store.indexes import packed
+from xpledger.store.indexes import DISPUTES, INDEXED_EVENTS, among, packed, unpacked
 from xpledger.store.mapper import decode, encode
 
 _PAGE = 1024
@@ -61,39 +61,92 @@ class Store(CampaignApplication):
         order, bounds = ("place", "number", "stream"), (packed(start), packed(until))
         return _events(self.indexes.pages(order, bounds, selection))
 
-    def corrections(self, stream: str) -> list[Entry]:
-        return self.indexes.corrections(stream)
-
-    def corrected_between(self, first: int, last: int) -> list[str]:
-        return self.indexes.corrected_between(first, last)
-
-    def disputes(self) -> list[Entry]:
-        return self.indexes.disputes()
-
-    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
-        return self.indexes.streams_since(place, kinds)
-
-    def helped_by(self, stream: str) -> list[str]:
-        return self.indexes.helped_by(stream)
-
     def names(self, containing: str = "") -> list[Name]:
-        return self.indexes.names(containing)
-
-    def names_of(self, stream: str) -> list[Name]:
-        return self.indexes.names_of(stream)
+        """The names whose key holds some text, and perhaps a few more."""
+        pattern = "".join(each if each.isalnum() else "_" for each in containing[:200])
+        rows = self.db.rows("SELECT * FROM names WHERE name_key LIKE ?", f"%{pattern}%")
+        return [Name(*row) for row in rows]
 
     def holders_of_name(self, name: str) -> list[Name]:
-        return self.indexes.holders_of_name(name)
+        rows = self.db.rows("SELECT * FROM names WHERE name_key = ?", name_key(name))
+        return list(map(Name._make, rows))
+
+    def names_of(self, stream: str) -> list[Name]:
+        return [Name(*row) for row in self.db.rows("SELECT * FROM names WHERE stream = ?", stream)]
 
     def page_of_characters(
         self, *, retired: bool, limit: int, offset: int
     ) -> tuple[list[str], int]:
-        return self.indexes.page_of_characters(retired, limit, offset)
+        statuses = ["active", "retired"] if retired else ["active"]
+        wanted = f"FROM names WHERE TRUE {among('status', statuses)}"
+        ((count,),) = self.db.rows(f"SELECT count(*) {wanted}", *statuses)
+        page = f"ORDER BY name_key {self.db.byte_order} LIMIT ? OFFSET ?"
+        streams = self._column(f"SELECT stream {wanted} {page}", *statuses, limit or count, offset)
+        return streams, count
 
-    def with_fact(self, fact: str, least: int = 0) -> list[str]:
-        if self.format == 1:  # It has no such index, and reading it must not make one.
+    def with_fact(self, fact: str, least: int = 0, most: int = 2**62) -> list[str]:
+        """The characters who have one of `Character.facts` in a range, lowest figure first."""
+        if self.format == 1:  # It has no index of facts, so everyone is a candidate.
             return list({row.stream for row in self.names()})
-        return self.indexes.with_fact(fact, least)
+        sql = "SELECT stream FROM facts WHERE fact = ? AND figure BETWEEN ? AND ? ORDER BY figure"
+        return list(dict.fromkeys(self._column(sql, fact, least, most)))
+
+    def due(self, after: int, until: int) -> list[str]:
+        return self.with_fact(DUE, after + 1, until)
+
+    def helped_by(self, stream: str) -> list[str]:
+        return list(set(self._column("SELECT stream FROM entries WHERE helper = ?", stream)))
+
+    def circles(self, streams: Iterable[str]) -> list[list[str]]:
+        """Some streams, grouped so that those who teach or repair for one another are together."""
+        leaders: dict[str, str] = {}
+
+        def leader_of(stream: str) -> str:
+            while (next_up := leaders.setdefault(stream, stream)) != stream:
+                leaders[stream], stream = leaders[next_up], next_up
+            return stream
+
+        pairs = "SELECT DISTINCT helper, stream FROM entries WHERE helper IS NOT NULL"
+        for helper, stream in self.db.rows(pairs):
+            leaders[leader_of(stream)] = leader_of(helper)
+        circles: dict[str, list[str]] = {}
+        for stream in streams:
+            circles.setdefault(leader_of(stream), []).append(stream)
+        return list(circles.values())
+
+    def streams_since(self, place: Place, kinds: Sequence[str] = ()) -> list[str]:
+        sql = f"SELECT DISTINCT stream FROM entries WHERE place >= ? {among('kind', kinds)}"
+        return self._column(sql, packed(place), *kinds)
+
+    def count_placed(self, start: Place, until: Place) -> int:
+        sql = "SELECT count(*) FROM entries WHERE place BETWEEN ? AND ?"
+        return int(self.db.rows(sql, packed(start), packed(until))[0][0])
+
+    def place_after(self, start: Place, events: int) -> Place:
+        """Where the story has got to, so many events after a place."""
+        sql = "SELECT place FROM entries WHERE place >= ? ORDER BY place LIMIT 1 OFFSET ?"
+        ((place,),) = self.db.rows(sql, packed(start), events)
+        return unpacked(place)
+
+    def streams_of(self, first: int, last: int) -> list[str]:
+        sql = "SELECT DISTINCT stream FROM entries WHERE number BETWEEN ? AND ?"
+        return self._column(sql, first, last)
+
+    def corrections(self, stream: str) -> list[Entry]:
+        sql = (
+            f"SELECT topic, state {INDEXED_EVENTS} AND stream = ? AND corrects = 1 ORDER BY number"
+        )
+        return decode(self.db.rows(sql, stream))
+
+    def corrected_between(self, first: int, last: int) -> list[str]:
+        # As an expression, so that neither database goes through every correction there is.
+        sql = "SELECT stream FROM entries WHERE number BETWEEN ? AND ? AND corrects + 0 = 1"
+        return self._column(sql, first, last)
+
+    def disputes(self) -> list[Entry]:
+        return decode(
+            self.db.rows(f"SELECT topic, state {INDEXED_EVENTS} AND {DISPUTES} ORDER BY number")
+        )
 
     def reply(self, author: str, key: str) -> tuple[str, bytes] | None:
         """The digest of the request that used a key, and the outcome that it was given."""
@@ -134,6 +187,9 @@ class Store(CampaignApplication):
     def copy_in(self, rows: Iterable[EventRow]) -> None:
         """Store rows verbatim. `rebuild` must follow."""
         self.db.append(rows)
+
+    def _column(self, sql: str, *values: object) -> list[str]:
+        return [row[0] for row in self.db.rows(sql, *values)]
 
     @staticmethod
     def _seal(found: Iterator[Any]) -> Seal:

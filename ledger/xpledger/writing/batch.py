@@ -155,7 +155,7 @@ class Batch:
     def waiting(self, until: int) -> list[Character]:
         """Those on whom time may act, between where the next entry goes and a clock reading."""
         if not self._past_place:
-            return list(map(self.present, self.store.indexes.due(self.clock, until)))
+            return list(map(self.present, self.store.due(self.clock, until)))
         return list(map(self.state, sorted(waiting_since(self.story, self.place))))
 
     def find(self, typed: str) -> str:
