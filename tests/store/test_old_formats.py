@@ -168,19 +168,19 @@ def test_a_waiting_request_is_granted_at_the_price_that_was_asked(old, xp):
 
 
 @pytest.mark.parametrize(
-    ("name", "file"),
+    ("name", "arguments"),
     [
         ("2/alpha-dawn", "roster.csv"),
         ("2/alpha-dawn", "log.csv"),
         ("2/plain", "grid.csv"),
-        ("2/shadowrun-5", "kestrel.chum5"),
+        ("2/shadowrun-5", "kestrel.chum5 --partial"),  # She has been awarded more since.
     ],
 )
-def test_a_file_that_was_imported_then_is_not_counted_again(old, xp, file):
+def test_a_file_that_was_imported_then_is_not_counted_again(old, xp, arguments):
     def balances():
         return {each["id"]: each["balances"] for each in xp("status --json").json["characters"]}
 
-    before = balances()
+    before, file = balances(), arguments.split()[0]
     Path(file).write_bytes(old.read(file))
-    old.do(f"import {file}")
+    old.do(f"import {arguments}")
     assert balances() == before
