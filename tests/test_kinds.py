@@ -4,9 +4,11 @@ from typing import Unpack
 
 import pytest
 
-from tests.support.refusals import refusal
-from tests.support.table import soldier
+from tests.support.refusals import error, refusal
+from tests.support.table import number, soldier
 from xpledger import Ledger, WriteOptions
+from xpledger.commands.asking import request_for
+from xpledger.commands.common_parameters import Who
 from xpledger.commands.operation import write
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
@@ -27,10 +29,12 @@ class Fined(Entry, frozen=True, kw_only=True):
 
 class Court(Ledger):
     @write()
-    def fine(self, xp, name, **options: Unpack[WriteOptions]):
+    def fine(self, xp, name: Who, **options: Unpack[WriteOptions]):
         with self._batch(options) as batch:
             batch.record(Fined(xp=xp), batch.character(name))
         return batch.outcome
+
+    request_fine = request_for(fine, "Ask for a fine")
 
 
 DECLARATION = {
@@ -67,6 +71,22 @@ def test_a_new_kind_takes_one_declaration_and_its_command(court):
     court.void(3, cascade=True)
     assert court.sheet("ana").xp.spent == 0
     assert (court.audit().findings, court.verify().problems) == ([], [])
+
+
+def test_a_kind_that_ignores_what_its_operation_takes_is_not_amended_in_silence(court):
+    Kind(**DECLARATION | {"operation": "spend", "amend": lambda entry, changes, at: entry})
+    entry = number(court.fine(4, "ana"))
+    refused = error(court.amend, entry, xp=2, new_note="Halved")
+    assert (refused.code, refused.field) == ("not-amendable", "amount")
+
+
+def test_a_write_is_asked_for_in_one_line(court):
+    Kind(**DECLARATION | {"request_summary": lambda entries, _: f"pay {entries[0].xp}"})
+    (asked,) = court.request_fine(4, "ana", by="Sam").entries
+    assert (asked.summary, court.sheet("ana").xp.spent) == ("Sam asked to pay 4", 0)
+    assert refusal(court.request_fine, 7, "ana").code == "overspent"
+    court.request_approve(asked.number)
+    assert court.sheet("ana").xp.spent == 4
 
 
 def test_whatever_a_kind_charges_is_checked_without_its_asking(court):
