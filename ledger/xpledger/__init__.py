@@ -44,11 +44,17 @@ if TYPE_CHECKING:
     from xpledger.commands.front_ends import server_connection
     from xpledger.commands.integrity import Recovery, Verification
     from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
+    from xpledger.domain.disputed_row import DisputedRow
     from xpledger.importing.outcome import ImportOutcome, TableReading
     from xpledger.ledger import Ledger
     from xpledger.players.rights import checked_call, may_call
     from xpledger.players.view import PlayerView
     from xpledger.projections.audit import Audit
+    from xpledger.projections.comparing.changes import PastChange, PastChanges
+    from xpledger.projections.comparing.characters import EarningsComparison
+    from xpledger.projections.comparing.copies import CopiesComparison
+    from xpledger.projections.comparing.dispute_rows import DisputeDetail
+    from xpledger.projections.comparing.own_list import ComparedRow, Comparison
     from xpledger.projections.log import Dispute, EntryDetail, Log
     from xpledger.projections.passages import Passage, in_words, passages_of
     from xpledger.projections.price_list import price_list
@@ -79,11 +85,17 @@ _WAITING = {
     "commands.front_ends": "server_connection",
     "commands.integrity": "Recovery Verification",
     "commands.setup": "DEFAULT_RULES ShippedRules",
+    "domain.disputed_row": "DisputedRow",
     "importing.outcome": "ImportOutcome TableReading",
     "ledger": "Ledger",
     "players.rights": "checked_call may_call",
     "players.view": "PlayerView",
     "projections.audit": "Audit",
+    "projections.comparing.changes": "PastChange PastChanges",
+    "projections.comparing.characters": "EarningsComparison",
+    "projections.comparing.copies": "CopiesComparison",
+    "projections.comparing.dispute_rows": "DisputeDetail",
+    "projections.comparing.own_list": "ComparedRow Comparison",
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
     "projections.quote": "ChanceView Offers Quote Way",
@@ -109,10 +121,16 @@ __all__ = [
     "ChanceView",
     "Change",
     "Chapter",
+    "ComparedRow",
+    "Comparison",
+    "CopiesComparison",
     "CorrectionOptions",
     "Currency",
     "Detail",
     "Dispute",
+    "DisputeDetail",
+    "DisputedRow",
+    "EarningsComparison",
     "EntryDetail",
     "EntryView",
     "Export",
@@ -136,6 +154,8 @@ __all__ = [
     "Outcome",
     "Parameter",
     "Passage",
+    "PastChange",
+    "PastChanges",
     "PlayerView",
     "Quote",
     "Recovery",

@@ -2,7 +2,9 @@
 
 from xpledger.commands.amending import Amending
 from xpledger.commands.club_pages import ClubPages
+from xpledger.commands.comparing import Comparing
 from xpledger.commands.corrections import Correcting
+from xpledger.commands.disputes import Disputes
 from xpledger.commands.downtime import Downtime
 from xpledger.commands.exporting import Exporting
 from xpledger.commands.front_ends import FrontEnds
@@ -31,6 +33,8 @@ class Ledger(
     Amending,
     Undo,
     Rulings,
+    Disputes,
+    Comparing,
     Integrity,
     Importing,
     Exporting,

@@ -31,6 +31,7 @@ Sort = Literal[
     "session",
     "duration",
     "date",
+    "file",  # A server takes only an upload, and never a path.
 ]
 CHARACTERS = ("character", "other character", "teacher")
 

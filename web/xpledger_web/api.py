@@ -44,9 +44,9 @@ def _asked(operation: str) -> Arguments:
 def _posted(operation: str) -> Arguments:
     if request.args:
         raise InputError("usage", "A POST has its parameters in its body, and not in its address.")
-    if request.mimetype == "multipart/form-data" and "file" in request.files:
+    if request.mimetype == "multipart/form-data" and request.files:
         arguments = from_fields(operation, request.form.items(multi=True))
-        arguments |= from_json(operation, {"file": uploaded()})
+        arguments |= from_json(operation, {name: uploaded(name) for name in request.files})
     else:
         try:
             arguments = from_json(operation, _decode(request.get_data() or b"{}"))

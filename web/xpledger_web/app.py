@@ -9,7 +9,7 @@ from xpledger import without_controls
 from xpledger_web import actions, api, failures, lobby, login, templating
 from xpledger_web.access.credentials import LIFE
 from xpledger_web.campaign import Campaign
-from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, Host, gate
+from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, Host, gate
 from xpledger_web.screens import (
     audit,
     character,
@@ -38,7 +38,9 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_UPLOADS = ("/import", "/api/import_", "/recover", lobby.PATH)
+#: The room for the form around a file.
+_FORM_BYTES = 64 * 1024
+_UPLOADS = ("/import", "/api/import_", "/api/compare", "/recover", lobby.PATH)
 
 
 def campaign_app(host: Host, campaign: Campaign) -> Flask:
@@ -51,6 +53,8 @@ def campaign_app(host: Host, campaign: Campaign) -> Flask:
         if request.endpoint == "asset" or request.blueprint == login.screen.name:
             return None
         g.gate = login.identify()
+        if request.path in _UPLOADS and not gate().person.is_referee:
+            request.max_content_length = PLAYER_UPLOAD_BYTES + _FORM_BYTES
         if request.method == "GET" and not gate().needs_page(request.headers.get("X-Version", "")):
             return Response(status=204)
         return None
@@ -105,7 +109,7 @@ def _app(host: Host, signing_key: str, cookie: str) -> Flask:
         if not host.addresses.trusts(request.headers.get("Host", "")):
             abort(400, "xpledger is not served under that name. Use the address that it printed.")
         if request.path in _UPLOADS and request.mimetype == "multipart/form-data":
-            request.max_content_length = UPLOAD_BYTES + 64 * 1024  # With the form around it.
+            request.max_content_length = UPLOAD_BYTES + _FORM_BYTES
 
     @app.after_request
     def secure(response: Response) -> Response:

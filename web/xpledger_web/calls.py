@@ -1,7 +1,7 @@
 """Calling a method of `Ledger` by name, with arguments that can have come from a request."""
 
 import io
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from xpledger import (
     InputError,
@@ -20,14 +20,16 @@ class Upload(NamedTuple):
     name: str
     content: bytes
 
+    def opened(self) -> BinaryIO:
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        return file
+
 
 def perform(ledger: Ledger, operation: str, arguments: Arguments) -> Any:
-    keywords = dict(arguments)
+    keywords = with_files_opened(arguments)
     if "rules" in keywords:
         keywords["rules"] = rules_of(keywords["rules"])
-    if "file" in keywords:
-        name, content = keywords["file"]
-        keywords = {"name": name, **keywords, "file": io.BytesIO(content)}
     try:
         result = operations()[operation].call(ledger, keywords)
     except XpledgerError as error:
@@ -36,6 +38,10 @@ def perform(ledger: Ledger, operation: str, arguments: Arguments) -> Any:
                 each.arguments["rules"] = arguments["rules"]
         raise
     return result.whole() if isinstance(result, Replay) else result
+
+
+def with_files_opened(arguments: Arguments) -> Arguments:
+    return {n: v.opened() if isinstance(v, Upload) else v for n, v in arguments.items()}
 
 
 def rules_of(given: str) -> str | Ruleset:

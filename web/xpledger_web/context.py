@@ -14,6 +14,8 @@ from xpledger_web.desktop import Desktop
 from xpledger_web.lobby import Lobby
 
 REQUEST_BYTES, UPLOAD_BYTES = 1024**2, 20 * 1024**2
+#: A Chummer save holds its character's portraits.
+PLAYER_UPLOAD_BYTES = 5 * 1024**2
 
 
 class Host(Protocol):

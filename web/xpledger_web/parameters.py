@@ -79,7 +79,7 @@ def _known(signature: dict[str, Parameter], name: str) -> Parameter:
 
 
 def _argument(name: str, parameter: Parameter, value: Any) -> Any:
-    if name == "file":
+    if name == "file" or parameter.names == "file":
         if isinstance(value, Upload):
             return value
         raise FieldError(name, "A file has to be uploaded. No path is accepted.")

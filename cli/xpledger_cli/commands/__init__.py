@@ -30,8 +30,9 @@ TASKS = {
     "Correcting": {
         **dict.fromkeys(("undo", "redo", "void", "restore"), "correcting"),
         "amend": "amending",
-        **dict.fromkeys(("allow", "dispute"), "correcting"),
+        "allow": "correcting",
     },
+    "Settling disputes": dict.fromkeys(("compare", "changes", "dispute"), "disputes"),
     "Trust and exchange": {
         **dict.fromkeys(("receipt", "verify", "rebuild", "backup", "recover"), "trust"),
         "import": "importing",

@@ -1,26 +1,17 @@
-"""undo, redo, void, restore, allow and dispute."""
-
-from typing import Any
+"""undo, redo, void, restore and allow."""
 
 import click
 from click import Argument, Option
 
 from xpledger import InputError, suggest
-from xpledger_cli import completion
-from xpledger_cli.app import App
-from xpledger_cli.making import command, group, write_command
+from xpledger_cli.making import write_command
 from xpledger_cli.options import (
-    AMOUNT,
     CORRECTING,
-    PAGE,
-    PRIVATE,
-    VIEWPOINT,
     WITHOUT_NOTE,
     WRITING,
     entry,
     text_after_m,
 )
-from xpledger_cli.render.disputes import show_disputes
 
 _FORCE = Option(["--force"], is_flag=True)
 
@@ -50,31 +41,3 @@ allow = write_command(
     'allow 12 -m "Agreed at the table"',
     shared=WITHOUT_NOTE,
 )
-
-dispute = group("dispute", "Open, settle and list players' challenges.")
-write_command(
-    "open",
-    [
-        entry(required=False),
-        Option(["--character"], metavar="NAME", shell_complete=completion.characters),
-        Option(["--claim"], type=AMOUNT, metavar="XP"),
-        text_after_m("text"),
-    ],
-    'dispute open 12 -m "I had 7, not 5"',
-    'dispute open --character zoe --claim 14 -m "I was there"',
-    shared=WITHOUT_NOTE,
-    group=dispute,
-)
-write_command(
-    "settle",
-    [entry(), text_after_m("text")],
-    'dispute settle 12 -m "It was 5"',
-    shared=WITHOUT_NOTE,
-    group=dispute,
-)
-
-
-@command("list", "dispute list", shared=(*PAGE, *VIEWPOINT, PRIVATE), group=dispute)
-def list_disputes(app: App, **options: Any) -> None:
-    disputes = app.ledger.dispute_list(**options)
-    app.show(disputes, show_disputes, {"disputes": disputes})

@@ -1,5 +1,7 @@
 """receipt, verify, rebuild, backup and recover."""
 
+from functools import partial
+
 import click
 from msgspec.structs import asdict
 
@@ -8,7 +10,7 @@ from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
-from xpledger_cli.render.verification import show_verification
+from xpledger_cli.render.verification import show_recovery, show_verification
 
 
 @command("receipt", "receipt")
@@ -62,6 +64,6 @@ def recover(app: App, path: str) -> None:
         message += f" What was there is kept as {kept}."
     app.show(
         message,
-        Screen.text,
+        partial(show_recovery, set_aside=done.set_aside if done.kept else []),
         {**asdict(done), "kept": done.kept and click.format_filename(done.kept)},
     )

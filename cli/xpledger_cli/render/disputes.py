@@ -2,7 +2,7 @@
 
 import xpledger
 from xpledger import Blank, EntryView, look_of, signature_of, suggest
-from xpledger_cli.render.entries import headline, particulars, show_numbered
+from xpledger_cli.render.entries import headline, particulars, show_numbered, told
 from xpledger_cli.render.screen import Screen
 from xpledger_cli.render.tones import Tone, Toned
 
@@ -11,15 +11,50 @@ def show_disputes(screen: Screen, disputes: list["xpledger.Dispute"]) -> None:
     if not disputes:
         screen.text("No entry has been disputed.")
     for each in disputes:
-        number, lines = each.entry.number, _said("Disputed", each.opened, "yellow")
-        if number == each.opened.number:  # A dispute of a total is its own entry, note and all.
-            lines[0] = (f"Disputed ({signature_of(each.opened)})", "yellow")
-        if each.settled:
-            lines += _said("Settled", each.settled, "green")
-        show_numbered(screen, str(number), headline(each.entry), lines)
-        if not each.settled:
+        _show_said(screen, each)
+        number = each.entry.number
+        if each.row_count and not each.settled:
+            screen.suggest(suggest("To see its rows", "dispute_show", entry=number), 7)
+        elif not each.settled:
             screen.suggest(suggest("To answer", "dispute_settle", entry=number, text=Blank.TEXT), 7)
+
+
+def _show_said(screen: Screen, dispute: "xpledger.Dispute") -> None:
+    number, lines = dispute.entry.number, _said("Disputed", dispute.opened, "yellow")
+    if number == dispute.opened.number:  # A dispute of a total is its own entry, note and all.
+        lines[0] = (f"Disputed ({signature_of(dispute.opened)})", "yellow")
+    if dispute.settled:
+        lines += _said("Settled", dispute.settled, "green")
+    show_numbered(screen, str(number), headline(dispute.entry), lines)
 
 
 def _said(verb: str, entry: EntryView, tone: Tone) -> list[Toned]:
     return [(f'{verb}: "{entry.note}" ({signature_of(entry)})', tone), *particulars(look_of(entry))]
+
+
+def show_dispute(screen: Screen, dispute: "xpledger.DisputeDetail") -> None:
+    """With its rows, and what taking each would do."""
+    _show_said(screen, dispute)
+    for row in dispute.rows:
+        said = row.disputed
+        if said.is_rating:
+            what = f"{said.trait} is {said.ledger} in the ledger, and {said.theirs} in theirs"
+        else:
+            what = f"{said.ledger:+,} in the ledger, and {said.theirs:+,} in theirs"
+            what += "" if said.session is None else f", in game session {said.session}"
+            what += f'  "{said.note}"' if said.note else ""
+        lines: list[Toned] = [(f"Entry {e.number}: {told(look_of(e))}", "dim") for e in row.entries]
+        if row.taken is not None:
+            lines.append(("Taken", "green") if row.taken else ("Turned down", "red"))
+        elif row.suggestion:
+            lines.append(
+                (f"Take it {row.suggestion.words[0].lower()}{row.suggestion.words[1:]}.", "yellow")
+            )
+        else:
+            lines.append(("The ledger has changed here since, so it cannot be taken.", "dim"))
+        show_numbered(screen, f"Row {row.number}", what, lines)
+    if not dispute.settled:
+        take = [row.number for row in dispute.rows if row.suggestion]
+        words = "To answer, with --take for each row that you accept" if take else "To answer"
+        entry = dispute.entry.number
+        screen.suggest(suggest(words, "dispute_settle", entry=entry, text=Blank.TEXT, take=take))

@@ -20,8 +20,8 @@ from xpledger.writing.seeded_dice import SeededDice
 
 
 class CommandBase(OpenCampaign):
-    #: In a rehearsal, the batch that commands record in. It is never checked or saved.
-    _unsaved: Batch | None = None
+    #: The batch that commands record in, if not their own. Whoever set it finishes it, or drops it.
+    _outer_batch: Batch | None = None
 
     def __init__(self, store: Store, **surroundings: Unpack[Surroundings]) -> None:
         super().__init__(store, **surroundings)
@@ -39,8 +39,8 @@ class CommandBase(OpenCampaign):
         as_is: bool = False,
     ) -> Iterator[Batch]:
         """Only for a method that `operation.write` has put in its transaction."""
-        if self._unsaved:
-            yield self._unsaved
+        if self._outer_batch:
+            yield self._outer_batch
             return
         reject_unknown(options, known)
         by, at = self._author(options.get("by")), self._now().astimezone(UTC)
@@ -63,8 +63,8 @@ class CommandBase(OpenCampaign):
     def _rehearsal(self, batch: Batch) -> tuple[Self, Batch]:
         """These commands again, with a batch of their own that starts where `batch` does."""
         rehearsing, draft, dice = copy(self), batch.draft, self._seeded_dice.after(batch.head)
-        rehearsing._unsaved = Batch(self._store, batch.head, {}, draft.by, draft.at, dice)
-        return rehearsing, rehearsing._unsaved
+        rehearsing._outer_batch = Batch(self._store, batch.head, {}, draft.by, draft.at, dice)
+        return rehearsing, rehearsing._outer_batch
 
     def _author(self, by: str | None) -> str:
         author = by or self._by or os.environ.get("XPLEDGER_USER", "").strip() or _login_name()

@@ -13,6 +13,7 @@ _GROUPS = {
         *("character_list", "character_names", "session_list"),
     ),
     "history:History": ("log", "show", "replay", "statement", "audit"),
+    "comparing:Comparing": ("compare", "changes"),
     "downtime:Downtime": ("advance", "train", "item", "breakdown", "repair"),
     "requests:Requests": ("approve", "decline", "withdraw", "list"),
     "sessions:Sessions": ("session",),

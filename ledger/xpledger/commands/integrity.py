@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cache, partial
 from typing import Annotated, Unpack
 
@@ -11,8 +12,13 @@ from xpledger.commands.base import CommandBase
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import operation, read
 from xpledger.domain.seal import SEALS
-from xpledger.errors import InputError, StoreError
+from xpledger.errors import InputError, StoreError, XpledgerError
+from xpledger.history.story import Story
+from xpledger.history.viewpoint import resolve
 from xpledger.parameters import Parameter
+from xpledger.projections.comparing.changes import Mark, count_changes
+from xpledger.projections.comparing.copies import entries_after, last_common_entry
+from xpledger.projections.entries import EntryView
 from xpledger.store import verification
 from xpledger.store.backends import is_url
 from xpledger.store.backends.base import Location
@@ -33,6 +39,8 @@ class Verification(Struct, frozen=True):
     receipts: list[str]
     #: Private notes that entries name and this copy lacks, as one made for players does.
     absent_private_notes: int
+    #: For each receipt of a sound campaign, how many changes were made to its story since.
+    changes: dict[str, int] = {}
 
 
 class Recovery(Struct, frozen=True):
@@ -40,6 +48,8 @@ class Recovery(Struct, frozen=True):
     receipt: str
     #: The file, or the schema, that now holds what was in the campaign's place, if anything was.
     kept: str | None
+    #: The entries that it had and the backup lacks. None if it could not be read.
+    set_aside: list[EntryView] | None = None
 
 
 class Integrity(CommandBase):
@@ -58,7 +68,12 @@ class Integrity(CommandBase):
             Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
         ]
         with self._store.db.atomic():
-            return self._verify(codes)
+            found = self._verify(codes)
+            if codes and not found.problems:
+                story = Story(self._store, self._store.head().last)
+                for code in codes:
+                    found.changes[str(code)] = count_changes(story, Mark.after(story, code.entry))
+            return found
 
     @read(is_write=True, gives="entries")
     def rebuild(self) -> int:
@@ -97,9 +112,10 @@ class Integrity(CommandBase):
             ):
                 raise InputError("usage", f"{path} is the campaign itself, and not a backup of it.")
             campaign_id = backup._store.campaign_id
+            set_aside = _entries_beyond(campaign, backup._store)
             with Store.create(campaign, campaign_id, private=True, replacing=True) as copy:
                 found = backup._copy(copy, "That is the backup. Nothing was replaced.")
-            return Recovery(found.entries, backup.receipt(), copy.db.displaced)
+            return Recovery(found.entries, backup.receipt(), copy.db.displaced, set_aside)
 
     def _copy(self, copy: Store, otherwise: str) -> Verification:
         """Only what is recorded is read, so caches that are past reading do no harm."""
@@ -149,6 +165,12 @@ class Integrity(CommandBase):
                     "damaged", f"The campaign is damaged. {problem.message}", *otherwise
                 )
         return found
+
+
+def _entries_beyond(campaign: Location, backup: Store) -> list[EntryView] | None:
+    with suppress(XpledgerError), closing(Store.open(campaign)) as store, store.db.atomic():
+        return list(entries_after(resolve(store, {}), last_common_entry(store, backup)))
+    return None
 
 
 def _check_is_file(path: Location) -> None:

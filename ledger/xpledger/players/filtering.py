@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from xpledger.history.view import View
+from xpledger.projections.comparing.changes import PastChange
 from xpledger.projections.entries import EntryView
 from xpledger.projections.log import Dispute, Log
 from xpledger.projections.redaction import Redaction
@@ -47,6 +48,9 @@ class Filter:
                 return self._table(part)
             case Dispute():
                 return self._dispute(part)
+            case PastChange() if self(part.cause, about) is HIDDEN:
+                # It may have followed from a correction to another character.
+                return self._fields(replace(part, cause=None), about)
             case RequestView():
                 return self._request(part)
             case Statement():

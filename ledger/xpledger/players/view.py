@@ -82,7 +82,9 @@ class PlayerView:
                 given[each] = self._character(given[each], any_will_do, each)
             elif sorts[each] == "teacher":
                 given[each] = self._teacher(given)
-            elif sorts[each] == "entry" and operation.is_write:
+            elif sorts[each] == "file":
+                _check_is_upload(given[each], is_of_character="character" in sorts.values())
+            elif sorts[each] == "entry" and (operation.is_write or name == "dispute_show"):
                 self._check_is_own(given[each])
         if "party_only" in operation.parameters and not self.is_table_open:
             given["party_only"] = True
@@ -125,7 +127,8 @@ class PlayerView:
         # A quote's `to` is a level, and a log's is the game session of its viewpoint.
         last = "to" in arguments and operation.parameters["to"].names == "session"
         viewpoint = _viewpoint(arguments | ({"session": arguments["to"]} if last else {}))
-        return self.filtered(result, arguments.get("name"), **viewpoint)
+        about = None if "other" in arguments else arguments.get("name")
+        return self.filtered(result, about, **viewpoint)
 
     def _may_name_anyone(self, operation: Operation, given: Arguments) -> bool:
         """A character's page has their requests, and `all` has what was taken back."""
@@ -238,6 +241,13 @@ class PlayerView:
                 self.admitted(each.operation, arguments)
                 kept.append(replace(each, arguments=arguments))
         return kept
+
+
+def _check_is_upload(file: object, is_of_character: bool) -> None:
+    if not is_of_character:
+        raise Forbidden("Only a referee can compare two copies of the campaign.")
+    if not hasattr(file, "read"):
+        raise Forbidden("A player gives an open file, and never a path.")
 
 
 def _viewpoint(arguments: Arguments) -> Viewpoint:

@@ -63,6 +63,8 @@ class Dispute(Struct, frozen=True):
     entry: EntryView
     opened: EntryView
     settled: EntryView | None
+    #: How many rows of the player's own log came with it.
+    row_count: int
 
 
 def log_of(
@@ -225,16 +227,17 @@ def _as_first_recorded(event: Entry) -> Entry:
 def disputes_of(view: View, *, only_open: bool = False, private: bool = False) -> list[Dispute]:
     narrate = Narrator.of(view, private)
     return [
-        Dispute(
-            _subject(view.story, narrate, opened.target),
-            narrate(opened),
-            narrate(settled) if settled else None,
-        )
+        dispute_of(view.story, narrate, opened, settled)
         for opened, settled in dispute_events(view)
         if not (only_open and settled)
     ]
 
 
-def _subject(story: Story, narrate: Narrator, number: int) -> EntryView:
-    trail = trail_of(story, entry_numbered(story, number))
-    return narrate(trail.latest, trail.status(trail.latest))
+def dispute_of(
+    story: Story, narrate: Narrator, opened: DisputeOpened, settled: DisputeSettled | None
+) -> Dispute:
+    trail = trail_of(story, entry_numbered(story, opened.target))
+    subject = narrate(trail.latest, trail.status(trail.latest))
+    return Dispute(
+        subject, narrate(opened), narrate(settled) if settled else None, len(opened.rows)
+    )

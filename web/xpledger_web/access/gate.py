@@ -26,7 +26,7 @@ from xpledger import (
     name_key,
 )
 from xpledger_web.access.credentials import Person
-from xpledger_web.calls import Arguments, perform
+from xpledger_web.calls import Arguments, perform, with_files_opened
 from xpledger_web.campaign import PARTY_PAGE, Campaign
 from xpledger_web.jobs import LONG, Job
 
@@ -42,7 +42,7 @@ class Gate(ExitStack):
         self._give_way()
         if self._player and operation not in LONG:
             self._count(operation)
-            return self._player.call(operation, arguments)
+            return self._player.call(operation, with_files_opened(arguments))
         try:
             if operation in LONG:
                 result = self.start(operation, **arguments).result()

@@ -41,10 +41,10 @@ def upload() -> ResponseReturnValue:
     return redirect(f"/import/{campaign().keep_upload(file)}", 303)
 
 
-def uploaded() -> Upload:
-    file = request.files.get("file")
+def uploaded(field: str = "file") -> Upload:
+    file = request.files.get(field)
     if not file or not file.filename:
-        raise FieldError("file", "Choose a file.")
+        raise FieldError(field, "Choose a file.")
     if len(content := file.read()) > UPLOAD_BYTES:
         abort(413)
     return Upload(file.filename, content)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from xpledger.domain.aggregate import Aggregate
+from xpledger.domain.campaign import Campaign
 from xpledger.domain.entry import E, Entry
 from xpledger.domain.kinds import Kind, Reach, Upcaster
 from xpledger.text import span
@@ -65,7 +66,7 @@ class Remark(Entry, frozen=True, kw_only=True):
 
 
 def declare_about_others(
-    event: type[E], name: str, summary: Callable[[E], str], *upcasters: Upcaster
+    event: type[E], name: str, summary: Callable[[E, Campaign], str], *upcasters: Upcaster
 ) -> None:
     """A correction or a remark obeys no game rule, has nothing worked out, and is never amended."""
     Kind(
@@ -74,7 +75,7 @@ def declare_about_others(
         operation=None,
         upcasters=upcasters,
         stream=Aggregate,
-        summary=lambda entry, _: summary(entry),
+        summary=summary,
         checks=(),
         when_retired=True,
         reach=Reach.NOBODY,
@@ -87,10 +88,10 @@ def _subject(entry: EntryCorrection) -> str:
     return f"entry {entry.known_as or entry.version}"
 
 
-declare_about_others(EntryVoided, "entry-voided", lambda e: f"Voided {_subject(e)}")
-declare_about_others(EntryRestored, "entry-restored", lambda e: f"Restored {_subject(e)}")
+declare_about_others(EntryVoided, "entry-voided", lambda e, _: f"Voided {_subject(e)}")
+declare_about_others(EntryRestored, "entry-restored", lambda e, _: f"Restored {_subject(e)}")
 declare_about_others(
-    EntryMoved, "entry-moved", lambda e: f"Moved {_subject(e)} to another character"
+    EntryMoved, "entry-moved", lambda e, _: f"Moved {_subject(e)} to another character"
 )
-declare_about_others(BatchUndone, "batch-undone", lambda e: f"Undid {span(e.first, e.last)}")
-declare_about_others(BatchRedone, "batch-redone", lambda e: f"Redid {span(e.first, e.last)}")
+declare_about_others(BatchUndone, "batch-undone", lambda e, _: f"Undid {span(e.first, e.last)}")
+declare_about_others(BatchRedone, "batch-redone", lambda e, _: f"Redid {span(e.first, e.last)}")

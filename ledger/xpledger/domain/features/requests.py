@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import msgspec
 from msgspec import Meta, Struct
 
+from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Wish
 from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.corrections import Remark, declare_about_others
@@ -146,7 +147,7 @@ def _with_entries(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"wanted": wanted, "named": ()}
 
 
-def _closed(entry: RequestClosed) -> str:
+def _closed(entry: RequestClosed, _: Campaign) -> str:
     by_rule = isinstance(entry, RequestApproved) and entry.by_rule
     return f"Request {entry.target} was {entry.answer} by {'the rules' if by_rule else entry.by}"
 

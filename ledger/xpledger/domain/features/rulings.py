@@ -60,12 +60,12 @@ def _codes(entry: FindingsNoted) -> str:
 declare_about_others(
     FindingsNoted,
     "findings-noted",
-    lambda e: f"Entry {e.target} now fails ({_codes(e)})",
+    lambda e, _: f"Entry {e.target} now fails ({_codes(e)})",
     _without_sentences,
 )
 declare_about_others(
     RulingMade,
     "ruling-made",
-    lambda e: f"Ruling by {e.by} on entry {e.target} ({_codes(e)})" + after(": ", e.reason),
+    lambda e, _: f"Ruling by {e.by} on entry {e.target} ({_codes(e)})" + after(": ", e.reason),
     _without_sentences,
 )

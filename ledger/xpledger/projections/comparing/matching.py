@@ -1,0 +1,116 @@
+"""Two lists of movements, and which of them are the same."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from xpledger.domain.character import Character
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.training import TrainingCancelled
+from xpledger.domain.fold import measure
+from xpledger.pairing import Pairing
+from xpledger.rules.currencies import Amount, tidy
+
+
+class Movement(Struct, frozen=True, eq=False, gc=False):
+    """What an entry, or a row of a file, does to one balance."""
+
+    amount: Amount
+    #: If not, it is spending, or spending given back.
+    is_earned: bool
+    session: int | None
+    #: Its own day of play, as a row of a file may have.
+    day: str = ""
+    note: str = ""
+    #: What was bought.
+    trait: str = ""
+    level: int = 0
+    entry: Entry | None = None
+    row: int = 0
+
+
+class Match(NamedTuple):
+    """Movements that are taken to be the same thing. One side may be empty."""
+
+    ours: Sequence[Movement]
+    theirs: Sequence[Movement]
+
+    @property
+    def difference(self) -> Amount:
+        return tidy(total_of(self.theirs) - total_of(self.ours))
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Ours."""
+        return [each.entry for each in self.ours if each.entry]
+
+    @property
+    def first(self) -> Movement:
+        return (self.ours or self.theirs)[0]
+
+
+Keys = Callable[[Movement], Iterable[Hashable]]
+#: One way in which two movements can be the same: the keys of ours, and those of theirs.
+Likeness = tuple[Keys, Keys]
+
+
+def alike_in(keys: Keys) -> Likeness:
+    return keys, keys
+
+
+def matched(
+    ours: Sequence[Movement], theirs: Sequence[Movement], *likenesses: Likeness
+) -> list[Match]:
+    """In the order of our list. What only they have follows what comes before it in theirs."""
+    pairing, partners = Pairing(ours, theirs), dict[Movement, Movement]()
+    for likeness in likenesses:
+        partners |= {other: one for one, other in pairing.pair(*likeness)}
+    positions = {one: position for position, one in enumerate(ours)}
+    found = [((one.session or 0, positions[one]), Match((one,), ())) for one in pairing.left]
+    session, position = 0, -1
+    for other in theirs:
+        if one := partners.get(other):
+            session, position = one.session or 0, positions[one]
+            found.append(((session, position), Match((one,), (other,))))
+        else:
+            session = session if other.session is None else other.session
+            found.append(((session, position), Match((), (other,))))
+    return [match for _, match in sorted(found, key=itemgetter(0))]
+
+
+def joined(matches: Sequence[Match]) -> Match:
+    ours = [movement for match in matches for movement in match.ours]
+    return Match(ours, [movement for match in matches for movement in match.theirs])
+
+
+def total_of(movements: Sequence[Movement]) -> Amount:
+    if len(movements) == 1:
+        return movements[0].amount
+    return tidy(sum(movement.amount for movement in movements))
+
+
+def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False) -> list[Movement]:
+    """What a character's entries do to what is available, or else to what was `earned`."""
+    character, found = Character(id=""), dict[int, Movement]()
+    for entry in story:
+        if not (change := measure(entry, character).get(currency)):
+            continue
+        amount = tidy(change.earned if earned else change.available)
+        if isinstance(entry, TrainingCancelled) and (start := found.get(entry.course)):
+            # A course that was cancelled has cost only what was not given back.
+            found[entry.course] = replace(start, amount=tidy(start.amount + amount))
+        elif amount:
+            found[entry.origin] = Movement(
+                amount,
+                bool(change.earned) or change.transferred > 0,
+                entry.place[0],
+                entry.source.played if entry.source else "",
+                entry.own_note,
+                getattr(entry, "skill", ""),
+                getattr(entry, "level", 0),
+                entry,
+            )
+    return [movement for movement in found.values() if movement.amount]

@@ -1,0 +1,165 @@
+"""The ledger against another list of one character's movements and ratings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from xpledger import names
+from xpledger.domain.character import Character
+from xpledger.domain.disputed_row import DisputedRow
+from xpledger.history.view import View
+from xpledger.projections.comparing.likenesses import Calendar, likenesses_of, with_sums_joined
+from xpledger.projections.comparing.matching import (
+    Likeness,
+    Match,
+    Movement,
+    joined,
+    matched,
+    movements_of,
+    total_of,
+)
+from xpledger.projections.comparing.remedies import Remedies, disputed_row
+from xpledger.projections.entries import EntryView, Narrator
+from xpledger.rules.currencies import Amount, Currency, tidy
+from xpledger.suggestions import Suggestion
+
+RowStatus = Literal["same", "differs", "only-ledger", "only-theirs"]
+
+
+class TheirRow(Struct, frozen=True, gc=False):
+    """`row` is its number in their file, or that of its entry in their copy of the campaign."""
+
+    row: int
+    amount: Amount
+    note: str
+
+
+class ComparedRow(Struct, frozen=True, gc=False):
+    """`difference` is theirs less the ledger's. A side that has no such row has None."""
+
+    status: RowStatus
+    session: int | None
+    played: str | None
+    ledger: Amount | None
+    theirs: Amount | None
+    difference: Amount
+    entries: list[EntryView]
+    their_rows: list[TheirRow]
+    #: For one that differs: what would make the ledger agree, and what a dispute keeps of it.
+    suggestion: Suggestion | None = None
+    disputed: DisputedRow | None = None
+
+
+class ComparedTrait(Struct, frozen=True):
+    """It has no suggestion of its own if that of a row would put it right."""
+
+    trait: str
+    ledger: int
+    theirs: int
+    suggestion: Suggestion | None = None
+    disputed: DisputedRow | None = None
+
+
+class Comparison(Struct, frozen=True):
+    """`ledger` and `theirs` are what is available by each."""
+
+    character: str
+    character_id: str
+    currency: Currency
+    ledger: Amount
+    theirs: Amount
+    difference: Amount
+    rows: list[ComparedRow]
+    #: Those that differ.
+    traits: list[ComparedTrait]
+    notices: list[str] = []
+
+    def disputed_rows(self) -> list[DisputedRow]:
+        """For `dispute_open`."""
+        differing = [*(row.disputed for row in self.rows), *(t.disputed for t in self.traits)]
+        return [row for row in differing if row]
+
+
+class TheirList(Struct, frozen=True):
+    movements: list[Movement]
+    #: What the character had before the first of those, where the list does not go back further.
+    opening: list[Movement] = []
+    #: If it names any skill, it is taken to name them all.
+    ratings: Mapping[str, int] = {}
+    notices: list[str] = []
+
+
+def compared_with(
+    view: View, character: Character, currency: Currency, other: TheirList, *surest: Likeness
+) -> Comparison:
+    story, calendar = view.story.of(character.id), Calendar(view.story.timeline)
+    ours, theirs = movements_of(story, currency.key), other.movements
+    matches = matched(ours, theirs, *surest, *likenesses_of(ours, theirs, calendar))
+    matches = _with_opening(list(with_sums_joined(matches)), other.opening)
+    narrate, rows = Narrator.of(view), []
+    remedies = Remedies(view, character.name, story[0].session, currency)
+    for match in matches:
+        first, difference = match.first, match.difference
+        disputed = disputed_row(match) if difference else None
+        rows.append(
+            ComparedRow(
+                _status(match, difference),
+                first.session,
+                first.day or calendar.played.get(first.session or 0),
+                total_of(match.ours) if match.ours else None,
+                total_of(match.theirs) if match.theirs else None,
+                difference,
+                list(map(narrate, match.entries)),
+                [TheirRow(each.row, each.amount, each.note) for each in match.theirs],
+                remedies.of(disputed, match.entries) if disputed else None,
+                disputed,
+            )
+        )
+    ledger, total = total_of(ours), total_of([*other.opening, *theirs])
+    traits = list(_traits(character, other.ratings, matches, remedies))
+    return Comparison(
+        character.name,
+        character.id,
+        currency,
+        ledger,
+        total,
+        tidy(total - ledger),
+        rows,
+        traits,
+        other.notices,
+    )
+
+
+def _status(match: Match, difference: Amount) -> RowStatus:
+    if not difference:
+        return "same"
+    if match.ours and match.theirs:
+        return "differs"
+    return "only-ledger" if match.ours else "only-theirs"
+
+
+def _with_opening(matches: list[Match], opening: Sequence[Movement]) -> list[Match]:
+    """An opening balance stands for all that the ledger has before their first row."""
+    if not opening:
+        return matches
+    first = next((index for index, match in enumerate(matches) if match.theirs), len(matches))
+    return [joined([Match((), opening), *matches[:first]]), *matches[first:]]
+
+
+def _traits(
+    character: Character, ratings: Mapping[str, int], matches: list[Match], remedies: Remedies
+) -> Iterator[ComparedTrait]:
+    rules, named = remedies.view.campaign.rules, set(map(names.key, ratings))
+    if ratings.keys() - rules.abilities.keys():
+        ratings = {**ratings, **{s: 0 for s in character.skills if names.key(s) not in named}}
+    alone = (match for match in matches if not (match.ours and match.theirs))
+    in_rows = {names.key(match.first.trait) for match in alone}
+    for trait, theirs in sorted(ratings.items()):
+        if (ours := character.abilities.get(trait) or character.level(trait)) != theirs:
+            called = rules.called(trait)
+            row = DisputedRow(is_rating=True, ledger=ours, theirs=theirs, trait=called)
+            if names.key(trait) in in_rows:
+                yield ComparedTrait(called, ours, theirs)
+            else:
+                yield ComparedTrait(called, ours, theirs, remedies.of(row, ()), row)
