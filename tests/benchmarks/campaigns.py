@@ -1,6 +1,7 @@
 """Seeded campaigns with a realistic mix of entries, recorded through the public API."""
 
 import csv
+import datetime
 import random
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,9 +12,12 @@ from xpledger import Ledger, XpledgerError
 from xpledger.rules.prices import level_price
 
 RULES = Ledger.rules_check("alpha-dawn")
-HEADER = ("Session", "Character", "XP", "Skill", "Level", "Note")
-NOTES = ("", "", "Cleared the pirate base", "Talked their way out", "Good play")
+HEADER = ("Session", "Date", "Character", "XP", "Skill", "Level", "Note")
+DEEDS = ("Cleared", "Talked past", "Mapped", "Escaped from", "Held", "Bribed", "Found", "Mended")
+THINGS = ("the pirate base", "a Sathar ruin", "the ferry", "Zoë's skimmer", "the mine, at night")
+FIRST_DAY = datetime.date(2020, 1, 4)
 TABLE = 5
+MOST_AWARDED = 30
 #: About how many entries one character gets from one turn, downtime included.
 ENTRIES_A_TURN = 2.17
 
@@ -30,7 +34,7 @@ class Shape:
     @property
     def name(self):
         kind = "imports" if self.imported else "batches"
-        return f"{self.entries}-{self.characters}-{self.sessions}-{kind}-{self.seed}"
+        return f"{self.entries}-{self.characters}-{self.sessions}-{kind}-varied-{self.seed}"
 
 
 @dataclass
@@ -75,29 +79,36 @@ class Play:
         return tables
 
     def xp_moves(self, table):
-        """Each is (players, XP, skill, level, note), and all but the award have one player."""
-        award = self.random.randint(3, 7)
-        yield table, award, "", "", self.random.choice(NOTES)
+        """Each is (players, XP, skill, level), and all but the award have one player."""
+        award = min(3 + round(self.random.expovariate(0.4)), MOST_AWARDED)
+        yield table, award, "", ""
         for player in table:
             player.xp += award
             roll, skill = self.random.random(), self.random.choice(self.skills)
             if roll < 0.45 and (offer := player.afford(skill)):
                 player.skills[skill], player.xp = offer[0], player.xp - offer[1]
-                yield [player], -offer[1], skill, offer[0], ""
+                yield [player], -offer[1], skill, offer[0]
             elif roll > 0.75:
                 spent = self.random.randint(1, 3)
                 player.xp -= spent
-                yield [player], -spent, "", "", "Languages and lore"
+                yield [player], -spent, "", ""
+
+    def note(self):
+        """Hardly any two are alike."""
+        pick, where = self.random.choice, self.random.randrange(100_000)
+        return f"{pick(DEEDS)} {pick(THINGS)} in sector {where}"
 
     def downtime(self, ledger, table):
         if self.random.random() < 0.2:
-            ledger.credits_add(self.random.randint(50, 500), *(each.name for each in table))
+            ledger.credits_add(self.random.randint(50, 5_000), *(each.name for each in table))
         for player in table:
             roll = self.random.random()
             # A busy character, or a car that is already broken, is refused and skipped.
             with suppress(XpledgerError):
                 if roll < 0.15:
-                    ledger.credits_spend(self.random.randint(5, 200), player.name, note="Gear")
+                    ledger.credits_spend(
+                        self.random.randint(5, 2_000), player.name, note=self.note()
+                    )
                 elif roll < 0.19:
                     self._train(ledger, player, table)
                 elif roll < 0.24:
@@ -133,7 +144,7 @@ class Play:
             if kind == "xp-spent":
                 ledger.void(old[0].number, note="Never happened")
             else:
-                ledger.amend(old[0].number, xp=8, note="Misread my notes")
+                ledger.amend(old[0].number, xp=MOST_AWARDED + 1, note="Misread my notes")
 
 
 def name_of(number):
@@ -171,18 +182,20 @@ def write_log(play, evenings, path):
         writer = csv.writer(file)
         writer.writerow(HEADER)
         for session, tables in evenings.items():
+            day = FIRST_DAY + datetime.timedelta(7 * session + play.random.randrange(7))
             for table in tables:
                 for players, *move in play.xp_moves(table):
-                    writer.writerows((session, player.name, *move) for player in players)
+                    writer.writerows((session, day, p.name, *move, play.note()) for p in players)
     return path
 
 
 def _type_in(ledger, play, tables):
     for table in tables:
-        for players, xp, skill, _, note in play.xp_moves(table):
+        for players, xp, skill, _ in play.xp_moves(table):
+            note = play.note()
             if xp > 0:
                 ledger.award(xp, *(player.name for player in players), note=note)
             elif skill:
-                ledger.buy(players[0].name, skill)
+                ledger.buy(players[0].name, skill, note=note)
             else:
                 ledger.spend(-xp, players[0].name, note=note)

@@ -1,7 +1,6 @@
 """Importing a long log, beside `ledger convert` on the same rows."""
 
 import csv
-import datetime
 from dataclasses import replace
 from statistics import median
 
@@ -47,12 +46,11 @@ def write_campaign_and_log(shape, campaign, log):
 
 
 def write_for_ledger(log, path):
-    """The same rows under the headings that ledger knows, a day to a game session."""
+    """The same rows under the headings that ledger knows."""
     with log.open(newline="") as source, path.open("w", newline="") as file:
         writer, rows = csv.writer(file), csv.reader(source)
         next(rows)
         writer.writerow(("date", "payee", "amount", "note"))
-        for session, name, xp, skill, level, note in rows:
-            day = datetime.date(2020, 1, 1) + datetime.timedelta(int(session))
-            writer.writerow((f"{day:%Y/%m/%d}", name, f"{xp} XP", note or f"{skill} {level}"))
+        for _, day, name, xp, skill, level, note in rows:
+            writer.writerow((day.replace("-", "/"), name, f"{xp} XP", f"{note} {skill} {level}"))
         return rows.line_num - 1
