@@ -242,4 +242,4 @@ def test_a_refusal_that_no_option_would_lift_still_says_what_to_do(ledger):
     soldier(ledger)
     refused = refusal(ledger.award, 5, "Ana", session=0)
     assert refused.ways == []
-    assert "restore what it rests on" in refused.hint
+    assert "restore what the entry needs" in refused.hint

@@ -11,7 +11,7 @@ import msgspec
 from xpledger import limits
 from xpledger.commands.call import Call
 from xpledger.commands.declaration import Operation
-from xpledger.errors import InputError, XpledgerError
+from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.rules.currencies import EXACT
 from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
@@ -64,6 +64,8 @@ def _declare(perform: Callable[[Call], Any], fields: dict[str, Any], method: Any
         except XpledgerError as error:
             error.field = error.field or call.field_of(error)
             error.suggestions = call.completed(error.suggestions)
+            if declared.is_write and error.suggestions and not isinstance(error, StoreError):
+                _keep_what_works(error, call)
             raise
         if isinstance(result, Outcome):
             result.suggestions = call.completed(result.suggestions)
@@ -71,6 +73,16 @@ def _declare(perform: Callable[[Call], Any], fields: dict[str, Any], method: Any
 
     run.declared = declared  # type: ignore[attr-defined]
     return run
+
+
+def _keep_what_works(error: XpledgerError, call: Call) -> None:
+    from xpledger.commands.suggested_corrections import working_suggestions
+
+    ledger: CommandBase = call.positional[0]
+    # Inside another command's transaction, a dry run would not be rolled back.
+    if not ledger._store.db.in_transaction:
+        author = ledger._author(call.keywords.get("by"))
+        error.suggestions = working_suggestions(error, ledger._store, author)
 
 
 def _as_it_is(call: Call) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from xpledger.domain.entry import Entry, with_content
-from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, EntryVoided
+from xpledger.domain.features.corrections import BatchRedone, BatchUndone, EntryVoided
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import subject_of
 from xpledger.domain.seal import Seal
@@ -25,7 +25,7 @@ def undo_older_batch(batch: Batch, target: Seal) -> None:
     def events() -> Iterator[Entry]:
         return (e for e in batch.store.recorded(target.first, target.last) if not e.is_copy)
 
-    _check_reversible(story, events())
+    _check_reversible(story, events(), can_redo=batch.head.redo == target.originator_version)
     notes, subjects = batch.notes, []
     for event in events():
         if event.stands_for or (
@@ -53,20 +53,18 @@ def undo_older_batch(batch: Batch, target: Seal) -> None:
     batch.revise(subjects)
 
 
-def _check_reversible(story: Story, events: Iterator[Entry]) -> None:
+def _check_reversible(story: Story, events: Iterator[Entry], *, can_redo: bool) -> None:
     first = next(events)
     if first.number == 1:
         raise InputError("usage", "Entry 1 is the campaign itself, and cannot be undone.")
-    if isinstance(first, BatchCorrection):
-        undid = isinstance(first, BatchUndone)
-        entries = [f"{first.first}-{first.last}"]
-        raise InputError(
-            "is-correction",
-            f"Entry {first.number} is itself an undo or a redo, and more has been recorded since.",
-            suggest("To bring back what it undid", "restore", entries=entries)
-            if undid
-            else suggest("To take back what it brought back", "undo", entry=first.first),
-        )
+    if isinstance(first, BatchUndone):
+        words = "To bring back what it undid"
+        restore = suggest(words, "restore", entries=[f"{first.first}-{first.last}"])
+        way = suggest(words, "redo") if can_redo else restore
+        raise InputError("is-correction", f"Entry {first.number} is itself an undo.", way)
+    if isinstance(first, BatchRedone):
+        way = suggest("To take back what it brought back", "undo", entry=first.first)
+        raise InputError("is-correction", f"Entry {first.number} is itself a redo.", way)
     if first.batch in story.corrections(first.originator_id).undone:
         raise InputError("nothing-to-undo", f"Entry {first.number} has already been undone.")
     if not renumbers(story, first):

@@ -121,9 +121,13 @@ class Database(ABC):
             finally:
                 self._thread = None
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._thread == get_ident()
+
     def rows(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, with `?` for each value."""
-        if self._thread == get_ident():
+        if self.in_transaction:
             return self._rows(sql, values)
         with self.atomic():
             return self._rows(sql, values)
