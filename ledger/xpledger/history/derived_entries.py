@@ -22,10 +22,8 @@ class DerivedEntries:
         self._recorded: dict[DerivationKey, Entry] = {}
         self._made: dict[DerivationKey, Entry] = {}
 
-    def is_affected(self, course_or_item_id: CourseOrItemId | None) -> bool:
-        return course_or_item_id is not None and (
-            self.all_affected or course_or_item_id in self.affected
-        )
+    def is_affected(self, subject: CourseOrItemId | None) -> bool:
+        return subject is not None and (self.all_affected or subject in self.affected)
 
     def expect(self, key: DerivationKey, recorded: Entry) -> None:
         self._recorded[key] = recorded

@@ -109,9 +109,9 @@ class Walk:
             self._place, _, _, _, item = heapq.heappop(self._queue)
             if isinstance(item, Due):
                 self._fall_due(item)
-            elif derivation_key := self._derivation_keys.get(item.number):
+            elif key := self._derivation_keys.get(item.number):
                 if not self._derived.is_affected(item.course_or_item_id):
-                    self._derived.let_stand(derivation_key)
+                    self._derived.let_stand(key)
                     item.apply(self._states[item.originator_id])
             else:
                 self._step(self._with_copies(item))
@@ -201,11 +201,9 @@ class Walk:
             for entry in change.story[reached:]:
                 if entry.number != done:
                     self._enqueue(entry.place, False, entry.number, entry)
-                if entry.origin not in change.ruled and (
-                    derivation_key := derivation_key_of(before, entry)
-                ):
-                    self._derivation_keys[entry.number] = derivation_key
-                    self._derived.expect(derivation_key, entry)
+                if entry.origin not in change.ruled and (key := derivation_key_of(before, entry)):
+                    self._derivation_keys[entry.number] = key
+                    self._derived.expect(key, entry)
             if isinstance(state, Character):
                 for due in all_due(state):
                     self._schedule(state, due.course_or_item_id)
@@ -220,10 +218,8 @@ class Walk:
             ):
                 self._schedule(state, event.course_or_item_id)
 
-    def _schedule(self, character: Character, course_or_item_id: CourseOrItemId) -> None:
-        due = self._derived.is_affected(course_or_item_id) and next_due(
-            character, course_or_item_id
-        )
+    def _schedule(self, character: Character, subject: CourseOrItemId) -> None:
+        due = self._derived.is_affected(subject) and next_due(character, subject)
         if due and due.clock <= self._timeline.clock:
             place = self._derived.place_of(due, self._timeline)
             if place < self._place:  # Format 1 left it overdue, so it happens as soon as it can.

@@ -101,11 +101,11 @@ class _LogFilter(Struct, frozen=True):
     words: Sequence[str]
     private: bool
 
-    def events(self, session_range: SessionRange, backwards: bool = False) -> Iterable[Entry]:
-        events = self._selected(session_range, backwards)
+    def events(self, sessions: SessionRange, backwards: bool = False) -> Iterable[Entry]:
+        events = self._selected(sessions, backwards)
         if not self.words:
             return events
-        return filter(partial(self._has_words, session_range.view), events)
+        return filter(partial(self._has_words, sessions.view), events)
 
     def _has_words(self, view: View, entry: Entry) -> bool:
         """Each must be somewhere in what was written with the entry, in any case or accent."""
@@ -117,8 +117,8 @@ class _LogFilter(Struct, frozen=True):
         written = names.key(" ".join(texts)) if any(texts) else ""
         return all(word in written for word in self.words)
 
-    def _selected(self, session_range: SessionRange, backwards: bool) -> Iterable[Entry]:
-        view, start, kinds = session_range.view, session_range.start, self.kinds
+    def _selected(self, sessions: SessionRange, backwards: bool) -> Iterable[Entry]:
+        view, start, kinds = sessions.view, sessions.start, self.kinds
         hidden_too = self.everything or kinds
         if self.stream:
             own = view.story.events(self.stream) if self.everything else view.story.of(self.stream)
@@ -126,16 +126,16 @@ class _LogFilter(Struct, frozen=True):
             return (
                 event
                 for event in (reversed(own) if backwards else own)
-                if start <= event.place <= session_range.until
+                if start <= event.place <= sessions.until
                 and (event.kind in kinds if kinds else event.shown_in_story or hidden_too)
                 and (not authors or names.key(event.by) in authors)
             )
         selection = Selection(kinds=kinds, authors=self.authors, backwards=backwards)
         if self.everything:
-            selection["placed_by"] = session_range.until
+            selection["placed_by"] = sessions.until
             recorded = view.records.recorded(1, view.story.recorded, **selection)
             return (e for e in recorded if start <= e.place and not e.is_copy)
-        story = view.entries(start, session_range.until, **selection)
+        story = view.entries(start, sessions.until, **selection)
         return (e for e in story if (e.shown_in_story or hidden_too) and not e.is_copy)
 
     def views_of(self, view: View, events: Iterable[Entry]) -> Iterator[EntryView]:
@@ -144,8 +144,8 @@ class _LogFilter(Struct, frozen=True):
             return (narrate.as_recorded(event, status_of(view.story, event)) for event in events)
         return map(narrate, events)
 
-    def told_by(self, tell: _Formatter[T], session_range: SessionRange) -> Iterable[T]:
-        return tell(self.views_of(session_range.view, self.events(session_range)))
+    def told_by(self, tell: _Formatter[T], sessions: SessionRange) -> Iterable[T]:
+        return tell(self.views_of(sessions.view, self.events(sessions)))
 
 
 class _LazyEntries(Iterator[EntryView]):

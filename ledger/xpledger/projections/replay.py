@@ -101,16 +101,16 @@ def _format_range(
     tell: Callable[[Iterable[Chapter]], Iterable[T]],
     stream: str | None,
     private: bool,
-    session_range: SessionRange,
+    sessions: SessionRange,
 ) -> Iterator[T | _Sheets]:
-    yield from tell(_chapters(session_range, stream, private, sheets := _Sheets()))
+    yield from tell(_chapters(sessions, stream, private, sheets := _Sheets()))
     yield sheets
 
 
 def _chapters(
-    session_range: SessionRange, only: str | None, private: bool, sheets: _Sheets
+    sessions: SessionRange, only: str | None, private: bool, sheets: _Sheets
 ) -> Iterator[Chapter]:
-    view, then, states = session_range.view, session_range.view_before.campaign, sheets.closing
+    view, then, states = sessions.view, sessions.view_before.campaign, sheets.closing
     narrate, campaign = Narrator.of(view, private), then.id
     last_shown: dict[str, Character] = {}
 
@@ -119,7 +119,7 @@ def _chapters(
         last_shown[stream] = states[stream].copy()
         return old, states[stream]
 
-    for session, entries in groupby(_entries(session_range, only), lambda entry: entry.place[0]):
+    for session, entries in groupby(_entries(sessions, only), lambda entry: entry.place[0]):
         shown: list[EntryView] = []
         chapter, touched = Chapter(session, "", 1, shown, []), dict[str, Character]()
         for entry in entries:
@@ -127,7 +127,7 @@ def _chapters(
                 yield chapter
                 chapter = replace(chapter, part=chapter.part + 1, entries=(shown := []), changes=[])
             if (stream := entry.originator_id) != campaign:
-                touched[stream] = states.get(stream) or sheets.open(session_range.opening(stream))
+                touched[stream] = states.get(stream) or sheets.open(sessions.opening(stream))
                 entry.apply(touched[stream])
             elif isinstance(entry, SessionStarted):
                 chapter = replace(chapter, title=entry.title, played=entry.played)
@@ -140,14 +140,12 @@ def _chapters(
         then = now
 
 
-def _entries(session_range: SessionRange, stream: str | None) -> Iterable[Entry]:
-    view = session_range.view
+def _entries(sessions: SessionRange, stream: str | None) -> Iterable[Entry]:
+    view = sessions.view
     if stream is None:
-        return view.entries(session_range.start, session_range.until)
+        return view.entries(sessions.start, sessions.until)
     story = [*view.story.of(stream), *view.story.timeline.sessions]
-    return sorted(
-        (e for e in story if session_range.start <= e.place <= session_range.until), key=by_place
-    )
+    return sorted((e for e in story if sessions.start <= e.place <= sessions.until), key=by_place)
 
 
 def _changes(

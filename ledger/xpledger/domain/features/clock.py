@@ -35,30 +35,22 @@ class Due(NamedTuple):
     derivation_key: DerivationKey
 
 
-def next_due(character: Character, course_or_item_id: CourseOrItemId) -> Due | None:
-    if isinstance(course_or_item_id, int):
-        course = character.courses.get(course_or_item_id)
-        derivation_key = (TrainingFinished.kind, course_or_item_id, 0)
-        return (
-            Due(course.ends, course_or_item_id, character.id, course_or_item_id, derivation_key)
-            if course
-            else None
-        )
-    item = character.items.get(course_or_item_id)
+def next_due(character: Character, subject: CourseOrItemId) -> Due | None:
+    if isinstance(subject, int):
+        course = character.courses.get(subject)
+        key = (TrainingFinished.kind, subject, 0)
+        return Due(course.ends, subject, character.id, subject, key) if course else None
+    item = character.items.get(subject)
     if item and item.patch and item.check_due:
         return Due(
-            item.check_due,
-            item.patch.repair,
-            character.id,
-            course_or_item_id,
-            item.patch.derivation_key,
+            item.check_due, item.patch.repair, character.id, subject, item.patch.derivation_key
         )
     return None
 
 
 def all_due(character: Character) -> list[Due]:
     ids: list[CourseOrItemId] = [*character.courses, *character.items]
-    return [due for course_or_item_id in ids if (due := next_due(character, course_or_item_id))]
+    return [due for subject in ids if (due := next_due(character, subject))]
 
 
 def happening(due: Due, character: Character, dice: Dice) -> Timed:
