@@ -1,22 +1,24 @@
-"""Every write from a page: its form, its preview, its refusal, and the news of what it did."""
+"""Every write from a page: its form, its preview and its refusal."""
 
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
 import msgspec
-from flask import Blueprint, abort, redirect, render_template, request, session
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import Forbidden, NotFound, Outcome, XpledgerError, news_of, operations
+from xpledger import Forbidden, NotFound, XpledgerError, operations
+from xpledger_web import kept
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments
 from xpledger_web.context import back, gate
 from xpledger_web.failures import discreet, status_of
 from xpledger_web.forms import Form, Values
+from xpledger_web.news import banner_of
 from xpledger_web.parameters import FieldError, as_fields, check_is_whole, from_fields
 from xpledger_web.previews import Preview, confirm, preview
-from xpledger_web.templating import passages
+from xpledger_web.templating import changed_address
 from xpledger_web.wording import action_of
 
 screen = Blueprint("actions", __name__)
@@ -24,9 +26,7 @@ screen = Blueprint("actions", __name__)
 #: With one of these a write changes the past, and so is always seen first, as a correction is.
 _REACHING = ("session", "before", "cascade", "reprice", "opening")
 #: A form's fields that are no parameters.
-CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step")
-#: The news of a write travels in the cookie, of which a browser keeps 4 kB.
-_MOST_NEWS = 2_000
+CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step", "keep")
 
 
 @screen.get("/do/<operation>")
@@ -44,8 +44,8 @@ def submit(operation: str) -> ResponseReturnValue:
     try:
         arguments = _arguments(operation)
         key = key_of(operation, arguments)
-        if "seen" in sent:
-            result = confirm(gate(), operation, arguments, key, sent["expect"], sent["seen"])
+        if "expect" in sent:
+            result = confirm(gate(), operation, arguments, key, sent["expect"], sent.get("seen"))
         elif sent.get("step") == "preview" or _reaches_back(operation, arguments):
             result = preview(gate(), operation, arguments)
         else:
@@ -62,10 +62,11 @@ def submit(operation: str) -> ResponseReturnValue:
             preview=result,
             fields=as_fields(arguments),
             is_afresh="seen" in sent,
-            back=back(),
+            before=arguments.get("before"),
+            back=_onward(),
         )
-    announce(result, operation, arguments)
-    return redirect(back(), 303)
+    tell(**banner_of(result, operation, arguments))
+    return redirect(_onward(), 303)
 
 
 def key_of(operation: str, arguments: Arguments) -> str:
@@ -76,38 +77,15 @@ def key_of(operation: str, arguments: Arguments) -> str:
     return sha256(msgspec.json.encode(sent)).hexdigest()[:32]
 
 
-def announce(outcome: Outcome, operation: str, arguments: Arguments) -> None:
-    """Tell the next page what was recorded."""
-    entries, bookkeeping = news_of(outcome.entries, outcome.renumbered)
-    told = passages(entries[:50])
-    lines = [f"{each.who}: " * bool(each.who) + each.entry.summary for each in told]
-    lines += [f"{each.character}: {each.summary}" for each in outcome.happenings]
-    rest = [f"And more: {outcome.count:,} entries in all."] if lines[4:] else []
-    notices = [*outcome.notices, bookkeeping]
-    if outcome.receipt:
-        notices.append(f"Receipt for the players to keep: {outcome.receipt}")
-    buttons = list(buttons_of(outcome.suggestions, (operation, arguments), gate()("rules_show")))
-    can_undo = outcome.entries and gate().may("undo") and operation != "undo"
-    news: dict[str, Any] = {
-        "lines": [_short(each) for each in lines[:4]] + rest,
-        "notices": [_short(each) for each in filter(None, notices)],
-        "buttons": [each._asdict() for each in buttons if each.address != "/do/undo"],
-        "undo": outcome.entries[0].number if can_undo else None,
-        "redo": operation == "undo",
-    }
-    for part in ("buttons", "notices", "lines"):
-        while news[part] and len(msgspec.json.encode(news)) > _MOST_NEWS:
-            news[part].pop()
-    tell(**news)
-
-
 def tell(lines: list[str], **more: Any) -> None:
     """For the next page to show, once."""
-    session["news"] = {"lines": lines, **more}
+    kept.leave("news", {"lines": lines, **more})
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= 300 else f"{text[:299]}…"
+def _onward() -> str:
+    """A form can `keep` some of its fields in the address that it leads back to."""
+    fields = {name: request.form.getlist(name) for name in request.form.getlist("keep")}
+    return changed_address(back(), **fields) if fields else back()
 
 
 def _check(operation: str) -> None:
@@ -150,5 +128,5 @@ def _form_page(
         ways=list(buttons_of(suggestions, sent, gate()("rules_show"))),
         subject=subject,
         is_correction=operations()[operation].corrects,
-        back=back(),
+        back=_onward(),
     )

@@ -17,6 +17,7 @@ from xpledger import (
     XpledgerError,
     without_password,
 )
+from xpledger_web import kept
 from xpledger_web.access.rates import SECONDS, TooFast
 from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, campaign, gate
 from xpledger_web.json import as_json
@@ -52,6 +53,7 @@ def status_of(error: XpledgerError) -> int:
 
 
 def install(app: Flask) -> None:
+    kept.install(app)
     app.register_error_handler(XpledgerError, _explain)
     app.register_error_handler(HTTPException, _explain_http)
     app.register_error_handler(Exception, _explain_fault)
@@ -70,6 +72,8 @@ def discreet(error: XpledgerError) -> XpledgerError:
 
 def _explain(error: XpledgerError) -> ResponseReturnValue:
     error, status = discreet(error), status_of(error)
+    if isinstance(error, InputError) and not is_api() and (back := kept.back_to_the_form(error)):
+        return back
     if not is_api() and error.code.startswith("unknown-"):
         status = 404
     return _reply(error, status)

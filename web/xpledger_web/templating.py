@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
-from flask import Flask, Response, abort, g, request, session
+from flask import Flask, Response, abort, g, request
 from jinja2 import ChoiceLoader, PackageLoader
 
 from xpledger import (
@@ -22,7 +22,7 @@ from xpledger import (
     span,
 )
 from xpledger.html import FILTERS, style_text, template_loader
-from xpledger_web.context import is_following
+from xpledger_web import kept
 from xpledger_web.parameters import as_fields
 
 _TYPES = {"app.css": "text/css", "app.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -43,7 +43,7 @@ def install(app: Flask) -> None:
         entry_address=lambda number: f"/entries/{number}",
         here=here,
         new_key=lambda: secrets.token_urlsafe(12),
-        news=lambda: None if is_following() or "news" not in session else session.pop("news"),
+        left=kept.take,
         span=span,
     )
     app.context_processor(lambda: {"gate": g.get("gate")})
@@ -66,6 +66,12 @@ def here(**changes: Any) -> str:
     if not (changes or request.query_string):  # Every row of a list asks.
         return request.path
     return address(request.path, **request.args.to_dict(flat=False) | changes)
+
+
+def changed_address(other: str, /, **changes: Any) -> str:
+    """The same for another page."""
+    parts = urlsplit(other)
+    return address(parts.path, **parse_qs(parts.query, keep_blank_values=True) | changes)
 
 
 def passages(entries: Iterable[EntryView]) -> list[Passage]:

@@ -24,6 +24,9 @@ class Roll(Struct, frozen=True, gc=False):
 
 
 def given_roll(value: int, sides: int = 100) -> Roll:
+    """A ten-sided die shows its highest face as 0, and a pair of them shows 100 as 00."""
+    if value == 0 and sides in (10, 100):
+        value = sides
     return Roll(limits.whole(value, f"A d{sides} roll", sides), True)
 
 

@@ -1,6 +1,6 @@
 """Every movement of one of a character's balances, with all that was recorded about it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import datetime
 
 from msgspec import Struct
@@ -42,6 +42,14 @@ class Line(Struct, frozen=True):
     backdated: datetime | None = None
 
 
+class SessionTotal(Struct, frozen=True):
+    """Of a whole game session, even where a page has only some of its lines."""
+
+    earned: Amount
+    change: Amount
+    available: Amount
+
+
 class Statement(Struct, frozen=True):
     character: str
     #: The totals, in `currency`. `balance` has what was transferred too.
@@ -61,6 +69,8 @@ class Statement(Struct, frozen=True):
     currency: Currency
     balance: BalanceView
     character_id: str
+    #: For each of the lines' game sessions.
+    totals: dict[int, SessionTotal]
 
     def lines(self) -> list[Line]:
         return sorted([*self.rows, *self.asides], key=lambda line: line.position)
@@ -160,7 +170,20 @@ def statement_of(
         view.campaign.rules.currency(currency),
         BalanceView.of(balance),
         stream,
+        _totals(((entry.session, then) for entry, _, _, then in listed), sessions),
     )
+
+
+def _totals(
+    balances: Iterable[tuple[int, Balance]], wanted: Container[int]
+) -> dict[int, SessionTotal]:
+    totals, start = {}, Balance()
+    for session, end in dict(balances).items():
+        if session in wanted:
+            figures = (end.earned - start.earned, end.available - start.available, end.available)
+            totals[session] = SessionTotal(*map(tidy, figures))
+        start = end
+    return totals
 
 
 def _unpaid_nights(story: Iterable[Entry]) -> dict[int, Entry]:

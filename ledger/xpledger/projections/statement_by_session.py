@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from xpledger.projections.presentation import lines_joined
 from xpledger.projections.statement import Line, Statement
@@ -14,6 +15,8 @@ class SessionLines(Struct, frozen=True):
     title: str
     played: str | None
     lines: list[Line]
+    #: These are of the whole game session.
+    earned: Amount
     change: Amount
     available: Amount
 
@@ -23,8 +26,8 @@ def lines_by_session(statement: Statement) -> list[SessionLines]:
     for session, run in groupby(lines_joined(statement.lines()), lambda line: line.detail.session):
         lines = list(run)
         title, played = statement.titles.get(session, ""), statement.played.get(session)
-        change = sum(line.change for line in lines)
-        sessions.append(SessionLines(session, title, played, lines, change, lines[-1].available))
+        totals = astuple(statement.totals[session])
+        sessions.append(SessionLines(session, title, played, lines, *totals))
     return sessions
 
 

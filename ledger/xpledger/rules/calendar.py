@@ -19,6 +19,7 @@ _UNITS = {
         "minute": "min mins",
         "hour": "h hr hrs",
         "day": "d",
+        "week": "w wk wks",
         "month": "mo",
         "year": "y yr yrs",
     }.items()
@@ -45,12 +46,13 @@ class Calendar(Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError(
                 "bad-duration",
                 f'"{duration[: limits.NAME_LENGTH]}" is not a duration.',
-                "Write whole numbers with min, h, d, mo or y: 7min, 100h, 2d4h or 1mo.",
+                "Write whole numbers with min, h, d, w, mo or y: 7min, 100h, 2d4h or 1mo.",
             )
         lengths = {
             "minute": 1,
             "hour": 60,
             "day": self.day,
+            "week": self.day * 7,
             "month": self.day * self.days_per_month,
             "year": self.day * self.days_per_year,
         }

@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 
 from xpledger import EntryDetail
 from xpledger_web.context import gate
+from xpledger_web.previews import standing_version
 from xpledger_web.screens import query
 
 screen = Blueprint("entry", __name__)
@@ -11,14 +12,18 @@ screen = Blueprint("entry", __name__)
 
 @screen.get("/entries/<int(max=2000000000):number>")
 def entry(number: int) -> str:
-    detail: EntryDetail = gate()("show", entry=number, **query.asked("show", "private"))
+    private = query.asked("show", "private")
+    detail: EntryDetail = gate()("show", entry=number, **private)
     origin = detail.amends or detail.number
-    versions = [e for e in (detail, *detail.history) if (e.amends or e.number) == origin]
+    standing = standing_version(detail)
+    if standing and standing.number != detail.number:  # Either number leads to what now stands.
+        detail = gate()("show", entry=standing.number, **private)
     is_referee = gate().person.is_referee
     return render_template(
         "entry.html",
         detail=detail,
-        standing=next((each for each in versions if each.status == "standing"), None),
+        asked=number,
+        standing=standing,
         amendable=gate()("amendable", entry=number) if is_referee else [],
         disputes=[
             each

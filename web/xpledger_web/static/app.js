@@ -11,7 +11,7 @@ function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.matches("[data-kept], [data-ticks], [name=key], [name=csrf_token]")) return;
+  if (old.matches("[data-kept], [name=key], [name=csrf_token]")) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -37,6 +37,8 @@ function identity(node) {
   return [node.nodeName, ...parts, node.matches?.("option, [type=checkbox]") && node.value].join();
 }
 
+const placeOf = (element) => element.getBoundingClientRect().top;
+
 let latest = 0;
 
 // With the version that the page was made from, the server answers 204 if nothing has happened.
@@ -52,7 +54,13 @@ async function refresh(address, version) {
     if (turn !== latest) return;
     if (reply.redirected || [401, 403, 404].includes(reply.status)) return location.assign(address.split("#")[0]);
     if (reply.status !== 200) return;
-    morph(page, new DOMParser().parseFromString(text, "text/html").getElementById("page"));
+    const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("page");
+    const places = new Map([...page.querySelectorAll("form[method=post] button")].map((each) => [each, placeOf(each)]));
+    morph(page, fresh);
+    // Like a button on a new page, one that has moved is deaf to a tap that was meant for another.
+    for (const [button, place] of places) {
+      if (Math.abs(placeOf(button) - place) > 10) button.animate({ pointerEvents: ["none", "none"] }, 500);
+    }
     showHelpers();
   } catch {
     offline.hidden = false;
@@ -76,7 +84,12 @@ function replay(form) {
 
 function showHelpers() {
   for (const each of page.querySelectorAll("[data-ticks], [data-copies]")) each.hidden = false;
+  for (const each of page.querySelectorAll("[data-counts]")) {
+    const count = new FormData(each.closest("form")).getAll(each.dataset.counts).length;
+    each.textContent = ` to ${count}`;
+  }
 }
+document.addEventListener("change", showHelpers);
 
 // A server can refuse a file only by hanging up, or once all of it has been sent.
 document.addEventListener("change", ({ target }) => {
@@ -97,6 +110,7 @@ document.addEventListener("click", ({ target }) => {
     const boxes = [...target.form.elements].filter((each) => each.name === ticks);
     const all = boxes.every((each) => each.checked);
     boxes.forEach((each) => (each.checked = !all));
+    showHelpers();
   } else if (copies) {
     // Over plain HTTP, browsers have no clipboard API.
     getSelection().selectAllChildren(document.getElementById(copies));
@@ -104,13 +118,50 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// A download leaves the page where it is, so its form is never busy.
-document.addEventListener("submit", ({ target }) => {
-  if (target.matches("[method=post]:not([action^='/download'])")) target.setAttribute("aria-busy", "true");
+let sent = { form: null, at: 0 };
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form === sent.form && event.timeStamp - sent.at < 1000) return event.preventDefault();
+  sent = { form, at: event.timeStamp };
+  // A download leaves the page where it is, so its form is never busy.
+  if (form.matches("[method=post]:not([action^='/download'])")) form.setAttribute("aria-busy", "true");
 });
 addEventListener("pageshow", () => {
   for (const form of page.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
 });
 
+// What was typed and not sent is there again when this tab comes back to the page.
+const draftName = () => location.pathname + location.search;
+const stateOf = (field) => (field.matches("[type=checkbox], [type=radio]") ? "checked" : "value");
+const fieldId = (field) => [field.form?.id, field.form?.getAttribute("action"), field.name, stateOf(field) === "checked" && field.value].join();
+
+function fieldsToKeep() {
+  return [...page.querySelectorAll("input:not([type=hidden], [type=file]), select, textarea")]
+    .filter((field) => field.form?.matches("[id][method=post]") && field.form !== sent.form);
+}
+
+function isTyped(field) {
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
+  return stateOf(field) === "checked" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
+addEventListener("pagehide", () => {
+  const draft = fieldsToKeep().filter(isTyped).map((field) => [fieldId(field), field[stateOf(field)]]);
+  if (draft.length) sessionStorage.setItem(draftName(), JSON.stringify(draft));
+  else sessionStorage.removeItem(draftName());
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-cancels]")) target.closest("form").reset();
+});
+
+function restoreDraft() {
+  const draft = new Map(JSON.parse(sessionStorage.getItem(draftName()) ?? "[]"));
+  for (const field of fieldsToKeep().filter((each) => draft.has(fieldId(each)))) {
+    field[stateOf(field)] = draft.get(fieldId(field));
+    for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  }
+}
+
+restoreDraft();
 showHelpers();
 setTimeout(follow, POLL / 4);
