@@ -32,6 +32,7 @@ from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Method, Severity
+from xpledger.spellings import typed_number
 from xpledger.store.backends import is_url, without_password
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import counted, listed, span, without_controls
@@ -211,6 +212,7 @@ __all__ = [
     "subskill_names",
     "suggest",
     "sum_of",
+    "typed_number",
     "without_controls",
     "without_password",
 ]

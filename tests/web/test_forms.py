@@ -342,7 +342,7 @@ def test_every_write_that_is_one_button_is_understood(referee, ledger, ids):
         for path, fields in page.forms
         if path.startswith("/do/") and dict(fields)["key"] in form
     }
-    assert {"/do/advance", "/do/undo", "/do/void"} <= {path for path, _ in buttons}
+    assert {"/do/undo", "/do/void"} <= {path for path, _ in buttons}
     for path, fields in buttons.values():
         before, reply = ledger.receipt(), referee.post(path, fields)
         assert reply.status < 500
@@ -354,7 +354,8 @@ def test_every_write_that_is_one_button_is_understood(referee, ledger, ids):
 def test_the_clock_advances_to_what_is_due_and_by_each_example(referee, ledger):
     ledger.train_start("ana", "beam", method="teacher", teacher="tess")
     ends, page = ledger.sheet("ana").training.ends, referee.get("/downtime")
-    referee.post("/do/advance", page.form("/do/advance", str(ends.minutes)))
+    button = re.search(r'value="(\w+)" formnovalidate>Advance to then', page.html)[1]
+    referee.post("/do/advance", page.form("/do/advance"), duration=button)
     assert (ledger.status().clock, ledger.sheet("ana").training) == (ends, None)
     for example in re.search(r"(9\w+), (\w+) or (\w+)", page.html).groups():
         assert referee.do("advance", duration=example).status == 200

@@ -26,8 +26,9 @@ PLAYERS_ROUTES = {
     "GET /entries/<number>",
     "GET /history",
     "GET /requests",
+    "POST /answers/seen",
 }
-PUBLIC = ("asset", "login.", "start.launch")
+PUBLIC = ("asset", "shown", "login.", "start.launch")
 VIEWPOINTS = [
     {},
     {"session": 1},
@@ -238,24 +239,28 @@ def test_an_open_table_shows_the_others_but_lets_nobody_act_for_them(site, sam, 
     assert sam.read("sheet", name="bart").status == 404
 
 
-def test_a_player_learns_a_teachers_name_and_never_their_level(sam, ledger):
+def test_at_a_closed_table_a_player_learns_of_no_teacher(site, sam, ledger, ids):
     course = {"name": "ana", "skill": "beam", "method": "teacher"}
-    for guess in ("Bart", "Bartolomew"):
-        refused = sam.write("request_train", **course, teacher=guess)
-        assert refused.json["error"]["message"].endswith("Choose from Tess.")
+    learning = f"/characters/{ids['Ana']}/learn?skill=beam"
+    guesses = [sam.write("request_train", **course, teacher=each) for each in ("Tess", "Nobody")]
+    assert guesses[0].json == guesses[1].json
+    assert "Tess" not in sam.get(learning).html + sam.read("quote", name="ana", skill="beam").html
+    site.campaign.credentials.open_table(True)
+    assert "Tess" in sam.get(learning).text
+    assert sam.write("request_train", **course, teacher="tess").status == 200
+
+
+def test_a_player_is_told_what_is_in_the_way_but_not_a_teachers_level(sam, ledger):
+    course = {"name": "ana", "skill": "beam", "method": "teacher"}
     asked = number(ledger.request_train(**course, teacher="tess", by="Sam"))
     ledger.lower("tess", "beam", to=2)
     assert "has 2" in ledger.request_list("ana")[0].obstacle
     for page in (sam.read("request_list"), sam.read("status"), sam.get("/"), sam.get("/requests")):
         assert "has 2" not in page.html
     assert sam.write("request_withdraw", entry=asked).status == 200
-
-
-def test_a_refusal_does_not_give_a_teachers_level(sam, ledger):
-    ledger.lower("tess", "beam", to=3)
     ledger.request_buy("ana", "beam", by="Sam")
-    refused = sam.write("request_train", name="ana", skill="beam", method="teacher", teacher="tess")
-    assert (refused.status, "has 3" in refused.html) == (409, False)
+    ledger.spend(19, "ana")
+    assert ledger.request_list("ana")[0].obstacle in sam.get("/").text
 
 
 def test_the_author_is_whoever_is_logged_in(sam, referee):

@@ -6,11 +6,12 @@ from flask import Flask, Response, abort, g, request
 from flask_wtf.csrf import CSRFProtect
 
 from xpledger import without_controls
-from xpledger_web import actions, api, failures, lobby, login, templating
+from xpledger_web import actions, api, failures, kept, lobby, login, templating
 from xpledger_web.access.credentials import LIFE
 from xpledger_web.campaign import Campaign
 from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, Host, gate
 from xpledger_web.screens import (
+    answers,
     audit,
     character,
     downloads,
@@ -28,7 +29,7 @@ from xpledger_web.screens import (
 
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing),
-    *(settings, people, downloads, recovering),
+    *(settings, answers, people, downloads, recovering),
 )
 _HEADERS = {
     "Content-Security-Policy": (
@@ -101,6 +102,7 @@ def _app(host: Host, signing_key: str, cookie: str) -> Flask:
     app.url_map.merge_slashes = False  # Behind a proxy, its redirection would be to plain HTTP.
     templating.install(app)
     failures.install(app)
+    kept.install(app)
 
     @app.before_request
     def check_host() -> None:

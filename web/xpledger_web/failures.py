@@ -53,7 +53,6 @@ def status_of(error: XpledgerError) -> int:
 
 
 def install(app: Flask) -> None:
-    kept.install(app)
     app.register_error_handler(XpledgerError, _explain)
     app.register_error_handler(HTTPException, _explain_http)
     app.register_error_handler(Exception, _explain_fault)

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from xpledger import InputError, Operation, Parameter, listed, operations
+from xpledger import InputError, Operation, Parameter, listed, operations, typed_number
 from xpledger_web.calls import Arguments, Upload
 
 Fields = list[tuple[str, str]]
 
 _FLAGS = {"true": True, "on": True, "1": True, "false": False, "0": False}
-_NUMBER = r"[+-]?[0-9]{1,18}"
 #: An empty field says nothing. Where "none" can be said, a space stands for it.
 NONE = " "
 
@@ -38,14 +37,23 @@ def from_fields(operation: str, fields: Iterable[tuple[str, str]]) -> Arguments:
             items = [f"{key}={text}"] if dotted else items
             given.setdefault(name, []).extend(filter(None, map(str.strip, items)))
         elif parameter.pairs:
-            given.setdefault(name, {}).update([(key, text)] if dotted else _pairs(name, text))
+            for each in [(key, text)] if dotted else _pairs(name, text):
+                _put(given.setdefault(name, {}), *each, name)
         else:
-            given[name] = text
+            _put(given, name, text, name)
     for name, items in given.items():
         if signature[name].many and signature[name].pairs and "=" in "".join(items):
-            levels = (item.partition("=") for item in items)
-            given[name] = {key.strip(): level.strip() or None for key, _, level in levels}
+            given[name] = {}
+            for key, _, level in (item.partition("=") for item in items):
+                _put(given[name], key.strip(), level.strip() or None, name)
     return from_json(operation, given)
+
+
+def _put(table: dict[str, Any], key: str, value: str | None, field: str) -> None:
+    if table.setdefault(key, value) != value:
+        both = " and ".join(f'"{(each or key)[:40]}"' for each in (table[key], value))
+        subject = "This" if key == field else key[:100]
+        raise FieldError(field, f"{subject} is given twice, as {both}. Keep one.")
 
 
 def _pairs(name: str, text: str) -> Iterator[tuple[str, str]]:
@@ -97,7 +105,8 @@ def _argument(name: str, parameter: Parameter, value: Any) -> Any:
 
 def _level(value: Any) -> Any:
     """The library judges all else: no level at all, or the skill that takes another's place."""
-    return int(value) if isinstance(value, str) and re.fullmatch(_NUMBER, value) else value
+    number = typed_number(value) if isinstance(value, str) else None
+    return value if number is None else number
 
 
 def _single(name: str, parameter: Parameter, value: Any) -> Any:
@@ -117,10 +126,9 @@ def _single(name: str, parameter: Parameter, value: Any) -> Any:
         if isinstance(value, bool) or "\0" in text:
             raise FieldError(name, "This has to be text.")
         return text
-    if re.fullmatch(_NUMBER, word):
-        return int(word)
-    if parameter.type == "amount" and re.fullmatch(rf"{_NUMBER}\.[0-9]{{1,18}}", word):
-        return Decimal(word)
+    number = typed_number(word)
+    if isinstance(number, int) or (number is not None and parameter.type == "amount"):
+        return number
     wanted = "a whole number" if parameter.type == "whole" else "a number, such as 5 or 1200"
     raise FieldError(name, f'This has to be {wanted}, not "{shown}".')
 

@@ -1,7 +1,7 @@
 """Seeing what a change will do, and recording it only if it still does just that."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from xpledger_web.access.gate import Gate
 from xpledger_web.calls import Arguments
 
 _MOST_TRIES, _MOST_REPLACED = 20, 60
+_NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 class Preview(NamedTuple):
@@ -29,7 +30,7 @@ class Preview(NamedTuple):
 
 def digest_of(outcome: Outcome, replaced: Iterable[EntryView] = ()) -> str:
     """Of all that a preview shows, but for the new entries' own numbers and times."""
-    entries = [replace(e, number=0, cause=0, recorded_at=datetime.min) for e in outcome.entries]
+    entries = [replace(e, number=0, cause=0, recorded_at=_NO_TIME) for e in outcome.entries]
     taken = [(each.number, each.status) for each in (*outcome.reversed, *replaced)]
     waived = [each.message for each in outcome.waived]
     shown = (outcome.count, entries, outcome.changes, taken, waived)

@@ -1,6 +1,6 @@
 """Declaring that a player may ask for a write."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from inspect import signature
 from typing import Any, TypeVar, cast
@@ -8,7 +8,9 @@ from typing import Any, TypeVar, cast
 from xpledger.commands.base import CommandBase
 from xpledger.commands.declaration import declaration_of, options_in
 from xpledger.commands.operation import write
+from xpledger.domain.entry import Entry
 from xpledger.parameters import in_game_words
+from xpledger.writing.batch import Batch
 from xpledger.writing.options import WriteOptions
 from xpledger.writing.outcome import Outcome
 
@@ -33,8 +35,15 @@ def request_for(
         (whose,) = (own[n] for n in own if wanted.own_parameters[n].names == "character")
         by_rule = by_rule_unless is not None and all(own.get(n) is None for n in by_rule_unless)
         with self._batch(cast(WriteOptions, given)) as batch:
-            rehearsing, rehearsal = self._rehearsal(batch)
-            ask(batch, whose, rehearsal, partial(wanted.method, rehearsing, **own), by_rule)
+
+            def rehearse(earlier: Iterable[Entry]) -> Batch:
+                rehearsing, rehearsal = self._rehearsal(batch)
+                for entry in earlier:
+                    entry.apply(rehearsal.present(entry.originator_id))
+                wanted.method(rehearsing, **own)
+                return rehearsal
+
+            ask(batch, whose, rehearse, by_rule)
         return batch.outcome
 
     request.__name__ = name or f"request_{wanted.name.rstrip('_')}"

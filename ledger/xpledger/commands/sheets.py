@@ -13,14 +13,17 @@ from xpledger.commands.common_parameters import (
 from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import read
 from xpledger.commands.paging import checked_page, page_of_list
-from xpledger.domain.character import played_by
+from xpledger.domain.character import Character, played_by
 from xpledger.domain.features.players import PlayerSet
+from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.parameters import Parameter
 from xpledger.projections.quote import ChanceView, Offers, Quote, chance_of, offers_of, quote_of
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.status import GameSession, Status, sessions_of, status_of
 from xpledger.rules.model import Ruleset
+
+Waiting = Annotated[bool, Parameter("As if the waiting requests were granted", sender="player")]
 
 
 class Sheets(OpenCampaign):
@@ -75,17 +78,25 @@ class Sheets(OpenCampaign):
 
     @read(players="own")
     def quote(
-        self, name: Who, skill: Trait, *, to: ToLevel = None, **viewpoint: Unpack[Viewpoint]
+        self,
+        name: Who,
+        skill: Trait,
+        *,
+        to: ToLevel = None,
+        waiting: Waiting = False,
+        **viewpoint: Unpack[Viewpoint],
     ) -> Quote:
         """A price with its working, and the ways to learn. It never refuses for lack of XP."""
         with self._view(viewpoint) as view:
-            return quote_of(view, view.existing(name), skill, to)
+            return quote_of(view, _buyer(view, name, waiting), skill, to)
 
     @read(players="own")
-    def quote_all(self, name: Who, **viewpoint: Unpack[Viewpoint]) -> Offers:
+    def quote_all(
+        self, name: Who, *, waiting: Waiting = False, **viewpoint: Unpack[Viewpoint]
+    ) -> Offers:
         """All that a character can afford."""
         with self._view(viewpoint) as view:
-            return offers_of(view, view.existing(name))
+            return offers_of(view, _buyer(view, name, waiting))
 
     @read(players="any")
     def chance(
@@ -106,3 +117,11 @@ class Sheets(OpenCampaign):
     def character_names(self) -> list[str]:
         """Just the names, from the index: quick enough for shell completion."""
         return sorted(row.name for row in self._store.names() if row.is_current)
+
+
+def _buyer(view: View, name: str, waiting: bool) -> Character:
+    if not waiting:
+        return view.existing(name)
+    from xpledger.projections.requests import after_requests
+
+    return after_requests(view, view.existing(name))

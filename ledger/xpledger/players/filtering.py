@@ -11,6 +11,7 @@ from xpledger.history.view import View
 from xpledger.projections.comparing.changes import PastChange
 from xpledger.projections.entries import EntryView
 from xpledger.projections.log import Dispute, Log
+from xpledger.projections.quote import Way
 from xpledger.projections.redaction import Redaction
 from xpledger.projections.replay import Chapter
 from xpledger.projections.requests import RequestView
@@ -22,6 +23,8 @@ from xpledger.rules.model import Ruleset
 
 #: Stands for a part that is left out. So is whatever holds it, unless that is a list.
 HIDDEN: Any = object()
+#: In place of the words that give a teacher's level.
+CANNOT_TEACH = "That teacher cannot teach this level."
 
 
 class Filter:
@@ -53,6 +56,8 @@ class Filter:
                 return self._fields(replace(part, cause=None), about)
             case RequestView():
                 return self._request(part)
+            case Way() if not self._is_table_open:  # A teacher's name gives away their level.
+                return replace(part, teachers=[n for n in part.teachers if n in self._own.values()])
             case Statement():
                 return self._redaction(part.character_id).statement(part)
             case Log():
@@ -96,6 +101,6 @@ class Filter:
     def _request(self, request: RequestView) -> Any:
         if request.character_id not in self._own:
             return HIDDEN
-        # The library's own words may give a teacher's level.
-        obstacle = request.obstacle and "It cannot be granted as things stand."
+        is_about_another = request.obstacle_code == "teacher" and not self._is_table_open
+        obstacle = CANNOT_TEACH if is_about_another else request.obstacle
         return self._fields(request, request.character_id, obstacle=obstacle)

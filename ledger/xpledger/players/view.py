@@ -17,7 +17,7 @@ from xpledger.errors import Forbidden, InputError, NotFound, StoreError, Xpledge
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.lazy import lazy
 from xpledger.ledger import Ledger
-from xpledger.players.filtering import HIDDEN, Filter
+from xpledger.players.filtering import CANNOT_TEACH, HIDDEN, Filter
 from xpledger.players.rights import checked_call
 from xpledger.projections.entries import EntryView
 from xpledger.projections.log import Dispute, EntryDetail
@@ -145,12 +145,13 @@ class PlayerView:
         raise NotFound("You have no such character.").at(field)
 
     def _teacher(self, given: Arguments) -> str:
-        quote = self._ledger.quote(given["name"], given["skill"], to=given.get("to"))
+        """One whom the player's own quote lists, so that trying names tells nothing."""
+        quote = self.quote(given["name"], given["skill"], to=given.get("to"), waiting=True)
         able = list(dict.fromkeys(name for way in quote.ways for name in way.teachers))
         with suppress(InputError):
             return names.pick(given["teacher"], "", able)
-        hint = f"Choose from {listed(able, 'or')}." if able else "Nobody in the party can."
-        problem = f'"{given["teacher"][:100]}" cannot teach {quote.skill} {quote.level}.'
+        hint = f"Choose from {listed(able, 'or')}." if able else "Give the teacher's level instead."
+        problem = f"That teacher cannot be named for {quote.skill} {quote.level}."
         raise InputError("teacher", problem, hint).at("teacher")
 
     def _check_is_own(self, number: int) -> None:
@@ -224,9 +225,8 @@ class PlayerView:
         error.suggestions = self._open_to_them(error.suggestions)
         if not isinstance(error, Refusal):
             return error
-        words = "That teacher cannot teach this level."
         findings = [
-            replace(each, message=words) if each.code == "teacher" else each
+            replace(each, message=CANNOT_TEACH) if each.code == "teacher" else each
             for each in error.findings
         ]
         return Refusal(findings, error.count, [], error.first_new, error.hint, *error.suggestions)

@@ -11,6 +11,7 @@ from xpledger.domain.character import HAS_ASKED, WAITING, Character
 from xpledger.domain.check import check
 from xpledger.domain.dice import Dice
 from xpledger.domain.entry import Entry
+from xpledger.domain.faults import Fault
 from xpledger.domain.features.requests import Answer, RequestClosed, RequestMade, granting
 from xpledger.domain.world import World
 from xpledger.errors import InputError
@@ -37,6 +38,7 @@ class RequestView(Struct, frozen=True):
     answer: EntryView | None
     #: Why a waiting request could not be granted, even after the character's earlier ones.
     obstacle: str | None
+    obstacle_code: str | None
 
 
 class RequestQueue:
@@ -70,13 +72,21 @@ class RequestQueue:
             self.at = self.at._replace(character=trial)
         return failing
 
-    def grant(self, request: RequestMade) -> str | None:
+    def grant(self, request: RequestMade) -> Fault | InputError | None:
         """Gives what stands in its way, if anything does."""
         try:
             failing = self.failing(granting(request, self.at), request.origin)
         except InputError as error:
-            return error.message
-        return failing[0][1][0].message if failing else None
+            return error
+        return failing[0][1][0] if failing else None
+
+
+def after_requests(view: View, character: Character) -> Character:
+    """As they will be when their waiting requests are granted."""
+    if not character.requests:
+        return character
+    world = PresentWorld(view.campaign, view.character)
+    return RequestQueue(view.story, character, view.campaign, world).at.character
 
 
 def request_numbered(story: Story, number: int) -> RequestMade:
@@ -113,7 +123,7 @@ def requests_of(
             requests = [each for each in own if isinstance(each, RequestMade)]
             answers = {each.target: each for each in own if isinstance(each, RequestClosed)}
         for request in requests:
-            answer = answers.get(request.origin)
+            answer, obstacle = answers.get(request.origin), obstacles.get(request.origin)
             found.append(
                 RequestView(
                     request.shown_number,
@@ -124,7 +134,8 @@ def requests_of(
                     answer.answer if answer else "waiting",
                     narrate(request),
                     narrate(answer) if answer else None,
-                    obstacles.get(request.origin),
+                    obstacle.message if obstacle else None,
+                    obstacle.code if obstacle else None,
                 )
             )
     return sorted(found, key=lambda each: each.entry)

@@ -16,9 +16,9 @@ from xpledger.writing.outcome import Refusal
 
 
 def ask(
-    batch: Batch, name: str, rehearsal: Batch, perform: Callable[[], object], by_rule: bool
+    batch: Batch, name: str, rehearse: Callable[[Iterable[Entry]], Batch], by_rule: bool
 ) -> None:
-    """`perform` is the command that is asked for. It records in `rehearsal`, which is never saved.
+    """`rehearse` runs the command that is asked for, after some entries, in an unsaved batch.
 
     It is priced and checked as if the character's earlier requests had been granted.
     """
@@ -28,9 +28,14 @@ def ask(
     _check_room(batch)
     now = batch.situation(character)
     queue = RequestQueue(batch.story, character, batch.campaign, now.world)
-    for entry in queue.granted:
-        entry.apply(rehearsal.present(character.id))
-    perform()
+    try:
+        rehearsal = rehearse(queue.granted)
+    except InputError as error:
+        if error.code != "nothing-to-do" or not queue.granted:
+            raise
+        rehearse(())  # If this fails too, the waiting requests are not the cause.
+        problem = f"{character.name} has already asked for that, and the request is waiting."
+        raise InputError(error.code, problem) from None
     request = RequestMade.of(rehearsal.draft.pending)
     if failing := queue.failing(request.entries, number):
         found = [

@@ -129,6 +129,13 @@ class Credentials:
     def open_table(self, is_open: bool) -> None:
         self._set("open table", "yes" if is_open else "")
 
+    def last_seen(self, name: str) -> str:
+        """When the last answer that a player has seen was recorded."""
+        return self._setting(f"seen by {name_key(name)}")
+
+    def mark_seen(self, name: str, moment: str) -> None:
+        self._set(f"seen by {name_key(name)}", moment)
+
     def served_at(self, address: str) -> None:
         self._set("address", address)
 

@@ -10,7 +10,7 @@ from xpledger_web.wording import titles_of
 
 screen = Blueprint("character", __name__)
 
-_LINES, _ANSWERS = 30, 3
+_LINES = 30
 #: These have places of their own. Every other form about one character is under "Change".
 _ELSEWHERE = (
     *("buy", "raise_", "train_", "request_", "dispute_"),
@@ -35,7 +35,6 @@ def sheet(character: str) -> tuple[str, int]:
     statement = charted = statement or gate().read("statement", name=sheet.id, **asked)
     if "chart" in request.args:
         charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
-    requests = gate().read("request_list", name=sheet.id, all=True) if can_act else []
     disputes = gate().overview.disputes if is_own and not viewpoint else []
     chance = _chance(sheet.id, viewpoint)
     shown = render_template(
@@ -46,9 +45,8 @@ def sheet(character: str) -> tuple[str, int]:
         viewpoint=viewpoint,
         is_own=is_own,
         can_act=can_act,
-        offers=gate().read("quote_all", name=sheet.id) if can_act else None,
-        waiting=[each for each in requests if each.status == "waiting"],
-        answered=[each for each in requests if each.status != "waiting"][: -_ANSWERS - 1 : -1],
+        offers=gate().read("quote_all", name=sheet.id, waiting=True) if can_act else None,
+        waiting=gate().read("request_list", name=sheet.id) if can_act else [],
         disputes=[each for each in disputes if each.opened.character_id == sheet.id],
         statement=statement,
         charted=charted,
@@ -94,7 +92,8 @@ def learn(character: str) -> tuple[str, int]:
     quote = problem = None
     try:
         if typed and not is_open:
-            quote = gate()("quote", name=sheet.id, skill=typed, **query.asked("quote", "to"))
+            asked = query.asked("quote", "to") | {"waiting": not gate().person.is_referee}
+            quote = gate()("quote", name=sheet.id, skill=typed, **asked)
     except InputError as error:
         problem = error
     shown = render_template(

@@ -14,7 +14,8 @@ _PAGE = 50
 def queue() -> str:
     page, wants_answered = query.page(_PAGE), query.asked("request_list", "all")
     if wants_answered:
-        requests = [e for e in gate()("request_list", all=True) if e.status != "waiting"][::-1]
+        every = gate()("request_list", all=True, **query.asked("request_list", "name"))
+        requests = [each for each in every if each.status != "waiting"][::-1]
     else:
         requests = gate().overview.requests
     return render_template(
