@@ -86,11 +86,13 @@ def test_a_player_is_offered_only_what_they_could_do(sam, club):
     assert [operation for operation, _ in offered(caught.value)] == ["request_withdraw"]
 
 
-def test_a_teachers_level_is_in_no_refusal(sam, club):
+def test_a_teachers_level_is_in_no_refusal(club):
     club.lower("bo", "beam", to=3)
     club.request_buy("ana", "beam", by="Sam")
     with pytest.raises(Refusal) as caught:
-        sam.request_train("ana", "beam", method="teacher", teacher="bo")
+        PlayerView(club, "Sam", is_table_open=True).request_train(
+            "ana", "beam", method="teacher", teacher="bo"
+        )
     assert "has 3" not in f"{caught.value} {caught.value.findings}"
 
 
