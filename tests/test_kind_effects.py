@@ -29,6 +29,8 @@ from xpledger.projections.sheet import change_of, sheet_of
 MORE = [
     ["item add ana Kit --for technician", "item give ana kit bo", "item remove bo kit"],
 ]
+#: Each is played on a campaign whose rules have since been corrected.
+ANSWERS = ["rules update", "rules update --keep"]
 A_LONG_TIME = 10**7
 
 
@@ -56,6 +58,7 @@ def examples(stage, tmp_path_factory):  # noqa: F811
     folder = tmp_path_factory.mktemp("examples")
     old = [(OldCampaign(name).read("campaign.xpl"), []) for name in FOLDERS if name[0] == "2"]
     plays = [(stage, lines) for lines in (*([line] for line in WRITES), *MORE)]
+    plays += [(OldCampaign("2/genesys").read("campaign.xpl"), [line]) for line in ANSWERS]
     found = {}
     for index, (content, lines) in enumerate([*old, *plays]):
         path = Path(folder, f"{index}.xpl")

@@ -15,15 +15,17 @@ Callback = Callable[..., Any]
 
 
 class _Amount(click.types.ParamType):  # type: ignore[type-arg]
-    """Exact. Whether it may have decimal places is for the rules to say."""
+    """Exact. Whether it may have decimal places, or be in coins, is for the rules to say."""
 
     name = "amount"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> Amount:
+    ) -> Amount | str:
         if re.fullmatch(r"\s*[-+]?[0-9]{0,40}\.[0-9]{1,40}\s*", str(value)):
             return Decimal(value)
+        if re.match(r"\s*[0-9]+\s*(/|[^\W\d_])", str(value)):
+            return str(value)
         return click.INT(value, param, ctx)  # type: ignore[no-any-return]
 
 
@@ -174,6 +176,12 @@ ABILITIES = click.Option(
     metavar="STR=45",
     multiple=True,
     callback=lambda ctx, param, given: figures(given, "--ability"),
+)
+RANKS = click.Option(
+    ["--skill-ranks"],
+    metavar="TRAIT=N",
+    multiple=True,
+    callback=lambda ctx, param, given: figures(given, "--skill-ranks"),
 )
 TO_LEVEL = click.Option(["--to"], type=int, metavar="LEVEL")
 PAID = click.Option(["--paid"], type=AMOUNT, metavar="XP")

@@ -21,6 +21,7 @@ Sort = Literal[
     "ability",
     "trait or ability",
     "area",
+    "area fee",
     "race",
     "method",
     "item",

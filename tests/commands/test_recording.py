@@ -112,8 +112,8 @@ def test_another_price_needs_a_ruling(ledger):
     assert [entry.kind for entry in outcome.entries] == ["skill-purchased", "ruling-made"]
     assert [finding.code for finding in outcome.waived] == ["mispriced"]
     assert (ledger.sheet("ana").xp.available, ledger.audit().findings) == (2, [])
-    with pytest.raises(InputError, match="one level"):
-        ledger.buy("ana", "melee", to=3, paid=4, ruling="A discount")
+    ledger.buy("ana", "melee", to=3, paid=2, ruling="A discount")
+    assert (ledger.sheet("ana").xp.available, ledger.sheet("ana").skills["Melee Weapons"]) == (0, 3)
 
 
 def test_a_ruling_that_nothing_needs_is_not_recorded(ledger):

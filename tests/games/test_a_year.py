@@ -67,9 +67,9 @@ YEARS = {
     "genesys": Year(
         "--career Scoundrel --favour Cool --skill brawn=2 --skill cool=1 --credits 50",
         "award 15 --party",
-        "buy ana cool; buy ana 'ranged (light)'; buy ana 'Talent (Lucky)' --to 2;"
+        "buy ana cool; buy ana 'ranged (light)'; buy ana 'Talent (Lucky)' --to 1;"
         "grant ana brawn --to 3",
-        {"XP": "150", "money": "50"},
+        {"XP": "155", "money": "50"},
     ),
     "fifth-edition": Year(
         "--skill int=16 --skill 'Class (Wizard)=1' --credits 10",

@@ -78,7 +78,9 @@ def test_an_exchange_does_not_slip_into_a_currency_of_a_like_name(new_ledger):
     swapped = number(ledger.exchange("ana", 10, "gold", 1, "days"))
     ledger.rules_adopt(settings={"currencies.days": "none"})
     ledger.session_start()
-    assert findings(ledger.amend, swapped, session=1) == [(swapped, "orphaned")]
+    ledger.amend(swapped, session=1)
+    balances = ledger.sheet("ana").balances
+    assert (balances["days"].available, balances["downtime days"].available) == (1, 0)
 
 
 def test_a_change_of_career_in_the_past_reprices_what_came_after(new_ledger):
@@ -141,3 +143,88 @@ def test_a_claim_is_explained_by_a_slip_in_a_purchase_of_several_levels(new_ledg
     ledger.buy("ana", "T", to=7)
     ledger.buy("ana", "cool")
     assert (slips(ledger, 610 + 185), slips(ledger, 610 + 310)) == (["no-doubling"], ["last-level"])
+
+
+@pytest.mark.parametrize(
+    ("change", "shares"),
+    [
+        ({"except_": ["cy"]}, [450, 450, 0]),
+        ({"table": ["Red"]}, [900, 0, 0]),
+        ({"table": ["Blue"]}, [0, 450, 450]),
+    ],
+)
+def test_a_sum_that_was_divided_is_divided_again(new_ledger, change, shares):
+    ledger = new_ledger(rules="fifth-edition")
+    for name in ("Ana", "Bo", "Cy"):
+        ledger.character_add(name)
+    ledger.table_seat("Red", "ana")
+    ledger.table_seat("Blue", "bo", "cy")
+    pot = number(ledger.award(900, table=["Red", "Blue"], split=True))
+    standing = next(e for e in ledger.amend(pot, **change).entries if e.kind == "xp-awarded")
+    assert [sheet.xp.earned for sheet in ledger.character_list()] == shares
+    ledger.amend(standing.number, table=["Red", "Blue"])
+    assert [sheet.xp.earned for sheet in ledger.character_list()] == [300] * 3
+
+
+@pytest.mark.parametrize(("game", "trait"), [("plain", "Luck"), ("vampire-5", "Brawl")])
+def test_levels_that_were_bought_for_one_sum_are_corrected_as_one(new_ledger, game, trait):
+    ledger = new_ledger(rules=game)
+    ledger.character_add("Ana")
+    ledger.award(40, "ana")
+    first = number(ledger.buy("ana", trait, to=3, paid=15, ruling="Agreed"))
+
+    def held():
+        return ledger.sheet("ana").xp.spent, ledger.sheet("ana").skills.get(trait)
+
+    ledger.amend(first, paid=12, ruling="Agreed")
+    assert held() == (12, 3)
+    ledger.void(first + 2)
+    assert held() == (0, None)
+    ledger.restore(first + 1)
+    assert held() == (12, 3)
+
+
+def test_a_currency_outlasts_its_rules_for_those_who_have_it(new_ledger):
+    ledger = new_ledger(rules="fifth-edition")
+    ledger.character_add("Ana")
+    ledger.character_add("Bo")
+    ledger.award(10, "ana", in_="downtime")
+    ledger.rules_adopt("plain")
+    ledger.spend(4, "ana", in_="downtime")
+    assert ledger.statement("ana", in_="downtime days").rows[-1].available == 6
+    assert list(ledger.sheet("bo").terms.currencies) == ["xp"]
+    ledger.rules_adopt("plain", {"currencies.Downtime Days.places": 1})
+    assert list(ledger.sheet("ana").terms.currencies) == ["xp", "downtime days"]
+
+
+def test_other_rules_make_no_second_gold(new_ledger):
+    ledger = new_ledger(rules="plain", settings={"currencies.gold": {}})
+    ledger.character_add("Ana")
+    ledger.award(10, "ana", in_="gold")
+    assert error(ledger.rules_adopt, "fifth-edition").code == "two-currencies"
+    ledger.exchange("ana", 10, "gold", 10, "money")
+    ledger.rules_adopt("fifth-edition")
+    assert ledger.statement("ana", in_="gold").rows[-1].available == 10
+
+
+def test_a_trait_goes_on_under_its_other_name_and_none_is_hidden(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana", skills={"Weapon Skill": 5}, favour=["Weapon Skill"])
+    ledger.award(100, "ana")
+    adopted = number(ledger.rules_adopt("wfrp-4"))
+    assert ledger.quote("ana", "WS").xp == 30
+    ledger.buy("ana", "WS")
+    assert list(ledger.sheet("ana").skills.values()) == [6]
+    assert error(ledger.grant, "ana", "WS", to=1, before=adopted).code == "two-traits"
+    ledger.grant("ana", "Luck", to=1, before=adopted)
+    assert error(ledger.rules_adopt, settings={"skills.WS.called": "Luck"}).code == "two-traits"
+
+
+def test_a_fraction_cannot_be_backdated_past_rules_that_allow_none(new_ledger):
+    ledger = new_ledger(rules="fifth-edition")
+    ledger.character_add("Ana")
+    half = number(ledger.credits_add(0.5, "ana"))
+    ledger.credits_add(0.5, "ana")
+    adopted = number(ledger.rules_adopt(settings={"currencies.credits.places": 0}))
+    assert error(ledger.credits_add, 0.25, "ana", before=adopted).code == "would-round"
+    assert error(ledger.void, half).code == "would-round"

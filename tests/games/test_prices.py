@@ -21,23 +21,21 @@ shadowrun-5 | | Complex Form (Editor) | 4
 shadowrun-5 | | Metamagic (Masking) | 15
 shadowrun-5 | | initiation | 13 16 19
 shadowrun-5 | | submersion | 13 16 19
-shadowrun-5 | | Quality (Catlike) | 2 2 2
 vampire-5 | Brujah | strength | 5 10 15 20 25
 vampire-5 | Brujah | brawl | 3 6 9 12 15
 vampire-5 | Brujah | Specialty (Grappling) | 3
 vampire-5 | Brujah | Advantage (Resources) | 3 3 3
-vampire-5 | Tremere | Ritual (Ward) | 3 3 3
 vampire-5 | Brujah | blood potency | 10 20 30 40 50 60 70 80 90 100
 vampire-5 | Brujah | celerity | 5 10 15 20 25
 vampire-5 | Brujah | auspex | 7 14 21 28 35
 vampire-5 | Caitiff | auspex | 6 12 18 24 30
 vampire-5 | Caitiff | strength | 5 10
 vampire-5 | | auspex | 7 14
-vampire-20 | Brujah | strength | 0 4 8 12 16
+vampire-20 | Brujah | strength | - 4 8 12 16
 vampire-20 | Brujah | brawl | 3 2 4 6 8
-vampire-20 | Brujah | courage | 0 2 4 6 8
-vampire-20 | Brujah | humanity | 0 2 4 6 8 10 12 14 16 18
-vampire-20 | Brujah | willpower | 0 1 2 3 4 5 6 7 8 9
+vampire-20 | Brujah | courage | - 2 4 6 8
+vampire-20 | Brujah | humanity | - 2 4 6 8 10 12 14 16 18
+vampire-20 | Brujah | willpower | - 1 2 3 4 5 6 7 8 9
 vampire-20 | Brujah | potence | 10 5 10 15 20
 vampire-20 | Brujah | auspex | 10 7 14 21 28
 vampire-20 | Caitiff | auspex | 10 6 12 18 24
@@ -51,26 +49,26 @@ wfrp-4 | Cool | Talent (Robust) | 100 200 300
 genesys | Athletics | athletics | 5 10 15 20 25
 genesys | Athletics | stealth | 10 15 20 25 30
 genesys | Melee | melee (heavy) | 10 15
-genesys | Athletics | Talent (Grit) | 5 5 5
 """
 
 
 @pytest.mark.parametrize("line", PRICES.strip().splitlines())
 def test_a_game_charges_its_own_prices(line):
     game, favour, typed, prices = map(str.strip, line.split("|"))
-    rules, prices = Ledger.rules_check(game), [int(each) for each in prices.split()]
+    rules, prices = Ledger.rules_check(game), prices.split()
     trait, favoured = rules.skill_named(typed), (rules.favour_named(favour),) if favour else ()
     levels = range(1, len(prices) + 1)
-    assert [level_price(rules, trait, n, None, favoured).xp for n in levels] == prices
+    found = [level_price(rules, trait, n, None, favoured) for n in levels]
+    assert [str(each.xp) if each else "-" for each in found] == prices
     assert len(prices) <= (rules.top_level(trait) or len(prices))
 
 
 @pytest.mark.parametrize("game", ["vampire-5", "vampire-20"])
-def test_a_clan_has_three_disciplines_and_caitiff_have_them_all(game):
+def test_a_clan_has_three_disciplines_and_caitiff_have_all_but_alchemy(game):
     rules = Ledger.rules_check(game)
     disciplines = [trait for trait in rules.skills.values() if trait.group == "disciplines"]
     counts = {clan: sum(clan in each.areas for each in disciplines) for clan in rules.areas}
-    assert counts.pop("Caitiff") == len(disciplines)
+    assert counts.pop("Caitiff") == len(disciplines) - ("Thin-Blood Alchemy" in rules.skills)
     assert {count for clan, count in counts.items() if clan != "Thin-blood"} == {3}
 
 
@@ -131,9 +129,9 @@ def test_a_discount_on_a_quality_covers_the_whole_of_it(new_ledger):
     ledger = new_ledger(rules="shadowrun-5")
     ledger.character_add("Ana")
     ledger.award(20, "ana")
-    ledger.buy("ana", "Quality (Catlike)", to=7, paid=7, ruling="Half price")
+    ledger.buy("ana", "Quality (Catlike)", to=7, paid=6, ruling="A bargain")
     sheet = ledger.sheet("ana")
-    assert (sheet.skills, sheet.xp.spent) == ({"Quality (Catlike)": 7}, 7)
+    assert (sheet.skills, sheet.xp.spent) == ({"Quality (Catlike)": 7}, 6)
 
 
 def test_a_flaw_is_quoted_at_what_buying_it_off_costs(new_ledger):
@@ -144,12 +142,12 @@ def test_a_flaw_is_quoted_at_what_buying_it_off_costs(new_ledger):
 
 def test_what_is_on_offer_is_what_can_be_paid_for(new_ledger):
     ledger = new_ledger(rules="vampire-5")
-    ledger.character_add("Ana", psa="brujah", skills={"Advantage (Herd)": 1, "brawl": 1})
+    ledger.character_add("Ana", psa="brujah", skills={"Advantage (Herd)": 1, "brawl": 1, "wits": 0})
     ledger.award(5, "ana")
     offers = ledger.quote_all("ana")
     offered = {each.skill for each in offers.skills}
-    assert {"Potence", "Strength", "Melee", "Advantage (Herd)"} <= offered
-    assert offered.isdisjoint({"Auspex", "Brawl", "Humanity"})
+    assert {"Potence", "Wits", "Melee", "Advantage (Herd)"} <= offered
+    assert offered.isdisjoint({"Auspex", "Brawl", "Humanity", "Strength"})
     assert "Specialty (...)" in [each.skill for each in offers.new_ones]
 
 
@@ -172,6 +170,6 @@ def test_levels_come_from_what_is_earned_whatever_is_spent_or_exchanged(new_ledg
     ledger.exchange("ana", 10, "gold", 100, "xp")
     assert (ledger.sheet("ana").level, ledger.sheet("ana").to_next_level) == (2, 1)
     assert "Ana is now level 3." in ledger.award(1, "ana").notices
-    ledger.spend(900, "ana")
+    ledger.spend(900, "ana", ruling="A wish")
     ledger.award(400_000, "ana")
     assert (ledger.sheet("ana").level, ledger.sheet("ana").to_next_level) == (20, None)

@@ -48,6 +48,11 @@ COMMANDS = {
     ),
     "raise_": ({**ANA, "ability": "STR", "points": 2}, ({"points": 1}, {"points": 2})),
     "grant": ({**ANA, "skill_or_ability": "beam", "to": 3}, ({"to": 2}, {"to": 3})),
+    "discount": (
+        {**ANA, "skill": "beam", "less": 1},
+        ({"less": None, "percent": 50}, {"less": 1}),
+        ({"skill": "melee"}, {"skill": "beam"}),
+    ),
     "lower": ({"name": "Bo", "skill": "beam", "to": 1}, ({"to": 0}, {"to": 1})),
     "character_add": (
         {
@@ -187,7 +192,7 @@ def test_a_command_is_backdated(twins, command):
 
 def test_every_command_that_can_be_backdated_is_tried():
     backdated = {name for name, each in operations().items() if "before" in each.parameters}
-    assert backdated == {*COMMANDS, "amend", "session_start"}
+    assert backdated == {*COMMANDS, "amend", "session_start", "rules_update"}
 
 
 def test_the_last_level_of_a_purchase_is_amended_again_and_again(new_ledger):

@@ -36,6 +36,8 @@ COMMANDS = {
     "ruling-made": lambda led: led.amend(4, xp=1, ruling="A debt"),
     "currency-added": lambda led: led.award(2, "Ana", in_="favours"),
     "currency-spent": lambda led: led.spend(2, "Ana", in_="favours", ruling="Owed"),
+    "deducted": lambda led: led.deduct(1, "Ana"),
+    "discount-set": lambda led: led.discount("Ana", "beam", less=1),
     "refunded": lambda led: led.refund(5, "Ana", in_="credits"),
     "exchanged": lambda led: led.exchange("Ana", 1, "xp", 50, "credits"),
     "credits-given": lambda led: led.credits_give(5, "Ana", "Kat"),
@@ -81,9 +83,9 @@ def everything(ledger):
 
 def test_every_kind_of_entry_is_tried_here():
     only_by_undo_or_import = {"batch-undone", "batch-redone", "findings-noted"}
-    assert (
-        set(KINDS) - set(COMMANDS) == {"campaign-created", "entry-moved"} | only_by_undo_or_import
-    )
+    only_under_old_rules = {"rules-updated", "rules-kept"}
+    untried = {"campaign-created", "entry-moved", *only_by_undo_or_import, *only_under_old_rules}
+    assert set(KINDS) - set(COMMANDS) == untried
 
 
 @pytest.mark.parametrize("kind", COMMANDS)

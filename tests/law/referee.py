@@ -14,6 +14,20 @@ from xpledger.rules.prices import level_price
 SEVERITIES = ("minor", "major", "total")
 SPANS = (1, 60, 300, 1199, 1200, 1500, 2400, 6000)
 TABLES = ("Red", "Blue")
+#: For each game, sets of traits whose prices or limits read one another.
+READING = {
+    "genesys": [["Talent (Grit)", "Talent (Quick)", "Talent (Tough)"]],
+    "shadowrun-5": [
+        ["Group (Firearms)", "Pistols", "Automatics", "Longarms", "Agility"],
+        ["Initiation", "Metamagic (Centering)", "Metamagic (Masking)"],
+        ["Quality (Jack of All Trades)", "Blades", "Agility"],
+    ],
+    "vampire-5": [["Blood Sorcery", "Ritual (Ward)", "Wits"]],
+    "vampire-20": [["Generation", "Strength"]],
+    "wfrp-4": [["Starting Int", "Int", "Spell (Dart)", "Spell (Bolt)", "Miracle (Rain)"]],
+}
+RATINGS = {"Starting Int": [9, 19, 28], "Generation": [6, 7, 8]}
+CAREERS = ("Soldier", "Scout")
 WEIGHTS = {}
 
 
@@ -40,6 +54,7 @@ class Referee:
             *self.some((name for name, rule in rules.skills.items() if rule.buy_off), 1),
             *self.some((name for name, rule in rules.skills.items() if rule.prerequisites), 1),
         ]
+        special += self.some(READING.get(ruleset, [[]]), 1)[0]
         # Few, so that the commands meet each other often.
         self.traits = [
             f"{name} (Taxes)" if name in rules.skills and rules.skills[name].open else name
@@ -51,6 +66,8 @@ class Referee:
 
     def founding(self):
         settings = {"calendar.days_per_month": 4, "currencies.favours.places": 1}
+        for career in CAREERS if self.rules.creation.own_areas else ():
+            settings[f"areas.{career}.favours"] = self.some(self.traits, 2)
         return Command(1, "init", {"rules": self.ruleset, "settings": settings | self.settings()})
 
     def command(self, typist, operation=None, key=None):
@@ -101,6 +118,16 @@ class Referee:
     def price(self, trait):
         return None if self.rules.price_rule(trait) else self.pick([1, self.unit])
 
+    def rating(self, trait):
+        """A level to be given. A trait that is bought once always has the same."""
+        rule = self.rules.for_trait(trait)
+        if rule.once:
+            return 1 + len(trait) % 2
+        return self.pick(RATINGS.get(trait, [0, 2, 5] if rule.everyone else [1, 1, 2, 3, 4]))
+
+    def career(self):
+        return self.maybe(*CAREERS) if self.rules.creation.own_areas else None
+
     def settings(self):
         choices = {
             "levels.outside_multiplier": (1, 2, 3),
@@ -128,12 +155,15 @@ class Referee:
         traits = self.some(self.traits, 2 if past else rules.creation.skills or 0)
         if past and (trade := rules.trade("machine")):
             traits.append(trade.skill)
+        if rules.creation.free:
+            traits += self.some(self.traits, 3)
         areas = [a for t in traits if t in rules.skills for a in rules.skills[t].areas]
         return {
             "name": f"Hero {self.key:03}{self.pick('ab')}",
-            "psa": self.maybe(*areas or rules.areas, odds=1),
+            "psa": self.maybe(*areas or rules.areas, odds=1) or self.career(),
             "favour": self.maybe([self.pick(self.traits)], odds=0.3),
-            "skills": {trait: past and self.pick([1, 1, 3]) for trait in traits},
+            "skills": {t: self.rating(t) if past or rules.creation.free else None for t in traits},
+            "level": self.pick([1, 3]) if rules.thresholds else None,
             "abilities": {name: self.pick([40, 97]) for name in list(rules.abilities)[:1]},
             "race": self.maybe("Human", "Vrusk", "Yazirian"),
             "player": self.maybe("Sam", "Alex"),
@@ -153,6 +183,8 @@ class Referee:
     def character_favour(self):
         who = self.who()
         held = self.sheets[who].favoured
+        if career := self.career():
+            return {"name": who, "psa": career, "paid": self.pick([0, self.unit])}
         if held and self.maybe(True):
             return {"name": who, "drop": [self.pick(held)]}
         return {"name": who, "add": [self.pick([*self.traits, *list(self.rules.areas)[:2]])]}
@@ -183,6 +215,10 @@ class Referee:
         (xp, currency), recipients = self.sum(), self.recipients()
         split = recipients.get("party") and self.maybe(True, odds=0.2)
         return {"xp": xp, "in_": currency, "split": split, **recipients}
+
+    @typed(1)
+    def deduct(self):
+        return self.spend()
 
     @typed(2)
     def spend(self):
@@ -215,6 +251,8 @@ class Referee:
     @typed(7)
     def buy(self):
         skill = self.pick(self.traits)
+        if self.rules.for_trait(skill).once:
+            return {"name": self.who(), "skill": skill, "to": self.rating(skill)}
         levels = self.pick([1, 1, 2, 3])
         return {"name": self.who(), "skill": skill, "levels": levels, "paid": self.price(skill)}
 
@@ -229,7 +267,13 @@ class Referee:
         if ability := self.maybe(*list(self.rules.abilities)[:2], odds=0.2):
             return {"name": self.who(), "skill_or_ability": ability, "to": self.pick([50, 99])}
         trait = self.pick(self.traits)
-        return {"name": self.who(), "skill_or_ability": trait, "to": self.pick([1, 2, 3, 4])}
+        return {"name": self.who(), "skill_or_ability": trait, "to": self.rating(trait)}
+
+    @typed(2)
+    def discount(self):
+        figure = self.pick([{"less": 1}, {"less": 0}, {"percent": 30}, {"percent": 50}])
+        sorts = [*self.traits, *self.some(self.rules.groups, 1)]
+        return {"name": self.who(), "skill": self.pick(sorts), **figure}
 
     @typed(2)
     def lower(self):

@@ -22,6 +22,7 @@ TOGETHER = (
     {"opening", "experienced"},
     {"rules", "settings"},
     {"add", "drop"},
+    {"less", "percent"},
 )
 #: What to tell `amend` about an argument that should not have been given at all.
 NOTHING = {"race": "", "player": "", "for_": "", "in_": "xp", "fee": 0}
@@ -59,7 +60,7 @@ class Slip:
         names = differences(self.right, self.wrong)
         if "levels" in names:
             names = names - {"levels"} | {"to"}
-        if "split" in right | wrong:
+        if "split" in right | wrong and names & {"xp", "in_", "split"}:
             names |= {"xp", "split"}
         if names & {"rules", "settings"}:
             names |= {"rules", "settings"}
@@ -70,7 +71,7 @@ class Slip:
         if "xp" in changes and "in_" in right | wrong:
             changes["amount"] = changes.pop("xp")
         if "skills" in changes:
-            gone = dict.fromkeys(wrong["skills"].keys() - right["skills"].keys(), 0)
+            gone = dict.fromkeys(wrong["skills"].keys() - right["skills"].keys(), "none")
             changes["skill"] = gone | changes.pop("skills")
         if "names" in changes:
             [changes["character"]] = changes.pop("names")
@@ -108,5 +109,5 @@ def _can_be_amended(right, wrong, names):
         return bool({"opening", "experienced"} & right.arguments.keys())
     if "skill_or_ability" in names:
         return len({each.arguments["skill_or_ability"].isupper() for each in (right, wrong)}) == 1
-    replaced = TOGETHER[0] if "method" in names else ("except_", "split")
+    replaced = TOGETHER[0] if "method" in names else ("except_", "split", "less", "percent")
     return names <= {*right.arguments, *NOTHING, *replaced}

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.table import soldier
+from xpledger.domain.character import Character
+from xpledger.domain.pricing import price_of_levels
 from xpledger.rules.loading import load_rules
-from xpledger.rules.prices import course_price, level_price
+from xpledger.rules.prices import level_price
 
 ALPHA_DAWN, KNIGHT_HAWKS, PER_LEVEL = map(load_rules, ("alpha-dawn", "knight-hawks", "per-level"))
 SKILLS = {
@@ -168,7 +170,7 @@ def test_any_rate_gives_the_exact_product_rounded_down(rate, level):
 
 def test_levels_are_rounded_down_one_by_one():
     # 2.6 + 3.9 + 5.2 would make 11 if only the sum were rounded.
-    assert course_price(PER_LEVEL, "Projectile Pistol", 1, 4, None).xp == 10
+    assert price_of_levels(Character(id=""), PER_LEVEL, "Projectile Pistol", 1, 4).xp == 10
 
 
 def test_a_skill_in_several_areas_costs_the_price_of_the_psa(house):

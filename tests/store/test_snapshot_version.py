@@ -11,6 +11,7 @@ from xpledger.store.mapper import Snapshot
 #: Each version's fingerprint. Add a line for a new version, and never change an older one.
 FINGERPRINTS = {
     3: "1b33c5e44116",
+    4: "755f2805ba01",
 }
 
 

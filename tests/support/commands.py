@@ -64,6 +64,7 @@ WRITES = {
     "dispute settle 5 -m No": "dispute-settled",
     "lower ana beam --to 0": "skill-lowered",
     "refund 1 ana": "refunded",
+    "discount ana beam --less 1": "discount-set",
     "deduct 1 ana": "deducted",
     "exchange ana 10 credits 1 xp": "exchanged",
     "credits give 5 ana bo": "credits-given",
@@ -102,7 +103,7 @@ READS = {
     "verify": "problems",
 }
 #: Commands that need more than the stage, and have their own tests.
-OTHERS = ["init", "demo", "rules check", "import", "export", "report"]
+OTHERS = ["init", "demo", "rules check", "rules update", "import", "export", "report"]
 OTHERS += ["rebuild", "backup", "recover", "rules list", "serve", "app"]
 OTHERS += [f"request {answer}" for answer in ("approve", "decline", "withdraw")]
 OTHERS += [f"access {verb}" for verb in ("invite", "token", "list", "revoke")]

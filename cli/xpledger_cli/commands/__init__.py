@@ -17,7 +17,7 @@ TASKS = {
     "Recording": dict.fromkeys(
         (
             *("award", "buy", "raise", "spend", "grant", "lower"),
-            *("refund", "deduct", "exchange", "credits"),
+            *("refund", "deduct", "discount", "exchange", "credits"),
         ),
         "recording",
     ),

@@ -8,10 +8,10 @@ import click
 from xpledger import Parameter, operation_named
 from xpledger_cli import completion
 from xpledger_cli.making import write_command
-from xpledger_cli.options import ABILITIES, AMOUNT, BACKDATING, PSA, SETTINGS, entry
+from xpledger_cli.options import ABILITIES, AMOUNT, BACKDATING, PSA, RANKS, SETTINGS, entry
 
 #: These are not spelt as their names are.
-_SPELT = (ABILITIES, PSA, SETTINGS, click.Option(["--field/--shop"], default=None))
+_SPELT = (ABILITIES, PSA, RANKS, SETTINGS, click.Option(["--field/--shop"], default=None))
 #: Second names for --skill, --takes and --name, which are no options of their own commands.
 _PYTHON_ONLY = ("ability", "skill_or_ability", "skills", "duration", "new")
 _TYPES: dict[str, dict[str, Any]] = {

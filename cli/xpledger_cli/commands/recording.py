@@ -42,9 +42,21 @@ grant = write_command(
         character(),
         Argument(["skill_or_ability"], shell_complete=completion.skills_and_abilities),
         Option(["--to"], type=int, metavar="N", required=True),
+        Option(["--ranks"], type=int, metavar="N"),
     ],
     "grant zoe environmental --to 2",
     "grant zoe DEX --to 55",
+)
+discount = write_command(
+    "discount",
+    [
+        character(),
+        skill(),
+        Option(["--less"], type=AMOUNT, metavar="N"),
+        Option(["--percent"], type=int, metavar="N"),
+    ],
+    'discount ana "Trade (Smith)" --less 5 -m Craftsman',
+    "discount ana initiation --percent 20",
 )
 lower = write_command(
     "lower",

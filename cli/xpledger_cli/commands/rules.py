@@ -1,4 +1,4 @@
-"""rules show, check and adopt."""
+"""rules list, show, check, adopt and update."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from xpledger_cli.options import SETTINGS, VIEWPOINT
 from xpledger_cli.render.rules import show_rules, show_shipped
 from xpledger_cli.render.screen import Screen
 
-rules = group("rules", "List, show, check and adopt game rules.")
+rules = group("rules", "List, show, check, adopt and update game rules.")
 
 
 @command("list", "rules list", group=rules)
@@ -49,5 +49,12 @@ write_command(
     ],
     "rules adopt knight-hawks",
     "rules adopt --set calendar.days_per_month=30",
+    group=rules,
+)
+write_command(
+    "update",
+    [click.Option(["--keep"], is_flag=True)],
+    "rules update",
+    "rules update --keep",
     group=rules,
 )

@@ -1,6 +1,6 @@
 """A ruleset, as a referee would look it up."""
 
-from xpledger import CREDITS, XP, Method, Ruleset, ShippedRules, counted, price_list
+from xpledger import CREDITS, XP, Currency, Method, Ruleset, ShippedRules, counted, price_list
 from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.screen import Screen
 
@@ -46,10 +46,7 @@ def _show_groups(screen: Screen, rules: Ruleset) -> None:
             screen.text(", ".join(traits), indent=4)
     screen.blank()
     if rules.areas:
-        members = (
-            [area, ", ".join(rules.called(n) for n, s in rules.skills.items() if area in s.areas)]
-            for area in rules.areas
-        )
+        members = ([area, ", ".join(rules.all_favoured_by(area))] for area in rules.areas)
         screen.table(members, "<<", [rules.psa_word[:1].upper() + rules.psa_word[1:], "Favours"])
         screen.blank()
 
@@ -65,10 +62,7 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         if rules.areas and levels.outside_multiplier != 1
         else "",
         f"{rules.skill_word.capitalize()}s": _any_trait(rules),
-        "Currencies": ", ".join(
-            each.title + (f" ({counted(each.places, 'decimal place')})" if each.places else "")
-            for each in rules.all_currencies.values()
-        )
+        "Currencies": ", ".join(_currency(each, rules) for each in rules.own_currencies.values())
         if rules.currencies
         else "",
         "Level 1, 2, ...": "; ".join(f"{earned:,}" for earned in rules.thresholds),
@@ -80,6 +74,10 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         if creation.free
         else starting
         + (f", {creation.from_psa} from the {rules.psa_word}" if creation.from_psa else ""),
+        f"A new {rules.psa_word}": "; ".join(
+            f"{rules.currency(XP).written(fee)} if {case}" for case, fee in rules.area_fees.items()
+        ),
+        "Rounding": "prices are rounded up" * levels.round_up,
         "Abilities": _abilities(rules),
         "Awards": ""
         if cap is None
@@ -100,6 +98,16 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
     if rules.has_downtime:
         facts |= downtime
     return [[what, text] for what, text in facts.items() if text]
+
+
+def _currency(currency: Currency, rules: Ruleset) -> str:
+    terms = [
+        currency.places and counted(currency.places, "decimal place"),
+        rules.is_never_spent(currency.key) and "never spent",
+        *(f"1{sign} is {worth:,}" for sign, worth in currency.coins),
+    ]
+    said = "; ".join(str(each) for each in terms if each)
+    return f"{currency.title} ({said})" if said else currency.title
 
 
 def _any_trait(rules: Ruleset) -> str:

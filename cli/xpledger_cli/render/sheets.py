@@ -61,13 +61,14 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
         rows.append(["Requested", f"{currencies[XP].written(sheet.xp.requested)}, not yet granted"])
     if sheet.favoured:
         rows.append(["Favoured", ", ".join(sheet.favoured)])
+    rows += [["Discount", each] for each in sheet.discounts]
     if sheet.abilities:
         rows.append(["Abilities", ", ".join(f"{a} {n}" for a, n in sheet.abilities.items())])
     screen.table([*rows, *(["Training", course] for course in _courses(sheet))], "<<")
     if any(sheet.groups):
         screen.blank()
         rated = (
-            (group[:1].upper() + group[1:], ", ".join(f"{t} {sheet.skills[t]}" for t in traits))
+            (group[:1].upper() + group[1:], ", ".join(f"{t} {sheet.rating(t)}" for t in traits))
             for group, traits in sheet.groups.items()
         )
         screen.table(([(group or "Other", "bold"), traits] for group, traits in rated), "<<")
@@ -192,6 +193,16 @@ def show_quote(screen: Screen, quote: Quote) -> None:
     left, written = quote.available - quote.xp, quote.currency.written
     rest = f"which leaves {written(left)}" if left >= 0 else f"{written(-left)} short"
     screen.text(f"{quote.character} has {written(quote.available)} available, {rest}.")
+    for case, amount in quote.other_prices.items():
+        other = suggest(
+            f"If it is {case}",
+            "buy",
+            name=quote.character,
+            skill=quote.skill,
+            to=quote.level,
+            paid=amount,
+        )
+        screen.suggest(other)
     for obstacle in quote.obstacles:
         screen.text(obstacle, "yellow")
     if quote.ways:
@@ -214,7 +225,7 @@ def show_offers(screen: Screen, offers: Offers) -> None:
     for (_, reckoning, obstacles), alike in groupby(
         quotes, lambda each: (apart and each.skill, each.reckoning, each.obstacles)
     ):
-        skills.append([", ".join(f"{each.skill} {each.level}" for each in alike), reckoning])
+        skills.append([", ".join(each.subject for each in alike), reckoning])
         skills += [["", (obstacle, "yellow")] for obstacle in obstacles]
     abilities = [
         [f"up to {each.ability} +{each.points}", each.reckoning] for each in offers.abilities
@@ -226,6 +237,8 @@ def show_offers(screen: Screen, offers: Offers) -> None:
         if rows:
             screen.text(heading, "dim")
             screen.table(rows, "<<")
+    for why, traits in offers.unpriced_by_reason().items():
+        screen.text(f"No price {why}: {listed(traits)}.", "yellow")
     if not offers.priced:
         screen.text("These rules have no list of prices.")
     elif not skills and not abilities:

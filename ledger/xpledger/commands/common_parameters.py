@@ -12,6 +12,14 @@ def has_currencies(rules: Ruleset) -> bool:
     return rules.has_money or len(rules.all_currencies) > 2
 
 
+def has_prices(rules: Ruleset) -> bool:
+    return bool(rules.levels.price or any(map(rules.price_rule, rules.skills)))
+
+
+def has_ranks(rules: Ruleset) -> bool:
+    return any(each.ranked for each in (*rules.groups.values(), *rules.skills.values()))
+
+
 Who = Annotated[
     str, Parameter("Character", names="character", sender="player", amended_as=("character",))
 ]
@@ -48,7 +56,8 @@ InCurrency = Annotated[
 
 Trait = Annotated[str, Parameter("{Skill}", names="trait", sender="player")]
 ToLevel = Annotated[
-    int | None, Parameter("To level", "Every level up to this. Default: the next.", sender="player")
+    int | None,
+    Parameter("To level", "Every level up to this, or a tier. Default: the next.", sender="player"),
 ]
 Paid = Annotated[
     Amount | None,

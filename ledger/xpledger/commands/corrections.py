@@ -1,6 +1,6 @@
 """Taking entries out of the story, and putting them back. Both only append."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
@@ -9,9 +9,9 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.errors import InputError
 from xpledger.history.entry_ranges import Numbers, chosen_entries
-from xpledger.history.intent import derived_entry_error, is_derived, recorded_together
+from xpledger.history.intent import derived_entry_error, for_one_sum, is_derived, recorded_together
 from xpledger.history.story import Story
-from xpledger.history.trail import trail_of
+from xpledger.history.trail import Trail, trail_of
 from xpledger.parameters import Parameter
 from xpledger.suggestions import suggest
 from xpledger.writing.options import CorrectionOptions
@@ -40,7 +40,9 @@ class Correcting(CommandBase):
             with self._batch(options, CorrectionOptions) as voiding:
                 story = voiding.story
                 typed, derived = _chosen(story, entries, standing=True)
-                for entry in _with_like_ones(story, typed) if batch else typed:
+                for entry in _with_others(
+                    story, typed, recorded_together if batch else for_one_sum
+                ):
                     if entry.origin == 1:
                         raise InputError(
                             "usage", "Entry 1 is the campaign itself, and cannot be voided."
@@ -70,20 +72,20 @@ class Correcting(CommandBase):
         """Put voided or undone entries back."""
         with self._batch(options, CorrectionOptions) as batch:
             typed, _ = _chosen(batch.story, entries, standing=False)
+            typed = [*_with_others(batch.story, typed, for_one_sum)]
             for entry in typed:
                 batch.draft.restore(entry, **batch.notes)
             batch.revise([entry.origin for entry in typed])
         return batch.outcome
 
 
-def _with_like_ones(story: Story, entries: list[Entry]) -> Iterable[Entry]:
+def _with_others(
+    story: Story, entries: list[Entry], others: Callable[[Story, Trail], list[Entry]]
+) -> Iterable[Entry]:
     found: dict[int, Entry] = {}
     for entry in entries:
         if entry.origin not in found:
-            found |= {
-                each.origin: each
-                for each in (entry, *recorded_together(story, trail_of(story, entry)))
-            }
+            found |= {each.origin: each for each in (entry, *others(story, trail_of(story, entry)))}
     return found.values()
 
 

@@ -21,6 +21,7 @@ from xpledger.domain.features import repairs
 from xpledger.domain.features.breakdowns import break_down
 from xpledger.domain.features.items import ItemRemoved, add_item, give
 from xpledger.domain.features.training import cancellation, course_of, finish, start_course
+from xpledger.domain.outdated import ask_about_purchase
 from xpledger.parameters import Parameter
 from xpledger.rules.currencies import Amount
 from xpledger.rules.parts import Severity
@@ -109,6 +110,7 @@ class Downtime(CommandBase):
             pupil, who = batch.character(name), batch.person(teacher) if teacher else None
             terms = given(method=method, to=to, teacher=who, teacher_level=teacher_level)
             terms.update(given(takes=takes, fee=fee, paid=paid))
+            ask_about_purchase(pupil, batch.rules, batch.world, skill, to, paid)
             batch.record(start_course(batch.situation(pupil), skill, terms), pupil)
         return batch.outcome
 

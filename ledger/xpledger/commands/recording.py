@@ -2,6 +2,8 @@
 
 from typing import Annotated, Unpack
 
+from msgspec.structs import replace
+
 from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import (
@@ -18,6 +20,8 @@ from xpledger.commands.common_parameters import (
     Who,
     Xp,
     has_currencies,
+    has_prices,
+    has_ranks,
 )
 from xpledger.commands.operation import write
 from xpledger.domain.amendment import given
@@ -26,10 +30,12 @@ from xpledger.domain.features import skills
 from xpledger.domain.features.abilities import raise_ability, set_ability
 from xpledger.domain.features.balances import earning, refund, spending
 from xpledger.domain.features.deductions import deduction
+from xpledger.domain.features.discounts import set_discount
 from xpledger.domain.features.lowering import lower
-from xpledger.domain.features.skills import SkillGranted
 from xpledger.domain.features.transfers import exchange, hand_over
-from xpledger.domain.learning import near_miss, target_level
+from xpledger.domain.learning import near_miss
+from xpledger.domain.outdated import ask_about_purchase, ask_about_spending
+from xpledger.errors import InputError
 from xpledger.names import match
 from xpledger.parameters import Parameter
 from xpledger.rules.currencies import CREDITS, XP, Amount
@@ -63,9 +69,10 @@ class Recording(CommandBase):
             currency, repeats = batch.rules.currency_named(in_), []
             xp = currency.amount(xp)
             everyone = recipients(batch, names, party, except_, table)
+            award = earning(currency, xp)
             if split:
                 xp = share_of(xp, currency, len(everyone), batch.outcome)
-            award = earning(currency, xp)
+                award = replace(award, amount=xp, share_of=award.amount)
             for character in everyone:
                 session, earlier = character.award_session, character.awards.get(award.amount)
                 if (
@@ -99,6 +106,7 @@ class Recording(CommandBase):
         """Buy the next level of a skill or another trait."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
+            ask_about_purchase(character, batch.rules, batch.world, skill, to, paid)
             purchases = skills.buy(character, batch.rules, skill, to, paid)
             batch.outcome.notices += near_miss(character, purchases[0].skill, batch.rules)
             for purchase in purchases:
@@ -140,7 +148,9 @@ class Recording(CommandBase):
     ) -> Outcome:
         """Spend XP on something that the rules do not price."""
         with self._backdated_batch(options) as batch:
-            batch.record(spending(batch.rules.currency_named(in_), xp), batch.character(name))
+            spent = spending(batch.rules.currency_named(in_), xp)
+            ask_about_spending(batch.rules, batch.world, spent.currency)
+            batch.record(spent, batch.character(name))
         return batch.outcome
 
     request_spend = request_for(spend, "Ask to spend {xp}", by_rule_unless=[])
@@ -213,6 +223,24 @@ class Recording(CommandBase):
             batch.record(handover, character, batch.character(receiver))
         return batch.outcome
 
+    @write("Give a discount", "Give the discount", "It holds from here on.", needs=has_prices)
+    def discount(
+        self,
+        name: Who,
+        skill: Annotated[str, Parameter("{Skill} or group", names="trait")],
+        *,
+        less: Annotated[
+            Amount | None, Parameter("Less for each level", "An amount off. 0 ends the discount.")
+        ] = None,
+        percent: Annotated[int | None, Parameter("Or percent off", "0 ends the discount.")] = None,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Let one character pay less for each level of a trait, or of a group."""
+        with self._backdated_batch(options) as batch:
+            character, terms = batch.character(name), given(skill=skill, less=less, percent=percent)
+            batch.record(set_discount(batch.situation(character), terms), character)
+        return batch.outcome
+
     @write("Grant a {skill}", "Grant", "It costs nothing.")
     def grant(
         self,
@@ -222,6 +250,9 @@ class Recording(CommandBase):
         ],
         *,
         to: Annotated[int, Parameter("To level", "The new level or score.")],
+        ranks: Annotated[
+            int | None, Parameter("Ranks", "For a trait that has further ranks.", needs=has_ranks)
+        ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Give free skill levels, or set an ability score."""
@@ -230,8 +261,9 @@ class Recording(CommandBase):
             trait = _trait_named(skill_or_ability, character, rules)
             if trait not in rules.abilities:
                 batch.outcome.notices += near_miss(character, trait, rules)
-                level = target_level(character, trait, to, rules)
-                batch.record(SkillGranted(skill=trait, level=level), character)
+                batch.record(skills.grant(character, rules, trait, to, ranks), character)
+            elif ranks is not None:
+                raise InputError("usage", f"{trait} has a score, and no ranks.").at("ranks")
             else:
                 batch.record(set_ability(trait, to), character)
         return batch.outcome

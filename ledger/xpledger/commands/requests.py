@@ -14,6 +14,7 @@ from xpledger.domain.features.requests import (
     RequestWithdrawn,
     granting,
 )
+from xpledger.domain.outdated import ask_about_request
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.parameters import Parameter
@@ -41,6 +42,7 @@ class Requests(CommandBase):
                 character, number = batch.present(request.originator_id), request.shown_number
                 try:
                     granted = granting(request, batch.situation(character))
+                    ask_about_request(granted, batch.situation(character))
                 except InputError as error:
                     error.suggestions.append(
                         suggest(

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Annotated, Self, Unpack
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import (
     Who,
+    has_ranks,
 )
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation, read, write
@@ -19,20 +19,22 @@ from xpledger.domain.amendment import Changes, given
 from xpledger.domain.features import characters
 from xpledger.domain.features.characters import CharacterRenamed, CharacterRetired
 from xpledger.domain.features.favour import change_favour
-from xpledger.domain.features.rulesets import CampaignCreated, adopt
+from xpledger.domain.features.rulesets import CampaignCreated, adopt, update
+from xpledger.domain.outdated import odd_ratings
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.names import nearest
 from xpledger.parameters import Parameter
 from xpledger.rules.currencies import Amount
+from xpledger.rules.editions import correction_of
 from xpledger.rules.model import Ruleset, RulesSource
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
 from xpledger.suggestions import Blank, suggest
-from xpledger.text import counted, listed
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, WriteOptions
-from xpledger.writing.outcome import Outcome
+from xpledger.writing.outcome import LISTED, Outcome
 from xpledger.writing.recipients import as_list
 
 DEFAULT_RULES = "alpha-dawn"
@@ -142,13 +144,37 @@ class Setup(CommandBase):
             old = batch.rules
             adopted = adopt(old, given(rules=rules, settings=settings))
             new, outcome = adopted.rules, batch.outcome
-            _refuse_rounding(batch, old, new)
             outcome.notices += _left_behind(batch, old, new)
             if new == old:
                 outcome.notify("These are the rules that were already in force.")
             if batch.clock and new.calendar.day != old.calendar.day:
                 outcome.notify("Days that have begun keep their length.")
+            if correction_of(old) and not correction_of(new):
+                _notify_of_odd_ratings(batch, new)
             batch.record(adopted, batch.campaign)
+        return batch.outcome
+
+    @write(
+        "Take the corrected rules",
+        "Record the choice",
+        "Your own settings stay, and what was bought before keeps its price.",
+        corrects=True,
+        needs=correction_of,
+    )
+    def rules_update(
+        self,
+        *,
+        keep: Annotated[bool, Parameter("Stay with the old rules instead", amended_as=())] = False,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Take the corrected edition of the campaign's shipped rules, with its house settings."""
+        with self._backdated_batch(options) as batch:
+            if keep and batch.is_backdated:
+                raise InputError("usage", "Keeping the old rules cannot be backdated.").at("keep")
+            answer = update(batch.rules, keep)
+            if not keep:
+                _notify_of_odd_ratings(batch, answer.rules)
+            batch.record(answer, batch.campaign)
         return batch.outcome
 
     @write("Add a character", "Add")
@@ -167,6 +193,16 @@ class Setup(CommandBase):
                 amended_as=("skill",),
             ),
         ] = (),
+        skill_ranks: Annotated[
+            Mapping[str, int] | None,
+            Parameter("Ranks", "For those that have more than one.", "trait", needs=has_ranks),
+        ] = None,
+        level: Annotated[
+            int | None,
+            Parameter(
+                "Starting level", "They begin with its {xp}.", needs=lambda rules: rules.thresholds
+            ),
+        ] = None,
         favour: Annotated[Favourites, Parameter("Also favoured", shown="folded")] = (),
         race: Annotated[
             str | None, Parameter("Race", "A race may bring an ability.", "race")
@@ -202,6 +238,8 @@ class Setup(CommandBase):
                 opening=opening,
                 experienced=experienced,
                 favour=as_list(favour),
+                ranks=skill_ranks or None,
+                level=level,
             )
             rules = batch.rules
             if (rules.creation.free or not created.is_new) and rules.areas and not (psa or favour):
@@ -238,12 +276,21 @@ class Setup(CommandBase):
         add: Annotated[Favourites, Parameter("Now favoured")] = (),
         drop: Annotated[Favourites, Parameter("No longer favoured")] = (),
         psa: Psa = None,
+        paid: Annotated[
+            Amount | None, Parameter("Fee", "The {xp} that the change costs.", names="area fee")
+        ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Change what is favoured from here on, as for a new career."""
         with self._backdated_batch(options) as batch:
             character = batch.character(name)
-            terms = given(add=as_list(add), drop=as_list(drop), psa=psa)
+            terms = given(add=as_list(add), drop=as_list(drop), psa=psa, paid=paid)
+            if psa and character.psa and paid is None and (fees := batch.rules.area_fees):
+                cases = "; ".join(f"{fee:,} if {case}" for case, fee in fees.items())
+                batch.outcome.notify(
+                    f"No fee was charged. The rules have {cases}.",
+                    suggest("To charge one", "amend", entry=batch.draft.next, paid=Blank.NUMBER),
+                )
             batch.record(change_favour(batch.situation(character), terms), character)
         return batch.outcome
 
@@ -271,23 +318,23 @@ def _misspelt_race(rules: Ruleset, race: str | None) -> Iterator[str]:
         yield f'The race "{race}" brings no ability in these rules, though {near[0]} does.'
 
 
-def _refuse_rounding(batch: Batch, old: Ruleset, new: Ruleset) -> None:
-    for key, currency in new.all_currencies.items():
-        if key in old.all_currencies and currency.places < old.currency(key).places:
-            for row in batch.store.names():
-                for amount in astuple(batch.state(row.stream).balance(key).tidied()):
-                    if not currency.fits(amount):
-                        places = counted(currency.places, "decimal place")
-                        problem = f"{row.name} has a total of {currency.written(amount)}"
-                        raise InputError("would-round", f"{problem}, which {places} cannot hold.")
+def _notify_of_odd_ratings(batch: Batch, rules: Ruleset) -> None:
+    odd = [error for character in batch.party() for error in odd_ratings(character, rules)]
+    for error in odd[:LISTED]:
+        batch.outcome.notify(error.message, *error.suggestions)
+    if odd[LISTED:]:
+        batch.outcome.notify(f"{len(odd) - LISTED:,} more ratings look wrong.")
+    if odd:
+        batch.outcome.notify("Those traits have no price until you confirm or correct them.")
 
 
 def _left_behind(batch: Batch, old: Ruleset, new: Ruleset) -> Iterator[str]:
     """What the party has that the new rules no longer know."""
     skills = old.skills.keys() - new.skills.keys()
     party = batch.party() if skills or old.areas.keys() != new.areas.keys() else []
-    if new.areas and (strays := [each.name for each in party if each.psa not in new.areas]):
+    strays = [each.name for each in party if each.psa not in new.areas]
+    if new.areas and strays and not new.creation.own_areas:
         lost_by = f"{new.psa_word} of {listed(strays)}"
         yield f"The new rules lack the {lost_by}, who will pay the outside prices."
-    if lost := sorted(skills & {skill for each in party for skill in each.skills}):
+    if lost := sorted(skills & {s for each in party for s in each.skills if not new.trait(s)}):
         yield f"The new rules have no {listed(lost, 'or')}. Levels gained stay on the sheet."

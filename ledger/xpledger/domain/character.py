@@ -12,7 +12,7 @@ from xpledger.rules.currencies import XP, Amount, tidy
 
 #: Raise this when a field of `Character` or `Campaign` changes, at any depth, or the way in which
 #: an entry fills one. Older snapshots are then ignored, and made again from the events.
-SNAPSHOT_VERSION = 3
+SNAPSHOT_VERSION = 4
 
 #: Index key: a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
@@ -67,6 +67,15 @@ class Course(Struct, frozen=True, gc=False):
     fee: Amount
     ends: int
     currency: str = XP
+    rank: int = 0
+
+
+class Discount(Struct, frozen=True, gc=False):
+    """What comes off the price of each level of a trait, an open kind or a group."""
+
+    skill: str
+    less: Amount = 0
+    percent: int = 0
 
 
 class Wish(Struct, frozen=True, gc=False):
@@ -101,6 +110,16 @@ class Character(Aggregate, kw_only=True, tag="character"):
     skills: dict[str, int] = {}
     #: Each trait's name by its key, because an open one can be typed in more than one way.
     spellings: dict[str, str] = {}
+    #: These five are by key. An entry replaces one and never changes it, so a copy shares them.
+    #: The rating that the referee last gave each trait, and the traits that they have vouched for.
+    given: dict[str, int] = {}
+    confirmed: tuple[str, ...] = ()
+    #: The traits whose first level cost something.
+    paid_for: tuple[str, ...] = ()
+    #: For a trait that was bought whole, and then again.
+    ranks: dict[str, int] = {}
+    #: By trait, open kind or group.
+    discounts: dict[str, Discount] = {}
     abilities: dict[str, int] = {}
     courses: dict[int, Course] = {}
     items: dict[str, Item] = {}
@@ -126,17 +145,42 @@ class Character(Aggregate, kw_only=True, tag="character"):
             self.spellings.get(names.key(skill), ""), 0
         )
 
-    def learn(self, skill: str, level: int) -> None:
-        if level > self.level(skill):
-            self.set_level(skill, level)
+    def ranks_in(self, skill: str) -> int:
+        return self.ranks.get(names.key(skill), 1) if self.level(skill) else 0
 
-    def set_level(self, skill: str, level: int) -> None:
+    def learn(self, skill: str, level: int, rank: int = 0, paid: Amount = 0) -> None:
+        held = self.level(skill)
+        if level > held:
+            self._set_level(skill, level)
+            if paid and not held:
+                self.paid_for += (names.key(skill),)
+        if rank > 1:
+            self.ranks = self.ranks | {names.key(skill): rank}
+
+    def give(self, skill: str, level: int, ranks: int, *, confirmed: bool, paid_for: bool) -> None:
+        """The referee's word on a rating, which puts even one of 0 on record."""
+        key = names.key(skill)
+        self.learn(skill, level, ranks, paid_for)
+        self._set_level(skill, self.level(skill))
+        self.given = self.given | {key: level}
+        if confirmed and key not in self.confirmed:
+            self.confirmed += (key,)
+
+    def lose(self, skill: str, level: int) -> None:
+        """Down to a level."""
+        key, level = names.key(skill), min(level, self.level(skill))
+        self._set_level(skill, level)
+        if self.given.get(key, 0) > level:
+            self.given = self.given | {key: level}
+        if not level:
+            del self.skills[self.spellings[key]]
+            self.paid_for = tuple(each for each in self.paid_for if each != key)
+            self.ranks = {each: ranks for each, ranks in self.ranks.items() if each != key}
+
+    def _set_level(self, skill: str, level: int) -> None:
         if skill not in self.skills:
             skill = self.spellings.setdefault(names.key(skill), skill)
-        if level:
-            self.skills[skill] = level
-        else:
-            self.skills.pop(skill, None)
+        self.skills[skill] = level
 
     @property
     def known_traits(self) -> list[str]:

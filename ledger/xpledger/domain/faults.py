@@ -23,6 +23,7 @@ Code = Literal[
     "mispriced",
     "award-cap",
     "over-refund",
+    "never-spent",
     "overspent",
     "credits",
 ]

@@ -12,6 +12,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import FaultId
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.rulings import RulingMade
+from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled, TrainingFinished
 from xpledger.domain.fold import by_place
 from xpledger.domain.kinds import decided
@@ -70,10 +71,11 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
 
 
 def recorded_together(story: Story, trail: Trail) -> list[Entry]:
-    """The standing entries that one command recorded with this one, in story order.
+    """The entries that one command recorded with this one, in story order.
 
-    A party's awards are an example. They must still have the same `group_key`. The command may
-    have been an amendment, which can add a level or a recipient.
+    A party's awards are an example. They must still have the same `group_key`, and stand or be
+    void as this one is. The command may have been an amendment, which can add a level or a
+    recipient.
     """
     found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
     while waiting:
@@ -86,8 +88,22 @@ def recorded_together(story: Story, trail: Trail) -> list[Entry]:
                         found[sibling.origin] = trail_of(story, sibling)
                         waiting.append(found[sibling.origin])
     group_keys = (trail.versions[0].group_key, trail.latest.group_key)
-    standing = (each.latest for each in found.values() if each.stands)
-    return sorted((each for each in standing if each.group_key in group_keys), key=by_place)
+    latest = (each.latest for each in found.values() if each.stands == trail.stands)
+    return sorted((each for each in latest if each.group_key in group_keys), key=by_place)
+
+
+def for_one_sum(story: Story, trail: Trail) -> list[Entry]:
+    """The levels that were bought with this one at a single price, if there are any.
+
+    Their shares of it mean nothing alone, so they are corrected together.
+    """
+    if not isinstance(trail.latest, SkillPurchased):
+        return []
+    levels = recorded_together(story, trail)
+    named = [each for each in levels if each.named]
+    # A price that an amendment put on a single level is that level's own.
+    is_one_sum = len(named) == len(levels) or any(not each.amends for each in named)
+    return levels if levels[1:] and is_one_sum else []
 
 
 def _siblings(story: Story, entry: Entry) -> list[Entry]:

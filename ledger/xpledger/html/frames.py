@@ -54,7 +54,7 @@ _LINES: dict[str, Callable[[Sheet], Iterable[Hashable]]] = {
     ],
     "groups": lambda sheet: sheet.groups,
     "skills": lambda sheet: [
-        (group, name, sheet.skills[name]) for group, names in sheet.groups.items() for name in names
+        (group, name, sheet.rating(name)) for group, names in sheet.groups.items() for name in names
     ],
     "abilities": lambda sheet: sheet.abilities.items(),
     "courses": lambda sheet: sheet.courses,

@@ -9,6 +9,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.abilities import AbilityRaised, raise_ability
 from xpledger.domain.features.balances import PARTY, Movement, earning, refund, spending
 from xpledger.domain.features.skills import SkillPurchased, buy, purchase
+from xpledger.domain.ratings import level_of
 from xpledger.errors import InputError
 from xpledger.importing.rows import AWARD, REFUND, SHARE, Row, size
 from xpledger.rules.currencies import Amount
@@ -36,7 +37,12 @@ def grounds_of(row: Row, character: Character, rules: Ruleset) -> tuple[object, 
         return None
     if not row.skill:
         return row.when, row.kind, row.amount, row.currency
-    if row.skill not in rules.skills or rules.skills[row.skill].open:
+    if (
+        row.skill not in rules.skills
+        or character.discounts
+        or rules.skills[row.skill].open
+        or rules.reads_other_traits
+    ):
         return None
     buyer = character.level(row.skill), character.psa, character.favoured
     return row.when, row.kind, row.amount, row.currency, row.skill, row.level, buyer
@@ -61,17 +67,12 @@ def purchases(row: Row, character: Character, rules: Ruleset) -> Sequence[Entry]
 def _levels(
     character: Character, rules: Ruleset, name: str, level: int, paid: Amount
 ) -> list[SkillPurchased]:
-    following = character.level(name) + 1
-    if level <= following or rules.levels.one_at_a_time:
-        return [purchase(character, rules, name, level or following, paid)]
-    if not rules.price_rule(name):
-        return buy(character, rules, name, level, paid)
-    # One price for several levels: each takes what it costs, and the last takes what is left.
-    steps = buy(character, rules, name, level, None)
-    for index, step in enumerate(steps):
-        share = paid if step.level == level else min(step.xp, paid)
-        steps[index], paid = step.with_figure("xp", share, unless=step.xp), paid - share
-    return steps
+    """A row that is out of step with the sheet is recorded as it is, for the checks to judge."""
+    following = level_of(character, rules, name) + 1
+    is_one_level = level and (level <= following or rules.levels.one_at_a_time)
+    if is_one_level and not rules.for_trait(name).once:
+        return [purchase(character, rules, name, level, paid)]
+    return buy(character, rules, name, level or None, paid)
 
 
 def _raising(

@@ -49,6 +49,8 @@ class PurchaseStep(Struct, frozen=True, gc=False):
     level: int
     paid: Amount
     unit: str
+    #: What the game calls a level of it, if it has a word.
+    word: str = ""
 
 
 class EntryView(Struct, frozen=True, gc=False):
@@ -161,7 +163,14 @@ class Narrator:
     def _step(self, entry: SkillPurchased) -> PurchaseStep:
         rules = self._campaign.rules
         unit = rules.currency(entry.currency).unit
-        return PurchaseStep(rules.called(entry.skill), entry.start, entry.level, entry.xp, unit)
+        return PurchaseStep(
+            rules.called(entry.skill),
+            entry.start,
+            entry.level,
+            entry.xp,
+            unit,
+            rules.for_trait(entry.skill).level_word,
+        )
 
 
 def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) -> str:

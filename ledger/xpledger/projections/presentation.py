@@ -121,7 +121,8 @@ def _joined(run: list[EntryView]) -> EntryView:
         return run[0]
     first, last, steps = run[0], run[-1], [entry.step for entry in run if entry.step]
     paid = [step.paid for step in steps]
-    what = f"{steps[0].trait} {steps[0].level - 1} to {steps[-1].level}"
+    level, word = steps[-1].level, steps[-1].word
+    what = f"{steps[0].trait} {steps[0].level - 1} to {counted(level, word) if word else level}"
     summary = f"Bought {what} for {tidy(sum(paid)):,} {steps[0].unit}"
     summary += after(": ", last.working and sum_in_words(paid))
     working = span(first.number, last.number).capitalize() + after(". The last is ", last.working)

@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.rules.currencies import XP
+from xpledger.rules.formulas import readings_of
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Skill
-from xpledger.rules.prices import level_price
-from xpledger.text import listed
+from xpledger.rules.prices import Tariff, listed_price, tariff_of
+from xpledger.rules.traits import TraitRules
+from xpledger.text import counted, listed
 
 _LEVELS_SHOWN = 6
 
@@ -36,33 +38,65 @@ def price_list(rules: Ruleset) -> list[ListedTrait]:
 
 
 def _prices(rules: Ruleset, name: str, favoured: tuple[str, ...]) -> str:
-    top, rule = rules.top_level(name), rules.price_rule(name, favoured)
-    if rule is None:
+    trait, tariff = rules.for_trait(name), tariff_of(rules, name, None, favoured)
+    if tariff is None:
         return "granted" if rules.is_granted(rules.skills[name]) else "as typed"
-    band = rule.band or 1
-    levels = range(1, min(top or limits.LEVEL, _LEVELS_SHOWN * band) + 1, band)
-    prices = [price for n in levels if (price := level_price(rules, name, n, None, favoured))]
-    unit = "" if prices[0].currency == XP else f" {rules.currency(prices[0].currency).unit}"
-    if top != 1 and not (rule.table or rule.rate) and len({price.xp for price in prices}) == 1:
-        return f"{prices[0].xp:,}{unit} a level"
-    text = ", ".join(f"{price.xp:,}" for price in prices)
+    return _by_level(rules, trait, tariff)
+
+
+def _by_level(rules: Ruleset, trait: TraitRules, tariff: Tariff) -> str:
+    rule, top, word = tariff.rule, trait.top, trait.level_word or "level"
+    if rule.formula:
+        return "depends on " + listed(_read_by(rule.formula) or [f"the {word}"])
+    band, currency = rule.band or 1, rules.currency_named(rule.currency)
+    unit = "" if currency.key == XP else f" {currency.unit}"
+    if top != 1 and not (rule.table or rule.rate or rule.first is not None or rule.from_level > 1):
+        each = f"{listed_price(rules, tariff, 0, 1).xp:,}{unit}"
+        return f"{each} x its {word}" if trait.once else f"{each} a level"
+    text = ", ".join(
+        f"{listed_price(rules, tariff, 0 if trait.once else level - 1, level).xp:,}"
+        if level >= rule.from_level
+        else "none"
+        for level in range(1, min(top or limits.LEVEL, _LEVELS_SHOWN * band) + 1, band)
+    )
     text += "" if top and top <= _LEVELS_SHOWN * band else ", ..."
-    return text + unit + (f" (each for {band} levels)" if band > 1 else "")
+    return text + unit + (f" (each for {counted(band, word)})" if band > 1 else "")
+
+
+def _read_by(text: str) -> list[str]:
+    readings = readings_of(text)
+    words = (name if how == "level" else f"the count of {name}" for how, name in readings)
+    return list(dict.fromkeys(words))
 
 
 def _terms(rules: Ruleset, name: str, skill: Skill) -> Iterator[str]:
-    group = rules.group_of(skill)
+    group, trait = rules.group_of(skill), rules.for_trait(name)
     needs = [
         *(f"{rules.called(s)} {level}" for s, level in skill.prerequisites.items()),
         skill.equipment,
     ]
     if any(needs):
         yield f"needs {listed([*filter(None, needs)])}"
+    if trait.once:
+        further = f", and again for each further rank, one {trait.level_word or 'level'} higher"
+        yield "bought once" + further * trait.ranked
+    if trait.everyone:
+        yield "everyone has a rating"
+    if trait.members:
+        yield f"counts for {listed([*map(rules.called, trait.members)])}"
+    for case, other in skill.other_prices.items():
+        yield f"if {case}, {_by_level(rules, trait, Tariff(other))}"
+    if trait.adjustments:
+        yield f"may be changed by: {', '.join(trait.adjustments)}"
+    for title, requirement in trait.requirements.items():
+        yield f"requirement: {listed(_read_by(requirement.formula) or [title])}"
     if skill.buy_off:
         yield "granted, and bought off at these prices"
     top = rules.top_level(name) if rules.groups else skill.top
     if top and (skill.top or top > _LEVELS_SHOWN):
         yield f"up to level {top}"
+    if trait.raised_top and rules.price_rule(name):
+        yield f"the top depends on {listed(_read_by(trait.raised_top) or ['a formula'])}"
     if skill.taught_to:
         yield f"taught up to level {skill.taught_to}"
     if rules.price_rule(name) and (
@@ -70,7 +104,7 @@ def _terms(rules: Ruleset, name: str, skill: Skill) -> Iterator[str]:
     ):
         where = f"outside the {rules.psa_word}" if rules.areas or rules.words.psa else "unfavoured"
         yield f"{where} {_prices(rules, name, ())}"
-    for area in skill.areas:
+    for area in trait.areas:
         if rules.price_rule(name, [area]) != rules.price_rule(name):
             yield f"for {area} {_prices(rules, name, (area,))}"
     if skill.assumed:

@@ -12,10 +12,13 @@ from xpledger.domain.check import check
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.abilities import setting_of
 from xpledger.domain.features.lowering import lowering
-from xpledger.domain.features.skills import purchase
+from xpledger.domain.features.skills import SkillPurchased, purchases
 from xpledger.domain.features.training import out_of_reach, teacher_level
 from xpledger.domain.kinds import Reach, reaching
-from xpledger.domain.learning import rule_for, target_level
+from xpledger.domain.learning import no_price, other_prices_for, rule_for
+from xpledger.domain.outdated import ask_about_purchase, corrected
+from xpledger.domain.pricing import price_of_levels
+from xpledger.domain.ratings import NoPrice, doubt_about, level_of, top_of
 from xpledger.errors import InputError
 from xpledger.history.present_world import PresentWorld
 from xpledger.history.view import View
@@ -24,7 +27,14 @@ from xpledger.rules import chances
 from xpledger.rules.currencies import CREDITS, Amount, Currency, tidy
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.parts import Method
-from xpledger.rules.prices import course_price, level_price, points_price
+from xpledger.rules.prices import points_price
+
+_NO_PRICE_WORDS = {
+    "no-rating": "until a rating is on record",
+    "needs-level": "until you say which level or tier",
+    "unsaved-area": "until it is on record what is favoured",
+    "old-rules": "until the referee chooses between the old rules and the corrected ones",
+}
 
 
 class Way(Struct, frozen=True):
@@ -56,6 +66,21 @@ class Quote(Struct, frozen=True):
     ways: list[Way]
     viewpoint: str
     currency: Currency
+    #: What is bought, in the game's words.
+    subject: str
+    #: For a trait that is bought once, which rank of it this is.
+    rank: int
+    #: What it costs in other cases that the rules allow, by the words for each.
+    other_prices: dict[str, Amount]
+
+
+class Unpriced(Struct, frozen=True):
+    """A trait whose price depends on something that the ledger does not know."""
+
+    skill: str
+    #: That of the error which its quote gives.
+    code: str
+    reason: str
 
 
 class AbilityOffer(Struct, frozen=True):
@@ -79,6 +104,14 @@ class Offers(Struct, frozen=True):
     new_ones: list[Quote]
     #: Whether the rules put a price on anything.
     priced: bool
+    unpriced: list[Unpriced]
+
+    def unpriced_by_reason(self) -> dict[str, list[str]]:
+        """Their names, under the words that follow "No price"."""
+        found: dict[str, list[str]] = {}
+        for each in self.unpriced:
+            found.setdefault(_NO_PRICE_WORDS[each.code], []).append(each.skill)
+        return found
 
 
 class ChanceView(Struct, frozen=True):
@@ -92,15 +125,18 @@ class ChanceView(Struct, frozen=True):
 
 def quote_of(view: View, character: Character, typed: str, to: int | None) -> Quote:
     rules = view.campaign.rules
+    if view.is_present:
+        ask_about_purchase(character, rules, view.story, typed, to)
     skill = rules.skill_named(typed, character.known_traits)
     if rule_for(rules, skill).buy_off and character.level(skill):
         return _buying_off(view, character, skill, to or 0)
-    quote, faults = _priced(view, character, skill, target_level(character, skill, to, rules))
+    bought = purchases(character, rules, skill, to)
+    quote, faults = _tried(view, character, bought)
     if capped := next((fault for fault in faults if fault.code == "level-cap"), None):
         raise InputError(capped.code, capped.message)
-    start = character.level(skill)
-    if rules.levels.one_at_a_time and quote.level > start + 1:
+    if rules.levels.one_at_a_time and bought[1:]:
         return quote  # No one course covers these levels.
+    start = bought[0].start
     ways = [
         _way(rules, name, method, quote, skill, start, view)
         for name, method in rules.training.methods.items()
@@ -110,10 +146,10 @@ def quote_of(view: View, character: Character, typed: str, to: int | None) -> Qu
 
 
 def offers_of(view: View, character: Character) -> Offers:
-    rules, abilities = view.campaign.rules, []
-    single = {names.key(name): name for name, trait in rules.skills.items() if not trait.open}
-    single |= {names.key(name): name for name in character.skills}
-    skills = _within_reach(view, character, single.values())
+    rules, abilities, unpriced = view.campaign.rules, [], list[Unpriced]()
+    single = {name: name for name, trait in rules.skills.items() if not trait.open}
+    single |= {rules.lookup.whole(name) or name: name for name in character.skills}
+    skills = _within_reach(view, character, single.values(), unpriced)
     for ability, rule in rules.abilities.items():
         score = character.abilities.get(ability, 0)
         points = min(
@@ -123,43 +159,66 @@ def offers_of(view: View, character: Character) -> Offers:
             price = points_price(rules, ability, points)
             abilities.append(AbilityOffer(ability, score, points, price.working, price.reckoning))
     kinds = (f"{name} (...)" for name, trait in rules.skills.items() if trait.open)
-    new_ones = _within_reach(view, character, kinds)
+    new_ones = _within_reach(view, character, kinds, unpriced)
     available, terms = tidy(character.balance().available), Terms.of(view.campaign, character)
     priced = bool(rules.abilities or rules.levels.price or any(map(rules.price_rule, rules.skills)))
-    return Offers(character.name, available, skills, abilities, view.label, terms, new_ones, priced)
+    return Offers(
+        character.name, available, skills, abilities, view.label, terms, new_ones, priced, unpriced
+    )
 
 
-def _within_reach(view: View, character: Character, skills: Iterable[str]) -> list[Quote]:
+def _within_reach(
+    view: View, character: Character, skills: Iterable[str], unpriced: list[Unpriced]
+) -> list[Quote]:
     """A game has hundreds of traits and few prices, so those that are alike are tried once."""
     rules, quotes = view.campaign.rules, []
+    is_outdated = view.is_present and corrected(rules, view.story)
     courses = (course.skill for course in character.courses.values())
-    apart = set(map(names.key, (*character.favoured, *courses)))
-    tried: dict[tuple[object, ...], Quote | None] = {}
+    apart = {*map(names.key, (*character.favoured, *courses)), *character.discounts}
+    tried: dict[object, Quote | None] = {}
     for skill in skills:
-        if not (trait := rules.trait(skill)):
+        rule, trait = rules.trait(skill), rules.for_trait(skill)
+        if not rule or rule.buy_off or rules.is_granted(rule):
             continue
-        level, kind = character.level(skill) + 1, skill.partition(" (")[0]
-        own = trait.equipment or names.key(skill) in apart
-        group_key = (skill if own else encode(trait), level, names.key(kind) in apart and kind)
-        quote = tried.get(group_key)
-        if group_key not in tried or (quote and quote.obstacles):
-            quote = tried[group_key] = _offer(view, character, skill, level)
-        elif quote:
-            called = rules.called(skill)
-            quote = replace(quote, skill=called, working=f"{called} {level}: {quote.reckoning}")
+        level = level_of(character, rules, skill)
+        is_own = is_outdated or rule.equipment or trait.once or doubt_about(character, rules, skill)
+        terms = (trait.areas, *trait.adjustments, *trait.requirements, trait.sorts & apart)
+        likeness = skill if is_own else (encode(rule), level, terms)
+        quote = tried.get(likeness)
+        try:
+            if is_outdated:
+                ask_about_purchase(character, rules, view.story, skill)
+            if likeness not in tried or (quote and quote.obstacles):
+                quote = tried[likeness] = _offer(view, character, skill, level)
+            elif quote:
+                subject = trait.level_name(quote.level)
+                working = f"{subject}: {quote.reckoning}"
+                quote = replace(quote, skill=trait.called, subject=subject, working=working)
+        except NoPrice as error:
+            unpriced.append(Unpriced(trait.called, error.code, error.message))
+            continue
         if quote:
             quotes.append(quote)
     return quotes
 
 
-def _offer(view: View, character: Character, skill: str, level: int) -> Quote | None:
+def _offer(view: View, character: Character, skill: str, held: int) -> Quote | None:
     rules = view.campaign.rules
-    if rule_for(rules, skill).buy_off or level > (rules.top_level(skill) or limits.LEVEL):
+    trait = rules.for_trait(skill)
+    is_at_top = held >= (trait.top or limits.LEVEL) and held >= (
+        top_of(character, rules, skill)[0] or 0
+    )
+    if not trait.ranked and (is_at_top or (held and trait.once)):
         return None
-    price = level_price(rules, skill, level, character.psa, character.favoured)
-    if not price or price.xp > max(character.balance(price.currency).available, 0):
+    try:
+        (bought,) = purchases(character, rules, skill)
+    except NoPrice as error:
+        if error.code == "no-price":
+            return None
+        raise
+    if bought.xp > max(character.balance(bought.currency).available, 0):
         return None
-    quote, faults = _priced(view, character, skill, level)
+    quote, faults = _tried(view, character, [bought])
     return None if any(fault.code == "prerequisite" for fault in faults) else quote
 
 
@@ -184,47 +243,56 @@ def chance_of(view: View, character: Character, typed: str, against: int | None)
     return ChanceView(character.name, skill, trade.subskill, percent, working, view.label)
 
 
-def _priced(view: View, character: Character, skill: str, level: int) -> tuple[Quote, list[Fault]]:
+def _tried(
+    view: View, character: Character, bought: list[SkillPurchased]
+) -> tuple[Quote, list[Fault]]:
     """Tries the purchase on a copy, so that the obstacles are the check's own."""
     rules, world = view.campaign.rules, PresentWorld(view.campaign, view.character)
-    trial = character.copy() if level > character.level(skill) + 1 else character
+    trial, last = character.copy() if bought[1:] else character, bought[-1]
     faults: dict[tuple[str, object], Fault] = {}
-    for step in range(character.level(skill) + 1, level + 1):
-        bought = purchase(character, rules, skill, step)
-        faults.update({(f.code, f.figures[:1]): f for f in check(bought, trial, world)})
-        if step < level:
-            bought.apply(trial)
-    price = course_price(
-        rules, skill, character.level(skill), level, character.psa, character.favoured
-    )
+    for entry in bought:
+        faults.update({(f.code, f.figures[:1]): f for f in check(entry, trial, world)})
+        if entry is not last:
+            entry.apply(trial)
+    if bought[1:]:
+        price, others = price_of_levels(character, rules, last.skill, last.start, last.level), {}
+    else:
+        price, others = last.price(character, rules), other_prices_for(last, character, rules)
     assert price, "a purchase has been priced"
-    obstacles = [fault.message for fault in faults.values() if fault.code != "overspent"]
-    return _quote(view, character, skill, level, price, obstacles), list(faults.values())
+    quote = replace(
+        _quote(view, character, last.skill, last.level, price),
+        obstacles=[fault.message for fault in faults.values() if fault.code != "overspent"],
+        rank=last.rank,
+        other_prices={case: each.xp for case, each in others.items()},
+    )
+    return quote, list(faults.values())
 
 
 def _buying_off(view: View, character: Character, skill: str, level: int) -> Quote:
     rules = view.campaign.rules
-    price = lowering(character, rules, skill, level).price_due(character, rules)
-    assert price, "what is bought off has a price"
-    return _quote(view, character, skill, level, price, [])
+    price = lowering(character, rules, skill, level).price(character, rules)
+    if not price:
+        raise no_price(rules, skill, character.name)
+    return _quote(view, character, skill, level, price)
 
 
-def _quote(
-    view: View, character: Character, skill: str, level: int, price: Price, obstacles: list[str]
-) -> Quote:
+def _quote(view: View, character: Character, skill: str, level: int, price: Price) -> Quote:
     rules = view.campaign.rules
     return Quote(
-        character.name,
-        rules.called(skill),
-        level,
-        price.xp,
-        price.working,
-        price.reckoning,
-        tidy(character.balance(price.currency).available),
-        obstacles,
-        [],
-        view.label,
-        rules.currency(price.currency),
+        character=character.name,
+        skill=rules.called(skill),
+        level=level,
+        xp=price.xp,
+        working=price.working,
+        reckoning=price.reckoning,
+        available=tidy(character.balance(price.currency).available),
+        obstacles=[],
+        ways=[],
+        viewpoint=view.label,
+        currency=rules.currency(price.currency),
+        subject=price.subject,
+        rank=0,
+        other_prices={},
     )
 
 

@@ -9,7 +9,9 @@ from msgspec.structs import asdict
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Balance, Character, Course
+from xpledger.domain.features.discounts import in_words
 from xpledger.domain.item import Item, ItemState
+from xpledger.domain.ratings import level_of
 from xpledger.projections.entries import Clock
 from xpledger.rules.chances import lack_of, percent_of
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
@@ -59,7 +61,7 @@ class Terms(Struct, frozen=True):
     @classmethod
     def of(cls, campaign: Campaign, *characters: Character) -> "Terms":
         rules = campaign.rules
-        own = (key for key in rules.all_currencies if key != CREDITS or rules.has_money)
+        own = (key for key in rules.own_currencies if key != CREDITS or rules.has_money)
         keys = dict.fromkeys([*own, *(key for each in characters for key in each.balances)])
         currencies = {key: rules.currency(key) for key in keys}
         keeps_time = rules.has_downtime or campaign.clock > 0
@@ -129,6 +131,15 @@ class Sheet(Struct, frozen=True):
     level: int | None
     to_next_level: Amount | None
     terms: Terms
+    #: Those of `skills` that are more than a figure, in words such as "tier 1 (3 ranks)".
+    ratings: dict[str, str]
+    #: For the traits that have ranks, and for those whose levels are added to a starting score.
+    ranks: dict[str, int]
+    scores: dict[str, int]
+    discounts: list[str]
+
+    def rating(self, skill: str) -> str:
+        return self.ratings.get(skill) or str(self.skills[skill])
 
 
 if TYPE_CHECKING:
@@ -165,6 +176,9 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
     rules, earned = campaign.rules, character.balance().earned
     level = rules.level_at(earned)
     following = rules.thresholds[level : level + 1] if level is not None else ()
+    traits = {rules.called(skill): skill for skill in sorted(character.skills, key=rules.called)}
+    worded = {called: skill for called, skill in traits.items() if _has_words(rules, skill)}
+    scores = {called: _score(character, rules, skill) for called, skill in worded.items()}
     return Sheet(
         id=character.id,
         name=character.name,
@@ -178,19 +192,50 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
             key: BalanceView.of(character.balance(key))
             for key in dict.fromkeys([*rules.all_currencies, *character.balances])
         },
-        skills=dict(sorted((rules.called(s), n) for s, n in character.skills.items())),
+        skills={called: level_of(character, rules, skill) for called, skill in traits.items()},
         abilities=_in_order(character.abilities, campaign),
         training=courses[0] if courses else None,
         courses=courses,
         items={item.name: _item(item, campaign) for item in items},
         chances=list(_chances(character, campaign)),
         viewpoint=viewpoint,
-        favoured=list(map(rules.called, character.favoured)),
+        favoured=_favoured(character, rules),
         groups=_grouped(character, rules),
         level=level,
         to_next_level=tidy(following[0] - earned) if following else None,
         terms=Terms.of(campaign, character),
+        ratings={called: str(_rating(character, rules, skill)) for called, skill in worded.items()},
+        ranks={c: character.ranks_in(s) for c, s in worded.items() if rules.for_trait(s).ranked},
+        scores={called: score for called, score in scores.items() if score is not None},
+        discounts=[in_words(each, rules) for each in character.discounts.values()],
     )
+
+
+def _favoured(character: Character, rules: Ruleset) -> list[str]:
+    favoured = (*rules.favoured_by(character.psa), *character.favoured)
+    return list(dict.fromkeys(map(rules.called, favoured)))
+
+
+def _has_words(rules: Ruleset, skill: str) -> bool:
+    trait = rules.for_trait(skill)
+    return bool(trait.level_word or trait.ranked or trait.base)
+
+
+def _score(character: Character, rules: Ruleset, skill: str) -> int | None:
+    base = rules.for_trait(skill).base
+    start = base and level_of(character, rules, base)
+    return start + level_of(character, rules, skill) if start else None
+
+
+def _rating(character: Character, rules: Ruleset, skill: str) -> int | str | None:
+    """A plain figure, unless the game has more to say."""
+    trait, level = rules.for_trait(skill), level_of(character, rules, skill)
+    if not (level or skill in character.skills):
+        return None
+    if not _has_words(rules, skill):
+        return level
+    words, score = trait.rating(level, character.ranks_in(skill)), _score(character, rules, skill)
+    return words if score is None else f"{score} ({score - level} + {words})"
 
 
 def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
@@ -228,9 +273,12 @@ def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> 
         yield "Level", *levels, "level"
     if old.courses != new.courses or not same_days:
         yield "Training", _training(old, then, rules), _training(new, now, rules), "own"
-    if old.skills != new.skills:
-        for name in sorted({name for name, _ in old.skills.items() ^ new.skills.items()}):
-            yield rules.called(name), old.skills.get(name), new.skills.get(name), "skill"
+    if old.skills != new.skills or old.ranks != new.ranks:
+        changed = {name for name, _ in old.skills.items() ^ new.skills.items()}
+        for key, _ in old.ranks.items() ^ new.ranks.items():
+            changed.add(new.spellings.get(key) or old.spellings[key])
+        for name in sorted(changed):
+            yield rules.called(name), _rating(old, rules, name), _rating(new, rules, name), "skill"
     if old.abilities != new.abilities:
         yield from sorted(_paired("ability", old.abilities, new.abilities), key=itemgetter(0))
     if old.items != new.items or not (same_days and _no_repair_ends(old, then, now)):
@@ -242,13 +290,14 @@ def _paired(part: Part, old: Mapping[str, Value], new: Mapping[str, Value]) -> I
 
 
 _NOTHING = Balance()
-_particulars = attrgetter("name", "psa", "favoured", "retired", "race", "player")
+_particulars = attrgetter("name", "psa", "favoured", "discounts", "retired", "race", "player")
 
 
 def _own(character: Character, rules: Ruleset) -> dict[str, Value]:
     return {
         rules.psa_word[:1].upper() + rules.psa_word[1:]: character.psa,
-        "Favoured": ", ".join(map(rules.called, character.favoured)) or None,
+        "Favoured": ", ".join(_favoured(character, rules)) or None,
+        "Discounts": "; ".join(in_words(d, rules) for d in character.discounts.values()) or None,
         "Retired": "yes" if character.retired else "no",
         "Race": character.race,
         "Player": character.player,
@@ -337,7 +386,8 @@ def _chances(character: Character, campaign: Campaign) -> Iterator[SubskillChanc
     rules = campaign.rules
     for skill, level in sorted(character.skills.items()):
         called = rules.called(skill)
-        for name, rule in rules.skills[skill].subskills.items() if skill in rules.skills else ():
+        subskills = rules.skills[skill].subskills if level and skill in rules.skills else {}
+        for name, rule in subskills.items():
             percent = percent_of(rules, rule, level, character.abilities)
             obstacle = lack_of(rule) if percent is None else None
             yield SubskillChance(called, name, percent, rule.against or None, obstacle)

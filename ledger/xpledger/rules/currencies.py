@@ -1,5 +1,6 @@
 """What characters earn and spend. Amounts are exact: whole numbers or decimals, never floats."""
 
+import re
 from decimal import Context, Decimal
 from functools import lru_cache
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.errors import InputError
-from xpledger.text import counted
+from xpledger.text import counted, listed
 
 Amount = int | Decimal
 #: Every game has these two, whatever it calls them.
@@ -24,13 +25,17 @@ class Currency(Struct, frozen=True):
     #: What follows a figure.
     unit: str
     places: int = 0
+    #: Each sign, with what that coin is worth.
+    coins: tuple[tuple[str, int], ...] = ()
 
-    def amount(self, typed: Amount | float, what: str = "", least: int = 1) -> Amount:
+    def amount(self, typed: Amount | float | str, what: str = "", least: int = 1) -> Amount:
         """What was typed, if it is an amount of this currency. It is never rounded.
 
         With a `least` of 1, it must be above nothing.
         """
         what = what or self.title
+        if isinstance(typed, str) and self.coins:
+            typed = self._counted_out(typed, what)
         if isinstance(typed, float) and self.places:
             typed = Decimal(repr(typed))
         if not isinstance(typed, Decimal):
@@ -59,7 +64,34 @@ class Currency(Struct, frozen=True):
         return tidy(units.scaleb(-self.places, EXACT))
 
     def written(self, amount: Amount) -> str:
-        return f"{figure(amount)} {self.unit}"
+        coins = self.in_coins(amount) if self.coins else ""
+        return f"{figure(amount)} {self.unit}" + (f" ({coins})" if coins else "")
+
+    def in_coins(self, amount: Amount) -> str:
+        """Such as "2GC 3/6". It is empty for an amount that takes none of the larger coins."""
+        parts, rest = list[str](), max(amount, -amount)
+        for sign, worth in sorted(self.coins, key=lambda coin: -coin[1]):
+            count, rest = rest // worth, rest % worth
+            if count and sign == "/":
+                parts.append(f"{figure(count)}/{figure(rest) if rest else '-'}")
+                rest = 0
+            elif count and (parts or worth > 1):
+                parts.append(f"{figure(count)}{sign}")
+        left = [figure(rest)] if parts and rest else []
+        return "-" * bool(parts and amount < 0) + " ".join([*parts, *left])
+
+    def _counted_out(self, typed: str, what: str) -> int:
+        """A figure with no sign after it is of the currency's own unit, as the 6 of 3/6 is."""
+        worths = {sign.casefold(): worth for sign, worth in self.coins} | {"": 1}
+        text = typed.casefold().strip().replace("/-", "/")
+        coin = r"([0-9]{1,10}+)\s*+(/|[^\s0-9/]*+)\s*+"
+        coins = re.findall(coin, text) if re.fullmatch(f"(?:{coin})+", text) else []
+        found = [worths.get(sign) for _, sign in coins]
+        if not found or None in found or len(set(found)) < len(found):
+            signs = listed([sign for sign, _ in self.coins], "or")
+            problem = f"{what} must be a figure, or coins marked {signs}"
+            raise InputError("bad-amount", f"{problem}, not {typed[:40]!r}.")
+        return sum(int(count) * worths[sign] for count, sign in coins)
 
 
 @lru_cache(maxsize=8192)

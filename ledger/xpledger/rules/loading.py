@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import msgspec
 
 from xpledger import limits, names
 from xpledger.errors import InputError
-from xpledger.rules.model import Ruleset, RulesSource
+from xpledger.rules.model import EDITION, Ruleset, RulesSource
 from xpledger.rules.shape import faulty
 from xpledger.rules.validation import validated
 from xpledger.text import listed
@@ -24,8 +24,10 @@ _KEY_PART = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^.]*))\.""")
 _MOST_DOTS = 100
 #: Keys that cannot stand together, so giving one drops the others that were inherited.
 _RIVALS = {
-    "table": ("rate", "first"),
-    "rate": ("table", "band"),
+    "table": ("rate", "first", "formula", "words"),
+    "rate": ("table", "band", "formula", "words"),
+    "plus": ("formula", "words"),
+    "formula": ("table", "band", "rate", "first", "plus"),
     "price": ("granted",),
     "granted": ("price",),
     "outside_price": ("outside_multiplier",),
@@ -40,6 +42,12 @@ def shipped() -> list[str]:
 def described() -> dict[str, str]:
     """Each shipped ruleset's own description."""
     return {name: _read(_SHIPPED / f"{name}.toml")["description"] for name in shipped()}
+
+
+def superseded(first: str) -> Iterator[tuple[str, Table]]:
+    """The shipped rulesets that have since been corrected, as they were. Each is read in turn."""
+    for path in sorted((_SHIPPED / "superseded").glob("*.toml"), key=lambda p: p.stem != first):
+        yield path.stem, _read(path)
 
 
 def load_rules(source: RulesSource, settings: Mapping[str, object] | None = None) -> Ruleset:
@@ -99,7 +107,7 @@ def _extended(own: Table) -> Table:
     table.pop("name", None)
     for key in removals:
         _put(table, key, None)
-    return _merged(table, own)
+    return _merged(table | {"edition": EDITION}, own)
 
 
 def _read(path: Path) -> Table:

@@ -28,14 +28,18 @@ class Lookup:
         self._titles = [(trait.title, name) for name, trait in skills.items() if trait.title]
         others = (*self._titles, *((new, name) for name, new in self._renamed.items()))
         self._whole = self._stored | {names.key(label): name for label, name in others}
+        self._aliased = {name for _, name in others}
 
     @lazy
     def _shown(self) -> list[tuple[str, str]]:
         return [(self._renamed.get(name, name), name) for name in self._skills]
 
     def listed_as(self, name: str) -> str | None:
-        """What a trait that entries name is listed under: itself, or its open kind."""
-        if own := self._stored.get(names.key(name)):
+        """What a trait that entries name is listed under: itself, or its open kind.
+
+        Under earlier rules, entries may have known it by what is now its title or its new name.
+        """
+        if own := self.whole(name):
             return own
         kind = self._stored.get(names.key(name.partition(" (")[0]))
         return kind if kind and self._skills[kind].open else None
@@ -51,6 +55,10 @@ class Lookup:
         """The listed trait, or open kind, of which this is a whole name."""
         return self._whole.get(names.key(typed))
 
+    def sort_key(self, name: str) -> str:
+        """For a trait, an open kind or a group, as the rules themselves name one."""
+        return names.key(self.whole(name) or name)
+
     def trait(self, typed: str, known: Iterable[str] = ()) -> str:
         """One that the rules do not list takes the spelling that it has among `known`."""
         name, (kind, words) = self.whole(typed), bracketed(typed)
@@ -63,7 +71,9 @@ class Lookup:
             wanted = names.key(name)
             return next((each for each in known if names.key(each) == wanted), name)
         if self._skills[name].open:
-            raise self._which(name, known)
+            raise self._which(name, known).about(typed)
+        if name in self._aliased:
+            return next((each for each in known if self.whole(each) == name), name)
         return name
 
     def favourite(self, typed: str, known: Iterable[str] = ()) -> str:
@@ -73,7 +83,9 @@ class Lookup:
         trait = self.whole(kind if words in ("", "...") else typed)
         if area and trait and area not in self._skills[trait].areas:
             problem = f'"{typed}" could be the {self._psa_word} or the {self._word} of that name.'
-            raise InputError("ambiguous-name", problem, "A house rule can rename the second.")
+            raise InputError(
+                "ambiguous-name", problem, "A house rule can rename the second."
+            ).about(typed)
         if name := area or trait:
             return name
         if words is not None or self._any_trait:
@@ -89,7 +101,7 @@ class Lookup:
             if not (trait := self.whole(typed)):
                 raise
             hint = f"{self.called(trait)} is a {self._word}, which is bought by the level."
-            raise InputError(error.code, error.message, hint) from None
+            raise InputError(error.code, error.message, hint).about(typed) from None
 
     def _of_a_kind(self, typed: str, words: str) -> str | None:
         """The open trait, if what comes before the brackets is an open kind."""
@@ -115,12 +127,15 @@ class Lookup:
             if error.code != "unknown-name":
                 raise
             unknown = error
-        wanted = names.key(typed)
+        wanted, known = names.key(typed), list(known)
         by_words = [each for each in known if wanted and names.key(_words_of(each)) == wanted]
+        by_words = by_words or [  # Or some of them, as bolt is of Spell (Mana Bolt).
+            each for each in known if f" {wanted} " in f" {names.key(_words_of(each))} "
+        ]
         if by_words:
             return names.match(typed, self._word, [(self.called(s), s) for s in by_words])
         hint = self._other_meaning(typed)
-        raise InputError(unknown.code, unknown.message, hint) if hint else unknown
+        raise InputError(unknown.code, unknown.message, hint).about(typed) if hint else unknown
 
     def _which(self, kind: str, known: Iterable[str]) -> InputError:
         called = self.called

@@ -3,19 +3,22 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xpledger import names
 from xpledger.lazy import lazy
 from xpledger.rules.calendar import Calendar
 from xpledger.rules.currencies import CREDITS, MOST_PLACES, XP, Amount, Currency
+from xpledger.rules.formulas import readings_of
 from xpledger.rules.lookup import Lookup
 from xpledger.rules.parts import (
     Ability,
+    Adjustment,
     Area,
     Awards,
     Breakdown,
     Chances,
+    Cost,
     Creation,
     CurrencyRule,
     Group,
@@ -25,6 +28,7 @@ from xpledger.rules.parts import (
     PriceRule,
     Repair,
     Requests,
+    Requirement,
     Severity,
     Skill,
     Text,
@@ -33,6 +37,7 @@ from xpledger.rules.parts import (
     Whole,
     Words,
 )
+from xpledger.rules.traits import Tables, TraitIndex, TraitRules
 
 __all__ = ["Method", "Price", "RulesSource", "Ruleset", "Severity", "Trade"]
 
@@ -44,18 +49,27 @@ class Price(NamedTuple):
     subject: str
     reckoning: str
     currency: str = XP
+    #: The reckoning up to its equals sign, from which an adjustment goes on.
+    terms: str = ""
+    #: The words of the adjustments in it.
+    remarks: tuple[str, ...] = ()
 
     @property
     def working(self) -> str:
         return f"{self.subject}: {self.reckoning}"
 
 
+#: That of today's shipped rulesets. Those of edition 1 are in `shipped/superseded`.
+EDITION = 2
 _ANY_TRAIT, _NO_GROUP = Skill(), Group()
 
 
 class Ruleset(Part, frozen=True, dict=True):
     name: str = "house rules"
     description: Text = ""
+    #: That of the shipped rulesets when these were read, and whether the table stays with it.
+    edition: Whole = 1
+    keeps_edition: bool = False
     words: Words = Words()
     currencies: dict[str, CurrencyRule] = {}
     #: The XP earned at which a character reaches level 1, 2 and so on.
@@ -65,8 +79,12 @@ class Ruleset(Part, frozen=True, dict=True):
     levels: Levels = Levels()
     chances: Chances = Chances()
     areas: dict[str, Area] = {}
+    #: What a change of area can cost, by the words for each case.
+    area_fees: dict[str, Cost] = {}
     groups: dict[str, Group] = {}
     skills: dict[str, Skill] = {}
+    adjustments: dict[str, Adjustment] = {}
+    requirements: dict[str, Requirement] = {}
     abilities: dict[str, Ability] = {}
     training: Training = Training()
     repair: Repair = Repair()
@@ -75,12 +93,17 @@ class Ruleset(Part, frozen=True, dict=True):
     awards: Awards = Awards()
 
     @lazy
+    def known_correction(self) -> list[Any]:
+        """Where `editions` keeps what it has found for these rules."""
+        return []
+
+    @lazy
     def known_tariffs(self) -> dict[tuple[object, ...], Callable[[int], Price | None]]:
         """By trait and favour. An audit asks for the same few prices a great many times."""
         return {}
 
     @lazy
-    def known_charges(self) -> dict[tuple[object, ...], dict[int, tuple[Amount, str]]]:
+    def known_charges(self) -> dict[tuple[object, ...], dict[int, Price]]:
         """By level, for all the traits that are priced alike."""
         return {}
 
@@ -93,8 +116,8 @@ class Ruleset(Part, frozen=True, dict=True):
         found = {}
         for key in dict.fromkeys([XP, CREDITS, *self.currencies]):
             title, unit = words.get(key, (key, key))
-            places = self.currencies.get(key, CurrencyRule()).places
-            found[key] = Currency(key, title[:1].upper() + title[1:], unit, places)
+            rule, title = self.currencies.get(key, CurrencyRule()), title[:1].upper() + title[1:]
+            found[key] = Currency(key, title, unit, rule.places, tuple(rule.coins.items()))
         return found
 
     def currency(self, key: str) -> Currency:
@@ -124,6 +147,15 @@ class Ruleset(Part, frozen=True, dict=True):
     def has_money(self) -> bool:
         """Whether a sheet shows credits even to a character who has never had any."""
         return self.has_downtime or CREDITS in self.currencies
+
+    @lazy
+    def own_currencies(self) -> dict[str, Currency]:
+        """Without those that are left from earlier rules."""
+        former = [key for key, rule in self.currencies.items() if rule.former]
+        return {key: each for key, each in self.all_currencies.items() if key not in former}
+
+    def is_never_spent(self, currency: str) -> bool:
+        return currency in self.currencies and self.currencies[currency].never_spent
 
     @property
     def psa_word(self) -> str:
@@ -160,16 +192,46 @@ class Ruleset(Part, frozen=True, dict=True):
         return self._traits[name]
 
     @lazy
-    def _favoured_as(self) -> dict[str, set[str]]:
-        return {}
+    def for_trait(self) -> Callable[[str], TraitRules]:
+        tables = Tables(self.skills, self.groups, self.areas, self.adjustments, self.requirements)
+        return TraitIndex(self.trait, self.lookup, self.levels, tables).__getitem__
 
-    def favoured_as(self, name: str) -> set[str]:
-        """The keys of the names by which a trait can be favoured."""
-        if name not in self._favoured_as:
-            trait = self.trait(name)
-            own = (name, self.lookup.listed_as(name) or name, *(trait.areas if trait else ()))
-            self._favoured_as[name] = set(map(names.key, own))
-        return self._favoured_as[name]
+    @lazy
+    def sorts_with_free_ones(self) -> set[str]:
+        """The keys of those whose free traits an adjustment counts."""
+        readings = (r for each in self.adjustments.values() for r in readings_of(each.formula))
+        return {self.lookup.sort_key(sort) for reading, sort in readings if reading == "free"}
+
+    @lazy
+    def reads_other_traits(self) -> bool:
+        """Whether any price depends on more than the trait's own level and the favour."""
+        terms: tuple[Skill | Group, ...] = (*self.skills.values(), *self.groups.values())
+        own = (price for each in terms for price in (each.price, each.outside_price))
+        prices = (self.levels.price, *own, *(area.price for area in self.areas.values()))
+        return bool(
+            self.adjustments
+            or any(price and price.formula for price in prices)
+            or any(each.once or each.everyone or each.start_top for each in terms)
+            or any(each.members for each in self.skills.values())
+        )
+
+    @lazy
+    def _areas_by_key(self) -> dict[str, str]:
+        return {names.key(area): area for area in self.areas}
+
+    def saved_area(self, name: str | None) -> str | None:
+        """As the rules spell it. A character may have been given it before it was saved."""
+        return self._areas_by_key.get(names.key(name or ""))
+
+    def favoured_by(self, area: str | None) -> list[str]:
+        """What an area lists as its favourites, by the names that entries know them by."""
+        saved = self.saved_area(area)
+        return [self.lookup.whole(n) or n for n in self.areas[saved].favours] if saved else []
+
+    def all_favoured_by(self, area: str) -> list[str]:
+        """Those, and the traits that list the area, as these rules call them."""
+        listing_it = (name for name, trait in self.skills.items() if area in trait.areas)
+        return list(dict.fromkeys(map(self.called, [*self.favoured_by(area), *listing_it])))
 
     def group_of(self, trait: Skill) -> Group:
         return self.groups.get(trait.group, _NO_GROUP)
@@ -196,8 +258,7 @@ class Ruleset(Part, frozen=True, dict=True):
         return self.lookup.ability(typed)
 
     def top_level(self, skill: str) -> int | None:
-        trait = self.trait(skill)
-        return (trait and (trait.top or self.group_of(trait).top)) or self.levels.top
+        return self.for_trait(skill).top
 
     def is_granted(self, trait: Skill) -> bool:
         """Whether the rules withhold a price. A flaw keeps its own, for buying it off."""
@@ -209,8 +270,9 @@ class Ruleset(Part, frozen=True, dict=True):
         own = self.trait(skill)
         if not own or self.is_granted(own):
             return None
-        inside = (self.areas[area].price for area in favoured if area and area in own.areas)
-        others = (self.areas[area].price for area in own.areas)
+        areas = self.for_trait(skill).areas
+        inside = (self.areas[area].price for area in favoured if area and area in areas)
+        others = (self.areas[area].price for area in areas)
         prices = (own.price, *inside, self.group_of(own).price, *others, self.levels.price)
         return next(filter(None, prices), None)
 

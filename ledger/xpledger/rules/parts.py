@@ -22,7 +22,10 @@ class Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class PriceRule(Part, frozen=True):
-    """A table of prices or a rate on the level, and `plus` on top. `plus` alone is a flat price."""
+    """A table of prices or a rate on the level, and `plus` on top. `plus` alone is a flat price.
+
+    A formula takes the place of all those, and its `words` are shown in the working.
+    """
 
     table: tuple[Cost, ...] = ()
     #: How many levels each price of the table covers. The last then goes on for ever.
@@ -33,6 +36,28 @@ class PriceRule(Part, frozen=True):
     plus: Cost | None = None
     #: Any of the currency's names.
     currency: Text = XP
+    formula: str = ""
+    words: Text = ""
+    #: The levels below it have no price.
+    from_level: Level = 1
+
+
+class Adjustment(Part, frozen=True):
+    """Turns one price into another. Its name is shown in the working."""
+
+    #: Traits, open kinds and groups.
+    traits: tuple[str, ...] = ()
+    formula: str = ""
+    #: If any are listed, it is only for a character who has one of these traits.
+    comes_with: tuple[str, ...] = ()
+
+
+class Requirement(Part, frozen=True):
+    """What must be true for a level to be gained. `words` say what is needed."""
+
+    traits: tuple[str, ...] = ()
+    formula: str = ""
+    words: Text = ""
 
 
 class Words(Part, frozen=True):
@@ -46,9 +71,29 @@ class Words(Part, frozen=True):
 
 class CurrencyRule(Part, frozen=True):
     places: Annotated[int, Meta(ge=0, le=MOST_PLACES)] = 0
+    #: Each coin's sign, with its worth. Of several signs for one coin, the first is written.
+    coins: dict[str, Annotated[int, Meta(ge=1, le=limits.AMOUNT)]] = {}
+    never_spent: bool = False
+    #: Whether it is left from earlier rules, and so is shown only to those who have it.
+    former: bool = False
 
 
-class Group(Part, frozen=True):
+class TraitTerms(Part, frozen=True):
+    """The keys that a trait can have for itself, or from its group."""
+
+    #: Whether it is bought whole, at a level that must be stated, as a ritual is.
+    once: bool = False
+    #: Whether such a trait can be bought again, for a further rank.
+    ranked: bool = False
+    #: Whether everyone has a rating in it, so that none on record does not mean 0.
+    everyone: bool = False
+    #: A starting rating above this is taken for a slip.
+    start_top: Level | None = None
+    #: What the game calls one of its levels, such as "advance".
+    level_word: Word = ""
+
+
+class Group(TraitTerms, frozen=True):
     """What the traits of one kind share. Those that are not favoured pay any outside price."""
 
     price: PriceRule | None = None
@@ -60,6 +105,8 @@ class Group(Part, frozen=True):
 
 class Area(Part, frozen=True):
     price: PriceRule | None = None
+    #: The traits that it favours, besides those that list it.
+    favours: tuple[str, ...] = ()
 
 
 class Subskill(Part, frozen=True):
@@ -69,7 +116,7 @@ class Subskill(Part, frozen=True):
     flat: bool = False
 
 
-class Skill(Part, frozen=True):
+class Skill(TraitTerms, frozen=True):
     areas: tuple[str, ...] = ()
     group: Text = ""
     price: PriceRule | None = None
@@ -90,6 +137,12 @@ class Skill(Part, frozen=True):
     granted: bool = False
     #: Whether its price is for lowering it, as for a flaw.
     buy_off: bool = False
+    #: The traits that each count as at least this one's level.
+    members: tuple[str, ...] = ()
+    #: The trait that this one's levels are added to, for the score on the sheet.
+    base: Text = ""
+    #: Prices that some of its kind have in place of the usual one, by the words for the case.
+    other_prices: dict[str, PriceRule] = {}
 
 
 class Ability(Part, frozen=True):
@@ -109,6 +162,8 @@ class Creation(Part, frozen=True):
     skills: Count | None = None
     from_psa: Count = 0
     level: Level = 1
+    #: Whether the areas are the table's to save, so that one which is not listed can be named.
+    own_areas: bool = False
 
 
 class Levels(Part, frozen=True):
@@ -118,6 +173,9 @@ class Levels(Part, frozen=True):
     #: Whether any name is a trait, at `price` if there is one.
     any_trait: bool = False
     outside_multiplier: Decimal = Decimal(1)
+    #: A formula for a character's own top, which counts where it is above `top`.
+    raised_top: str = ""
+    round_up: bool = False
 
 
 class Chances(Part, frozen=True):

@@ -1,47 +1,104 @@
-"""What a level or an ability point costs, always with the working."""
+"""What a level or an ability point costs, always with the working.
 
-from collections.abc import Callable, Iterable
+These are the listed prices. What depends on one character's ratings is in `domain.pricing`.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from xpledger import names
 from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
+from xpledger.rules.formulas import Figures, Number, Ratings, filled_in, formula, in_figures
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.parts import PriceRule
 from xpledger.text import after
 
 
+class Tariff(NamedTuple):
+    """How a trait is priced for someone with a certain favour."""
+
+    rule: PriceRule
+    multiplier: Decimal = Decimal(1)
+    #: Such as " (favoured)".
+    remark: str = ""
+
+
 def level_price(
     rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...] = ()
 ) -> Price | None:
-    """None for a trait that has no price. `favoured` are the areas and traits besides the PSA."""
+    """None for a level that has no listed price. `favoured` are those besides the PSA."""
     # Characters differ in what they favour, but seldom in the part that bears on one trait.
     key = (skill, psa, favoured and _bearing_on(rules, skill, favoured))
-    if (tariff := rules.known_tariffs.get(key)) is None:
-        tariff = rules.known_tariffs[key] = _tariff(rules, *key)
-    return tariff(level)
+    if (prices := rules.known_tariffs.get(key)) is None:
+        prices = rules.known_tariffs[key] = _prices_by_level(rules, *key)
+    return prices(level)
 
 
-def course_price(
-    rules: Ruleset,
-    skill: str,
-    start: int,
-    level: int,
-    psa: str | None,
-    favoured: tuple[str, ...] = (),
-) -> Price | None:
-    """The price of every level above `start`, up to `level`."""
-    steps = range(start + 1, level + 1)
-    prices = [price for step in steps if (price := level_price(rules, skill, step, psa, favoured))]
-    if len(prices) < 2:
-        return next(iter(prices), None)
-    currency, amounts = rules.currency(prices[0].currency), [price.xp for price in prices]
-    outside = _outside(rules, psa) if is_outside(rules, skill, psa, favoured) else ""
-    reckoning = f"{sum_in_words(amounts)}{outside} = {currency.written(sum(amounts))}"
-    return Price(
-        tidy(sum(amounts)), f"{rules.called(skill)} {start} to {level}", reckoning, currency.key
+def tariff_of(
+    rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]
+) -> Tariff | None:
+    psa = rules.saved_area(psa) or psa
+    trait, rule = rules.trait(skill), rules.price_rule(skill, (psa, *favoured))
+    if not (trait and rule):
+        return None
+    if is_outside(rules, skill, psa, favoured):
+        group, remark = rules.group_of(trait), outside_remark(rules, psa)
+        if outside_price := trait.outside_price or group.outside_price:
+            return Tariff(outside_price, remark=remark)
+        multiplier = group.outside_multiplier or rules.levels.outside_multiplier
+        return Tariff(rule, multiplier, remark) if multiplier != 1 else Tariff(rule)
+    if psa in rules.for_trait(skill).areas:
+        return Tariff(rule, remark=f" (in {psa} {rules.psa_word})")
+    return Tariff(rule, remark=" (favoured)" * rules.for_trait(skill).can_be_outside)
+
+
+def listed_price(rules: Ruleset, tariff: Tariff, current: int, new: int) -> Price:
+    """By a table, a rate or a flat figure, for levels that are bought as one. It has no subject."""
+    prices = [_by_the_list(rules, tariff.rule, level) for level in range(current + 1, new + 1)]
+    return _with_favour(rules, summed(rules, prices), tariff)
+
+
+def formula_price(rules: Ruleset, tariff: Tariff, figures: Figures, ratings: Ratings) -> Price:
+    rule, currency = tariff.rule, rules.currency_named(tariff.rule.currency)
+    result = formula(rule.formula).price(figures, ratings)
+    words = filled_in(rule.words, figures, ratings)
+    (amount, total), why = _rounded(rules, result, currency), f" ({words})" * bool(words)
+    price = Price(amount, "", f"{total} {currency.unit}{why}", currency.key, f"{amount:,}{why}")
+    return _with_favour(rules, price, tariff)
+
+
+def adjusted(rules: Ruleset, price: Price, steps: Sequence[tuple[Number, str]]) -> Price:
+    """Each step is an exact change, with its words. Only the last result is rounded."""
+    terms = price.terms + "".join(
+        f" {'-' if change < 0 else '+'} {in_figures(max(change, -change))} ({words})"
+        for change, words in steps
     )
+    currency = rules.currency(price.currency)
+    amount, total = _rounded(rules, exact(price.xp) + sum(change for change, _ in steps), currency)
+    remarks = tuple(words for _, words in steps)
+    return Price(
+        amount, price.subject, f"{terms} = {total} {currency.unit}", currency.key, terms, remarks
+    )
+
+
+def summed(rules: Ruleset, prices: Sequence[Price], subject: str = "", remark: str = "") -> Price:
+    """The price of several levels."""
+    if len(prices) == 1:
+        return prices[0]
+    currency, amounts = rules.currency(prices[0].currency), [price.xp for price in prices]
+    remarks = tuple(dict.fromkeys(words for price in prices for words in price.remarks))
+    terms = sum_in_words(amounts) + remark + "".join(f" ({words})" for words in remarks)
+    reckoning = f"{terms} = {currency.written(sum(amounts))}"
+    return Price(tidy(sum(amounts)), subject, reckoning, currency.key, terms, remarks)
+
+
+def exact(amount: Amount) -> Number:
+    return amount if isinstance(amount, int) else Fraction(amount)
 
 
 def points_price(rules: Ruleset, ability: str, points: int) -> Price:
@@ -61,27 +118,25 @@ def sum_in_words(amounts: Iterable[Amount]) -> str:
 
 
 def is_outside(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...] = ()) -> bool:
-    return _can_be_outside(rules, skill) and not _is_favoured(rules, skill, psa, favoured)
+    return rules.for_trait(skill).can_be_outside and not is_favoured(rules, skill, psa, favoured)
 
 
-def _can_be_outside(rules: Ruleset, skill: str) -> bool:
-    trait = rules.trait(skill)
-    if not trait:
-        return False
-    group = rules.group_of(trait)
-    return bool(
-        trait.areas or trait.outside_price or group.outside_price or group.outside_multiplier
-    )
+def is_favoured(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]) -> bool:
+    is_in_psa = rules.saved_area(psa) in rules.for_trait(skill).areas
+    return is_in_psa or bool(_bearing_on(rules, skill, favoured))
 
 
-def _is_favoured(rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]) -> bool:
-    trait = rules.trait(skill)
-    return bool(trait and (psa in trait.areas or _bearing_on(rules, skill, favoured)))
+def outside_remark(rules: Ruleset, psa: str | None) -> str:
+    if not (rules.areas or rules.words.psa):
+        return " (not favoured)"
+    if psa or not rules.areas or rules.creation.own_areas:
+        return f" (outside {psa or 'the'} {rules.psa_word})"
+    return f" (no {rules.psa_word})"
 
 
 def _bearing_on(rules: Ruleset, skill: str, favoured: tuple[str, ...]) -> tuple[str, ...]:
     """Those of the favourites that are the trait itself, its open kind, or one of its areas."""
-    keys, own = _keys_of(favoured), rules.favoured_as(skill)
+    keys, own = _keys_of(favoured), rules.for_trait(skill).favoured_as
     return () if keys.isdisjoint(own) else tuple(f for f in favoured if names.key(f) in own)
 
 
@@ -90,80 +145,70 @@ def _keys_of(favoured: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(names.key, favoured))
 
 
-def _outside(rules: Ruleset, psa: str | None) -> str:
-    if not (rules.areas or rules.words.psa):
-        return " (not favoured)"
-    if psa or not rules.areas:
-        return f" (outside {psa or 'the'} {rules.psa_word})"
-    return f" (no {rules.psa_word})"
-
-
-def _tariff(
+def _prices_by_level(
     rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]
 ) -> Callable[[int], Price | None]:
-    """What each level of a trait costs someone who favours these."""
-    trait, rule = rules.trait(skill), rules.price_rule(skill, (psa, *favoured))
-    if not (trait and rule):
+    tariff, trait = tariff_of(rules, skill, psa, favoured), rules.for_trait(skill)
+    if not tariff or tariff.rule.formula:
         return lambda level: None
-    group, multiplier, remark = rules.group_of(trait), Decimal(1), ""
-    if not _is_favoured(rules, skill, psa, favoured) and _can_be_outside(rules, skill):
-        outside_price = trait.outside_price or group.outside_price
-        if not outside_price:
-            multiplier = group.outside_multiplier or rules.levels.outside_multiplier
-        if outside_price or multiplier != 1:
-            rule, remark = outside_price or rule, _outside(rules, psa)
-    elif psa in trait.areas:
-        remark = f" (in {psa} {rules.psa_word})"
-    elif _can_be_outside(rules, skill):
-        remark = " (favoured)"
-    called, currency = rules.called(skill), rules.currency_named(rule.currency)
-    shared = rules.known_charges.setdefault((id(rule), multiplier, remark), {})
+    shared = rules.known_charges.setdefault((id(tariff.rule), *tariff[1:]), {})
 
     @cache
-    def price(level: int) -> Price:
+    def price(level: int) -> Price | None:
+        if level < tariff.rule.from_level:
+            return None
         if level not in shared:
-            shared[level] = _charge(rule, level, multiplier, remark, currency)
-        amount, working = shared[level]
-        return Price(amount, f"{called} {level}", working, currency.key)
+            shared[level] = listed_price(rules, tariff, level - 1, level)
+        return shared[level]._replace(subject=trait.level_name(level))
 
     return price
 
 
-def _charge(
-    rule: PriceRule, level: int, multiplier: Decimal, remark: str, currency: Currency
-) -> tuple[Amount, str]:
-    amount, working = _listed(rule, level, currency)
+def _with_favour(rules: Ruleset, price: Price, tariff: Tariff) -> Price:
+    _, multiplier, remark = tariff
     if multiplier == 1:
-        return amount, working + remark
-    amount, total = _rounded(EXACT.multiply(amount, multiplier), currency)
-    return amount, f"{working} x {multiplier:f}{remark} = {total}"
+        return price._replace(reckoning=price.reckoning + remark, terms=price.terms + remark)
+    product, times = exact(price.xp) * exact(multiplier), f" x {multiplier:f}{remark}"
+    amount, total = _rounded(rules, product, rules.currency(price.currency))
+    terms = f"{price.xp:,}{times}" if amount == product else f"{amount:,}{remark}"
+    return price._replace(xp=amount, reckoning=f"{price.reckoning}{times} = {total}", terms=terms)
 
 
-def _listed(rule: PriceRule, level: int, currency: Currency) -> tuple[Amount, str]:
-    plus, table = tidy(rule.plus or 0), rule.table
+def _by_the_list(rules: Ruleset, rule: PriceRule, level: int) -> Price:
+    currency, plus, table = rules.currency_named(rule.currency), tidy(rule.plus or 0), rule.table
+
+    def flat(amount: Amount, why: str = "") -> Price:
+        reckoning = f"{currency.written(amount)}{why}"
+        return Price(tidy(amount), "", reckoning, currency.key, f"{tidy(amount):,}")
+
     if level == 1 and rule.first is not None:
-        return tidy(rule.first), f"{currency.written(rule.first)} to start"
+        return flat(rule.first, " to start")
     if rule.rate is not None:
         factor = level if rule.times == "new" else level - 1
-        amount, total = _rounded(EXACT.fma(factor, rule.rate, plus), currency)
-        return amount, f"{factor} x {rule.rate:f}{after(' + ', plus)} = {total} {currency.unit}"
+        result = factor * exact(rule.rate) + exact(plus)
+        amount, total = _rounded(rules, result, currency)
+        terms = f"{factor} x {rule.rate:f}{after(' + ', plus)}"
+        reckoning = f"{terms} = {total} {currency.unit}"
+        return Price(
+            amount, "", reckoning, currency.key, terms if amount == result else f"{amount:,}"
+        )
     if rule.band or not table:
-        amount = table[min((level - 1) // (rule.band or 1), len(table) - 1)] if table else 0
-    elif level <= len(table):
-        amount = table[level - 1]
-    else:
-        # Only a ruling goes past the top level, and then the table's last step repeats.
-        before, last = (0, *table)[-2:]
-        amount = last + max(last - before, 0) * (level - len(table)) + plus
-        return tidy(amount), f"{currency.written(amount)} (the table, continued)"
-    return tidy(amount + plus), currency.written(amount + plus)
-
-
-def _rounded(exact: Decimal, currency: Currency) -> tuple[Amount, str]:
-    amount = currency.rounded_down(exact)
-    return (
-        amount,
-        f"{amount:,}"
-        if amount == exact
-        else f"{EXACT.normalize(exact):,f}, rounded down to {amount:,}",
+        return flat(
+            plus + (table[min((level - 1) // (rule.band or 1), len(table) - 1)] if table else 0)
+        )
+    if level <= len(table):
+        return flat(plus + table[level - 1])
+    # Only a ruling goes past the top level, and then the table's last step repeats.
+    before, last = (0, *table)[-2:]
+    return flat(
+        last + max(last - before, 0) * (level - len(table)) + plus, " (the table, continued)"
     )
+
+
+def _rounded(rules: Ruleset, result: Number, currency: Currency) -> tuple[Amount, str]:
+    """To the currency's decimal places, and in words."""
+    way, to_whole = ("up", math.ceil) if rules.levels.round_up else ("down", math.floor)
+    amount = tidy(Decimal(to_whole(result * 10**currency.places)).scaleb(-currency.places, EXACT))
+    if amount == result:
+        return amount, f"{amount:,}"
+    return amount, f"{in_figures(result)}, rounded {way} to {amount:,}"

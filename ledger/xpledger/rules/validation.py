@@ -13,6 +13,7 @@ from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Group, PriceRule, Severity, Skill
+from xpledger.rules.references import check_formula, check_references
 from xpledger.rules.shape import check_name, faulty, shaped
 from xpledger.text import listed
 
@@ -39,6 +40,7 @@ def validated(table: dict[str, Any]) -> Ruleset:
         _check_skill(rules, name, skill)
         _check_skill_prices(rules, name, skill)
     _check_prerequisites(rules)
+    check_references(rules)
     _check_abilities(rules)
     _check_creation(rules)
     _check_downtime(rules)
@@ -60,6 +62,12 @@ def _check_currencies(rules: Ruleset) -> None:
     for lower, higher in pairwise(rules.thresholds):
         if higher <= lower:
             raise faulty("thresholds", f"each must be above the last, and {higher:,} is not")
+    for key, rule in rules.currencies.items():
+        for sign in rule.coins:
+            if not (sign == "/" or sign.isalpha()):
+                raise faulty(f"currencies.{key}.coins.{sign}", "a coin's sign is letters, or /")
+    for case, fee in rules.area_fees.items():
+        _check_amount(f"area_fees.{case}", fee, rules.currency(XP))
     _check_amount("awards.session_cap", rules.awards.session_cap, rules.currency(XP))
 
 
@@ -95,7 +103,8 @@ def _check_trait_names(rules: Ruleset) -> None:
                 check_name(f"{key}.{field}", label)
                 if (owner := owners.setdefault(names.key(label), key)) != key:
                     raise faulty(f"{key}.{field}", f'"{label}" is already a name of {owner}')
-                if (kind := rules.lookup.listed_as(label)) not in (None, name):
+                kind = rules.lookup.whole(label.partition(" (")[0])
+                if kind and kind != name and rules.skills[kind].open:
                     raise faulty(f"{key}.{field}", f'"{label}" would be one of skills.{kind}')
 
 
@@ -110,6 +119,8 @@ def _check_skill(rules: Ruleset, name: str, skill: Skill) -> None:
     for needed in skill.prerequisites:
         if needed in rules.skills and rules.skills[needed].open:
             raise faulty(f"{key}.prerequisites", f"say which {needed} in brackets")
+    if rules.for_trait(name).ranked and not rules.for_trait(name).once:
+        raise faulty(f"{key}.ranked", "only a trait that is bought `once` has further ranks")
     if skill.open and skill.subskills:
         raise faulty(f"{key}.subskills", "an open one cannot have them")
     for subskill, rule in skill.subskills.items():
@@ -124,6 +135,8 @@ def _check_skill_prices(rules: Ruleset, name: str, skill: Skill) -> None:
     key, price, group = f"skills.{name}", rules.price_rule(name), rules.group_of(skill)
     _check_price(rules, f"{key}.price", skill.price)
     _check_price(rules, f"{key}.outside_price", skill.outside_price)
+    for case, other in skill.other_prices.items():
+        _check_price(rules, f"{key}.other_prices.{case}", other)
     if skill.buy_off and not price:
         raise faulty(f"{key}.buy_off", "it needs a price to be bought off at")
     if rules.is_granted(skill):
@@ -222,11 +235,16 @@ def _check_price(rules: Ruleset, key: str, price: PriceRule | None) -> None:
         raise faulty(f"{key}.band", "it needs a table, whose prices each cover a band")
     if price.table and price.rate is not None:
         raise faulty(key, "give either a table or a rate")
-    if not price.table and price.rate is None and price.plus is None:
+    if price.formula:
+        if price.table or (price.rate, price.plus, price.first) != (None, None, None):
+            raise faulty(key, "a formula takes the place of a table, a rate, first and plus")
+        check_formula(rules, key, price.formula, price.words)
+    elif not price.table and price.rate is None and price.plus is None:
         raise faulty(key, "give either a table or a rate, or plus for a flat price")
     if price.rate is not None:
         _check_figure(f"{key}.rate", price.rate)
-        if price.times == "current" and price.first is None and price.plus is None:
+        starts_free = price.first is None and price.plus is None and price.from_level == 1
+        if price.times == "current" and starts_free:
             raise faulty(f"{key}.first", "a rate on the current level needs a price for level 1")
     known = rules.all_currencies.values()
     labels = {names.key(label) for each in known for label in (each.key, each.unit, each.title)}

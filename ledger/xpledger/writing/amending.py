@@ -11,13 +11,13 @@ from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
-from xpledger.domain.features.skills import SkillPurchased, buy
+from xpledger.domain.features.skills import SkillPurchased, bought_again
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.world import Situation, is_format_1
 from xpledger.errors import InputError
-from xpledger.history.intent import as_asked, recorded_together
+from xpledger.history.intent import as_asked, for_one_sum, recorded_together
 from xpledger.history.session_shifts import session_before, session_of_recording
 from xpledger.history.story_cursor import situation_of
 from xpledger.history.trail import Trail, entry_numbered
@@ -35,7 +35,9 @@ def amend_entry(batch: Batch, trail: Trail, request: Amendment, *, like_ones_too
     story, subject, number = batch.story, trail.latest, trail.latest.shown_number
     if request.before is not None and entry_numbered(story, request.before).origin == trail.origin:
         raise InputError("usage", f"Entry {number} cannot come before itself.").at("before")
-    if isinstance(subject, SkillPurchased) and (like_ones_too or "to" in request.changes):
+    if isinstance(subject, SkillPurchased) and (
+        like_ones_too or "to" in request.changes or for_one_sum(story, trail)
+    ):
         # A purchase is one entry for each level, and is asked for again as a whole.
         _amend(batch, recorded_together(story, trail), request)
     elif request.split or request.changes_recipients:
@@ -92,16 +94,10 @@ def _as_asked(batch: Batch, old: Entry) -> Entry:
 def _bought_again(
     batch: Batch, olds: list[Entry], stream: str, place: Place, changes: Changes
 ) -> list[Entry]:
-    """As many levels as before, and for any sum that was named, unless `changes` has others."""
-    levels = [old for old in olds if isinstance(old, SkillPurchased)]
     if not changes and stream == olds[0].originator_id:
         return olds
-    at = _situation(batch, olds, stream, place)
-    skill = at.rules.skill_named(changes.get("skill", levels[0].skill), at.character.known_traits)
-    named = any(_as_asked(batch, old).named for old in olds)
-    paid = changes.get("paid", sum(each.xp for each in levels) if named else None)
-    to = changes.get("to", at.character.level(skill) + len(levels))
-    return [*buy(at.character, at.rules, skill, to, paid)]
+    levels = [each for old in olds if isinstance(each := _as_asked(batch, old), SkillPurchased)]
+    return [*bought_again(levels, changes, _situation(batch, olds, stream, place))]
 
 
 def _as_now_asked(
@@ -115,6 +111,8 @@ def _as_now_asked(
         new = made
     if isinstance(new, Movement) and (request.party or request.table):
         new = marked_with_group(new, batch, batch.state(stream), named=False)
+    if isinstance(new, Movement) and request.share_of:
+        new = replace(new, share_of=request.share_of)
     if request.stop_at_breakdown and isinstance(new, ClockAdvanced):
         if place != old.place:
             raise InputError("usage", "Move the advance first, and then stop it at a breakdown.")
@@ -126,7 +124,7 @@ def _as_now_asked(
 def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) -> None:
     """Void and add entries, so that they go to those who should now have them."""
     first = olds[0]
-    if not isinstance(first, Earning if request.split else Movement):
+    if not isinstance(first, Movement) or (request.split and not isinstance(first, Earning)):
         raise InputError("usage", "Only an award can be split.")
     wanted = had = dict.fromkeys(old.originator_id for old in olds)
     if request.session is None and request.before is None:
@@ -135,8 +133,11 @@ def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) ->
         batch.backdate(request.session, request.before)
     if request.changes_recipients:
         wanted = dict.fromkeys(_recipients(batch, had, request))
-    if request.split:
-        request.changes["amount"] = _share(batch, first, request.changes, len(wanted))
+    if request.split or (first.share_of and "amount" not in request.changes):
+        total, request.changes["amount"] = _sum_and_share(
+            batch, first, request.changes, len(wanted)
+        )
+        request = request._replace(share_of=total)
     newcomers = [stream for stream in wanted if stream not in had]
     for old in olds:
         if old.originator_id in wanted:
@@ -158,13 +159,15 @@ def _recipients(batch: Batch, had: Collection[str], request: Amendment) -> list[
     return [stream for stream in had if stream not in left_out]
 
 
-def _share(batch: Batch, award: Movement, changes: Changes, among: int) -> Amount:
-    total = changes.get("amount")
-    if total is None:
+def _sum_and_share(
+    batch: Batch, award: Movement, changes: Changes, among: int
+) -> tuple[Amount, Amount]:
+    if (typed := changes.get("amount", award.share_of or None)) is None:
         give_it = retry("To give it", amount=Blank.NUMBER)
         raise InputError("usage", "Only the shares are on record, so the sum is needed.", give_it)
     currency = batch.rules.currency_named(changes.get("in_", award.currency))
-    return share_of(currency.amount(total), currency, max(among, 1), batch.outcome)
+    total = currency.amount(typed)
+    return total, share_of(total, currency, max(among, 1), batch.outcome)
 
 
 def _place(batch: Batch, old: Entry, request: Amendment) -> Place:

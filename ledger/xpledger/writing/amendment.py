@@ -12,6 +12,7 @@ from xpledger.domain.features.corrections import Remark
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.errors import InputError
 from xpledger.history.intent import derived_entry_error, is_derived
+from xpledger.rules.currencies import Amount
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
@@ -57,6 +58,8 @@ class Amendment(NamedTuple):
     split: bool = False
     number: int | None = None
     stop_at_breakdown: bool = False
+    #: The sum that was divided, once the amount in `changes` is one share of it.
+    share_of: Amount = 0
 
     @classmethod
     def of(cls, entry: Entry, asked: Changes) -> "Amendment":

@@ -14,12 +14,13 @@ from xpledger.domain.check import check
 from xpledger.domain.dice import DerivationKey, Dice, Roll
 from xpledger.domain.entry import E, Entry, Person
 from xpledger.domain.faults import Fault
+from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import NAMINGS, extend
 from xpledger.domain.kinds import KINDS
 from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.seal import Seal
-from xpledger.domain.world import Situation
+from xpledger.domain.world import Situation, World
 from xpledger.history.draft import Draft
 from xpledger.history.kept_rolls import KeptRolls
 from xpledger.history.present_world import PresentWorld
@@ -95,6 +96,8 @@ class Batch:
         self._cursors: dict[str, StoryCursor[Character]] = {}
         #: The streams on which a name was given, taken back or moved.
         self._named: set[str] = set()
+        #: Whether it changes the rules, or the story before some change of them.
+        self._may_misfit = False
         self._story: Story | None = None
         self._failing: list[tuple[Entry, tuple[Fault, ...]]] = []
         self._listed: list[Entry] = []
@@ -147,10 +150,13 @@ class Batch:
             )
         return self._cursors[stream].before(self.place)
 
+    @property
+    def world(self) -> World:
+        return self.story if self._past_place else self._world
+
     def situation(self, character: Character) -> Situation:
         """All that a decision about a character's next entry depends on."""
-        world = self.story if self._past_place else self._world
-        return situation_of(character, self.place, world, self.dice, reprice=True)
+        return situation_of(character, self.place, self.world, self.dice, reprice=True)
 
     def waiting(self, until: int) -> list[Character]:
         """Those on whom time may act, between where the next entry goes and a clock reading."""
@@ -223,7 +229,7 @@ class Batch:
         from xpledger.history.deciding_again import Decider
         from xpledger.writing.missed_awards import suggest_missed_awards
 
-        draft, remedies = self.draft, self.remedies
+        draft, remedies, self._may_misfit = self.draft, self.remedies, True
         after = Story(self.store, self.story.recorded, draft.pending)
         # A long import revises once for each character, and the campaign's own story stays.
         if keeps_timeline := self.campaign.id not in after.pending:
@@ -276,6 +282,10 @@ class Batch:
             from xpledger.writing.name_clashes import refuse_clashes
 
             refuse_clashes(Story(self.store, self.head.last), self.story, sorted(self._named))
+        if self._may_misfit:
+            from xpledger.writing.rule_changes import refuse_misfits
+
+            refuse_misfits(Story(self.store, self.head.last), self.story, draft.versions)
         if self._private:
             self.store.keep_private([self._private])
         undo, redo = self.stacks
@@ -323,6 +333,7 @@ class Batch:
             room = LISTED - len(self._listed)
             self._listed += [event for event in events if not event.is_copy][:room] if room else []
             self._named.update(e.originator_id for e in events if type(e) in NAMINGS)
+            self._may_misfit |= any(isinstance(e, RulesAdopted) for e in events)
             self.store.indexes.add(events)
             self.store.save(self.draft, link=self._link)
             self._story = None

@@ -33,7 +33,7 @@ class AbilityRaised(Entry, frozen=True, kw_only=True):
     def charges(self) -> Iterable[tuple[str, Amount]]:
         return ((XP, self.xp),)
 
-    def price_due(self, character: Character, rules: Ruleset) -> Price:
+    def price(self, character: Character, rules: Ruleset) -> Price:
         return points_price(rules, self.ability, self.points)
 
     def apply(self, aggregate: Character) -> None:
@@ -59,7 +59,7 @@ def raise_ability(
         problem = f"{character.name} has no {ability} score to raise."
         problem += f" Only a {race} has one." if race else ""
         raise InputError("no-score", problem, setting_of(character, ability))
-    return priced(asked, asked.price_due(character, rules), paid, rules)
+    return priced(asked, character, rules, paid)
 
 
 def set_ability(ability: str, score: int) -> AbilityGranted:
@@ -97,7 +97,7 @@ def _race(entry: AbilityRaised, character: Character, rules: Ruleset, world: Wor
 def _decide(entry: AbilityRaised, at: Situation, paid: Amount | None = None) -> AbilityRaised:
     if not at.reprice or entry.ability not in at.rules.abilities:
         return entry
-    return priced(entry, entry.price_due(at.character, at.rules), paid, at.rules)
+    return priced(entry, at.character, at.rules, paid)
 
 
 def _amend(entry: AbilityRaised, changes: Changes, at: Situation) -> AbilityRaised:

@@ -16,6 +16,7 @@ from xpledger.domain.world import Situation, World, is_format_1
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
+from xpledger.suggestions import suggest
 
 PARTY = "party"
 
@@ -29,6 +30,8 @@ class Movement(Entry, frozen=True, kw_only=True):
     group: str = ""
     #: The table that it was for, if the party was one.
     table: str = ""
+    #: The sum that was asked for, if this is one share of it.
+    share_of: Amount = 0
 
     @property
     def group_key(self) -> object:
@@ -147,6 +150,17 @@ def _within_cap(
     return fault("award-cap", f"{problem}, and the most is {written(cap)}.", total - cap)
 
 
+def _may_be_spent(
+    entry: Spending, character: Character, rules: Ruleset, world: World
+) -> Fault | None:
+    if not rules.is_never_spent(entry.currency):
+        return None
+    in_ = {} if entry.currency == XP else {"in_": entry.currency}
+    deduct = suggest("To take it away", "deduct", xp=entry.amount, name=character.name, **in_)
+    problem = f"In this game, {rules.currency(entry.currency).unit} is never spent."
+    return fault("never-spent", problem, entry.currency, suggest=[deduct])
+
+
 def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: World) -> Fault | None:
     spent, written = character.balance(entry.currency).spent, rules.currency(entry.currency).written
     if entry.amount <= spent:
@@ -172,7 +186,9 @@ def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence
     makers = {Earning: earning, Spending: spending, Refunded: refund}
     (make,) = (make for sort, make in makers.items() if isinstance(entry, sort))
     asked = make(*amended_amount(entry, changes, at))
-    entry = with_content(entry, replace(asked, group=entry.group, table=entry.table))
+    share_of = 0 if "amount" in changes else entry.share_of
+    asked = replace(asked, group=entry.group, table=entry.table, share_of=share_of)
+    entry = with_content(entry, asked)
     if skill := changes.get("skill"):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:
@@ -209,9 +225,9 @@ def _requested(entries: Sequence[Movement], rules: Ruleset) -> str:
 
 
 _declare(XpAwarded, "xp-awarded", "award", "Awarded", _within_cap, when_retired=False)
-_declare(XpSpent, "xp-spent", "spend", "Spent")
+_declare(XpSpent, "xp-spent", "spend", "Spent", _may_be_spent)
 _declare(CreditsAdded, "credits-added", "credits_add", "Received")
 _declare(CreditsSpent, "credits-spent", "credits_spend", "Spent")
 _declare(CurrencyAdded, "currency-added", "award", "Awarded", when_retired=False)
-_declare(CurrencySpent, "currency-spent", "spend", "Spent")
+_declare(CurrencySpent, "currency-spent", "spend", "Spent", _may_be_spent)
 _declare(Refunded, "refunded", "refund", "Got back", _was_spent)

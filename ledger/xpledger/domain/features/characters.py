@@ -6,18 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from xpledger import limits, names
-from xpledger.domain.amendment import Changes
+from xpledger.domain.amendment import Changes, given
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, Figures, fault, not_in_rules
 from xpledger.domain.features.abilities import above_cap
+from xpledger.domain.features.skills import checked_ranks
 from xpledger.domain.features.training import cancellation
 from xpledger.domain.kinds import Kind, Reach
-from xpledger.domain.learning import above_top, lacking, rule_for
+from xpledger.domain.learning import beyond_top, lacking
+from xpledger.domain.pricing import counts_as_paid_for, saving_of
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
-from xpledger.rules.currencies import CREDITS, Amount
+from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Blank, Suggestion, retry
 from xpledger.text import after, counted, listed
@@ -31,6 +33,15 @@ class CharacterCreated(Entry, frozen=True, kw_only=True):
     player: str | None = None
     credits: Amount = 0
     skills: dict[str, int] = {}
+    #: For those of the skills that have more than one.
+    ranks: dict[str, int] = {}
+    #: Whether the referee has vouched for ratings that would be doubted as starting ones.
+    confirmed: bool = False
+    #: The skills that count as paid for, and so use up nothing that comes free.
+    paid_for: tuple[str, ...] = ()
+    #: Where XP gives levels: the level that they start at, and the XP that it takes.
+    level: int = 0
+    xp: Amount = 0
     abilities: dict[str, int] = {}
     #: The skills and abilities whose figures came from the rules, and not from the referee.
     implied: tuple[str, ...] = ()
@@ -51,9 +62,17 @@ class CharacterCreated(Entry, frozen=True, kw_only=True):
         aggregate.race, aggregate.player = self.race, self.player
         if self.credits:
             aggregate.account(CREDITS).earned += self.credits
+        if self.xp:
+            aggregate.account(XP).earned += self.xp
         aggregate.abilities.update(self.abilities)
         for skill, level in self.skills.items():
-            aggregate.learn(skill, level)
+            ranks, paid_for = self.ranks.get(skill, 1), skill in self.paid_for
+            aggregate.give(skill, level, ranks, confirmed=self.confirmed, paid_for=paid_for)
+
+    def character(self) -> Character:
+        made = Character(id=self.originator_id)
+        self.apply(made)
+        return made
 
 
 class CharacterRenamed(Entry, frozen=True, kw_only=True):
@@ -92,37 +111,73 @@ def create(
     opening: bool,
     experienced: bool = False,
     favour: Iterable[str] = (),
+    ranks: Mapping[str, int] | None = None,
+    level: int | None = None,
 ) -> CharacterCreated:
     if not isinstance(skills, Mapping):
         skills = dict.fromkeys([skills] if isinstance(skills, str) else skills)
     levels: list[tuple[str, int | None]] = []
-    for typed, level in skills.items():
-        levels.append((rules.skill_named(typed, [skill for skill, _ in levels]), level))
+    for typed, rating in skills.items():
+        levels.append((rules.skill_named(typed, [skill for skill, _ in levels]), rating))
     asked = CharacterCreated(
         name=name,
-        skills=_figures((s, rules.creation.level if n is None else n) for s, n in levels),
-        implied=tuple(dict.fromkeys(skill for skill, level in levels if level is None)),
+        skills=_ratings(levels, rules),
+        implied=tuple(dict.fromkeys(skill for skill, rating in levels if rating is None)),
     )
     terms = Changes(
         name=name, psa=psa or "", race=race or "", player=player or "", favour=list(favour)
     )
     terms |= Changes(credits=credits, abilities=abilities, opening=opening, experienced=experienced)
-    return _with_terms(asked, terms, rules)
+    return _with_terms(asked, terms | given(skill_ranks=ranks, level=level), rules)
 
 
-def area_named(rules: Ruleset, typed: str) -> str:
-    """A game that has a word for it and lists none, as with careers, takes any name."""
-    if rules.areas:
-        return names.pick(typed, rules.words.psa or "area", rules.areas)
-    if not rules.words.psa:
+def area_named(rules: Ruleset, typed: str, is_described: bool = False) -> str:
+    """A game that has a word for it and lists none, as with classes, takes any name.
+
+    One that the table has yet to save is taken only if what it favours `is_described` beside it.
+    """
+    if not (rules.areas or rules.words.psa):
         raise InputError("unknown-name", f"The {rules.name} rules have no PSAs, clans or careers.")
-    return limits.name(typed, f"A {rules.psa_word}")
+    if not _takes_any_area(rules):
+        return names.pick(typed, rules.words.psa or "area", rules.areas)
+    name = rules.saved_area(typed) or limits.name(typed, f"A {rules.psa_word}")
+    if name in rules.areas or not rules.creation.own_areas:
+        return name
+    # Part of a word stands for the whole, but a Witch is no Witch Hunter.
+    part = re.compile(rf"(?<!\w){re.escape(names.key(name))}\w")
+    if begun := [area for area in rules.areas if part.search(names.key(area))]:
+        return names.pick(name, rules.psa_word, begun)
+    if is_described:
+        return name
+    near = names.nearest(name, rules.areas)
+    raise InputError(
+        "unsaved-area",
+        f"No {rules.psa_word} called {name} is saved, and prices depend on what it favours.",
+        f"Did you mean {listed(near, 'or')}?" if near else "Save it once, or say what it favours.",
+        saving_of(name, rules),
+    ).at("psa")
 
 
-def _figures(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
+def _takes_any_area(rules: Ruleset) -> bool:
+    return rules.creation.own_areas or bool(rules.words.psa and not rules.areas)
+
+
+def _ratings(levels: Iterable[tuple[str, int | None]], rules: Ruleset) -> dict[str, int]:
+    """Those with no level get the usual one."""
+    stated = []
+    for skill, level in levels:
+        if level is None and (trait := rules.for_trait(skill)).once:
+            problem = f"{trait.called} has no usual {trait.level_word or 'level'}."
+            hint = f'Give it as in "{trait.called}=2".'
+            raise InputError("needs-level", problem, hint).at("skills")
+        stated.append((skill, rules.creation.level if level is None else level))
+    return _figures(stated, least=0)
+
+
+def _figures(pairs: Iterable[tuple[str, int]], least: int = 1) -> dict[str, int]:
     figures: dict[str, int] = {}
     for name, figure in pairs:
-        if figures.setdefault(name, limits.whole(figure, name, limits.LEVEL)) != figure:
+        if figures.setdefault(name, limits.whole(figure, name, limits.LEVEL, least)) != figure:
             raise InputError("bad-amount", f"{name} is given as both {figures[name]} and {figure}.")
     return figures
 
@@ -130,14 +185,48 @@ def _figures(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
 def _with_implied(entry: CharacterCreated, rules: Ruleset) -> CharacterCreated:
     """With the figures that the rules give where the referee gave none."""
     plain = [skill for skill in entry.skills if skill in entry.implied]
-    given = {name: score for name, score in entry.abilities.items() if name not in entry.implied}
+    stated = {name: score for name, score in entry.abilities.items() if name not in entry.implied}
     innate = {
         name: rule.start
         for name, rule in rules.abilities.items()
-        if rule.start and rule.suits(entry.race) and name not in given
+        if rule.start and rule.suits(entry.race) and name not in stated
     }
     skills = entry.skills | dict.fromkeys(plain, rules.creation.level)
-    return replace(entry, skills=skills, abilities=given | innate, implied=(*plain, *innate))
+    xp = _threshold(rules, entry.level) if entry.level else 0
+    entry = replace(
+        entry, skills=skills, abilities=stated | innate, implied=(*plain, *innate), xp=xp
+    )
+    # A roster may have scores in the place of advances, unless it has the starting scores too.
+    high = _above_start_top(entry, rules)
+    is_sure = not entry.opening or all(rules.for_trait(each).base in skills for each in high)
+    return replace(entry, confirmed=bool(high) and is_sure, paid_for=_paid_for(entry, rules))
+
+
+def _paid_for(entry: CharacterCreated, rules: Ruleset) -> tuple[str, ...]:
+    """Of the kinds that can come free, those beyond the number that the other ratings bring."""
+    of_such_kinds = [
+        s for s in entry.skills if rules.for_trait(s).sorts & rules.sorts_with_free_ones
+    ]
+    if not of_such_kinds:
+        return ()
+    others = {skill: level for skill, level in entry.skills.items() if skill not in of_such_kinds}
+    made = replace(entry, skills=others).character()
+    for skill in of_such_kinds:
+        made.learn(skill, entry.skills[skill], paid=counts_as_paid_for(made, rules, skill))
+    return tuple(skill for skill in of_such_kinds if names.key(skill) in made.paid_for)
+
+
+def _threshold(rules: Ruleset, level: int) -> int:
+    if not rules.thresholds:
+        problem = f"In the {rules.name} rules, a character has no level."
+        raise InputError("usage", problem).at("level")
+    return rules.thresholds[limits.whole(level, "The level", len(rules.thresholds)) - 1]
+
+
+def _above_start_top(entry: CharacterCreated, rules: Ruleset) -> list[str]:
+    return [
+        s for s, level in entry.skills.items() if level > (rules.for_trait(s).start_top or level)
+    ]
 
 
 def _decide(entry: CharacterCreated, at: Situation) -> CharacterCreated:
@@ -163,14 +252,23 @@ def _with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Char
         favoured = (rules.favour_named(typed, skills) for typed in terms["favour"] if typed)
         entry = replace(entry, favoured=tuple(dict.fromkeys(favoured)))
     if "psa" in terms:
-        entry = replace(entry, psa=area_named(rules, terms["psa"]) if terms["psa"] else None)
+        typed, is_described = terms["psa"], bool(entry.favoured)
+        entry = replace(entry, psa=area_named(rules, typed, is_described) if typed else None)
+    if "level" in terms:
+        _threshold(rules, terms["level"])
+        entry = replace(entry, level=terms["level"])
+    ranks = {s: n for s, n in entry.ranks.items() if s in skills}
+    for typed, count in terms.get("skill_ranks", {}).items():
+        skill = names.pick(typed, f"starting {rules.skill_word}", skills)
+        ranks[skill] = checked_ranks(rules, skill, count)
     entry = replace(
         entry,
         name=limits.name(terms.get("name", entry.name)),
         race=limits.name(race, "A race") if race else None,
         player=limits.name(player, "A player's name") if player else None,
         credits=rules.currency(CREDITS).amount(terms.get("credits", entry.credits), least=0),
-        skills=_figures((skill, level or rules.creation.level) for skill, level in skills.items()),
+        skills=_ratings(skills.items(), rules),
+        ranks={skill: count for skill, count in ranks.items() if count > 1},
         abilities=scores,
         implied=tuple(skill for skill, level in skills.items() if level is None),
         opening=terms.get("opening", entry.opening and not terms.get("experienced")),
@@ -180,17 +278,27 @@ def _with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Char
 
 
 def _with_skill(skills: dict[str, int | None], typed: str, rules: Ruleset) -> dict[str, int | None]:
-    """OLD=NEW swaps a starting skill, SKILL=LEVEL sets one, and level 0 takes one away."""
+    """OLD=NEW swaps a starting skill, SKILL=LEVEL sets one, and SKILL=none takes one away.
+
+    So does level 0, except where everyone has a rating.
+    """
     first, equals, second = (part.strip() for part in typed.partition("="))
     if not equals:
         return {**skills, rules.skill_named(first, skills): None}
-    if not re.fullmatch("[0-9]{1,9}", second):
+    if not re.fullmatch("[0-9]{1,9}|none", second):
         old, new = names.pick(first, "starting skill", skills), rules.skill_named(second)
         return {new if skill == old else skill: level for skill, level in skills.items()}
-    if level := int(second):
-        return {**skills, rules.skill_named(first, skills): level}
+    if second != "none" and (int(second) or _is_everyones(first, rules)):
+        return {**skills, rules.skill_named(first, skills): int(second)}
     dropped = names.pick(first, "starting skill", skills)
     return {skill: level for skill, level in skills.items() if skill != dropped}
+
+
+def _is_everyones(typed: str, rules: Ruleset) -> bool:
+    try:
+        return rules.for_trait(rules.skill_named(typed)).everyone
+    except InputError:
+        return False
 
 
 def _starting_skills(
@@ -198,7 +306,7 @@ def _starting_skills(
 ) -> Fault | None:
     if not entry.is_new:
         return None
-    if entry.psa and entry.psa not in rules.areas and (rules.areas or not rules.words.psa):
+    if entry.psa and entry.psa not in rules.areas and not _takes_any_area(rules):
         return not_in_rules("area", entry.psa)
     if unknown := [skill for skill in entry.skills if not rules.trait(skill)]:
         return not_in_rules(rules.skill_word, unknown[0])
@@ -215,10 +323,20 @@ def _starting_skills(
 def _creation_problems(
     entry: CharacterCreated, rules: Ruleset
 ) -> Iterator[tuple[str, Figures, list[Suggestion]]]:
-    wanted, skills = rules.creation, entry.skills
+    wanted, skills = rules.creation, {name: n for name, n in entry.skills.items() if n}
+    for skill in _above_start_top(entry, rules):
+        trait = rules.for_trait(skill)
+        words = (
+            f"has {trait.called} {trait.rating(trait.start_top or 0)} at most, not {skills[skill]}"
+        )
+        yield (
+            words + after(". A score is given as ", trait.base),
+            ("start-top", skill, skills[skill]),
+            [],
+        )
     if wanted.free:
         return
-    if rules.areas and not entry.psa:
+    if rules.areas and not (entry.psa or wanted.own_areas):
         areas = listed(list(rules.areas), "or")
         yield (
             f"needs a {rules.psa_word}: {areas}",
@@ -231,7 +349,7 @@ def _creation_problems(
         words = f"starts with {counted(wanted.skills, 'different skill')}, not {len(skills)}"
         ways = [] if skills else [retry("To name them", skills=[Blank.NAME] * wanted.skills)]
         yield words, ("skills", wanted.skills, len(skills)), ways
-    if sum(entry.psa in rule_for(rules, skill).areas for skill in skills) < wanted.from_psa:
+    if sum(entry.psa in rules.for_trait(skill).areas for skill in skills) < wanted.from_psa:
         words = f"needs {counted(wanted.from_psa, 'skill')} from the {entry.psa} {rules.psa_word}"
         yield words, ("from-psa", wanted.from_psa, str(entry.psa)), []
     if any(level != wanted.level for level in skills.values()):
@@ -245,8 +363,11 @@ def _creation_problems(
 def _starting_caps(
     entry: CharacterCreated, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
+    high = [
+        (s, level) for s, level in entry.skills.items() if level > (rules.top_level(s) or level)
+    ]
     faults = [
-        *(above_top(name, level, rules.top_level(name)) for name, level in entry.skills.items()),
+        *(beyond_top(entry.character(), rules, skill, level) for skill, level in high),
         *(above_cap(name, score, rules) for name, score in entry.abilities.items()),
     ]
     return next(filter(None, faults), None)
@@ -255,18 +376,25 @@ def _starting_caps(
 def _starting_prerequisites(
     entry: CharacterCreated, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
-    faults = (lacking(skill, entry.name, entry.skills, rules) for skill in entry.skills)
-    return next(filter(None, faults), None) if entry.is_new and not rules.creation.free else None
+    if rules.creation.free or not entry.is_new:
+        return None
+    made = entry.character()
+    return next(
+        filter(
+            None, (lacking(skill, made, rules) for skill, level in entry.skills.items() if level)
+        ),
+        None,
+    )
 
 
 def _created(entry: CharacterCreated, campaign: Campaign) -> str:
+    rules = campaign.rules
     parts = [
-        *([f"{entry.psa} {campaign.rules.psa_word}"] if entry.psa else []),
-        *(
-            f"{campaign.rules.called(name)} {n}"
-            for name, n in (*entry.skills.items(), *entry.abilities.items())
-        ),
-        *([campaign.rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
+        *([f"{entry.psa} {rules.psa_word}"] if entry.psa else []),
+        *([f"level {entry.level} ({rules.currency(XP).written(entry.xp)})"] if entry.level else []),
+        *(rules.for_trait(s).held(n, entry.ranks.get(s, 1)) for s, n in entry.skills.items()),
+        *(f"{ability} {score}" for ability, score in entry.abilities.items()),
+        *([rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
     ]
     verb = "Created" if entry.is_new else "Brought in" if entry.opening else "Joined"
     favoured = ", ".join(map(campaign.rules.called, entry.favoured))

@@ -12,11 +12,11 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import course_in, priced, right_price, under_way
+from xpledger.domain.pricing import price_of_levels
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
 from xpledger.rules.model import Price, Ruleset
-from xpledger.rules.prices import course_price
 from xpledger.text import after, listed
 
 
@@ -33,11 +33,11 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
     def charges(self) -> Iterable[tuple[str, Amount]]:
         return ((self.currency, self.xp),)
 
-    def price_due(self, character: Character, rules: Ruleset) -> Price | None:
+    def price(self, character: Character, rules: Ruleset) -> Price | None:
         trait, held = rules.trait(self.skill), character.level(self.skill)
         if not (trait and trait.buy_off):
             return None
-        price = course_price(rules, self.skill, self.level, held, character.psa, character.favoured)
+        price = price_of_levels(character, rules, self.skill, self.level, held)
         return price and price._replace(
             subject=f"{rules.called(self.skill)} {held} to {self.level}"
         )
@@ -45,7 +45,7 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
     def apply(self, aggregate: Character) -> None:
         if self.xp:
             aggregate.account(self.currency).spent += self.xp
-        aggregate.set_level(self.skill, min(self.level, aggregate.level(self.skill)))
+        aggregate.lose(self.skill, self.level)
 
 
 def lowering(character: Character, rules: Ruleset, skill: str, to: int) -> SkillLowered:
@@ -60,6 +60,9 @@ def lowering(character: Character, rules: Ruleset, skill: str, to: int) -> Skill
 
 def _not_lower(character: Character, rules: Ruleset, skill: str, level: int) -> str | None:
     who, called, held = character.name, rules.called(skill), character.level(skill)
+    for group in rules.for_trait(skill).member_of:
+        if (least := character.level(group)) > level:
+            return f"{who} has {rules.called(group)} {least}, so {called} cannot go below that."
     if not held:
         return f"{who} has no {called} to lower."
     return f"{who} has {called} {held}, so {level} is not lower." if level >= held else None
@@ -84,9 +87,8 @@ def _amend(entry: SkillLowered, changes: Changes, at: Situation) -> SkillLowered
 def _decide(entry: SkillLowered, at: Situation, paid: Amount | None = None) -> SkillLowered:
     if not at.reprice:
         return entry
-    price = entry.price_due(at.character, at.rules)
-    if price or paid is not None or "xp" in entry.named:
-        return priced(entry, price, paid, at.rules)
+    if paid is not None or "xp" in entry.named or entry.price(at.character, at.rules):
+        return priced(entry, at.character, at.rules, paid)
     return replace(entry, xp=0, currency=XP, working="")
 
 
@@ -107,7 +109,8 @@ def _not_in_training(
 
 def _lowered(entry: SkillLowered, campaign: Campaign) -> str:
     paid = after(" for ", entry.xp and campaign.rules.currency(entry.currency).written(entry.xp))
-    return f"Lowered {campaign.rules.called(entry.skill)} to {entry.level}{paid}"
+    trait = campaign.rules.for_trait(entry.skill)
+    return f"Lowered {trait.called} to {trait.rating(entry.level)}{paid}"
 
 
 Kind(

@@ -2,13 +2,17 @@
 
 from msgspec.structs import replace
 
-from xpledger import limits
+from xpledger import limits, names
 from xpledger.domain.amendment import Changes
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.entry import Entry
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation
+from xpledger.errors import InputError
+from xpledger.rules.currencies import CREDITS, XP
+from xpledger.rules.editions import correction_of
 from xpledger.rules.model import Ruleset
+from xpledger.suggestions import Blank, Suggestion, suggest
 from xpledger.text import after
 
 
@@ -37,6 +41,44 @@ class CampaignCreated(RulesAdopted, frozen=True, kw_only=True):
         RulesAdopted.apply(self, aggregate)
 
 
+class RulesUpdated(RulesAdopted, frozen=True, kw_only=True):
+    """The corrected edition of the rules that were in force."""
+
+
+class RulesKept(RulesAdopted, frozen=True, kw_only=True):
+    """The rules that were in force, marked so that their corrected edition is not offered again."""
+
+
+def update(in_force: Ruleset, keep: bool) -> RulesAdopted:
+    if not (correction := correction_of(in_force)):
+        problem = f"The {in_force.name} rules in force have no corrected edition."
+        raise InputError("nothing-to-do", problem)
+    if keep and in_force.keeps_edition:
+        raise InputError("nothing-to-do", "The table has already chosen to keep these rules.")
+    if keep:
+        return RulesKept(rules=replace(in_force, keeps_edition=True))
+    if correction.is_house:
+        problem = f"These are house rules, which were built on the old {correction.name} rules."
+        raise InputError("house-rules", problem, *answers(in_force))
+    return RulesUpdated(rules=correction.rules)
+
+
+def answers(old: Ruleset) -> list[Suggestion]:
+    """What a table can say to the corrected edition of its rules."""
+    take = suggest("To take the corrected rules", "rules_update")
+    if (correction := correction_of(old)) and correction.is_house:
+        take = suggest("To take them, adopt your house file again", "rules_adopt", rules=Blank.FILE)
+    return [take, suggest("To stay with the old ones", "rules_update", keep=True)]
+
+
+def _decide_answer(entry: RulesAdopted, at: Situation) -> RulesAdopted:
+    """It follows any change to the rules before it, and with nothing to answer it changes none."""
+    if not (correction := correction_of(at.rules)):
+        return replace(entry, rules=at.rules)
+    kept = replace(at.rules, keeps_edition=True)
+    return replace(entry, rules=kept if isinstance(entry, RulesKept) else correction.rules)
+
+
 def adopt(in_force: Ruleset, terms: Changes) -> RulesAdopted:
     """`terms` has a whole ruleset, or settings, or both."""
     return _with_terms(RulesAdopted(rules=in_force), terms, in_force)
@@ -54,7 +96,20 @@ def _with_terms(entry: RulesAdopted, terms: Changes, in_force: Ruleset) -> Rules
     base = entry.rules if baked else terms.get("rules", in_force)
     rules = load_rules(base, new if baked else settings)
     named = ("rules",) if baked or "rules" in terms else ()
-    return replace(entry, rules=rules, settings=told, named=named)
+    return replace(entry, rules=_with_currencies_of(in_force, rules), settings=told, named=named)
+
+
+def _with_currencies_of(old: Ruleset, new: Ruleset) -> Ruleset:
+    """A currency outlasts the rules that had it, so that no balance is stranded."""
+    spelt = {names.key(key): key for key in old.currencies}
+    own = {
+        spelt.get(names.key(k), k): rule for k, rule in new.currencies.items() if not rule.former
+    }
+    taken = {XP, CREDITS, *(names.key(each.unit) for each in new.own_currencies.values())}
+    left = {
+        k: replace(r, former=True) for k, r in old.currencies.items() if names.key(k) not in taken
+    }
+    return new if own | left == new.currencies else replace(new, currencies=own | left)
 
 
 def _settings(entry: RulesAdopted) -> dict[str, str]:
@@ -62,14 +117,14 @@ def _settings(entry: RulesAdopted) -> dict[str, str]:
 
 
 def _decide(entry: RulesAdopted, at: Situation) -> RulesAdopted:
-    return (
-        entry if "rules" in entry.named or not entry.settings else _with_terms(entry, {}, at.rules)
-    )
+    if "rules" in entry.named or not entry.settings:
+        return replace(entry, rules=_with_currencies_of(at.rules, entry.rules))
+    return _with_terms(entry, {}, at.rules)
 
 
 def _amend_campaign(entry: CampaignCreated, changes: Changes, at: Situation) -> Entry:
     entry = replace(entry, name=limits.name(changes.get("name", entry.name)), named=("rules",))
-    return _with_terms(entry, changes, entry.rules)
+    return _with_terms(entry, changes, Ruleset())
 
 
 def _in_words(entry: RulesAdopted) -> str:
@@ -103,4 +158,34 @@ Kind(
     reach=Reach.EVERYONE,
     amend=lambda entry, changes, at: _with_terms(entry, changes, at.rules),
     decide=_decide,
+)
+
+
+Kind(
+    event=RulesUpdated,
+    name="rules-updated",
+    operation="rules_update",
+    upcasters=(),
+    stream=Campaign,
+    summary=lambda entry, _: f"Took the corrected edition of the {entry.rules.name} rules",
+    checks=(),
+    when_retired=True,
+    reach=Reach.EVERYONE,
+    amend=None,
+    decide=_decide_answer,
+)
+
+
+Kind(
+    event=RulesKept,
+    name="rules-kept",
+    operation=None,
+    upcasters=(),
+    stream=Campaign,
+    summary=lambda entry, _: f"Chose to stay with the old edition of the {entry.rules.name} rules",
+    checks=(),
+    when_retired=True,
+    reach=Reach.EVERYONE,
+    amend=None,
+    decide=_decide_answer,
 )

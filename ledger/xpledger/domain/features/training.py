@@ -15,6 +15,8 @@ from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, 
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import (
     GAINING,
+    aim_again,
+    aim_of,
     course_in,
     equipped,
     gain_price,
@@ -22,7 +24,6 @@ from xpledger.domain.learning import (
     priced,
     right_price,
     rule_for,
-    target_level,
     under_way,
 )
 from xpledger.domain.world import Situation, World, retired_helper
@@ -42,6 +43,7 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
     skill: str
     start: int
     level: int
+    rank: int = 0
     xp: Amount = 0
     currency: str = XP
     working: str = ""
@@ -72,7 +74,7 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
     def course_or_item_id(self) -> CourseOrItemId:
         return self.origin
 
-    def price_due(self, character: Character, rules: Ruleset) -> Price | None:
+    def price(self, character: Character, rules: Ruleset) -> Price | None:
         return gain_price(self, character, rules)
 
     def apply(self, aggregate: Character) -> None:
@@ -81,7 +83,15 @@ class TrainingStarted(Timed, frozen=True, kw_only=True):
             aggregate.account(CREDITS).spent += self.fee
         ends = self.clock + self.takes
         aggregate.courses[self.origin] = Course(
-            self.origin, self.skill, self.level, self.method, self.xp, self.fee, ends, self.currency
+            self.origin,
+            self.skill,
+            self.level,
+            self.method,
+            self.xp,
+            self.fee,
+            ends,
+            self.currency,
+            self.rank,
         )
 
 
@@ -107,8 +117,8 @@ class TrainingEnded(Timed, frozen=True, kw_only=True):
 
 class TrainingFinished(TrainingEnded, frozen=True, kw_only=True):
     def apply(self, aggregate: Character) -> None:
-        aggregate.learn(self.skill, self.level)
         course = aggregate.courses.pop(self.course, None)
+        aggregate.learn(self.skill, self.level, *(course.rank, course.xp) if course else ())
         xp = aggregate.account(course.currency if course else XP)
         if course:
             xp.held -= course.xp
@@ -130,8 +140,8 @@ class TrainingCancelled(TrainingEnded, frozen=True, kw_only=True):
 def start_course(at: Situation, skill: str, terms: Changes) -> TrainingStarted:
     """`terms` has the method, and whatever else the referee named."""
     skill = at.rules.skill_named(skill, at.character.known_traits)
-    start = at.character.level(skill)
-    asked = TrainingStarted(clock=at.clock, skill=skill, start=start, level=start + 1, method="")
+    aim = aim_of(at.character, at.rules, skill, terms.get("to"))
+    asked = TrainingStarted(clock=at.clock, skill=skill, method="", **aim._asdict())
     return _amend(asked, terms, at)
 
 
@@ -195,11 +205,11 @@ def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingS
         # Terms that were named for another method give way to those that this one fixes.
         fixed = {"takes": method.takes is not None, "fee": method.fee is not None}
         entry = replace(entry, named=tuple(each for each in entry.named if not fixed.get(each)))
+    if "to" in changes or (
+        skill != entry.skill and rules.for_trait(skill).once != bool(entry.rank)
+    ):
+        entry = replace(entry, **aim_of(pupil, rules, skill, changes.get("to"))._asdict())
     entry = replace(entry, skill=skill, method=name)
-    if "to" in changes:
-        entry = replace(
-            entry, start=pupil.level(skill), level=target_level(pupil, skill, changes["to"], rules)
-        )
     if "takes" in changes:
         usual = method.takes and rules.calendar.minutes(method.takes)
         entry = entry.with_figure("takes", rules.calendar.minutes(changes["takes"]), unless=usual)
@@ -252,15 +262,13 @@ def _decide(entry: TrainingStarted, at: Situation, paid: Amount | None = None) -
             method.usual_fee if missing["fee"] else "",
             retry("To name your terms", **{term: blanks[term] for term in blanks if missing[term]}),
         )
-    start = at.character.level(entry.skill)
     entry = replace(
         entry,
-        start=start,
-        level=start + entry.level - entry.start,
+        **aim_again(entry, at.character, rules)._asdict(),
         takes=entry.takes if "takes" in entry.named else rules.calendar.minutes(method.takes or ""),
         fee=entry.fee if "fee" in entry.named else tidy(method.fee or 0),
     )
-    return priced(entry, entry.price_due(at.character, rules), paid, rules)
+    return priced(entry, at.character, rules, paid)
 
 
 def _decide_end(entry: TrainingEnded, at: Situation) -> TrainingEnded:
@@ -329,10 +337,8 @@ def _teacher(
         return None
     who, level = "the teacher", entry.teacher_level or 0
     if entry.teacher:
-        who, level = (
-            entry.teacher.name,
-            world.know_how(entry.teacher.id, entry.skill, entry.place).level,
-        )
+        who, skills = entry.teacher.name, (entry.skill, *rules.for_trait(entry.skill).at_least)
+        level = max(world.know_how(entry.teacher.id, each, entry.place).level for each in skills)
     needed = teacher_level(wanted, entry.start, entry.level)
     if level >= needed:
         return None
@@ -381,7 +387,8 @@ def _terms_in_words(entry: TrainingStarted, rules: Ruleset) -> str:
 
 def _began(entry: TrainingStarted, campaign: Campaign) -> str:
     rules = campaign.rules
-    course = f"{rules.called(entry.skill)} {entry.level} {_terms_in_words(entry, rules)}"
+    lesson = rules.for_trait(entry.skill).level_name(entry.level, entry.rank)
+    course = f"{lesson} {_terms_in_words(entry, rules)}"
     price = rules.currency(entry.currency).written(entry.xp)
     return f"Began training for {course}, holding {price}"
 

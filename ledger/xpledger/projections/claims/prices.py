@@ -15,6 +15,7 @@ from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
 from xpledger.domain.fold import by_place
+from xpledger.domain.learning import price_due
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
 from xpledger.projections.claims.causes import Cause, numbered
@@ -92,7 +93,7 @@ class Prices:
         in_force = bisect_left(lists, entry.place, 1, key=by_place) - 1
 
         def price_in(index: int) -> Price | None:
-            return entry.price_due(character, lists[index].rules)
+            return price_due(entry, character, lists[index].rules)
 
         def is_as_paid(index: int) -> bool:
             return (price := price_in(index)) is not None and price.xp == entry.xp
@@ -147,20 +148,20 @@ def _misreadings(entry: Learning, character: Character, rules: Ruleset) -> Itera
     """Prices that come of misreading the rules that were in force."""
     word = rules.psa_word
     if is_outside(rules, entry.skill, character.psa, character.favoured):
-        inside = entry.price_due(replace(character, psa=None, favoured=(entry.skill,)), rules)
+        inside = price_due(entry, replace(character, psa=None, favoured=(entry.skill,)), rules)
         is_doubled = inside and entry.xp == 2 * inside.xp
         how = "without doubling" if is_doubled else f"the price inside the {word}"
         habit = f"No price is doubled or raised for being outside the {word}"
         why = f"{how}: outside the {word} it cost"
         yield _OtherPrice("no-doubling", inside, why, (habit,))
     elif rules.groups and is_outside(rules, entry.skill, None):
-        outside = entry.price_due(replace(character, psa=None, favoured=()), rules)
+        outside = price_due(entry, replace(character, psa=None, favoured=()), rules)
         yield _OtherPrice("outside", outside, f"the price outside the {word}, but it cost")
-    if rules.groups and (rule := rules.price_rule(entry.skill)) and rule.rate:
+    if rules.groups and (rule := rules.price_rule(entry.skill)) and rule.rate and not entry.rank:
         # Games differ on which rating the rate is multiplied by.
         step, other = (-1, "current") if rule.times == "new" else (1, "new")
         if entry.first + step > 0:
             shifted = replace(entry, start=entry.start + step, level=entry.level + step)
             why = f"by the {other} rating, but it cost"
             habit = f"Every price is worked out from the {other} rating"
-            yield _OtherPrice("rating", shifted.price_due(character, rules), why, (habit,))
+            yield _OtherPrice("rating", price_due(shifted, character, rules), why, (habit,))

@@ -1,0 +1,113 @@
+"""A character's ratings as the rules count them, and whether the ledger can be sure of one."""
+
+from collections.abc import Iterator
+
+from xpledger import names
+from xpledger.domain.character import Character
+from xpledger.errors import InputError
+from xpledger.rules.formulas import Figures, FormulaError, Number, formula
+from xpledger.rules.model import Ruleset
+from xpledger.rules.prices import is_favoured
+from xpledger.suggestions import Blank, Suggestion, suggest
+
+
+class NoPrice(InputError):
+    """The price depends on something that the ledger does not know."""
+
+
+class UnsureRating(NoPrice):
+    def __init__(self, trait: str, message: str, *advice: Suggestion) -> None:
+        super().__init__("no-rating", message, *advice)
+        self.trait = trait
+
+
+def level_of(character: Character, rules: Ruleset, skill: str) -> int:
+    """A member has at least its group's level, and a group the lowest of its members'."""
+    trait, level = rules.for_trait(skill), character.level(skill)
+    for other in trait.at_least:
+        level = max(level, character.level(other))
+    if trait.members:
+        return max(level, min(level_of(character, rules, each) for each in trait.members))
+    return level
+
+
+def doubt_about(character: Character, rules: Ruleset, skill: str) -> UnsureRating | None:
+    trait, who = rules.for_trait(skill), character.name
+    key = next((key for key in trait.keys if key in character.given), None)
+    if key is None:
+        if not trait.everyone:
+            return None
+        problem = f"{who}'s {trait.called} is not on record."
+        if level := character.level(skill):
+            problem = f"{who}'s {trait.called} {level} was bought with no rating on record before."
+    elif trait.start_top and character.given[key] > trait.start_top:
+        if key in character.confirmed:
+            return None
+        rating = trait.rating(character.given[key])
+        problem = f"{who}'s {trait.called} was given as {rating}, which looks like a score."
+        level = character.level(skill)
+        return UnsureRating(
+            trait.called,
+            problem,
+            suggest("To correct it", "lower", name=who, skill=trait.called, to=Blank.NUMBER),
+            suggest("If it is right", "grant", name=who, skill_or_ability=trait.called, to=level),
+        )
+    else:
+        return None
+    record = suggest(
+        "To record the rating", "grant", name=who, skill_or_ability=trait.called, to=Blank.NUMBER
+    )
+    return UnsureRating(trait.called, problem, record)
+
+
+def sure_level(character: Character, rules: Ruleset, skill: str) -> int:
+    trait = rules.for_trait(skill)
+    if (trait.everyone or trait.start_top) and (doubt := doubt_about(character, rules, skill)):
+        raise doubt
+    return level_of(character, rules, skill)
+
+
+def top_of(character: Character, rules: Ruleset, skill: str) -> tuple[int | None, list[str]]:
+    """A trait's top level for one character, and the other traits that it depends on."""
+    trait = rules.for_trait(skill)
+    if not (trait.top and trait.raised_top):
+        return trait.top, []
+    try:
+        raised = formula(trait.raised_top)
+        read = list(dict.fromkeys(name for _, name in raised.readings))
+        return max(trait.top, int(raised({}, Ratings(character, rules)))), read
+    except (FormulaError, NoPrice):
+        return trait.top, []
+
+
+class Ratings:
+    """What a formula reads."""
+
+    def __init__(self, character: Character, rules: Ruleset) -> None:
+        self._character, self._rules = character, rules
+
+    def figures(self, skill: str, current: int, new: int) -> Figures:
+        """Those of a purchase."""
+        character = self._character
+        favoured = is_favoured(self._rules, skill, character.psa, character.favoured)
+        return {"current": current, "new": new, "favoured": int(favoured)}
+
+    def level(self, trait: str) -> int:
+        return sure_level(self._character, self._rules, trait)
+
+    def count(self, sort: str, level: Number | None = None) -> int:
+        """Each rank of a trait counts by itself, at the level that it was bought at."""
+        return sum(
+            level is None or level == self._rules.for_trait(skill).level_of_rank(held, rank)
+            for skill, held in self._held(sort)
+            for rank in range(1, self._character.ranks_in(skill) + 1)
+        )
+
+    def free(self, sort: str) -> int:
+        paid_for = self._character.paid_for
+        return sum(names.key(skill) not in paid_for for skill, _ in self._held(sort))
+
+    def _held(self, sort: str) -> Iterator[tuple[str, int]]:
+        key, for_trait = self._rules.lookup.sort_key(sort), self._rules.for_trait
+        held = self._character.skills.items()
+        return ((skill, level) for skill, level in held if level and key in for_trait(skill).sorts)

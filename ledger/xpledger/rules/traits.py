@@ -1,0 +1,136 @@
+"""All that a ruleset says of one trait, gathered once from its own table and from the others."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from xpledger import names
+from xpledger.rules.lookup import Lookup
+from xpledger.rules.parts import Adjustment, Area, Group, Levels, Requirement, Skill
+from xpledger.text import counted
+
+_NO_TERMS, _NO_GROUP = Skill(), Group()
+
+
+class Tables(NamedTuple):
+    skills: dict[str, Skill]
+    groups: dict[str, Group]
+    areas: dict[str, Area]
+    adjustments: dict[str, Adjustment]
+    requirements: dict[str, Requirement]
+
+
+class TraitRules(Struct, frozen=True, kw_only=True):
+    called: str
+    #: The keys of the names under which a character can hold it.
+    keys: tuple[str, ...]
+    #: Those, and the keys of its open kind and its group.
+    sorts: frozenset[str]
+    #: Those that it lists, and those that list it.
+    areas: tuple[str, ...]
+    #: The keys of the names by which it can be favoured.
+    favoured_as: frozenset[str]
+    can_be_outside: bool
+    top: int | None
+    raised_top: str
+    once: bool
+    ranked: bool
+    everyone: bool
+    start_top: int | None
+    level_word: str
+    base: str
+    members: tuple[str, ...]
+    member_of: tuple[str, ...]
+    #: It counts as at least the level of each of these: its other names, and `member_of`.
+    at_least: tuple[str, ...]
+    adjustments: dict[str, Adjustment]
+    requirements: dict[str, Requirement]
+
+    def level_name(self, level: int, rank: int = 0) -> str:
+        """What is bought, such as "Medical 2" or "WS advance 7"."""
+        if rank > 1:
+            return f"{self.called} rank {rank}"
+        return " ".join(filter(None, (self.called, self.level_word, str(level))))
+
+    def levels_name(self, start: int, level: int) -> str:
+        """Several levels that are bought or lost together."""
+        return f"{self.called} {start} to {self.rating(level)}"
+
+    def rating(self, level: int, ranks: int = 1) -> str:
+        """What is held, such as "2", "7 advances" or "tier 1 (3 ranks)"."""
+        if self.once:
+            return f"{self.level_word} {level}".strip() + (f" ({ranks} ranks)" if ranks > 1 else "")
+        return counted(level, self.level_word) if self.level_word else str(level)
+
+    def held(self, level: int, ranks: int = 1) -> str:
+        return f"{self.called} {self.rating(level, ranks)}"
+
+    def level_of_rank(self, level: int, rank: int) -> int:
+        """Each further rank counts as one level higher, up to the top."""
+        return max(level, min(level + rank - 1, self.top or level + rank))
+
+
+class TraitIndex(dict[str, TraitRules]):
+    """By any full name. Each is gathered when it is first asked for."""
+
+    def __init__(
+        self,
+        rule_for: Callable[[str], Skill | None],
+        lookup: Lookup,
+        levels: Levels,
+        tables: Tables,
+    ) -> None:
+        self._rule_for, self._lookup, self._levels, self._tables = rule_for, lookup, levels, tables
+        lists = [
+            *(("areas", name, each.favours) for name, each in tables.areas.items()),
+            *(("skills", name, each.members) for name, each in tables.skills.items()),
+            *(("adjustments", name, each.traits) for name, each in tables.adjustments.items()),
+            *(("requirements", name, each.traits) for name, each in tables.requirements.items()),
+        ]
+        #: For the key of each trait, open kind or group: the tables' entries that list it.
+        self._mentions: dict[str, list[tuple[str, str]]] = {}
+        for table, name, sorts in lists:
+            for sort in sorts:
+                self._mentions.setdefault(lookup.sort_key(sort), []).append((table, name))
+
+    def __missing__(self, name: str) -> TraitRules:
+        """A name that the rules do not know is taken for a trait with no terms of its own."""
+        tables, levels = self._tables, self._levels
+        trait, listed_as = self._rule_for(name) or _NO_TERMS, self._lookup.listed_as(name) or name
+        group = tables.groups.get(trait.group, _NO_GROUP)
+        own_names = (name,) if trait.open else (name, listed_as, trait.called, trait.title)
+        keys = tuple(dict.fromkeys(map(names.key, filter(None, own_names))))
+        kinds = {*keys, names.key(listed_as)}
+        sorts = frozenset({*kinds, names.key(trait.group)})
+        mentions = {each for sort in sorts for each in self._mentions.get(sort, ())}
+        member_of = tuple(sorted(key for table, key in mentions if table == "skills"))
+        saved = sorted(key for table, key in mentions if table == "areas")
+        areas = tuple(dict.fromkeys([*trait.areas, *saved]))
+        outside = trait.outside_price or group.outside_price or group.outside_multiplier
+        self[name] = TraitRules(
+            called=self._lookup.called(name),
+            keys=keys,
+            sorts=sorts,
+            areas=areas,
+            favoured_as=frozenset({*kinds, *map(names.key, areas)}),
+            can_be_outside=bool(areas or outside),
+            top=trait.top or group.top or levels.top,
+            raised_top="" if trait.top or group.top else levels.raised_top,
+            once=trait.once or group.once,
+            ranked=trait.ranked or group.ranked,
+            everyone=trait.everyone or group.everyone,
+            start_top=trait.start_top or group.start_top,
+            level_word=trait.level_word or group.level_word,
+            base=trait.base,
+            members=trait.members,
+            member_of=member_of,
+            at_least=(*keys[1:], *member_of),
+            adjustments={
+                k: a for k, a in tables.adjustments.items() if ("adjustments", k) in mentions
+            },
+            requirements={
+                k: r for k, r in tables.requirements.items() if ("requirements", k) in mentions
+            },
+        )
+        return self[name]
