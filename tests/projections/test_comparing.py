@@ -256,6 +256,14 @@ def test_the_rows_that_are_taken_are_recorded_with_the_answer_in_one_batch(table
     assert (table.sheet("ana").xp.available, table.dispute_show(opened).settled) == (6, None)
 
 
+def test_a_rating_is_taken_like_any_row(table):
+    table.grant("ana", "Archery", to=2)
+    table.grant("ana", "Riding", to=2)
+    opened = disputed(table, "Name,XP,Skills\nAna,6,Archery 3; Riding 1\n")
+    table.dispute_settle(opened, "Both", take=[1, 2])
+    assert table.sheet("ana").skills == {"Archery": 3, "Riding": 1}
+
+
 def test_a_row_cannot_be_taken_once_its_entry_has_changed(table):
     opened = disputed(table, "Session,XP,Note\n1,5,Ferry\n3,5,Fair\n3,-3,A favour\n")
     table.amend(table.statement("ana").rows[1].entry, xp=6)
@@ -274,6 +282,7 @@ def test_a_row_cannot_be_taken_once_its_entry_has_changed(table):
         {"theirs": 1, "note": "x" * 3000},
         {"theirs": 1, "session": -1},
         {"theirs": "many"},
+        {"theirs": 2, "ledger": 1, "is_rating": True, "trait": "No (such"},
     ],
 )
 def test_a_made_up_row_is_refused(table, row):

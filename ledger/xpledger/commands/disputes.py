@@ -119,7 +119,7 @@ class Disputes(CommandBase):
         return batch.outcome
 
     def _carry_out(self, batch: Batch, remedy: Suggestion, reason: str) -> None:
-        """By its own command, which records in this batch."""
+        """By its own command, which records in this batch and so has only this batch's ruling."""
         batch.reload()
         commands = group_with(remedy.operation)(self._store)
         commands._outer_batch, declared = batch, getattr(commands, remedy.operation).declared

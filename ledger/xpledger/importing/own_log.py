@@ -38,7 +38,11 @@ def list_in(log: CharacterLog, who: str, currency: Currency, calendar: Calendar)
             note, is_first = _BEGAN_WITH if is_opening else _NO_ROW, False
         if amount:
             (opening if is_opening else movements).append(_movement(row, amount, note, calendar))
-    return TheirList(movements, opening, log.ratings, log.notices)
+    ratings = dict(log.ratings)
+    for row in log.rows if ratings else ():
+        if row.skill:  # A roster gives the ratings from before its log.
+            ratings[row.skill] = max(ratings.get(row.skill, 0), row.level)
+    return TheirList(movements, opening, ratings, log.notices)
 
 
 def _with_balances(rows: list[Row], stated: list[Row]) -> Iterator[Row]:

@@ -37,7 +37,7 @@ def _opened(entry: DisputeOpened, campaign: Campaign) -> str:
     if entry.currency != XP:
         unit = campaign.rules.currency(entry.currency).unit
         claim = f"{claim} {unit}" if claim else f", in {unit}"
-    rows = f", over {counted(len(entry.rows), 'row')}" if entry.rows else ""
+    rows = f" ({counted(len(entry.rows), 'row differs', 'rows differ')})" if entry.rows else ""
     return f"The total was disputed by {entry.by}{claim}{rows}"
 
 

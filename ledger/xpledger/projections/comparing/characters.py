@@ -119,6 +119,6 @@ def _levelling(
     gains = {match.difference > 0 for match in unequal}
     for match in unequal if len(gains) == 1 else [joined(unequal)]:
         behind = first if match.difference > 0 else second
-        own = match if behind is first else Match(match.theirs, match.ours)
+        own = match if behind is first else Match(match.theirs, match.ours, -match.difference)
         remedies = Remedies(view, behind.name, behind.story[0].session, currency)
         yield remedies.of(disputed_row(own), own.entries)

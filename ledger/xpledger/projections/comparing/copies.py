@@ -84,8 +84,8 @@ def _differences(
             replace(each, row=each.entry.shown_number if each.entry else 0)
             for each in movements_of(story, currency.key)
         ]
-        other = TheirList(movements, ratings=ratings)
+        other = TheirList(movements, ratings=ratings, lists_same=False)
         found = compared_with(here, ours, currency, other, alike_in(shared_origin))
-        rows, ratings = [row for row in found.rows if row.difference], {}
-        if rows or found.traits:
-            yield replace(found, rows=rows)
+        ratings = {}  # They are told of once, with the first currency.
+        if found.rows or found.traits:
+            yield found

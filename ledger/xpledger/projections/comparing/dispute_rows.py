@@ -9,7 +9,7 @@ from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.history.trail import entry_numbered, status_of
 from xpledger.history.view import View
 from xpledger.projections.comparing.matching import movements_of, total_of
-from xpledger.projections.comparing.remedies import Remedies
+from xpledger.projections.comparing.remedies import Remedies, rating_of
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.log import Dispute, dispute_of
 from xpledger.rules.currencies import Amount, Currency
@@ -43,15 +43,13 @@ def remedies_for(
     """None for a row that does not say what the ledger has now."""
     if not (rows and (story := view.story.of(stream))):
         return [None] * len(rows)
-    character = view.character(stream)
+    character, rules = view.character(stream), view.campaign.rules
     movements = {m.entry.shown_number: m for m in movements_of(story, currency.key) if m.entry}
     remedies = Remedies(view, character.name, story[0].session, currency)
-    ratings = {view.campaign.rules.called(s): level for s, level in character.skills.items()}
 
     def remedy_for(row: DisputedRow) -> Suggestion | None:
         ours = [movements[number] for number in set(row.entries) if number in movements]
-        rating = character.abilities.get(row.trait) or ratings.get(row.trait, 0)
-        held = rating if row.is_rating else total_of(ours)
+        held = rating_of(character, rules, row.trait) if row.is_rating else total_of(ours)
         if len(ours) != len(row.entries) or held != row.ledger or held == row.theirs:
             return None
         return remedies.of(row, [each.entry for each in ours if each.entry])

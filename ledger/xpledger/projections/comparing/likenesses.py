@@ -2,16 +2,18 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 
 from xpledger import names
 from xpledger.history.timeline import Timeline
-from xpledger.projections.comparing.matching import Likeness, Match, Movement, alike_in, joined
+from xpledger.projections.comparing.matching import Keys, Likeness, Match, Movement, joined
 
 #: What a row with no game session and no date asks for, and every entry answers to.
 _ANY_TIME = "any time"
 #: The same for a date that falls in no game session, and an entry with no date of its own.
 _ANY_DAY = "any day"
+_MOST_WORDS = 10
 
 
 class Calendar:
@@ -29,62 +31,82 @@ class Calendar:
         return session if int(day[:4]) <= int(played[:4]) + 1 else None
 
 
-def likenesses_of(
-    ours: Sequence[Movement], theirs: Sequence[Movement], calendar: Calendar
-) -> list[Likeness]:
-    """From the surest to the least. Awards of different game sessions are never the same."""
-    times = {each: _asked_by(each) for each in theirs}
-    asked = {time for each in times.values() for time in each}
-    times |= {each: [t for t in _answered_by(each, calendar) if t in asked] for each in ours}
-    notes = {each: names.key(each.note or each.trait) for each in times}
+class Likenesses:
+    """A row asks for some times, and an entry answers to some. Each key holds one of those."""
 
-    def known_times(each: Movement) -> list[Hashable]:
-        return [time for time in times[each] if time not in (_ANY_TIME, _ANY_DAY)]
+    def __init__(self, theirs: Sequence[Movement], calendar: Calendar) -> None:
+        self._calendar = calendar
+        self._asked = {time for m in theirs for time in _asked_by(m.session, m.day)}
+        self._answered_by = cache(self._times_of_entry)
+        self._note = cache(lambda movement: names.key(movement.note or movement.trait))
 
-    def near(each: Movement) -> list[Hashable]:
-        """Spending falls between game sessions, and either side may count it to the other."""
-        if each.is_earned or each.session is None:
-            return []
-        return [(each.session + step, each.amount) for step in (0, -1, 1)]
+    def in_order(self) -> list[Likeness]:
+        """From the surest to the least. Awards of different game sessions are never the same."""
+        note = self._note
+        return [
+            self._at_one_time(lambda m: (m.amount, m.note)),
+            self._at_one_time(lambda m: note(m) and (m.amount, note(m)), known=False),
+            self._at_one_time(lambda m: note(m) and (m.amount > 0, note(m)), known=True),
+            self._at_one_time(lambda m: m.amount),
+            # Spending falls between game sessions, and either side may count it to the other.
+            (lambda m: [] if m.is_earned else [(m.session, m.amount)], _spending_nearby),
+            # A purchase, or an award that one side has only a date for, is known by its words.
+            (
+                lambda m: [] if m.day and m.is_earned else [(m.amount, note(m))],
+                lambda m: [(m.amount, note(m))] if (m.day or not m.is_earned) and note(m) else [],
+            ),
+            self._at_one_time(lambda m: note(m) and (m.amount > 0, note(m)), known=False),
+            (self._trait_bought, self._words_of_spending),
+            self._at_one_time(
+                lambda m: (m.is_earned or m.entry or not m.note) and (m.amount > 0, m.is_earned),
+                known=True,
+            ),
+        ]
 
-    def trait_word(each: Movement) -> list[Hashable]:
-        return [(t, word) for word in names.key(each.trait).split()[:1] for t in times[each]]
+    def _at_one_time(
+        self, what: Callable[[Movement], Hashable], known: bool | None = None
+    ) -> Likeness:
+        """`what` gives what else the two must share, or nothing for one that cannot pair so.
 
-    def spending_words(each: Movement) -> list[Hashable]:
-        words = notes[each].split()[:10] if each.amount < 0 else []
-        return [(t, word) for word in words for t in times[each]]
+        With `known`, only at a game session or a day or, if it is False, only at any time.
+        """
+        times = {t for t in self._asked if known in (None, t not in (_ANY_TIME, _ANY_DAY))}
 
-    return [
-        alike_in(lambda m: [(t, m.amount, notes[m]) for t in times[m]]),
-        alike_in(lambda m: [(t, m.amount > 0, notes[m]) for t in known_times(m) if notes[m]]),
-        alike_in(lambda m: [(t, m.amount) for t in times[m]]),
-        (lambda m: [] if m.is_earned else [(m.session, m.amount)], near),
-        (
-            lambda m: [(m.amount, notes[m])] if notes[m] and not (m.day and m.is_earned) else [],
-            lambda m: [(m.amount, notes[m])] if m.day or not m.is_earned else [],
-        ),
-        alike_in(lambda m: [(t, m.amount > 0, notes[m]) for t in times[m] if notes[m]]),
-        (trait_word, spending_words),
-        (
-            lambda m: [(t, m.amount > 0, m.is_earned) for t in known_times(m)],
-            lambda m: [
-                (t, m.amount > 0, m.is_earned) for t in times[m] if m.is_earned or not notes[m]
-            ],
-        ),
-    ]
+        def keys_by(times_of: Callable[[int | None, str], Iterable[Hashable]]) -> Keys:
+            def keys(movement: Movement) -> list[Hashable]:
+                if not (times and (shared := what(movement))):
+                    return []
+                return [(t, shared) for t in times_of(movement.session, movement.day) if t in times]
+
+            return keys
+
+        return keys_by(self._answered_by), keys_by(_asked_by)
+
+    def _trait_bought(self, entry: Movement) -> list[Hashable]:
+        words = names.key(entry.trait).split()[:1]
+        return [(t, word) for word in words for t in self._answered_by(entry.session, entry.day)]
+
+    def _words_of_spending(self, row: Movement) -> list[Hashable]:
+        words = self._note(row).split()[:_MOST_WORDS] if row.amount < 0 else []
+        return [(t, word) for word in words for t in _asked_by(row.session, row.day)]
+
+    def _times_of_entry(self, session: int | None, day: str) -> list[Hashable]:
+        times: list[Hashable] = [session, day, _ANY_TIME]
+        if not day:
+            times += [self._calendar.played.get(session or 0), ("undated", session), _ANY_DAY]
+        return [time for time in times if time in self._asked]
 
 
-def _asked_by(row: Movement) -> list[Hashable]:
-    if not row.day:
-        return [_ANY_TIME if row.session is None else row.session]
-    return [row.day, _ANY_DAY if row.session is None else ("undated", row.session)]
+def _asked_by(session: int | None, day: str) -> tuple[Hashable, ...]:
+    if not day:
+        return (_ANY_TIME if session is None else session,)
+    return (day, _ANY_DAY if session is None else ("undated", session))
 
 
-def _answered_by(entry: Movement, calendar: Calendar) -> list[Hashable]:
-    if entry.day:
-        return [entry.session, entry.day, _ANY_TIME]
-    played = calendar.played.get(entry.session or 0)
-    return [entry.session, played, ("undated", entry.session), _ANY_DAY, _ANY_TIME]
+def _spending_nearby(row: Movement) -> list[Hashable]:
+    if row.is_earned or row.session is None:
+        return []
+    return [(row.session + step, row.amount) for step in (0, -1, 1)]
 
 
 def with_sums_joined(matches: list[Match]) -> Iterator[Match]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import itemgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,15 +31,13 @@ class Movement(Struct, frozen=True, eq=False, gc=False):
     row: int = 0
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True, gc=False):
     """Movements that are taken to be the same thing. One side may be empty."""
 
     ours: Sequence[Movement]
     theirs: Sequence[Movement]
-
-    @property
-    def difference(self) -> Amount:
-        return tidy(total_of(self.theirs) - total_of(self.ours))
+    #: Theirs less ours.
+    difference: Amount
 
     @property
     def entries(self) -> list[Entry]:
@@ -69,27 +66,32 @@ def matched(
     for likeness in likenesses:
         partners |= {other: one for one, other in pairing.pair(*likeness)}
     positions = {one: position for position, one in enumerate(ours)}
-    found = [((one.session or 0, positions[one]), Match((one,), ())) for one in pairing.left]
+    found = [
+        ((one.session or 0, positions[one]), Match((one,), (), -one.amount)) for one in pairing.left
+    ]
     session, position = 0, -1
     for other in theirs:
         if one := partners.get(other):
             session, position = one.session or 0, positions[one]
-            found.append(((session, position), Match((one,), (other,))))
+            found.append(
+                ((session, position), Match((one,), (other,), tidy(other.amount - one.amount)))
+            )
         else:
             session = session if other.session is None else other.session
-            found.append(((session, position), Match((), (other,))))
+            found.append(((session, position), Match((), (other,), other.amount)))
     return [match for _, match in sorted(found, key=itemgetter(0))]
 
 
 def joined(matches: Sequence[Match]) -> Match:
     ours = [movement for match in matches for movement in match.ours]
-    return Match(ours, [movement for match in matches for movement in match.theirs])
+    theirs = [movement for match in matches for movement in match.theirs]
+    return Match(ours, theirs, tidy(sum([match.difference for match in matches])))
 
 
 def total_of(movements: Sequence[Movement]) -> Amount:
     if len(movements) == 1:
         return movements[0].amount
-    return tidy(sum(movement.amount for movement in movements))
+    return tidy(sum([movement.amount for movement in movements]))
 
 
 def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False) -> list[Movement]:

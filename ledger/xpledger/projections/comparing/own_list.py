@@ -9,7 +9,7 @@ from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.disputed_row import DisputedRow
 from xpledger.history.view import View
-from xpledger.projections.comparing.likenesses import Calendar, likenesses_of, with_sums_joined
+from xpledger.projections.comparing.likenesses import Calendar, Likenesses, with_sums_joined
 from xpledger.projections.comparing.matching import (
     Likeness,
     Match,
@@ -19,7 +19,7 @@ from xpledger.projections.comparing.matching import (
     movements_of,
     total_of,
 )
-from xpledger.projections.comparing.remedies import Remedies, disputed_row
+from xpledger.projections.comparing.remedies import Remedies, disputed_row, rating_of
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.suggestions import Suggestion
@@ -88,6 +88,8 @@ class TheirList(Struct, frozen=True):
     #: If it names any skill, it is taken to name them all.
     ratings: Mapping[str, int] = {}
     notices: list[str] = []
+    #: Whether the rows that agree are worth listing.
+    lists_same: bool = True
 
 
 def compared_with(
@@ -95,11 +97,11 @@ def compared_with(
 ) -> Comparison:
     story, calendar = view.story.of(character.id), Calendar(view.story.timeline)
     ours, theirs = movements_of(story, currency.key), other.movements
-    matches = matched(ours, theirs, *surest, *likenesses_of(ours, theirs, calendar))
+    matches = matched(ours, theirs, *surest, *Likenesses(theirs, calendar).in_order())
     matches = _with_opening(list(with_sums_joined(matches)), other.opening)
     narrate, rows = Narrator.of(view), []
     remedies = Remedies(view, character.name, story[0].session, currency)
-    for match in matches:
+    for match in (each for each in matches if each.difference or other.lists_same):
         first, difference = match.first, match.difference
         disputed = disputed_row(match) if difference else None
         rows.append(
@@ -144,22 +146,28 @@ def _with_opening(matches: list[Match], opening: Sequence[Movement]) -> list[Mat
     if not opening:
         return matches
     first = next((index for index, match in enumerate(matches) if match.theirs), len(matches))
-    return [joined([Match((), opening), *matches[:first]]), *matches[first:]]
+    return [joined([Match((), opening, total_of(opening)), *matches[:first]]), *matches[first:]]
 
 
 def _traits(
     character: Character, ratings: Mapping[str, int], matches: list[Match], remedies: Remedies
 ) -> Iterator[ComparedTrait]:
-    rules, named = remedies.view.campaign.rules, set(map(names.key, ratings))
-    if ratings.keys() - rules.abilities.keys():
-        ratings = {**ratings, **{s: 0 for s in character.skills if names.key(s) not in named}}
+    rules, other = remedies.view.campaign.rules, Character(id="")
+    for trait, rating in ratings.items():
+        if trait in rules.abilities:
+            other.abilities[trait] = rating
+        else:
+            other.set_level(trait, rating)
+    names_skills = len(ratings) > len(other.abilities)
+    traits = {
+        names.key(each): each for each in [*ratings, *(character.skills if names_skills else ())]
+    }
     alone = (match for match in matches if not (match.ours and match.theirs))
     in_rows = {names.key(match.first.trait) for match in alone}
-    for trait, theirs in sorted(ratings.items()):
-        if (ours := character.abilities.get(trait) or character.level(trait)) != theirs:
-            called = rules.called(trait)
-            row = DisputedRow(is_rating=True, ledger=ours, theirs=theirs, trait=called)
-            if names.key(trait) in in_rows:
-                yield ComparedTrait(called, ours, theirs)
-            else:
-                yield ComparedTrait(called, ours, theirs, remedies.of(row, ()), row)
+    for key, trait in sorted(traits.items()):
+        ours, theirs = rating_of(character, rules, trait), rating_of(other, rules, trait)
+        if ours != theirs and key in in_rows:
+            yield ComparedTrait(rules.called(trait), ours, theirs)
+        elif ours != theirs:
+            row = DisputedRow(is_rating=True, ledger=ours, theirs=theirs, trait=trait)
+            yield ComparedTrait(rules.called(trait), ours, theirs, remedies.of(row, ()), row)

@@ -3,15 +3,27 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xpledger.domain.character import Character
 from xpledger.domain.disputed_row import DisputedRow
 from xpledger.domain.entry import Entry
 from xpledger.domain.features import balances
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.skills import SkillPurchased
+from xpledger.domain.ratings import level_of
 from xpledger.history.view import View
+from xpledger.projections.claims.causes import numbered
 from xpledger.projections.comparing.matching import Match, total_of
 from xpledger.rules.currencies import XP, Currency, tidy
+from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest
+
+_OWN_PRICE = "The price as the player has it"
+
+
+def rating_of(character: Character, rules: Ruleset, trait: str) -> int:
+    if trait in rules.abilities:
+        return character.abilities.get(trait, 0)
+    return level_of(character, rules, trait)
 
 
 def disputed_row(match: Match) -> DisputedRow:
@@ -43,12 +55,13 @@ class Remedies(NamedTuple):
         if row.is_rating:
             return self._rating(row)
         if not row.theirs and not any(isinstance(each, CharacterCreated) for each in entries):
-            return suggest("To take it out", "void", entries=list(row.entries))
+            return suggest(f"To void {numbered(row.entries)}", "void", entries=list(row.entries))
         if len(entries) == 1 and row.ledger * row.theirs > 0:
             size = max(row.theirs, -row.theirs)
             words = f"To make it {self.currency.written(size)}"
             if isinstance(entries[0], SkillPurchased):
-                return suggest(words, "amend", entry=row.entries[0], paid=size)
+                ruling = {"ruling": _OWN_PRICE} if entries[0].working else {}
+                return suggest(words, "amend", entry=row.entries[0], paid=size, **ruling)
             if isinstance(entries[0], balances.Movement) and entries[0].amount > 0:
                 return suggest(words, "amend", entry=row.entries[0], amount=size)
         return self._addition(row)
