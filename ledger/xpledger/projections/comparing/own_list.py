@@ -157,7 +157,7 @@ def _traits(
         if trait in rules.abilities:
             other.abilities[trait] = rating
         else:
-            other.set_level(trait, rating)
+            other.learn(trait, rating)
     names_skills = len(ratings) > len(other.abilities)
     traits = {
         names.key(each): each for each in [*ratings, *(character.skills if names_skills else ())]
