@@ -91,6 +91,8 @@ def reach_of(example):
         return Reach.HELPED if any(helps_differently(*pair) for pair in moments) else Reach.NOBODY
     if (before.rules, before.days) != (after.rules, after.days):
         return Reach.EVERYONE
+    if before.session_day != after.session_day:
+        return Reach.SESSION
     return Reach.WAITING if before.clock != after.clock else Reach.NOBODY
 
 

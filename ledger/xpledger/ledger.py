@@ -20,6 +20,7 @@ from xpledger.commands.setup import Setup
 from xpledger.commands.sheets import Sheets
 from xpledger.commands.tables import Tables
 from xpledger.commands.undo import Undo
+from xpledger.commands.worlds import Worlds
 
 
 class Ledger(
@@ -29,6 +30,7 @@ class Ledger(
     Downtime,
     Requests,
     Tables,
+    Worlds,
     Correcting,
     Amending,
     Undo,

@@ -13,6 +13,7 @@ from xpledger.rules.prices import level_price
 
 SEVERITIES = ("minor", "major", "total")
 SPANS = (1, 60, 300, 1199, 1200, 1500, 2400, 6000)
+DAYS = ("2026-03-02", "2026-03-14", "2026-04-01")
 TABLES = ("Red", "Blue")
 #: For each game, sets of traits whose prices or limits read one another.
 READING = {
@@ -136,6 +137,8 @@ class Referee:
             "training.refund_fee": (True, False),
             "creation.level": (1, 2),
             "awards.session_cap": (self.unit * 6, self.unit * 12),
+            "awards.week_cap": (self.unit * 6, self.unit * 12),
+            "awards.month_cap": (self.unit * 8, self.unit * 16),
         }
         if "hypno" in self.rules.training.methods:
             choices["training.methods.hypno.takes"] = ("30h", "2d", "100h")
@@ -247,6 +250,25 @@ class Referee:
     @typed(1)
     def credits_give(self):
         return {"amount": self.pick([50, 100]), "giver": self.who(), "receiver": self.who()}
+
+    @typed(1.5)
+    def give(self):
+        amount, currency = self.sum()
+        return {"amount": amount, "in_": currency, "giver": self.who(), "receiver": self.who()}
+
+    @typed(0.5)
+    def account_add(self):
+        return {"name": f"Bank {self.key:03}{self.pick('ab')}", "player": self.maybe("Sam", "Jo")}
+
+    @typed(3)
+    def game_add(self):
+        sums = [self.sum() for _ in range(self.pick([1, 2]))]
+        return {
+            "title": self.pick(["Docks", "Tower"]),
+            "names": sorted(self.some(self.sheets, self.pick([1, 2]))),
+            "date": self.pick(DAYS),
+            "reward": [f"{amount} {currency or 'xp'}" for amount, currency in sums],
+        }
 
     @typed(7)
     def buy(self):

@@ -73,11 +73,14 @@ class Slip:
         if "skills" in changes:
             gone = dict.fromkeys(wrong["skills"].keys() - right["skills"].keys(), "none")
             changes["skill"] = gone | changes.pop("skills")
+        if "names" in changes and self.right.operation == "game_add":
+            changes["add"] = [each for each in changes.pop("names") if each not in wrong["names"]]
+            changes["except_"] = [each for each in wrong["names"] if each not in right["names"]]
         if "names" in changes:
             [changes["character"]] = changes.pop("names")
         if names & TOGETHER[1] and "party" in right:
             changes |= {"party": True, "except_": right.get("except_", ())}
-        if self.right.operation != "character_add":
+        if self.right.operation not in ("character_add", "account_add"):
             changes = {AMENDED_AS.get(name, name): value for name, value in changes.items()}
         return {**changes, "batch": True}
 

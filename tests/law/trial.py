@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from tests.law.referee import Referee
+from tests.law.referee import DAYS, Referee
 from tests.law.slips import Slip, differences, mistyped
 from tests.law.typist import Typist
 from xpledger import InputError, Refusal
@@ -171,13 +171,19 @@ def assert_alike(one, other):
         assert _told(one, **viewpoint) == _told(other, **viewpoint), viewpoint
     for viewpoint in sessions:
         assert one.rules_show(**viewpoint) == other.rules_show(**viewpoint), viewpoint
+    assert _caps(one) == _caps(other)
     assert [s.played for s in one.session_list()] == [s.played for s in other.session_list()]
+
+
+def _caps(ledger):
+    return [ledger.caps(each.id, date=day) for each in ledger.character_list() for day in DAYS]
 
 
 def _told(ledger, **viewpoint):
     """The status with every sheet, even of the retired, but without ids and entry numbers."""
     status = ledger.status(**viewpoint)
-    sheets = list(map(_anonymous, ledger.character_list(**viewpoint)))
+    everyone = [*ledger.character_list(**viewpoint), *ledger.account_list(**viewpoint)]
+    sheets = list(map(_anonymous, everyone))
     tables = [(table.name, table.characters) for table in status.tables]
     return replace(status, characters=sheets, tables=tables)
 

@@ -81,7 +81,8 @@ class Typist:
 
     def sheets(self):
         if self._sheets is None:
-            by_id = {sheet.id: sheet for sheet in self.ledger.character_list()}
+            sheets = [*self.ledger.character_list(), *self.ledger.account_list()]
+            by_id = {sheet.id: sheet for sheet in sheets}
             self._sheets = {key: by_id[each] for key, each in self.ids.items() if each in by_id}
         return self._sheets
 
@@ -96,7 +97,7 @@ class Typist:
         outcome = call(self.ledger, command.operation, **arguments, **options)
         first = outcome.entries[0]
         self.entries[command.key], self._sheets = first.number, None
-        if command.operation == "character_add":
+        if command.operation in ("character_add", "account_add"):
             self.ids[command.key] = first.character_id
         if any(entry.rolls for entry in outcome.entries):
             self.dice.see(self.ledger._store.recorded(first.number, outcome.entries[-1].number))
@@ -144,6 +145,9 @@ class Typist:
             return [command.but(duration=minutes, rolls=None, stop_at_breakdown=None)]
         if command.operation == "buy" and "paid" not in arguments:
             return [command.but(levels=None)] * arguments.get("levels", 1)
+        if command.operation == "game_add":
+            rewards, players = arguments["reward"], arguments["names"]
+            return [command.but(names=[who], reward=[each]) for each in rewards for who in players]
         if not (arguments.get("party") or arguments.get("table")) or "names" in arguments:
             return [command]
         keys = {stream: key for key, stream in self.ids.items()}

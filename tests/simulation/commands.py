@@ -1,10 +1,12 @@
 """The steps that play the game: each command, with the fact that it should come to."""
 
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from tests.simulation.model import last_session
 from tests.simulation.rulebook import REPAIR_UNITS
-from tests.simulation.steps import PLAIN, SPANS, Pass, Steps, step
+from tests.simulation.steps import PLAIN, REMEDIES, SPANS, Pass, Steps, step
 
 
 class Commands(Steps):
@@ -37,6 +39,34 @@ class Commands(Steps):
             ]
         )
         self.record(at, partial(command, amount, name), kind, who, **{field: amount})
+
+    @step
+    def hand_over(self):
+        at, table, who, name = self.someone()
+        other, amount = self.hero(table), self.pick([1, 7, 20])
+        if other == who:
+            raise Pass
+        command = partial(self.ledger.give, amount, name, self.play.ids[other])
+        self.record(at, command, "gift", who, amount=amount, other=other)
+
+    @step
+    def report_a_game(self):
+        (where, order, _, flags), _, who, name = self.someone()
+        amount, month = self.pick([5, 20]), self.pick([3, 4])
+        played = self.play.fact("played", who, order, game=self.play.last + 1, month=month)
+        just_after = (order[0], order[1] + Fraction(1, 2**40))
+        award = replace(played, id=played.id + 1, order=just_after, kind="award", amount=amount)
+        terms = {"date": f"2026-0{month}-02", "reward": str(amount), **where}
+        self.play.run(partial(self.ledger.game_add, "Run", name, **terms), [played, award], flags)
+
+    @step
+    def redate_a_game(self):
+        played = self.pick(fact for fact in self.model.story if fact.kind == "played")
+        month, facts = 7 - played.month, self.model.facts.values()
+        redated = [replace(fact, month=month) for fact in facts if fact.game == played.id]
+        standing, void = ([f for f in redated if f.void == is_void] for is_void in (False, True))
+        command = partial(self.ledger.amend, played.id, date=f"2026-0{month}-02")
+        self.play.run(command, standing, self.pick(REMEDIES), void)
 
     @step
     def buy(self):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import note
 
 from tests.simulation.model import Model, Refused, last_session
-from tests.simulation.rulebook import Fact
+from tests.simulation.rulebook import MONTH_CAP, Fact
 from tests.support.table import WallClock
 from xpledger import Ledger, Refusal
 
@@ -18,7 +18,8 @@ class Play:
         self.model, self.last = Model(game), 1
         #: For each amendment's number, the original's. And each character's id.
         self.origins, self.ids = {}, {}
-        self.ledger = Ledger.init(location, "Simulation", rules=game.name, now=WallClock())
+        rules = {"rules": game.name, "settings": {"awards.month_cap": MONTH_CAP}}
+        self.ledger = Ledger.init(location, "Simulation", **rules, now=WallClock())
         self.ledger._seeded_dice = self
 
     def after(self, head):

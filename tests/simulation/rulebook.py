@@ -1,10 +1,12 @@
 """A second, naive xpledger: one flat state of play, and nothing from the product."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from tests.simulation.games import HOUR
 
 REPAIR_UNITS = {"minor": 1, "major": HOUR, "total": 10 * HOUR}
+MONTH_CAP = 50
 ORPHANED = [("orphaned", None)]
 
 
@@ -31,6 +33,9 @@ class Fact:
     name: str | None = None
     #: The start of a course, or the subject of a ruling or of an answer to a dispute.
     about: int | None = None
+    #: The first fact of its game, and the month for which an award counts.
+    game: int | None = None
+    month: int = 3
     psa: str | None = None
     skills: tuple = ()
     skill: str | None = None
@@ -62,6 +67,8 @@ class Hero:
     credits: int = 0
     earned: int = 0
     spent: int = 0
+    transferred: int = 0
+    by_month: Counter = field(default_factory=Counter)
     #: The fact that started each course under way, with the minute at which it ends.
     courses: dict = field(default_factory=dict)
 
@@ -71,7 +78,7 @@ class Hero:
 
     @property
     def available(self):
-        return self.earned - self.spent - self.held
+        return self.earned + self.transferred - self.spent - self.held
 
     @property
     def first_course(self):
@@ -174,6 +181,8 @@ class Table:
             return fact.about in self.heroes[fact.who].courses
         if fact.kind == "item":
             return not self._has_item_called(fact.who, fact.name)
+        if fact.kind == "gift":
+            return fact.other in self.heroes
         if fact.item is None:
             return True
         if not (thing := self.belongings(fact.who).get(fact.item)):
@@ -227,8 +236,13 @@ class Table:
 
     def _paying(self, fact):
         hero = self.heroes[fact.who]
-        if fact.kind in ("buy", "start", "spend") and fact.amount > max(hero.available, 0):
+        if fact.kind in ("buy", "start", "spend", "gift") and fact.amount > max(hero.available, 0):
             yield "overspent", fact.amount - hero.available
+        if (
+            fact.kind == "award"
+            and (over := hero.by_month[fact.month] + fact.amount - MONTH_CAP) > 0
+        ):
+            yield "award-cap", over
         if fact.fee > max(hero.credits, 0):
             yield "credits", fact.fee - hero.credits
 
@@ -250,6 +264,10 @@ class Table:
         hero.credits += (fact.amount if fact.kind == "income" else 0) - fact.fee
         if fact.kind == "award":
             hero.earned += fact.amount
+            hero.by_month[fact.month] += fact.amount
+        elif fact.kind == "gift":
+            hero.transferred -= fact.amount
+            self.heroes[fact.other].transferred += fact.amount
         elif fact.kind in ("buy", "spend"):
             hero.spent += fact.amount
         elif fact.kind == "start":
@@ -336,6 +354,6 @@ def repair_works(roll, level):
 def covers(known, fault):
     """Whether a fault is one of those known: the same, or a shortfall that is no larger."""
     code, figures = fault
-    if code in ("overspent", "credits"):
+    if code in ("overspent", "credits", "award-cap"):
         return any(old_code == code and figures <= old for old_code, old in known)
     return fault in known

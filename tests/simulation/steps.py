@@ -57,6 +57,7 @@ class Steps(RuleBasedStateMachine):
         """A kind first, so that the rare kinds are corrected as often as awards are."""
         facts = self.model.facts.values()
         facts = [f for f in facts if f.void == void and f.order and f.who != "Bystander"]
+        facts = [f for f in facts if f.kind != "played"]  # It stands for its whole game.
         kind = self.pick(sorted({f.kind for f in facts if not kinds or f.kind in kinds}))
         return self.pick(fact for fact in facts if fact.kind == kind)
 

@@ -12,6 +12,7 @@ from xpledger.store.mapper import Snapshot
 FINGERPRINTS = {
     3: "1b33c5e44116",
     4: "755f2805ba01",
+    5: "95cda3a887c9",
 }
 
 

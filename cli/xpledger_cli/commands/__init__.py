@@ -17,12 +17,13 @@ TASKS = {
     "Recording": dict.fromkeys(
         (
             *("award", "buy", "raise", "spend", "grant", "lower"),
-            *("refund", "deduct", "discount", "exchange", "credits"),
+            *("refund", "deduct", "discount", "exchange", "give", "credits"),
         ),
         "recording",
     ),
     "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
     "Players and tables": dict.fromkeys(("request", "table"), "club"),
+    "A living world": dict.fromkeys(("game", "account", "caps"), "worlds"),
     "Reading": {
         **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
         **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),

@@ -13,6 +13,7 @@ award = write_command(
         character("names", nargs=-1),
         Option(["--split"], is_flag=True),
         CURRENCY,
+        Option(["--everyone"], is_flag=True),
         *PARTY,
     ],
     'award 5 --party --except klik -m "Pirate base"',
@@ -83,13 +84,13 @@ exchange = write_command(
     "exchange ana 4000 nuyen 2 karma",
 )
 
-credits = group("credits", "Add, spend and hand over money.")
-write_command(
-    "give",
-    [amount(), character("giver", metavar="FROM"), character("receiver", metavar="TO")],
-    "credits give 50 zoe klik",
-    group=credits,
+_handed_over = [amount(), character("giver", metavar="FROM"), character("receiver", metavar="TO")]
+give = write_command(
+    "give", [*_handed_over, CURRENCY], "give 2 zoe klik", "give 50 zoe klik --in credits"
 )
+
+credits = group("credits", "Add, spend and hand over money.")
+write_command("give", _handed_over, "credits give 50 zoe klik", group=credits)
 _for_each = [amount(), character("names", nargs=-1), *PARTY]
 write_command("add", _for_each, "credits add 500 --party", group=credits)
 write_command("spend", _for_each, 'credits spend 80 zoe -m "Power clips"', group=credits)

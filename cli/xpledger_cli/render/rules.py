@@ -54,7 +54,8 @@ def _show_groups(screen: Screen, rules: Ruleset) -> None:
 def _facts(rules: Ruleset) -> list[list[Cell]]:
     levels, calendar, creation, risk = rules.levels, rules.calendar, rules.creation, rules.breakdown
     starting = "any skills" if creation.skills is None else counted(creation.skills, "skill")
-    cap = rules.awards.session_cap
+    awards = rules.awards
+    caps = {"game session": awards.session_cap, "week": awards.week_cap, "month": awards.month_cap}
     if creation.skills != 0:
         starting += f" at level {creation.level}"
     facts = {
@@ -79,9 +80,11 @@ def _facts(rules: Ruleset) -> list[list[Cell]]:
         ),
         "Rounding": "prices are rounded up" * levels.round_up,
         "Abilities": _abilities(rules),
-        "Awards": ""
-        if cap is None
-        else f"at most {rules.currency(XP).written(cap)} a character in a game session",
+        "Awards": "; ".join(
+            f"at most {rules.currency(XP).written(cap)} a character in a {period}"
+            for period, cap in caps.items()
+            if cap is not None
+        ),
         "Requests": "approved at once, if they break no rule" * rules.requests.auto_approve,
     }
     downtime = {

@@ -33,7 +33,8 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
     about = [
         sheet.race,
         sheet.psa and f"{sheet.psa} {sheet.terms.psa}",
-        sheet.player and f"played by {sheet.player}",
+        "an account" if sheet.is_account else None,
+        sheet.player and f"{'held' if sheet.is_account else 'played'} by {sheet.player}",
         "retired" if sheet.retired else None,
     ]
     if any(about):

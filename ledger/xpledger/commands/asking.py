@@ -20,7 +20,8 @@ Method = TypeVar("Method", bound=Callable[..., Outcome])
 def request_for(
     method: Method, title: str, *, name: str = "", by_rule_unless: Collection[str] | None = None
 ) -> Method:
-    """The request for a write that adds entries for one character. It takes the same arguments.
+    """The request for a write about one character, or one that adds them. It takes the same
+    arguments.
 
     Where the rules approve requests by themselves, they approve this one only if `by_rule_unless`
     is given, and the request has none of those arguments.
@@ -32,7 +33,7 @@ def request_for(
 
         given = wanted.named([self, *positional], keywords)
         own = {name: given.pop(name) for name in wanted.own_parameters if name in given}
-        (whose,) = (own[n] for n in own if wanted.own_parameters[n].names == "character")
+        whose = next((own[n] for n in own if wanted.own_parameters[n].names == "character"), None)
         by_rule = by_rule_unless is not None and all(own.get(n) is None for n in by_rule_unless)
         with self._batch(cast(WriteOptions, given)) as batch:
 

@@ -23,6 +23,7 @@ def has_ranks(rules: Ruleset) -> bool:
 Who = Annotated[
     str, Parameter("Character", names="character", sender="player", amended_as=("character",))
 ]
+NewName = Annotated[str, Parameter("Name", names="new name", sender="player")]
 Several = Annotated[Who, Parameter("Characters")]
 Party = Annotated[
     bool,
@@ -39,7 +40,7 @@ Except = Annotated[
     Iterable[str],
     Parameter("Leaving out", "Leave someone out of the party or the table.", shown="if given"),
 ]
-Receiver = Annotated[str, Parameter("Receiver", names="other character")]
+Receiver = Annotated[str, Parameter("Receiver", names="other character", sender="player")]
 
 Xp = Annotated[Amount, Parameter("Amount", sender="player", amended_as=("amount", "xp"))]
 Money = Annotated[Amount, Parameter("Amount", amended_as=("amount", "credits"))]

@@ -9,6 +9,7 @@ from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.errors import InputError
 from xpledger.history.entry_ranges import Numbers, chosen_entries
+from xpledger.history.games import whole_game
 from xpledger.history.intent import derived_entry_error, for_one_sum, is_derived, recorded_together
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, trail_of
@@ -85,7 +86,9 @@ def _with_others(
     found: dict[int, Entry] = {}
     for entry in entries:
         if entry.origin not in found:
-            found |= {each.origin: each for each in (entry, *others(story, trail_of(story, entry)))}
+            trail = trail_of(story, entry)
+            together = whole_game(story, trail) or others(story, trail)
+            found |= {each.origin: each for each in (entry, *together)}
     return found.values()
 
 

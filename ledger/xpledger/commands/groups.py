@@ -18,6 +18,7 @@ _GROUPS = {
     "requests:Requests": ("approve", "decline", "withdraw", "list"),
     "sessions:Sessions": ("session",),
     "tables:Tables": ("table", "character_set"),
+    "worlds:Worlds": ("game", "account", "caps"),
     "setup:Setup": ("character", "rules", "create"),
     "undo:Undo": ("undo", "redo"),
     "corrections:Correcting": ("void", "restore"),

@@ -49,6 +49,7 @@ from xpledger.writing.recipients import marked_with_group, recipients, share_of
 Split = Annotated[
     bool, Parameter("Divide the amount among them", "Each share is rounded down.", shown="folded")
 ]
+Giver = Annotated[Who, Parameter("Giver")]
 
 
 class Recording(CommandBase):
@@ -59,6 +60,14 @@ class Recording(CommandBase):
         *names: Several,
         party: Party = False,
         table: AtTables = (),
+        everyone: Annotated[
+            bool,
+            Parameter(
+                "For everyone",
+                "Every active character, whatever tables are seated.",
+                shown="if given",
+            ),
+        ] = False,
         except_: Except = (),
         in_: InCurrency = None,
         split: Split = False,
@@ -68,21 +77,17 @@ class Recording(CommandBase):
         with self._backdated_batch(options) as batch:
             currency, repeats = batch.rules.currency_named(in_), []
             xp = currency.amount(xp)
-            everyone = recipients(batch, names, party, except_, table)
+            group = recipients(batch, names, party, except_, table, everyone)
             award = earning(currency, xp)
             if split:
-                xp = share_of(xp, currency, len(everyone), batch.outcome)
+                xp = share_of(xp, currency, len(group), batch.outcome)
                 award = replace(award, amount=xp, share_of=award.amount)
-            for character in everyone:
+            for character in group:
                 session, earlier = character.award_session, character.awards.get(award.amount)
-                if (
-                    batch.record(
-                        marked_with_group(award, batch, character, bool(names)), character
-                    ).session
-                    == session
-                    and earlier
-                    and currency.key == XP
-                ):
+                marked = marked_with_group(award, batch, character, bool(names), everyone)
+                entry = batch.record(marked, character)
+                # A stipend is meant to come round again.
+                if earlier and entry.session == session and currency.key == XP and not everyone:
                     repeats.append(f"{character.name} (entry {earlier})")
         if repeats:
             undo = suggest("If this is the same award again", "undo", entry=batch.draft.first)
@@ -179,16 +184,18 @@ class Recording(CommandBase):
     def exchange(
         self,
         name: Who,
-        amount: Annotated[Amount, Parameter("Amount paid")],
-        in_: Annotated[str, Parameter("Currency paid", names="currency")],
-        gets: Annotated[Amount, Parameter("Amount bought")],
-        gets_in: Annotated[str, Parameter("Currency bought", names="currency")],
+        amount: Annotated[Amount, Parameter("Amount paid", sender="player")],
+        in_: Annotated[str, Parameter("Currency paid", names="currency", sender="player")],
+        gets: Annotated[Amount, Parameter("Amount bought", sender="player")],
+        gets_in: Annotated[str, Parameter("Currency bought", names="currency", sender="player")],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Pay one currency for another. It does not count as earned."""
         with self._backdated_batch(options) as batch:
             batch.record(exchange(batch.rules, amount, in_, gets, gets_in), batch.character(name))
         return batch.outcome
+
+    request_exchange = request_for(exchange, "Ask to exchange")
 
     @write("Lower a {skill}", "Lower")
     def lower(
@@ -208,18 +215,34 @@ class Recording(CommandBase):
             )
         return batch.outcome
 
-    @write("Hand over {money}", "Hand over", needs=has_currencies)
-    def credits_give(
+    @write("Hand over", "Hand over", "It is not earned.")
+    def give(
         self,
-        amount: Money,
-        giver: Annotated[Who, Parameter("Giver")],
+        amount: Xp,
+        giver: Giver,
         receiver: Receiver,
+        *,
+        in_: InCurrency = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
-        """Hand money from one character to another."""
+        """Hand XP or another currency from one character or account to another."""
+        return self._give(amount, giver, receiver, in_, options)
+
+    request_give = request_for(give, "Ask to hand over")
+
+    @write("Hand over {money}", "Hand over", needs=has_currencies, amends_too={"in_": InCurrency})
+    def credits_give(
+        self, amount: Money, giver: Giver, receiver: Receiver, **options: Unpack[BackdateOptions]
+    ) -> Outcome:
+        """Hand money from one character or account to another."""
+        return self._give(amount, giver, receiver, CREDITS, options)
+
+    def _give(
+        self, amount: Amount, giver: str, receiver: str, in_: str | None, options: BackdateOptions
+    ) -> Outcome:
         with self._backdated_batch(options) as batch:
-            character = batch.character(giver)
-            handover = hand_over(batch.rules, amount, character, batch.person(receiver))
+            character, currency = batch.character(giver), batch.rules.currency_named(in_)
+            handover = hand_over(currency, amount, character, batch.person(receiver))
             batch.record(handover, character, batch.character(receiver))
         return batch.outcome
 

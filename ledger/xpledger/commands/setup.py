@@ -7,8 +7,10 @@ from typing import Annotated, Self, Unpack
 from msgspec import Struct
 
 from xpledger import limits
+from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import (
+    NewName,
     Who,
     has_ranks,
 )
@@ -39,7 +41,6 @@ from xpledger.writing.recipients import as_list
 
 DEFAULT_RULES = "alpha-dawn"
 
-NewName = Annotated[str, Parameter("Name", names="new name")]
 Rules = Annotated[
     RulesSource | None, Parameter("Ruleset", "A shipped one, or your own in TOML.", "rules")
 ]
@@ -48,7 +49,7 @@ Settings = Annotated[
     Parameter("Settings", "Rules to change, such as awards.session_cap=10.", "rules"),
 ]
 WithFavour = Parameter(needs=lambda rules: rules.areas or rules.words.psa)
-Psa = Annotated[str | None, Parameter("{Psa}", names="area"), WithFavour]
+Psa = Annotated[str | None, Parameter("{Psa}", names="area", sender="player"), WithFavour]
 Favourites = Annotated[Iterable[str], Parameter(help="An area, or a single {skill}."), WithFavour]
 
 
@@ -189,38 +190,57 @@ class Setup(CommandBase):
                 "Starting {skill}s",
                 "Each with its level, if that is not the usual one.",
                 "trait",
+                sender="player",
                 needs=lambda rules: rules.skills or rules.levels.any_trait,
                 amended_as=("skill",),
             ),
         ] = (),
         skill_ranks: Annotated[
             Mapping[str, int] | None,
-            Parameter("Ranks", "For those that have more than one.", "trait", needs=has_ranks),
+            Parameter(
+                "Ranks", "For those that have more than one.", "trait", "player", needs=has_ranks
+            ),
         ] = None,
         level: Annotated[
             int | None,
             Parameter(
-                "Starting level", "They begin with its {xp}.", needs=lambda rules: rules.thresholds
+                "Starting level",
+                "They begin with its {xp}.",
+                sender="player",
+                needs=lambda rules: rules.thresholds,
             ),
         ] = None,
-        favour: Annotated[Favourites, Parameter("Also favoured", shown="folded")] = (),
+        favour: Annotated[
+            Favourites, Parameter("Also favoured", sender="player", shown="folded")
+        ] = (),
         race: Annotated[
-            str | None, Parameter("Race", "A race may bring an ability.", "race")
+            str | None, Parameter("Race", "A race may bring an ability.", "race", "player")
         ] = None,
-        player: Annotated[str | None, Parameter("Player", "Who plays the character.")] = None,
+        player: Annotated[
+            str | None, Parameter("Player", "Who plays the character.", sender="player")
+        ] = None,
         credits: Annotated[
-            Amount, Parameter("Starting {money}", needs=lambda rules: rules.has_money)
+            Amount,
+            Parameter("Starting {money}", sender="player", needs=lambda rules: rules.has_money),
         ] = 0,
         abilities: Annotated[
             Mapping[str, int] | None,
-            Parameter("Ability scores", names="ability", needs=lambda rules: rules.abilities),
+            Parameter(
+                "Ability scores",
+                names="ability",
+                sender="player",
+                needs=lambda rules: rules.abilities,
+            ),
         ] = None,
         opening: Annotated[
             bool,
             Parameter("Was there from the start, free of the rules for beginners", shown="folded"),
         ] = False,
         experienced: Annotated[
-            bool, Parameter("Has played before: joins now, free of the rules for beginners")
+            bool,
+            Parameter(
+                "Has played before: joins now, free of the rules for beginners", sender="player"
+            ),
         ] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
@@ -252,6 +272,8 @@ class Setup(CommandBase):
                 batch.backdate(0)
             batch.record(created, batch.state(new_id()))
         return batch.outcome
+
+    request_character = request_for(character_add, "Hand in a character", name="request_character")
 
     @write("Rename a character", "Rename")
     def character_rename(

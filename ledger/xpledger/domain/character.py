@@ -12,7 +12,7 @@ from xpledger.rules.currencies import XP, Amount, tidy
 
 #: Raise this when a field of `Character` or `Campaign` changes, at any depth, or the way in which
 #: an entry fills one. Older snapshots are then ignored, and made again from the events.
-SNAPSHOT_VERSION = 4
+SNAPSHOT_VERSION = 5
 
 #: Index key: a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
@@ -94,6 +94,8 @@ class Seat(Struct, frozen=True, gc=False):
 
 class Character(Aggregate, kw_only=True, tag="character"):
     exists: bool = False
+    #: An account is a character's balances without the character.
+    is_account: bool = False
     retired: bool = False
     name: str = ""
     #: Each earlier name, with the entry that gave it up.
@@ -129,6 +131,8 @@ class Character(Aggregate, kw_only=True, tag="character"):
     awards: dict[Amount, int] = {}
     award_session: int = 0
     session_earned: Amount = 0
+    #: The XP awarded for each day, by `date.toordinal`, for the week's and the month's cap.
+    xp_by_day: dict[int, Amount] = {}
     #: By entry. None until the character has made a request.
     requests: dict[int, Wish] | None = None
     seat: Seat | None = None
@@ -238,5 +242,6 @@ class Character(Aggregate, kw_only=True, tag="character"):
         copied.skills, copied.spellings = self.skills.copy(), self.spellings.copy()
         copied.abilities, copied.items = self.abilities.copy(), self.items.copy()
         copied.courses, copied.item_names = self.courses.copy(), self.item_names.copy()
+        copied.xp_by_day = self.xp_by_day.copy()
         copied.requests = None if self.requests is None else self.requests.copy()
         return copied

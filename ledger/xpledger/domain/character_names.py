@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from xpledger import names
 from xpledger.domain.character import Character
 
+Status = Literal["active", "retired", "account", "former", "void"]
+
 
 class Name(NamedTuple):
     """`until` is the entry that gave up a former name."""
@@ -13,19 +15,20 @@ class Name(NamedTuple):
     stream: str
     name: str
     key: str
-    status: Literal["active", "retired", "former", "void"]
+    status: Status
     until: int = 0
 
     @property
     def is_current(self) -> bool:
-        return self.status in ("active", "retired")
+        return self.status in ("active", "retired", "account")
 
 
 def names_of(character: Character) -> set[Name]:
     stream, name = character.id, character.name
     rows = {Name(stream, void, names.key(void), "void") for void in character.void_names}
     if character.exists:
-        rows.add(Name(stream, name, names.key(name), "retired" if character.retired else "active"))
+        status: Status = "retired" if character.retired else "active"
+        rows.add(Name(stream, name, names.key(name), "account" if character.is_account else status))
         for former, until in character.former_names.items():
             rows.add(Name(stream, former, names.key(former), "former", until))
     return rows

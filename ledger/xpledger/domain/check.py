@@ -4,7 +4,7 @@ from typing import Any
 
 from xpledger.domain.faults import Fault, has_retired, orphaned
 from xpledger.domain.features.balances import shortfall
-from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.fold import BEGINNINGS
 from xpledger.domain.kinds import DECLARED
 from xpledger.domain.world import World, is_format_1
 
@@ -22,8 +22,10 @@ def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
         return (orphaned(f"It happened on {then}, but the clock there reads {now}."),)
     faults: tuple[Fault, ...] = ()
     if kind.needs_character:
-        if not aggregate.exists and kind.event is not CharacterCreated:
+        if not aggregate.exists and kind.event not in BEGINNINGS:
             return (orphaned("The character has not joined at this point of the story."),)
+        if aggregate.is_account and not entry.suits_accounts:
+            return (orphaned(f"{aggregate.name} is an account, which holds only currencies."),)
         if aggregate.retired and not kind.when_retired and not is_format_1(entry, world):
             faults = (has_retired(aggregate.name, aggregate.id),)
     if kind.checks:

@@ -48,6 +48,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     shown_in_story: ClassVar[bool] = True
     #: Whether it moves to the last game session if its own is taken back.
     survives_session_removal: ClassVar[bool] = False
+    #: Whether an account can have it, and not only a character.
+    suits_accounts: ClassVar[bool] = False
     #: The fields that are worked out unless the referee gives them.
     nameable: ClassVar[tuple[str, ...]] = ()
 

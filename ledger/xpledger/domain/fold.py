@@ -8,6 +8,7 @@ from typing import TypeVar
 from xpledger.domain.aggregate import Aggregate
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.accounts import AccountOpened
 from xpledger.domain.features.characters import CharacterCreated, CharacterRenamed
 from xpledger.domain.features.corrections import (
     BatchCorrection,
@@ -24,7 +25,8 @@ A = TypeVar("A", bound=Aggregate)
 
 by_place = attrgetter("place")
 by_number = attrgetter("number")
-NAMINGS = (CharacterCreated, CharacterRenamed)
+BEGINNINGS = (CharacterCreated, AccountOpened)
+NAMINGS = (*BEGINNINGS, CharacterRenamed)
 
 
 def is_correction(event: Entry) -> bool:
@@ -142,7 +144,7 @@ def refold(aggregate: A, events: Sequence[Entry]) -> A:
 
 
 def names_borne(events: Iterable[Entry]) -> list[str]:
-    return [e.name for e in events if type(e) is CharacterCreated or type(e) is CharacterRenamed]
+    return [e.name for e in events if isinstance(e, NAMINGS)]
 
 
 def catch_up(aggregate: Aggregate, events: Iterable[Entry]) -> bool:

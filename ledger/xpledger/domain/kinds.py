@@ -29,6 +29,8 @@ class Reach(Enum):
     NOBODY = auto()
     #: Those whom the character teaches, or repairs for.
     HELPED = auto()
+    #: Those who were awarded XP in its game session.
+    SESSION = auto()
     #: Those who have a course or an item that time acts on.
     WAITING = auto()
     EVERYONE = auto()

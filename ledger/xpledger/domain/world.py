@@ -1,5 +1,6 @@
 """What a check or a decision may ask about the campaign around an entry."""
 
+import datetime
 from typing import NamedTuple, Protocol
 
 from xpledger.domain.character import Character
@@ -42,6 +43,9 @@ class World(Protocol):
     def clock_at(self, place: Place) -> int: ...
 
     def days_at(self, place: Place) -> Days: ...
+
+    def session_day(self, session: int) -> datetime.date | None:
+        """Its day of play."""
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow: ...
 

@@ -14,6 +14,7 @@ from xpledger.exporting.movements import Movement, story_as
 from xpledger.exporting.run import ExportRun
 from xpledger.history.story import Story
 from xpledger.history.view import View
+from xpledger.projections.entries import own_day
 from xpledger.projections.sheet import Terms
 from xpledger.rules.currencies import XP, Amount, tidy
 from xpledger.rules.model import Ruleset
@@ -25,7 +26,7 @@ _LONGEST = 1_000
 
 def journal(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
-    characters = view.characters()[0]
+    characters = [*view.characters()[0], *map(view.character, view.accounts())]
     accounts = _accounts(view, characters, run.store.streams())
     secrets = ", with private notes" * run.private
     yield f"; {_one_line(view.campaign.name)}, up to entry {run.head.last}{secrets}\n".encode()
@@ -48,7 +49,7 @@ def _transactions(
             postings += f"    {accounts[entry.originator_id]}{own}{others}" if own else others
         if not postings:
             continue
-        day = (entry.source and entry.source.played) or played.get(entry.place[0])
+        day = own_day(entry) or played.get(entry.place[0])
         day, text = _date(day) if day else _day_of(entry.at), summary(entry, campaign)
         if day > written.last_day:
             written.last_day = day
@@ -104,12 +105,13 @@ def _assertions(
 def _accounts(view: View, characters: list[Character], streams: list[str]) -> dict[str, str]:
     """Each stream's account. Two names that come out alike still get one each."""
     accounts, taken = {}, set[str]()
+    branches = {each.id: "Accounts" for each in characters if each.is_account}
     for stream in dict.fromkeys([*(each.id for each in characters), *streams]):
         name = _account_name(view.name(stream) or "")
         if not name or names.key(name) in taken:
             name = f"{name} {stream}".lstrip()
         taken.add(names.key(name))
-        accounts[stream] = f"Characters:{name}"
+        accounts[stream] = f"{branches.get(stream, 'Characters')}:{name}"
     return accounts
 
 

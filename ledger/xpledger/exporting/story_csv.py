@@ -30,7 +30,7 @@ class _Line:
 
 def story_csv(run: ExportRun) -> Iterator[bytes]:
     view = View(Story(run.store, run.head.last))
-    terms = Terms.of(view.campaign, *view.characters()[0])
+    terms = Terms.of(view.campaign, *view.characters()[0], *map(view.character, view.accounts()))
     first = [key for key in (XP, CREDITS) if key in terms.currencies]
     others = [key for key in terms.currencies if key not in first]
     rules, timed = view.campaign.rules, terms.keeps_time

@@ -23,6 +23,8 @@ class Draft:
         self.id = new_id()
         self.first, self.last = last + 1, last
         self.session, self.by, self.at = session, by, at
+        #: By the clock of whoever records it.
+        self.today = at.astimezone().date()
         self.pending: list[Entry] = []
         #: The version that each stream touched so far has reached.
         self.versions: dict[str, int] = {}

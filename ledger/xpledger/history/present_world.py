@@ -1,5 +1,6 @@
 """The `World` of an entry at the end of the story. It needs only the present aggregates."""
 
+import datetime
 from collections.abc import Callable
 
 from xpledger.domain.campaign import Campaign
@@ -30,6 +31,9 @@ class PresentWorld:
 
     def clock_at(self, place: Place) -> int:
         return self._campaign.clock
+
+    def session_day(self, session: int) -> datetime.date | None:
+        return self._campaign.session_day
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
         return KnowHow.of(self._character(stream), skill)

@@ -21,12 +21,16 @@ def shift(story: Story, draft: Draft, start: Place, new_place: Callable[[Place],
     Void entries move too, and stay void, so that a restore finds them among their neighbours.
     """
     for old in _latest_versions(story, start):
-        new = replace(old, place=new_place(old.place))
-        draft.amend_automatically(old, new)
-        # An undo does not cover this new version, so an undone entry has to be voided.
-        if not story.stands(old) and old.origin not in story.corrections(old.originator_id).void:
-            moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown_number)
-            draft.void(moved, follows=draft.first, stands_for=old.shown_number)
+        amend_unseen(story, draft, old, replace(old, place=new_place(old.place)))
+
+
+def amend_unseen(story: Story, draft: Draft, old: Entry, new: Entry) -> None:
+    """An automatic amendment, after which an entry that did not stand still does not."""
+    draft.amend_automatically(old, new)
+    # An undo does not cover this new version, so an undone entry has to be voided.
+    if not story.stands(old) and old.origin not in story.corrections(old.originator_id).void:
+        moved = replace(new, number=draft.last, amends=old.origin, stands_for=old.shown_number)
+        draft.void(moved, follows=draft.first, stands_for=old.shown_number)
 
 
 def session_before(story: Story, session: int) -> int:

@@ -1,5 +1,6 @@
 """The story of a whole campaign, as it stood once a certain entry had been recorded."""
 
+import datetime
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -149,6 +150,9 @@ class Story:
     @lazy
     def clock_at(self) -> Callable[[Place], int]:
         return self.timeline.clock_at
+
+    def session_day(self, session: int) -> datetime.date | None:
+        return self.timeline.session_day(session)
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
         if stream not in self._skill_histories:

@@ -1,5 +1,6 @@
 """The rules, the game session and the clock at every place in the story."""
 
+import datetime
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -45,6 +46,10 @@ class Timeline:
         """By game session. One that was skipped has none."""
         return {start.session: start for start in self.sessions}
 
+    def session_day(self, session: int) -> datetime.date | None:
+        start = self.starts.get(session)
+        return start.day if start else None
+
     def started_after(self, session: int) -> tuple[int, int] | None:
         """The numbers of two later starts: the next in the story, and the first recorded."""
         index = bisect_right(self._started, session_end(session))
@@ -71,7 +76,7 @@ class Timeline:
         if begun := bisect_right(self._started, place):
             self.sessions[begun - 1].apply(campaign)
         if campaign.session < place[0] <= self.last_session:
-            campaign.session, campaign.title = place[0], ""
+            campaign.session, campaign.title, campaign.session_day = place[0], "", None
         return campaign
 
     def advance_around(self, place: Place) -> ClockAdvanced | None:

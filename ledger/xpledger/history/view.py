@@ -15,6 +15,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.characters import CharacterRetired
+from xpledger.domain.features.requests import RequestMade
 from xpledger.domain.fold import NAMINGS, fold, names_borne
 from xpledger.domain.kinds import kinds_of
 from xpledger.domain.place import END, START, Place, session_end
@@ -64,13 +65,24 @@ class View:
                 retired=retired, limit=limit, offset=offset
             )
             return list(map(self.character, streams)), count
-        everyone = self._partial_characters()
-        present = [each for each in everyone if each.exists and (retired or not each.retired)]
-        present.sort(key=lambda each: (names.key(each.name), each.id))
+        everyone = (each for each in self._partial_characters() if each.exists)
+        present = [c for c in everyone if not c.is_account and (retired or not c.retired)]
         page = present[offset : offset + limit if limit else None]
         return [self.character(each.id) for each in page], len(present)
 
+    def accounts(self) -> list[str]:
+        """Their streams, in the order of their names."""
+        if not self.is_present:
+            return [each.id for each in self._partial_characters() if each.is_account]
+        rows = [row for row in self.records.names() if row.status == "account"]
+        return [row.stream for row in sorted(rows, key=lambda row: row.key)]
+
     def with_fact(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
+        """As `all_with_fact`, but only the characters who have joined."""
+        found = self.all_with_fact(fact, least, *given_by)
+        return [each for each in found if each.exists and not each.is_account]
+
+    def all_with_fact(self, fact: str, least: int, *given_by: type[Entry]) -> list[Character]:
         """Those who have one of `Character.facts` with at least some figure.
 
         In a past view, each has only their name, their retirement and what `given_by` sets.
@@ -80,11 +92,13 @@ class View:
         else:
             candidates = self._partial_characters(*given_by)
         found = (c for c in candidates if any(f == fact and n >= least for f, n in c.facts()))
-        return sorted((each for each in found if each.exists), key=lambda c: names.key(c.name))
+        return sorted(found, key=lambda each: names.key(each.name))
 
     def find(self, typed: str) -> str:
         """The stream of a character, from their id or from a present or former name."""
-        if re.fullmatch(ID, typed) and self.records.names_of(typed):
+        if re.fullmatch(ID, typed) and (
+            self.records.names_of(typed) or self._name_asked_for(typed)
+        ):
             return typed
         if not self.as_recorded and typed.isprintable():
             for row in self.records.holders_of_name(typed):
@@ -130,7 +144,8 @@ class View:
             self._names.update({row.stream: row.name for row in rows if row.is_current})
         if stream not in self._names:
             borne = iter(names_borne(self.story.events(stream, *NAMINGS)))
-            self._names[stream] = self._named(stream, self.until).name or next(borne, "")
+            name = self._named(stream, self.until).name or next(borne, "")
+            self._names[stream] = name or self._name_asked_for(stream)
         return self._names[stream]
 
     def entries(
@@ -153,12 +168,19 @@ class View:
                 unwanted += self.story.undone_runs(event)
 
     def _partial_characters(self, *also: type[Entry]) -> list[Character]:
-        """Everyone, folded from their names, their retirements and a few more kinds of entry."""
+        """Everyone in order of name, folded from names, retirements and a few more entries."""
         found: dict[str, Character] = {}
         for entry in self.entries(kinds=kinds_of(*NAMINGS, CharacterRetired, *also)):
             stream = entry.originator_id
             entry.apply(found.get(stream) or found.setdefault(stream, Character(id=stream)))
-        return list(found.values())
+        return sorted(found.values(), key=lambda each: (names.key(each.name), each.id))
+
+    def _name_asked_for(self, stream: str) -> str:
+        """That of a character whom a request would add."""
+        for request in self.records.stream(stream, [RequestMade.kind])[:1]:
+            if isinstance(request, RequestMade) and request.newcomer:
+                return request.newcomer.name
+        return ""
 
     def _names_at(self, typed: str, until: Place) -> list[character_names.Name]:
         streams = {row.stream for row in self.records.names(names.key(typed))}

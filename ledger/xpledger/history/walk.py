@@ -4,6 +4,7 @@ It only ever moves forward. It begins with the characters whom the correction to
 another at the place where a change first reaches them.
 """
 
+import datetime
 import heapq
 from bisect import bisect_left
 from collections.abc import Container, Iterable
@@ -17,12 +18,13 @@ from xpledger.domain.character import Character
 from xpledger.domain.dice import DerivationKey, Dice
 from xpledger.domain.entry import CourseOrItemId, Entry
 from xpledger.domain.faults import Fault, orphaned
+from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.features.clock import Due, all_due, happening, next_due
 from xpledger.domain.features.training import TrainingStarted
 from xpledger.domain.fold import by_place, fold
 from xpledger.domain.kinds import DECLARED, Reach
-from xpledger.domain.place import END, Place, during, session_start
+from xpledger.domain.place import END, Place, during, session_end, session_start
 from xpledger.domain.world import KnowHow
 from xpledger.history.derived_entries import DerivedEntries
 from xpledger.history.intent import derivation_key_of
@@ -67,6 +69,9 @@ class Walk:
 
     def days_at(self, place: Place) -> Days:
         return self._timeline.days_at(place)
+
+    def session_day(self, session: int) -> datetime.date | None:
+        return self._timeline.session_day(session)
 
     def know_how(self, stream: str, skill: str, place: Place) -> KnowHow:
         if isinstance(walked := self._states.get(stream), Character):
@@ -178,6 +183,10 @@ class Walk:
                 affected.update(
                     e.course_or_item_id for e in story if isinstance(e, TrainingStarted)
                 )
+            if reach is Reach.SESSION:
+                bounds = entry.place, session_end(entry.session)
+                awards = before.records.placed(*bounds, kinds=[XpAwarded.kind])
+                streams.update(award.originator_id for award in awards)
             if reach is Reach.HELPED:
                 for helper in set(entry.streams) - self._helpers_asked:
                     self._helpers_asked.add(helper)

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from xpledger.history.view import View
 from xpledger.projections.comparing.changes import PastChange
 from xpledger.projections.entries import EntryView
+from xpledger.projections.games import GameView
 from xpledger.projections.log import Dispute, Log
 from xpledger.projections.quote import Way
 from xpledger.projections.redaction import Redaction
@@ -47,7 +48,7 @@ class Filter:
             case Sheet() | Change():
                 whose = part.id if isinstance(part, Sheet) else part.character_id
                 return part if self._is_table_open or whose in self._own else HIDDEN
-            case TableView():
+            case TableView() | GameView():
                 return self._table(part)
             case Dispute():
                 return self._dispute(part)
@@ -84,7 +85,7 @@ class Filter:
             return HIDDEN
         return next(self._redaction(about).entries([entry]), HIDDEN)
 
-    def _table(self, table: TableView) -> Any:
+    def _table(self, table: TableView | GameView) -> Any:
         if self._is_table_open:
             return table
         ids = [each for each in table.character_ids if each in self._own]

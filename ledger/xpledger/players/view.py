@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 from xpledger import names
 from xpledger.commands.declaration import Operation
 from xpledger.commands.paging import page_of_list
+from xpledger.domain.character import played_by
 from xpledger.errors import Forbidden, InputError, NotFound, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.lazy import lazy
@@ -52,8 +53,17 @@ class PlayerView:
 
     @lazy
     def own(self) -> dict[str, Sheet]:
-        """The player's characters by their ids, as they were when this view first looked."""
-        return {sheet.id: sheet for sheet in self._ledger.character_list(player=self.player)}
+        """The player's characters and accounts by id, as they were when this view first looked."""
+        lists = self._ledger.character_list, self._ledger.account_list
+        return {sheet.id: sheet for each in lists for sheet in each(player=self.player)}
+
+    def _names_of_own(self) -> dict[str, str]:
+        """The same with the characters whom they have handed in, and who have not joined."""
+        with self._ledger._view({}) as view:
+            others = set(view.records.with_fact(fact := played_by(self.player))) - self.own.keys()
+            handed_in = (each for each in others if (fact, 0) in view.character(each).facts())
+            found = {each: view.name(each) or "" for each in handed_in}
+        return {each.id: each.name for each in self.own.values()} | found
 
     def call(self, name: str, arguments: Arguments) -> Any:
         """Call a method by its name, with every argument by its name."""
@@ -80,12 +90,18 @@ class PlayerView:
                 continue
             if sorts[each] == "character":
                 given[each] = self._character(given[each], any_will_do, each)
+            elif sorts[each] == "other character":
+                given[each] = self._other(given[each], each)
             elif sorts[each] == "teacher":
                 given[each] = self._teacher(given)
             elif sorts[each] == "file":
                 _check_is_upload(given[each], is_of_character="character" in sorts.values())
             elif sorts[each] == "entry" and (operation.is_write or name == "dispute_show"):
                 self._check_is_own(given[each])
+        if name == "request_character" or (name == "account_list" and not self.is_table_open):
+            if names.key(given.get("player") or self.player) != names.key(self.player):
+                raise Forbidden("Only a referee can name another player here.").at("player")
+            given["player"] = self.player
         if "party_only" in operation.parameters and not self.is_table_open:
             given["party_only"] = True
         return given | ({"by": self.player} if operation.is_write else {})
@@ -95,7 +111,7 @@ class PlayerView:
 
         `about` is the id of the character whose report it is, if it is one character's.
         """
-        own = {each.id: each.name for each in self.own.values()}
+        own = self._names_of_own()
         with self._ledger._view(_viewpoint(viewpoint)) as view:
             seen: T = Filter(view, own, self.is_table_open)(report, about)
         if seen is HIDDEN:
@@ -144,6 +160,21 @@ class PlayerView:
             return names.match(typed, "", [(each.name, each.id) for each in self.own.values()])
         raise NotFound("You have no such character.").at(field)
 
+    def _other(self, typed: str, field: str) -> str:
+        """At a closed table it takes a whole present name, so that no other can be found out."""
+        if typed in self.own:
+            return typed
+        if self.is_table_open:
+            return self._ledger.sheet(typed).id
+        with self._ledger._view({}) as view:
+            holders = view.records.holders_of_name(typed) if typed.isprintable() else []
+        for row in holders:
+            if row.is_current:
+                return row.name
+        with suppress(InputError):
+            return names.match(typed, "", [(each.name, each.id) for each in self.own.values()])
+        raise InputError("unknown-name", "Nobody has just that name. Write it in full.").at(field)
+
     def _teacher(self, given: Arguments) -> str:
         """One whom the player's own quote lists, so that trying names tells nothing."""
         quote = self.quote(given["name"], given["skill"], to=given.get("to"), waiting=True)
@@ -163,7 +194,7 @@ class PlayerView:
             for each in (detail, *detail.history)
             if (each.amends or each.number) == origin and each.status != "amended"
         }
-        if detail.character_id not in self.own or not owners <= self.own.keys():
+        if not owners | {detail.character_id} <= self._names_of_own().keys():
             raise NotFound(_NO_ENTRY)
 
     def _detail(self, number: int) -> EntryDetail:
@@ -174,7 +205,8 @@ class PlayerView:
 
     def _show(self, entry: int) -> EntryDetail:
         detail = self._detail(entry)
-        readers: list[str | None] = [each for each in self.own if self._concerns(detail, each)]
+        own = self._names_of_own()
+        readers: list[str | None] = [each for each in own if self._concerns(detail, each)]
         for about in [*readers, *[None] * self.is_table_open]:
             for seen in self.filtered([detail], about):
                 history = self.filtered(detail.history, about)
@@ -191,7 +223,7 @@ class PlayerView:
     def _sheets(self, arguments: Arguments) -> Iterator[Sheet]:
         viewpoint = _viewpoint(arguments)
         self._ledger.rules_show(**viewpoint)  # A faulty viewpoint is an error, and not nobody.
-        for sheet in self.own.values():
+        for sheet in (each for each in self.own.values() if not each.is_account):
             with suppress(InputError):  # They had not yet joined.
                 yield self._ledger.sheet(sheet.id, **viewpoint) if viewpoint else sheet
 
@@ -210,7 +242,7 @@ class PlayerView:
         viewpoint, everything = _viewpoint(arguments), arguments.get("all", False)
         requests = [
             request
-            for each in ([arguments["name"]] if "name" in arguments else self.own)
+            for each in ([arguments["name"]] if "name" in arguments else self._names_of_own())
             for request in self._ledger.request_list(each, all=everything, **viewpoint)
         ]
         page = _page(sorted(requests, key=lambda each: each.entry), arguments)

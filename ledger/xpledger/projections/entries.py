@@ -72,7 +72,7 @@ class EntryView(Struct, frozen=True, gc=False):
     original_note: str | None
     source: SourceRow | None
     character_id: str | None
-    #: The day of play, on a game session's start and on an imported entry that has one.
+    #: The day of play, of a game session's start, a game's entry or an imported row.
     played: str | None
     #: Whether time or another entry brought it about.
     derived: bool
@@ -152,7 +152,7 @@ class Narrator:
             (entry.own_note if kept else entry.original_note) or None,
             SourceRow.of(source) if source else None,
             None if name is None else entry.originator_id,
-            entry.played if type(entry) is SessionStarted else (source and source.played) or None,
+            entry.played if type(entry) is SessionStarted else own_day(entry),
             timed is not None and entry.derivation_key is not None,
             entry.follows or None,
             kept or None,
@@ -171,6 +171,12 @@ class Narrator:
             unit,
             rules.for_trait(entry.skill).level_word,
         )
+
+
+def own_day(entry: Entry) -> str | None:
+    """The day of play of its game or its imported row, which outranks its game session's."""
+    game = getattr(entry, "game", None)
+    return str(game.date) if game else (entry.source and entry.source.played) or None
 
 
 def private_text(story: Story, read: Callable[[str], str | None], entry: Entry) -> str:

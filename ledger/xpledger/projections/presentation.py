@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
+from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
+from xpledger.domain.kinds import kinds_of
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import BalanceView, Change, Difference
 from xpledger.rules.currencies import Amount, figure, tidy
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from xpledger.projections.statement import Line
 
 T = TypeVar("T")
+_AWARDS = kinds_of(Earning)
 
 
 class Detail(NamedTuple):
@@ -138,8 +141,8 @@ def sum_of(balance: BalanceView) -> str:
 
 
 def signature_of(entry: EntryView) -> str:
-    """Who recorded an entry and when. An imported one also gives its day of play."""
-    played = entry.source and entry.source.played
+    """Who recorded an entry and when. An imported one, or a game's award, gives its day of play."""
+    played = (entry.source or entry.kind in _AWARDS) and entry.played
     return f"{f'played {played}; ' if played else ''}{entry.by}, {moment(entry.recorded_at)}"
 
 

@@ -10,8 +10,9 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import HAS_ASKED, WAITING, Character
 from xpledger.domain.check import check
 from xpledger.domain.dice import Dice
-from xpledger.domain.entry import Entry
+from xpledger.domain.entry import Entry, HandOver
 from xpledger.domain.faults import Fault
+from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.requests import Answer, RequestClosed, RequestMade, granting
 from xpledger.domain.world import World
 from xpledger.errors import InputError
@@ -22,6 +23,7 @@ from xpledger.history.story_cursor import situation_of
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.currencies import Amount, Currency
 from xpledger.suggestions import suggest
 
@@ -39,6 +41,8 @@ class RequestView(Struct, frozen=True):
     #: Why a waiting request could not be granted, even after the character's earlier ones.
     obstacle: str | None
     obstacle_code: str | None
+    #: For a waiting request to add a character, the sheet that they would have.
+    sheet: Sheet | None
 
 
 class RequestQueue:
@@ -47,7 +51,7 @@ class RequestQueue:
     def __init__(
         self, story: Story, character: Character, campaign: Campaign, world: World
     ) -> None:
-        self._world = world
+        self._story, self._world = story, world
         no_dice = Dice(lambda *_: 1, lambda *_: {})
         self.at = situation_of(character.copy(), (campaign.session, 0), world, no_dice, True)
         #: The entries of those that can be granted.
@@ -72,8 +76,22 @@ class RequestQueue:
             self.at = self.at._replace(character=trial)
         return failing
 
+    def clash(self, entry: Entry) -> InputError | None:
+        """What stands in an entry's way among the other characters."""
+        if isinstance(entry, CharacterCreated):
+            holders = self._story.records.holders_of_name(entry.name)
+            if any(row.is_current and row.stream != entry.originator_id for row in holders):
+                problem = f"There is already a character called {entry.name}."
+                return InputError("name-taken", problem).at("name")
+        receiver = entry.receiver if isinstance(entry, HandOver) else None
+        if receiver and not self._world.know_how(receiver.id, "", self.at.place).exists:
+            return InputError("orphaned", f"{receiver.name} is no longer in the story.")
+        return None
+
     def grant(self, request: RequestMade) -> Fault | InputError | None:
         """Gives what stands in its way, if anything does."""
+        if clash := next(filter(None, map(self.clash, request.entries)), None):
+            return clash
         try:
             failing = self.failing(granting(request, self.at), request.origin)
         except InputError as error:
@@ -108,7 +126,9 @@ def requests_of(
     world = PresentWorld(view.campaign, view.character)
     fact, found = HAS_ASKED if closed_too else WAITING, []
     askers = (
-        [stream] if stream else [c.id for c in view.with_fact(fact, 0, RequestMade, RequestClosed)]
+        [stream]
+        if stream
+        else [c.id for c in view.all_with_fact(fact, 0, RequestMade, RequestClosed)]
     )
     for character in map(view.character, askers):
         obstacles = RequestQueue(story, character, view.campaign, world).obstacles
@@ -123,11 +143,15 @@ def requests_of(
             requests = [each for each in own if isinstance(each, RequestMade)]
             answers = {each.target: each for each in own if isinstance(each, RequestClosed)}
         for request in requests:
+            newcomer = request.newcomer
+            if not (character.exists or newcomer or stream):
+                continue
             answer, obstacle = answers.get(request.origin), obstacles.get(request.origin)
+            sheet = sheet_of(newcomer.character(), view.campaign) if newcomer else None
             found.append(
                 RequestView(
                     request.shown_number,
-                    character.name,
+                    character.name or view.name(character.id) or "",
                     character.id,
                     request.xp,
                     view.campaign.rules.currency(request.currency),
@@ -136,6 +160,7 @@ def requests_of(
                     narrate(answer) if answer else None,
                     obstacle.message if obstacle else None,
                     obstacle.code if obstacle else None,
+                    None if answer else sheet,
                 )
             )
     return sorted(found, key=lambda each: each.entry)

@@ -137,6 +137,12 @@ class Sheet(Struct, frozen=True):
     ranks: dict[str, int]
     scores: dict[str, int]
     discounts: list[str]
+    is_account: bool
+
+    def holdings(self) -> str:
+        """Each currency of which there is any, in words."""
+        held = ((each, self.balances[key].available) for key, each in self.terms.currencies.items())
+        return ", ".join(each.written(amount) for each, amount in held if amount) or "nothing"
 
     def rating(self, skill: str) -> str:
         return self.ratings.get(skill) or str(self.skills[skill])
@@ -174,7 +180,7 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
     courses = [_course(course, campaign) for course in by_end]
     items = sorted(character.items.values(), key=lambda item: item.name)
     rules, earned = campaign.rules, character.balance().earned
-    level = rules.level_at(earned)
+    level = None if character.is_account else rules.level_at(earned)
     following = rules.thresholds[level : level + 1] if level is not None else ()
     traits = {rules.called(skill): skill for skill in sorted(character.skills, key=rules.called)}
     worded = {called: skill for called, skill in traits.items() if _has_words(rules, skill)}
@@ -208,6 +214,7 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
         ranks={c: character.ranks_in(s) for c, s in worded.items() if rules.for_trait(s).ranked},
         scores={called: score for called, score in scores.items() if score is not None},
         discounts=[in_words(each, rules) for each in character.discounts.values()],
+        is_account=character.is_account,
     )
 
 
@@ -268,7 +275,7 @@ def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> 
         was, is_now = old.balances.get(key, _NOTHING), new.balances.get(key, _NOTHING)
         if was != is_now:
             yield from _balances(rules.currency(key), was, is_now)
-    if rules.thresholds or then.rules.thresholds:
+    if (rules.thresholds or then.rules.thresholds) and not (old.is_account or new.is_account):
         levels = then.rules.level_at(old.balance().earned), rules.level_at(new.balance().earned)
         yield "Level", *levels, "level"
     if old.courses != new.courses or not same_days:

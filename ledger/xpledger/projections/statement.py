@@ -8,11 +8,18 @@ from msgspec.structs import replace
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.features.balances import XpAwarded
-from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.features.balances import Earning, XpAwarded
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, Remark
+from xpledger.domain.features.games import GamePlayed
 from xpledger.domain.features.players import CharacterSeated
-from xpledger.domain.fold import Corrections, apply_and_measure, by_place, effects_of, subject_of
+from xpledger.domain.fold import (
+    BEGINNINGS,
+    Corrections,
+    apply_and_measure,
+    by_place,
+    effects_of,
+    subject_of,
+)
 from xpledger.history.intent import is_derived
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
@@ -103,7 +110,7 @@ def statement_of(
 
     def view_of(entry: Entry, stands: bool) -> EntryView:
         detail = narrate(entry, "standing" if stands else status_of(story, entry))
-        if entry is unpaid.get(entry.session):
+        if entry.number in unpaid:
             return replace(detail, summary=f"{detail.summary}, and awarded nothing")
         return detail
 
@@ -112,7 +119,7 @@ def statement_of(
     balance = character.account(currency)
     listed: list[tuple[Entry, bool, Amount, Balance]] = []
     versions = list(_latest_versions(events, corrections, view))
-    unpaid = _unpaid_nights(filter(corrections.stands, versions)) if currency == XP else {}
+    unpaid = _unpaid(filter(corrections.stands, versions)) if currency == XP else set()
     for entry in versions:
         stands = corrections.stands(entry)
         touched = (apply_and_measure(entry, character) if stands else effects_of(entry)).get(
@@ -124,8 +131,8 @@ def statement_of(
         if (
             touched
             or entry.origin in remarks
-            or entry is unpaid.get(entry.session)
-            or (isinstance(entry, CharacterCreated) and history_of(entry))
+            or entry.number in unpaid
+            or (isinstance(entry, BEGINNINGS) and history_of(entry))
         ):
             listed.append((entry, stands, change, replace(balance)))
     by_number = {event.number: event for event in events}
@@ -186,16 +193,20 @@ def _totals(
     return totals
 
 
-def _unpaid_nights(story: Iterable[Entry]) -> dict[int, Entry]:
-    """By game session, the seat of a character who played and was awarded nothing."""
-    seats: dict[int, Entry] = {}
-    paid = set()
+def _unpaid(story: Iterable[Entry]) -> set[int]:
+    """The numbers of the seats and games at which a character played and was awarded nothing."""
+    played: dict[object, int] = {}
+    paid: set[object] = set()
     for entry in story:
-        if isinstance(entry, CharacterSeated):
-            seats[entry.session] = entry
+        if isinstance(entry, Earning) and entry.game:
+            paid.add(entry.game)
         elif isinstance(entry, XpAwarded):
             paid.add(entry.session)
-    return {session: seat for session, seat in seats.items() if session not in paid}
+        elif isinstance(entry, CharacterSeated):
+            played[entry.session] = entry.number
+        elif isinstance(entry, GamePlayed):
+            played[entry.game] = entry.number
+    return {number for occasion, number in played.items() if occasion not in paid}
 
 
 def _without_automatic(events: list[Entry]) -> list[Entry]:

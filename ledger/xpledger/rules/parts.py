@@ -244,3 +244,6 @@ class Requests(Part, frozen=True):
 class Awards(Part, frozen=True):
     #: The most XP that a character may be awarded in one game session.
     session_cap: Cost | None = None
+    #: The same for a calendar week, from Monday, and for a calendar month.
+    week_cap: Cost | None = None
+    month_cap: Cost | None = None

@@ -68,7 +68,8 @@ def _check_currencies(rules: Ruleset) -> None:
                 raise faulty(f"currencies.{key}.coins.{sign}", "a coin's sign is letters, or /")
     for case, fee in rules.area_fees.items():
         _check_amount(f"area_fees.{case}", fee, rules.currency(XP))
-    _check_amount("awards.session_cap", rules.awards.session_cap, rules.currency(XP))
+    for cap in rules.awards.__struct_fields__:
+        _check_amount(f"awards.{cap}", getattr(rules.awards, cap), rules.currency(XP))
 
 
 def _check_group(rules: Ruleset, name: str, group: Group) -> None:

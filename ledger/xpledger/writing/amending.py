@@ -11,6 +11,7 @@ from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.features.balances import Earning, Movement
 from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.clock import ClockAdvanced
+from xpledger.domain.features.games import GamePlayed
 from xpledger.domain.features.skills import SkillPurchased, bought_again
 from xpledger.domain.fold import fold, story_of
 from xpledger.domain.kinds import DECLARED
@@ -27,6 +28,7 @@ from xpledger.writing.advancing import refuse_inside_advance, time_passes
 from xpledger.writing.amendment import Amendment
 from xpledger.writing.backdating import PastPlace
 from xpledger.writing.batch import Batch
+from xpledger.writing.games import amend_game
 from xpledger.writing.recipients import find_among, marked_with_group, recipients, share_of
 from xpledger.writing.renumbering import renumber
 
@@ -40,6 +42,8 @@ def amend_entry(batch: Batch, trail: Trail, request: Amendment, *, like_ones_too
     ):
         # A purchase is one entry for each level, and is asked for again as a whole.
         _amend(batch, recorded_together(story, trail), request)
+    elif isinstance(subject, GamePlayed):
+        amend_game(batch, subject, request)
     elif request.split or request.changes_recipients:
         _amend_for_the_party(batch, recorded_together(story, trail), request)
     else:
@@ -109,8 +113,8 @@ def _as_now_asked(
         if not isinstance(made, Entry):
             return list(made)
         new = made
-    if isinstance(new, Movement) and (request.party or request.table):
-        new = marked_with_group(new, batch, batch.state(stream), named=False)
+    if isinstance(new, Movement) and request.names_a_group:
+        new = marked_with_group(new, batch, batch.state(stream), False, request.everyone)
     if isinstance(new, Movement) and request.share_of:
         new = replace(new, share_of=request.share_of)
     if request.stop_at_breakdown and isinstance(new, ClockAdvanced):
@@ -151,8 +155,10 @@ def _amend_for_the_party(batch: Batch, olds: list[Entry], request: Amendment) ->
 
 
 def _recipients(batch: Batch, had: Collection[str], request: Amendment) -> list[str]:
-    if request.party or request.table:
-        group = recipients(batch, (), request.party, request.except_, request.table)
+    if request.names_a_group:
+        group = recipients(
+            batch, (), request.party, request.except_, request.table, request.everyone
+        )
         return [each.id for each in group]
     everyone = list(map(batch.state, had))
     left_out = {find_among(batch, name, everyone) for name in request.except_}

@@ -20,12 +20,12 @@ from xpledger.writing.batch import Batch
 #: These are about more than one entry, and so are not for an entry's own kind to carry out.
 _BEYOND_THE_ENTRY: dict[type[Entry], tuple[str, ...]] = {
     Entry: ("character", "session", "before", "new_note"),
-    Movement: ("party", "table", "except_", "split"),
+    Movement: ("party", "table", "everyone", "except_", "split"),
     SessionStarted: ("number",),
     ClockAdvanced: ("stop_at_breakdown",),
 }
 _SAID_AS = {"in_": "currency", "session": "place", "before": "place", "new_note": "note"}
-_SAID_AS |= dict.fromkeys(("table", "except_", "split"), "party")
+_SAID_AS |= dict.fromkeys(("table", "everyone", "except_", "split"), "party")
 
 
 class WatchedChanges(Changes):
@@ -53,6 +53,7 @@ class Amendment(NamedTuple):
     new_note: str | None = None
     party: bool = False
     table: Sequence[str] = ()
+    everyone: bool = False
     except_: Sequence[str] = ()
     #: Whether the amount is a sum to be divided among the recipients.
     split: bool = False
@@ -74,8 +75,12 @@ class Amendment(NamedTuple):
         return (self.session, self.before) != (None, None)
 
     @property
+    def names_a_group(self) -> bool:
+        return bool(self.party or self.table or self.everyone)
+
+    @property
     def changes_recipients(self) -> bool:
-        return bool(self.party or self.table or self.except_)
+        return self.names_a_group or bool(self.except_)
 
     @property
     def only_relabels(self) -> bool:

@@ -14,6 +14,7 @@ from xpledger.domain.check import check
 from xpledger.domain.dice import DerivationKey, Dice, Roll
 from xpledger.domain.entry import E, Entry, Person
 from xpledger.domain.faults import Fault
+from xpledger.domain.features.balances import XpAwarded
 from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.fold import NAMINGS, extend
@@ -183,7 +184,7 @@ class Batch:
     def party(self) -> list[Character]:
         rows = sorted((row for row in self.store.names() if row.is_current), key=lambda r: r.key)
         everyone = (self.state(r.stream) for r in rows if self._past_place or r.status == "active")
-        return [each for each in everyone if each.exists and not each.retired]
+        return [each for each in everyone if each.exists and not (each.retired or each.is_account)]
 
     def record(
         self, event: E, *aggregates: Aggregate, place: Place | None = None, **fields: Any
@@ -198,6 +199,9 @@ class Batch:
             place = past_place.place(draft.next)
         elif len(draft.pending) >= _PAGE and not self._cursors:
             self.save_page()
+        if isinstance(event, XpAwarded):
+            session_day = self.world.session_day(place[0] if place else draft.session)
+            event = event.dated(session_day, draft.today)
         draft.last += 1
         for aggregate in aggregates:
             entry = draft.stamp(event, aggregate.id, place)

@@ -1,4 +1,4 @@
-"""Whom a command is for: some characters by name, the party, or some tables."""
+"""Whom a command is for: some characters by name, the party, some tables, or everyone."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.domain.character import SEATED, Character
-from xpledger.domain.features.balances import PARTY, Movement
+from xpledger.domain.features.balances import EVERYONE, PARTY, Movement
 from xpledger.domain.features.players import tables_of
 from xpledger.errors import InputError
 from xpledger.projections.tables import seated_in
@@ -26,9 +26,12 @@ def recipients(
     party: bool,
     except_: Iterable[str],
     table: Iterable[str] = (),
+    everyone: bool = False,
 ) -> list[Character]:
     typed, except_, table = as_list(typed), as_list(except_), as_list(table)
-    if party + bool(typed) + bool(table) != 1:
+    if everyone and (party or typed or table):
+        raise InputError("usage", "An award to everyone takes no names, party or table.")
+    if everyone + party + bool(typed) + bool(table) != 1:
         whole = [] if party or typed else [retry("For the whole party", party=True)]
         raise InputError(
             "usage", "Name the characters, the party or tables: just one of those.", *whole
@@ -42,9 +45,10 @@ def recipients(
             if error.code == "unknown-name" and names.key(" ".join(typed)) in _EVERYONE:
                 error.suggestions.append(retry("For the whole party", names=None, party=True))
             raise
-    everyone = [each for each in _at_tables(batch, table) or batch.party() if not each.retired]
-    left_out = {find_among(batch, name, everyone) for name in except_}
-    if chosen := [each for each in everyone if each.id not in left_out]:
+    seated = [] if everyone else _at_tables(batch, table)
+    group = [each for each in seated or batch.party() if not each.retired]
+    left_out = {find_among(batch, name, group) for name in except_}
+    if chosen := [each for each in group if each.id not in left_out]:
         return chosen
     add = suggest("To add a character", "character_add", name=Blank.NAME)
     raise InputError(
@@ -52,8 +56,12 @@ def recipients(
     )
 
 
-def marked_with_group(event: Movement, batch: Batch, character: Character, named: bool) -> Movement:
+def marked_with_group(
+    event: Movement, batch: Batch, character: Character, named: bool, everyone: bool = False
+) -> Movement:
     """Mark an event with the party or table that it was for, unless characters were named."""
+    if everyone:
+        return replace(event, group=EVERYONE, table="")
     seat = character.seat_in(batch.place[0])
     return event if named else replace(event, group=PARTY, table=seat.table if seat else "")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from xpledger import names
+from xpledger.domain.aggregate import new_id
 from xpledger.domain.character import Character, asked_by
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.requests import MOST_WAITING, RequestApproved, RequestMade, granting
@@ -16,15 +17,17 @@ from xpledger.writing.outcome import Refusal
 
 
 def ask(
-    batch: Batch, name: str, rehearse: Callable[[Iterable[Entry]], Batch], by_rule: bool
+    batch: Batch, name: str | None, rehearse: Callable[[Iterable[Entry]], Batch], by_rule: bool
 ) -> None:
     """`rehearse` runs the command that is asked for, after some entries, in an unsaved batch.
 
-    It is priced and checked as if the character's earlier requests had been granted.
+    It is priced and checked as if the character's earlier requests had been granted. With no
+    name, the command adds its own character.
     """
     if batch.remedies.ruling:
         raise InputError("usage", "A ruling goes with the approval, and not with the request.")
-    character, number = batch.character(name), batch.draft.next
+    character = batch.present(new_id()) if name is None else batch.character(name)
+    number = batch.draft.next
     _check_room(batch)
     now = batch.situation(character)
     queue = RequestQueue(batch.story, character, batch.campaign, now.world)
@@ -37,9 +40,13 @@ def ask(
         problem = f"{character.name} has already asked for that, and the request is waiting."
         raise InputError(error.code, problem) from None
     request = RequestMade.of(rehearsal.draft.pending)
+    if newcomer := request.newcomer:
+        character, name = batch.present(newcomer.originator_id), newcomer.name
+        if clash := queue.clash(newcomer):
+            raise clash
     if failing := queue.failing(request.entries, number):
         found = [
-            finding_of(entry, fault, character.name, batch.campaign)
+            finding_of(entry, fault, character.name or name, batch.campaign)
             for entry, faults in failing
             for fault in faults
         ]
@@ -57,8 +64,12 @@ def grant(batch: Batch, request: RequestMade, entries: Iterable[Entry], *, by_ru
     approval = RequestApproved(target=request.origin, by_rule=by_rule)
     notes = {"note": ""} if by_rule else batch.notes
     batch.record(approval, batch.present(request.originator_id), **notes)
+    if request.newcomer and request.newcomer.opening:
+        batch.backdate(0)
     for entry in entries:
-        batch.record(entry, *map(batch.present, entry.streams), note=request.own_note)
+        batch.record(entry, *map(batch.state, entry.streams), note=request.own_note)
+    if batch.is_backdated:
+        batch.revise()
 
 
 def _stands_alone(batch: Batch, request: RequestMade, character: Character) -> bool:

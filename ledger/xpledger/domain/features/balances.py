@@ -1,32 +1,41 @@
 """Earning, spending and refunds, in any currency."""
 
+import datetime
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from operator import attrgetter
+from typing import Self, TypeVar
 
 from msgspec import field
 from msgspec.structs import replace
 
 from xpledger.domain.amendment import Changes
+from xpledger.domain.campaign import Campaign
+from xpledger.domain.caps import caps_on
 from xpledger.domain.character import Character
-from xpledger.domain.entry import Entry, with_content
+from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
+from xpledger.domain.game import Game
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation, World, is_format_1
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
+from xpledger.rules.parts import Awards
 from xpledger.suggestions import suggest
 
-PARTY = "party"
+PARTY, EVERYONE = "party", "everyone"
+_NO_CAPS = Awards()
 
 
 class Movement(Entry, frozen=True, kw_only=True):
     """A plain amount of one currency."""
 
+    suits_accounts = True
+
     amount: Amount
     currency: str = XP
-    #: `PARTY`, if it was recorded for everyone who was present.
+    #: `PARTY` if it was for all who were present, or `EVERYONE` if for every active character.
     group: str = ""
     #: The table that it was for, if the party was one.
     table: str = ""
@@ -45,6 +54,10 @@ M = TypeVar("M", bound=Movement)
 
 
 class Earning(Movement, frozen=True, kw_only=True):
+    #: The game that it was for, and whether it was for this character alone.
+    game: Game | None = None
+    is_extra: bool = False
+
     def apply(self, aggregate: Character) -> None:
         aggregate.account(self.currency).earned += self.amount
 
@@ -60,9 +73,30 @@ class Spending(Movement, frozen=True, kw_only=True):
 
 class XpAwarded(Earning, frozen=True, kw_only=True):
     amount: Amount = field(name="xp")
+    #: The day of its first recording, and its game session's day of play where that is another.
+    #: An award that has a game's or an imported row's day needs neither.
+    entered: datetime.date | None = None
+    session_day: datetime.date | None = None
+
+    @property
+    def day(self) -> datetime.date:
+        """The day for which the week's and the month's cap count it."""
+        if self.game:
+            return self.game.date
+        if self.source and self.source.played:
+            return datetime.date.fromisoformat(self.source.played)
+        return self.session_day or self.entered or self.at.date()
+
+    def dated(self, session_day: datetime.date | None, entered: datetime.date | None) -> Self:
+        if self.game or (self.source and self.source.played):
+            return self
+        if self.group == EVERYONE or session_day == (entered or self.at.date()):
+            session_day = None
+        return replace(self, entered=entered, session_day=session_day)
 
     def apply(self, aggregate: Character) -> None:
-        amount = self.amount
+        amount, by_day, day = self.amount, aggregate.xp_by_day, self.day.toordinal()
+        by_day[day] = by_day.get(day, 0) + amount
         (aggregate.balances.get(XP) or aggregate.account(XP)).earned += amount
         if aggregate.award_session != self.place[0]:
             aggregate.award_session, aggregate.awards = self.place[0], {}
@@ -137,17 +171,18 @@ def shortfall(entry: Entry, character: Character, currency: Currency, cost: Amou
 def _within_cap(
     entry: XpAwarded, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
-    cap = rules.awards.session_cap
-    if cap is None or is_format_1(entry, world):
+    """Of several caps, the one with the least room speaks for them all."""
+    if rules.awards == _NO_CAPS or is_format_1(entry, world):
         return None
-    total = entry.amount + (
-        character.session_earned if character.award_session == entry.session else 0
-    )
-    if total <= cap:
+    caps = caps_on(character, rules, entry.session, entry.day)
+    cap = min(caps, key=attrgetter("left"), default=None)
+    if cap is None or entry.amount <= cap.left:
         return None
     written = rules.currency(XP).written
-    problem = f"{character.name} would earn {written(total)} in game session {entry.session}"
-    return fault("award-cap", f"{problem}, and the most is {written(cap)}.", total - cap)
+    problem = f"{character.name} would earn {written(cap.earned + entry.amount)} in {cap.when}"
+    period = [] if cap.period == "session" else [cap.period]
+    problem += f", and the most is {written(cap.most)}."
+    return fault("award-cap", problem, entry.amount - cap.left, *period)
 
 
 def _may_be_spent(
@@ -176,6 +211,14 @@ def in_the_rules(entry: M, at: Situation) -> M:
     return entry
 
 
+def _decide(entry: M, at: Situation) -> Entry:
+    """An award's day always follows its game session's."""
+    in_the_rules(entry, at)
+    if isinstance(entry, XpAwarded):
+        return entry.dated(at.world.session_day(at.place[0]), entry.entered)
+    return entry
+
+
 def amended_amount(entry: Movement, changes: Changes, at: Situation) -> tuple[Currency, Amount]:
     typed, rules = changes.get("in_"), at.rules
     currency = rules.currency_kept(entry.currency) if typed is None else rules.currency_named(typed)
@@ -187,8 +230,11 @@ def _amend(entry: Movement, changes: Changes, at: Situation) -> Entry | Sequence
     (make,) = (make for sort, make in makers.items() if isinstance(entry, sort))
     asked = make(*amended_amount(entry, changes, at))
     share_of = 0 if "amount" in changes else entry.share_of
-    asked = replace(asked, group=entry.group, table=entry.table, share_of=share_of)
-    entry = with_content(entry, asked)
+    shared = {*entry.__struct_fields__} & {*asked.__struct_fields__} - {"amount", "currency"}
+    asked = replace(asked, **{name: getattr(entry, name) for name in shared})
+    if isinstance(asked, XpAwarded) and not isinstance(entry, XpAwarded):
+        asked = asked.dated(None, entry.at.astimezone().date())
+    entry = replace(asked, share_of=share_of)
     if skill := changes.get("skill"):
         return purchases_for(entry, entry.amount, skill, changes.get("to"), at)
     if "to" in changes:
@@ -204,19 +250,23 @@ def _declare(
     *checks: Callable[[M, Character, Ruleset, World], Fault | None],
     when_retired: bool = True,
 ) -> None:
+    def summary(entry: M, campaign: Campaign) -> str:
+        words, game = f"{verb} {entry.written(campaign.rules)}", getattr(entry, "game", None)
+        return f"{words} for {game.title}" if game else words
+
     Kind(
         event=event,
         name=name,
         operation=operation,
         upcasters=(),
         stream=Character,
-        summary=lambda entry, campaign: f"{verb} {entry.written(campaign.rules)}",
+        summary=summary,
         request_summary=_requested if issubclass(event, Spending) else None,
         checks=checks,
         when_retired=when_retired,
         reach=Reach.NOBODY,
         amend=_amend,
-        decide=in_the_rules,
+        decide=_decide,
     )
 
 

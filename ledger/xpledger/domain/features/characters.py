@@ -76,6 +76,8 @@ class CharacterCreated(Entry, frozen=True, kw_only=True):
 
 
 class CharacterRenamed(Entry, frozen=True, kw_only=True):
+    suits_accounts = True
+
     name: str
     was: str
 
@@ -87,6 +89,8 @@ class CharacterRenamed(Entry, frozen=True, kw_only=True):
 
 
 class CharacterRetired(Entry, frozen=True, kw_only=True):
+    suits_accounts = True
+
     #: Format 1 let a retired character's courses go on.
     keeps_courses: bool = False
 
@@ -388,7 +392,17 @@ def _starting_prerequisites(
 
 
 def _created(entry: CharacterCreated, campaign: Campaign) -> str:
-    rules = campaign.rules
+    verb = "Created" if entry.is_new else "Brought in" if entry.opening else "Joined"
+    return verb + _starting_with(entry, campaign.rules)
+
+
+def _requested(entries: Sequence[CharacterCreated], rules: Ruleset) -> str:
+    entry = entries[0]
+    past = "" if entry.is_new else " (not a beginner)"
+    return f"add {entry.name}{past}{_starting_with(entry, rules)}"
+
+
+def _starting_with(entry: CharacterCreated, rules: Ruleset) -> str:
     parts = [
         *([f"{entry.psa} {rules.psa_word}"] if entry.psa else []),
         *([f"level {entry.level} ({rules.currency(XP).written(entry.xp)})"] if entry.level else []),
@@ -396,9 +410,8 @@ def _created(entry: CharacterCreated, campaign: Campaign) -> str:
         *(f"{ability} {score}" for ability, score in entry.abilities.items()),
         *([rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
     ]
-    verb = "Created" if entry.is_new else "Brought in" if entry.opening else "Joined"
-    favoured = ", ".join(map(campaign.rules.called, entry.favoured))
-    return verb + after(" with ", ", ".join(parts)) + after("; favours ", favoured)
+    favoured = ", ".join(map(rules.called, entry.favoured))
+    return after(" with ", ", ".join(parts)) + after("; favours ", favoured)
 
 
 Kind(
@@ -408,6 +421,7 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_created,
+    request_summary=_requested,
     checks=(_starting_skills, _starting_caps, _starting_prerequisites),
     when_retired=True,
     reach=Reach.HELPED,

@@ -9,6 +9,8 @@ from xpledger.domain.kinds import Kind, Reach
 
 
 class PlayerSet(Entry, frozen=True, kw_only=True):
+    suits_accounts = True
+
     player: str | None = None
 
     def apply(self, aggregate: Character) -> None:

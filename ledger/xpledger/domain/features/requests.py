@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Wish
 from xpledger.domain.entry import Entry, with_content
+from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.corrections import Remark, declare_about_others
 from xpledger.domain.kinds import DECLARED, KINDS, Kind, Reach, decided
 from xpledger.domain.world import Situation
@@ -72,7 +73,15 @@ class RequestMade(Entry, frozen=True, kw_only=True):
     def entries(self) -> list[Entry]:
         return [each.entry for each in self.wanted]
 
+    @property
+    def newcomer(self) -> CharacterCreated | None:
+        """The character whom it asks to add. It is the first entry on that character's stream."""
+        first = self.wanted[0].entry if self.wanted[0].kind == CharacterCreated.kind else None
+        return first if isinstance(first, CharacterCreated) else None
+
     def apply(self, aggregate: Character) -> None:
+        if not aggregate.exists and (newcomer := self.newcomer):
+            aggregate.player = newcomer.player  # So that the request is theirs to see.
         aggregate.requests = aggregate.requests or {}
         aggregate.requests[self.origin] = Wish(self.by, self.xp, self.currency)
 

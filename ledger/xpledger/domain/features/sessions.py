@@ -25,24 +25,30 @@ class SessionStarted(Entry, frozen=True, kw_only=True):
     def played(self) -> str | None:
         return self.date.isoformat() if self.date else (self.source and self.source.played) or None
 
+    @property
+    def day(self) -> datetime.date | None:
+        return day_of_play(self.played) if self.played else None
+
     def apply(self, aggregate: Campaign) -> None:
         aggregate.session, aggregate.title = self.session, self.title
+        aggregate.session_day = self.day
 
 
 def titled(entry: SessionStarted, changes: Changes) -> SessionStarted:
     title = changes.get("title", entry.title)
-    date = _day_of_play(changes["date"]) if "date" in changes else entry.date
+    date = day_of_play(changes["date"]) if "date" in changes else entry.date
     return replace(entry, title=limits.name(title, "A title") if title else "", date=date)
 
 
-def _day_of_play(typed: datetime.date | str) -> datetime.date:
+def day_of_play(typed: datetime.date | str) -> datetime.date:
     if not isinstance(typed, str):
         return datetime.date(typed.year, typed.month, typed.day)
     try:
         return datetime.date.fromisoformat(typed.strip())
     except ValueError:
         problem = f'"{typed[:80]}" is not a date.'
-        raise InputError("bad-time", problem, "Write the year first, as 2026-03-14.") from None
+        error = InputError("bad-time", problem, "Write the year first, as 2026-03-14.")
+        raise error.at("date") from None
 
 
 def _is_new(
@@ -62,7 +68,7 @@ Kind(
     summary=lambda entry, _: f"Game session {entry.session} began" + after(": ", entry.title),
     checks=(_is_new,),
     when_retired=True,
-    reach=Reach.NOBODY,
+    reach=Reach.SESSION,
     amend=lambda entry, changes, _: titled(entry, changes),
     decide=None,
 )

@@ -1,7 +1,8 @@
-"""Amounts that are neither earned nor spent: exchanges, and money handed to another character."""
+"""Amounts that are neither earned nor spent: exchanges, and hand-overs."""
 
 from collections.abc import Iterable
 
+from msgspec import field
 from msgspec.structs import replace
 
 from xpledger.domain.amendment import Changes
@@ -11,11 +12,13 @@ from xpledger.domain.entry import Entry, HandOver, Person, with_content
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
-from xpledger.rules.currencies import CREDITS, Amount
+from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
 
 
 class Exchanged(Entry, frozen=True, kw_only=True):
+    suits_accounts = True
+
     amount: Amount
     currency: str
     gets: Amount
@@ -30,15 +33,24 @@ class Exchanged(Entry, frozen=True, kw_only=True):
         aggregate.account(self.gets_in).transferred += self.gets
 
 
-class CreditsGiven(HandOver, frozen=True, kw_only=True):
-    credits: Amount
+class CurrencyGiven(HandOver, frozen=True, kw_only=True):
+    suits_accounts = True
+
+    amount: Amount
+    currency: str = XP
 
     @property
     def charges(self) -> Iterable[tuple[str, Amount]]:
-        return () if self.is_copy else ((CREDITS, self.credits),)
+        return () if self.is_copy else ((self.currency, self.amount),)
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.account(CREDITS).transferred += self.credits if self.is_copy else -self.credits
+        change = self.amount if self.is_copy else -self.amount
+        aggregate.account(self.currency).transferred += change
+
+
+class CreditsGiven(CurrencyGiven, frozen=True, kw_only=True):
+    amount: Amount = field(name="credits")
+    currency: str = CREDITS
 
 
 def exchange(rules: Ruleset, amount: Amount, in_: str, gets: Amount, gets_in: str) -> Exchanged:
@@ -50,11 +62,17 @@ def exchange(rules: Ruleset, amount: Amount, in_: str, gets: Amount, gets_in: st
     )
 
 
-def hand_over(rules: Ruleset, amount: Amount, giver: Character, receiver: Person) -> CreditsGiven:
+def hand_over(
+    currency: Currency, amount: Amount, giver: Character, receiver: Person
+) -> CurrencyGiven:
     if giver.id == receiver.id:
         raise InputError("nothing-to-do", f"{giver.name} cannot be both giver and receiver.")
-    return CreditsGiven(
-        credits=rules.currency(CREDITS).amount(amount), giver=Person.of(giver), receiver=receiver
+    event = CreditsGiven if currency.key == CREDITS else CurrencyGiven
+    return event(
+        amount=currency.amount(amount),
+        currency=currency.key,
+        giver=Person.of(giver),
+        receiver=receiver,
     )
 
 
@@ -65,23 +83,30 @@ def _amend_exchange(entry: Exchanged, changes: Changes, at: Situation) -> Exchan
     return with_content(entry, exchange(at.rules, amount, in_, gets, gets_in))
 
 
-def _amend_handover(entry: CreditsGiven, changes: Changes, at: Situation) -> CreditsGiven:
-    amount = changes.get("amount", entry.credits)
-    return hand_over(at.rules, amount, at.character, changes.get("receiver", entry.receiver))
+def _amend_handover(entry: CurrencyGiven, changes: Changes, at: Situation) -> CurrencyGiven:
+    currency = at.rules.currency_named(changes.get("in_") or _kept(entry, at).key)
+    amount, receiver = changes.get("amount", entry.amount), changes.get("receiver", entry.receiver)
+    return hand_over(currency, amount, at.character, receiver)
 
 
-def _exchanged(entry: Exchanged, campaign: Campaign) -> str:
-    paid, got = map(campaign.rules.currency, (entry.currency, entry.gets_in))
-    return f"Exchanged {paid.written(entry.amount)} for {got.written(entry.gets)}"
+def _kept(entry: CurrencyGiven, at: Situation) -> Currency:
+    return at.rules.currency_kept(entry.currency)
 
 
-def _gave(entry: CreditsGiven, campaign: Campaign) -> str:
-    amount = campaign.rules.currency(CREDITS).written(entry.credits)
-    return (
-        f"Got {amount} from {entry.giver.name}"
-        if entry.is_copy
-        else f"Gave {amount} to {entry.receiver.name}"
-    )
+def _terms(entry: Exchanged, rules: Ruleset) -> str:
+    paid, got = map(rules.currency, (entry.currency, entry.gets_in))
+    return f"{paid.written(entry.amount)} for {got.written(entry.gets)}"
+
+
+def _gift(entry: CurrencyGiven, rules: Ruleset) -> str:
+    amount = rules.currency(entry.currency).written(entry.amount)
+    if entry.is_copy:
+        return f"{amount} from {entry.giver.name}"
+    return f"{amount} to {entry.receiver.name}"
+
+
+def _gave(entry: CurrencyGiven, campaign: Campaign) -> str:
+    return f"{'Got' if entry.is_copy else 'Gave'} {_gift(entry, campaign.rules)}"
 
 
 Kind(
@@ -90,7 +115,8 @@ Kind(
     operation="exchange",
     upcasters=(),
     stream=Character,
-    summary=_exchanged,
+    summary=lambda entry, campaign: f"Exchanged {_terms(entry, campaign.rules)}",
+    request_summary=lambda entries, rules: f"exchange {_terms(entries[0], rules)}",
     checks=(),
     when_retired=True,
     reach=Reach.NOBODY,
@@ -99,18 +125,22 @@ Kind(
 )
 
 
-Kind(
-    event=CreditsGiven,
-    name="credits-given",
-    operation="credits_give",
-    upcasters=(),
-    stream=Character,
-    summary=_gave,
-    checks=(),
-    when_retired=True,
-    reach=Reach.NOBODY,
-    amend=_amend_handover,
-    decide=lambda entry, at: replace(
-        entry, credits=at.rules.currency(CREDITS).amount(entry.credits)
-    ),
-)
+def _declare(event: type[CurrencyGiven], name: str, operation: str) -> None:
+    Kind(
+        event=event,
+        name=name,
+        operation=operation,
+        upcasters=(),
+        stream=Character,
+        summary=_gave,
+        request_summary=lambda entries, rules: f"give {_gift(entries[0], rules)}",
+        checks=(),
+        when_retired=True,
+        reach=Reach.NOBODY,
+        amend=_amend_handover,
+        decide=lambda entry, at: replace(entry, amount=_kept(entry, at).amount(entry.amount)),
+    )
+
+
+_declare(CurrencyGiven, "currency-given", "give")
+_declare(CreditsGiven, "credits-given", "credits_give")

@@ -1,0 +1,116 @@
+"""A living world: games on any day, accounts, and the caps on what is earned."""
+
+import datetime
+from collections.abc import Iterable
+from typing import Annotated, Unpack
+
+from xpledger import limits
+from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import Limit, NewName, Offset, Several, Who
+from xpledger.commands.operation import read, write
+from xpledger.commands.paging import checked_page, page_of_list
+from xpledger.domain.aggregate import new_id
+from xpledger.domain.character import played_by
+from xpledger.domain.features.accounts import open_account
+from xpledger.domain.features.players import PlayerSet
+from xpledger.domain.features.sessions import day_of_play
+from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import Parameter
+from xpledger.projections.games import CapView, GameView, caps_of, games_in
+from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.writing.games import record_game
+from xpledger.writing.options import BackdateOptions
+from xpledger.writing.outcome import Outcome
+
+Day = Annotated[datetime.date | str | None, Parameter("Day", "Default: today.", "date")]
+Names = Annotated[Iterable[str], Parameter(names="other character")]
+
+
+class Worlds(CommandBase):
+    @write(
+        "Report a game",
+        "Record the game",
+        amends_too={
+            "add": Annotated[Names, Parameter("Also played")],
+            "except_": Annotated[Names, Parameter("Did not play")],
+        },
+    )
+    def game_add(
+        self,
+        title: Annotated[str, Parameter("Title")],
+        *names: Annotated[Several, Parameter("Who played")],
+        date: Annotated[Day, Parameter("Day of play")] = None,
+        reward: Annotated[
+            Iterable[str],
+            Parameter("Rewards", "What each of them gets: an amount, and any currency but {xp}."),
+        ] = (),
+        extra: Annotated[
+            Iterable[str],
+            Parameter("Extras", "What one character or account gets besides."),
+        ] = (),
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Record one game: who played, on which day, and what they got."""
+        with self._backdated_batch(options) as batch:
+            record_game(batch, title, names, date, reward, extra)
+        return batch.outcome
+
+    @read(players="any", gives="games")
+    def game_list(
+        self,
+        name: Who | None = None,
+        *,
+        limit: Annotated[Limit, Parameter("Only the last N that were reported")] = 0,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> list[GameView]:
+        """List the games by date: everyone's, or those that one character played in."""
+        with self._view(viewpoint) as view:
+            stream = None if name is None else view.existing(name).id
+            return games_in(view, stream, checked_page(limit, 0)[0])
+
+    @write("Open an account", "Open", "It holds currencies, and is no character.")
+    def account_add(
+        self,
+        name: NewName,
+        *,
+        player: Annotated[str | None, Parameter("Player", "Whose account it is.")] = None,
+        **options: Unpack[BackdateOptions],
+    ) -> Outcome:
+        """Open an account, such as a player's bank, a referee's points or the party's purse."""
+        with self._backdated_batch(options) as batch:
+            batch.record(open_account(name, player), batch.state(new_id()))
+        return batch.outcome
+
+    @read(players="own", gives="accounts")
+    def account_list(
+        self,
+        *,
+        player: Annotated[str | None, Parameter("Only this player's", sender="player")] = None,
+        limit: Limit = 0,
+        offset: Offset = 0,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> list[Sheet]:
+        """List the accounts. A player's name is matched whole."""
+        with self._view(viewpoint) as view:
+            if player is None:
+                streams = view.accounts()
+            else:
+                fact = played_by(limits.name(player, "A player's name"))
+                streams = [
+                    each.id for each in view.all_with_fact(fact, 0, PlayerSet) if each.is_account
+                ]
+            page = map(view.character, page_of_list(streams, limit, offset))
+            return [sheet_of(each, view.campaign, view.label) for each in page]
+
+    @read(players="any", gives="caps")
+    def caps(
+        self,
+        name: Who,
+        *,
+        date: Annotated[Day, Parameter(sender="player")] = None,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> list[CapView]:
+        """What a character can still earn in this game session, week and month."""
+        with self._view(viewpoint) as view:
+            day = day_of_play(date or self._now().astimezone())
+            return caps_of(view, view.existing(name), day)
