@@ -179,6 +179,16 @@ def test_a_night_is_worth_what_most_got_though_one_award_was_amended(ledger):
     assert (night.amount, night.entries) == (6, [first + 1])
 
 
+def test_a_game_is_missed_only_by_someone_who_is_listed_in_it(ledger):
+    soldier(ledger, "Bo")
+    ledger.game_add("Chase", "bo", reward=["7"])
+    heist = ledger.game_add("Heist", "ana", "bo", reward=["3"]).entries
+    assert ledger.statement("ana", claim=0).claim.missed == []
+    assert slips(ledger, 7)[0][0] == "others-award"
+    ledger.void(next(e.number for e in heist if (e.kind, e.character) == ("xp-awarded", "Ana")))
+    assert [night.amount for night in ledger.statement("ana", claim=0).claim.missed] == [3]
+
+
 def test_a_gap_in_an_imported_grid_is_a_missed_night(ledger, tmp_path):
     for name in ("Bo", "Cy"):
         soldier(ledger, name)

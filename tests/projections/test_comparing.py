@@ -4,8 +4,9 @@ import io
 
 import pytest
 
+from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import number
-from xpledger import InputError, Ledger
+from xpledger import InputError, Ledger, operation_named
 
 
 @pytest.fixture
@@ -55,6 +56,20 @@ def test_nothing_is_offered_for_the_nights_before_someone_joined(table):
     *before, last = table.compare("cy", "bo").rows
     assert {(row.remark, *row.suggestions) for row in before} == {("Cy had not joined",)}
     assert len(last.suggestions) == 2
+
+
+def test_each_game_is_a_row_and_stays_one_when_it_is_made_up_for(table):
+    table.session_start()
+    table.game_add("Heist", "ana", "bo", reward=["3"], extra=["bo=1"])
+    table.game_add("Chase", "bo", reward=["7"])
+
+    def games():
+        return [row for row in table.compare("ana", "bo").rows if row.session == 4]
+
+    assert [(row.game, row.difference) for row in games()] == [("Heist", 1), ("Chase", 7)]
+    for suggestion in [each for row in games() for each in row.suggestions]:
+        operation_named(suggestion.operation).call(table, suggestion.arguments)
+    assert [(row.game, row.difference) for row in games()] == [("Heist", 0), ("Chase", 0)]
 
 
 def test_a_log_is_paired_with_the_ledger_by_game_session(table):

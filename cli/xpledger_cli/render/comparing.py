@@ -30,7 +30,7 @@ def show_earnings(screen: Screen, found: EarningsComparison) -> None:
     rows: list[Sequence[Cell]] = [
         (
             row.session,
-            row.played or "",
+            " ".join(filter(None, (row.played, row.game))),
             f"{row.first:,}",
             f"{row.second:,}",
             _difference(row.difference),
@@ -45,7 +45,7 @@ def show_earnings(screen: Screen, found: EarningsComparison) -> None:
     for row in found.rows:
         if row.suggestions:
             screen.blank()
-            screen.text(f"Game session {row.session}", "bold")
+            screen.text(f"Game session {row.session}{f': {row.game}' if row.game else ''}", "bold")
             show_entries(screen, row.entries)
             for suggestion in row.suggestions:
                 screen.suggest(suggestion, 2)

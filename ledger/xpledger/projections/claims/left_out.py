@@ -10,6 +10,7 @@ from typing import NamedTuple
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.characters import CharacterRetired
+from xpledger.domain.features.games import GamePlayed
 from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import story_of
 from xpledger.domain.kinds import kinds_of
@@ -54,11 +55,12 @@ class LeftOut:
         self._who = view.name(events[0].originator_id)
         own = [entry for entry in story_of(events) if entry.place <= view.until]
         self._seats = {e.session: e.table for e in own if isinstance(e, CharacterSeated)}
+        self._games = {e.game.id for e in own if isinstance(e, GamePlayed)}
         #: Awards to one other character, or to another table than this one's.
         self._others: list[Earning] = []
         missed: dict[tuple[int, str, str], list[Earning]] = defaultdict(list)
         for award, is_shared in self._without_own(self._occasions(events, own), own):
-            if not (award.group or sees_others):
+            if not (award.group or (award.game and is_shared) or sees_others):
                 continue
             seat = self._seats.get(award.session)
             if is_shared and not (seat and award.table and seat != award.table):
@@ -99,6 +101,7 @@ class LeftOut:
         gave = f"{numbered(award.shown_number for award in awards).capitalize()} gave {total}"
         if len(nights) == 1:
             to = f"table {first.table}" if first.table else "the party" if first.group else "others"
+            to = f"those who played {first.game.title}" if first.game else to
             return f"{gave} to {to} in game session {first.session}, and {self._left_out(first)}."
         sessions = [*dict.fromkeys(str(night.session) for night in nights)]
         when = f"game session{'s' * (len(sessions) > 1)} {listed(sessions)}"
@@ -124,10 +127,13 @@ class LeftOut:
         own_batches = {e.batch for e in events if not (e.stands_for or e.source)}
         read = {award.number: award for award in self._awards(own)}
         by_batch: dict[str, list[Earning]] = defaultdict(list)
+        games: list[Earning] = []
         for award in reversed(read.values()):
-            if award.batch in own_batches or award.originator_id == stream:
+            if not isinstance(award, Earning) or award.currency != self._currency.key:
                 continue
-            if isinstance(award, Earning) and award.currency == self._currency.key:
+            if award.game:
+                games.append(award)
+            elif award.batch not in own_batches and award.originator_id != stream:
                 original = read.get(award.origin) or entry_numbered(story, award.origin)
                 if original.batch not in own_batches and story.stands(award):
                     by_batch["" if original.source else original.batch].append(award)
@@ -142,7 +148,18 @@ class LeftOut:
             _Occasion(_usual(each), bool(each[0].group) or len({e.streams for e in each}) > 1)
             for each in groups.values()
         ]
+        found += self._in_games(filter(story.stands, games), stream)
         return sorted(found, key=lambda occasion: occasion.award.place)
+
+    def _in_games(self, awards: Iterable[Earning], stream: str) -> Iterator[_Occasion]:
+        """A game's reward is missed only by someone who is listed in that game."""
+        groups: dict[tuple[int, int], list[Earning]] = defaultdict(list)
+        for award in awards:
+            assert award.game
+            groups[award.game.id, award.origin if award.is_extra else 0].append(award)
+        for (game, extra), each in groups.items():
+            if all(award.originator_id != stream for award in each):
+                yield _Occasion(_usual(each), game in self._games and not extra)
 
     def _awards(self, own: list[Entry]) -> list[Entry]:
         """Everyone's, standing or not, from the time when the character was in play."""
@@ -162,7 +179,11 @@ class LeftOut:
         """A character may have been given the same by name, or by another row of an import."""
         sessions, key = {each.award.session for each in occasions}, self._currency.key
         awards = (e for e in own if e.session in sessions and isinstance(e, Earning))
-        apart = (e for e in awards if e.currency == key and (e.source or e.amends or not e.group))
+        apart = (
+            e
+            for e in awards
+            if e.currency == key and not e.game and (e.source or e.amends or not e.group)
+        )
         pairing = Pairing(apart, occasions)
         pairing.pair(lambda award: [_look_of(award)], lambda other: [_look_of(other.award)])
         pairing.pair(
@@ -173,7 +194,7 @@ class LeftOut:
 
 
 def _day_of(award: Earning) -> str:
-    return award.source.played if award.source else ""
+    return str(award.game.date) if award.game else award.source.played if award.source else ""
 
 
 def _look_of(award: Earning) -> tuple[int, str, Amount, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.domain.entry import Entry
@@ -37,6 +38,8 @@ class EarningsRow(Struct, frozen=True, gc=False):
 
     session: int
     played: str | None
+    #: The title of its game, if it is one game's row.
+    game: str | None
     first: Amount
     second: Amount
     difference: Amount
@@ -52,9 +55,16 @@ class EarningsComparison(Struct, frozen=True):
     first: Earner
     second: Earner
     difference: Amount
-    #: One for each game session in which either earned anything.
+    #: One for each game session, and for each game, in which either earned anything.
     rows: list[EarningsRow]
     currency: Currency
+
+
+class _Night(NamedTuple):
+    session: int
+    day: str
+    game: int = 0
+    title: str | None = None
 
 
 class _Side(NamedTuple):
@@ -81,31 +91,41 @@ class _Side(NamedTuple):
 
 def earnings_compared(view: View, one: str, other: str, currency: Currency) -> EarningsComparison:
     first, second = _Side.of(view, one, currency), _Side.of(view, other, currency)
-    nights: dict[tuple[int, str], list[Match]] = defaultdict(list)
+    games = {(m.session, m.game.title): m.game for m in (*first.awards, *second.awards) if m.game}
+
+    def night_of(award: Movement) -> _Night:
+        """An award that makes up for a game has the game's title for its note."""
+        if game := award.game or games.get((award.session, award.note)):
+            return _Night(award.session or 0, str(game.date), game.id, game.title)
+        return _Night(award.session or 0, award.day)
+
+    nights: dict[_Night, list[Match]] = defaultdict(list)
     for match in matched(
         first.awards,
         second.awards,
-        alike_in(lambda m: [(m.session, m.day, m.amount, names.key(m.note))]),
-        alike_in(lambda m: [(m.session, m.day, m.amount)]),
-        alike_in(lambda m: [(m.session, m.day, m.amount > 0, names.key(m.note))]),
+        alike_in(lambda m: [(night_of(m), m.amount, m.note)]),
+        alike_in(lambda m: [(night_of(m), m.amount)]),
+        alike_in(lambda m: [(night_of(m), m.amount > 0, names.key(m.note))]),
     ):
-        nights[match.first.session or 0, match.first.day].append(match)
+        nights[night_of(match.first)].append(match)
     narrate, starts, rows = Narrator.of(view), view.story.timeline.starts, []
-    for (session, day), matches in sorted(nights.items()):
+    for (session, day, _, title), matches in sorted(nights.items()):
         whole, unequal = joined(matches), [match for match in matches if match.difference]
         awards = (each for match in unequal for each in (*match.ours, *match.theirs))
         remark = first.absence_in(session) or second.absence_in(session)
         evens_out = remark or not whole.difference
+        remedies = _levelling(view, unequal, (first, second), currency, title)
         rows.append(
             EarningsRow(
                 session,
                 day or (starts[session].played if session in starts else None),
+                title,
                 total_of(whole.ours),
                 total_of(whole.theirs),
                 whole.difference,
                 [narrate(each.entry) for each in awards if each.entry],
                 remark,
-                [] if evens_out else list(_levelling(view, unequal, first, second, currency)),
+                [] if evens_out else list(remedies),
             )
         )
     earners = first.earner(), second.earner()
@@ -113,12 +133,18 @@ def earnings_compared(view: View, one: str, other: str, currency: Currency) -> E
 
 
 def _levelling(
-    view: View, unequal: list[Match], first: _Side, second: _Side, currency: Currency
+    view: View,
+    unequal: list[Match],
+    sides: tuple[_Side, _Side],
+    currency: Currency,
+    game: str | None,
 ) -> Iterator[Suggestion]:
     """Where each has an award that the other lacks, one award makes up the difference."""
+    first, second = sides
     gains = {match.difference > 0 for match in unequal}
     for match in unequal if len(gains) == 1 else [joined(unequal)]:
         behind = first if match.difference > 0 else second
         own = match if behind is first else Match(match.theirs, match.ours, -match.difference)
         remedies = Remedies(view, behind.name, behind.story[0].session, currency)
-        yield remedies.of(disputed_row(own), own.entries)
+        row = disputed_row(own)
+        yield remedies.of(replace(row, note=game or row.note), own.entries)

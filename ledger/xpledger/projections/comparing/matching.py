@@ -10,6 +10,7 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.training import TrainingCancelled
 from xpledger.domain.fold import measure
+from xpledger.domain.game import Game
 from xpledger.pairing import Pairing
 from xpledger.rules.currencies import Amount, tidy
 
@@ -29,6 +30,7 @@ class Movement(Struct, frozen=True, eq=False, gc=False):
     level: int = 0
     entry: Entry | None = None
     row: int = 0
+    game: Game | None = None
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -105,14 +107,16 @@ def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False)
             # A course that was cancelled has cost only what was not given back.
             found[entry.course] = replace(start, amount=tidy(start.amount + amount))
         elif amount:
+            game = getattr(entry, "game", None)
             found[entry.origin] = Movement(
                 amount,
                 bool(change.earned) or change.transferred > 0,
                 entry.place[0],
-                entry.source.played if entry.source else "",
-                entry.own_note,
+                str(game.date) if game else entry.source.played if entry.source else "",
+                entry.own_note or (game.title if game else ""),
                 getattr(entry, "skill", ""),
                 getattr(entry, "level", 0),
                 entry,
+                game=game,
             )
     return [movement for movement in found.values() if movement.amount]
