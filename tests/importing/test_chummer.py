@@ -63,12 +63,11 @@ def test_a_save_may_be_given_to_a_character_of_another_name(ledger, available):
     [
         ({"karma": 6}, "The save has 6 Karma, but its log adds up to 5"),
         ({"nuyen": "NaN"}, "is not an amount"),
-        ({"created": False}, "still being built"),
         ({"alias": "<b>"}, "not a sound Chummer save"),
         ({"head": '<!DOCTYPE character [<!ENTITY a "Kes">]>', "alias": "&a;"}, "XML entities"),
     ],
 )
-def test_a_save_that_is_damaged_or_unfinished_is_refused(refused, parts, complaint):
+def test_a_save_that_is_damaged_is_refused(refused, parts, complaint):
     assert complaint in refused(save(PAY, **parts)).message
 
 
@@ -105,3 +104,76 @@ def test_a_correction_to_an_imported_entry_does_not_stop_a_later_save(ledger, av
     ledger.amend(award.number, xp=10)
     ledger.import_(save([*PAY, (3, 4, "Karma", "")]))
     assert available("kestrel") == 7
+
+
+def tags(tag, **parts):
+    return f"<{tag}>{''.join(f'<{name}>{text}</{name}>' for name, text in parts.items())}</{tag}>"
+
+
+def attribute(name, base, least=1, karma=0):
+    limits = {"metatypemin": least, "metatypemax": least + 5}
+    return tags("attribute", name=name, base=base, karma=karma, totalvalue=9, **limits)
+
+
+def improvement(kind, target, enabled="True", **figures):
+    about = {"improvementttype": kind, "improvedname": target, "enabled": enabled}
+    return tags("improvement", **about, **figures)
+
+
+PISTOLS = "adf31a50-b228-4e09-a09c-46ab9f5e59a1"
+
+
+def test_a_save_brings_the_natural_ratings(ledger):
+    revolvers = tags("spec", name="Revolvers")
+    skills = [
+        tags("skill", suid=PISTOLS, base=1, karma=1, specs=revolvers),
+        tags("skill", name="Exotic Ranged Weapon", specific="Lasers", base=2),
+        tags("skill", suid="unheard-of", base=3),
+    ]
+    knowledge = [tags("skill", name="Sperethiel", type="Language", base=2), tags("skill", base=1)]
+    qualities = [
+        *[tags("quality", name="Tough", bp=7)] * 2,
+        tags("quality", name="Allergy", extra="Soy", bp=-5),
+        tags("quality", name="Jack of All Trades Master of None", bp=2),
+    ]
+    parts = {
+        "attributes": attribute("AGI", 2, least=2, karma=1)
+        + attribute("BOD", 1)
+        + attribute("STR", "many")
+        + tags("attribute", name="LOG", value=4)
+        + attribute("MAG", 5)
+        + attribute("RES", 1),
+        "magenabled": True,
+        "initiategrade": 1,
+        "improvements": improvement("Attribute", "MAG", "1", min=-1, max=-1, rating=2)
+        + improvement("Attributelevel", "BOD", val=1)
+        + improvement("Attribute", "BODBase", aug=1)
+        + improvement("Attribute", "AGI", aug=3)
+        + improvement("SkillLevel", "Pistols", "False", val=1)
+        + improvement("SkillGroupBase", "Firearms", val=1),
+        "newskills": f"<skills>{''.join(skills)}</skills>"
+        + f"<knoskills>{''.join(knowledge)}</knoskills>"
+        + f"<groups>{tags('group', name='Firearms', base=1)}</groups>",
+        "qualities": "".join(qualities),
+        "spells": tags("spell", name="Heal") * 2,
+        "metamagics": tags("metamagic", name="Masking") + tags("metamagic", name="Centering"),
+    }
+    [notice] = ledger.import_(save(PAY, **parts)).notices
+    assert "Strength and the skill with the id unheard-of" in notice
+    assert ledger.sheet("kestrel").skills == {
+        **{"Agility": 5, "Body": 4, "Logic": 4, "Magic": 4, "Initiation": 1},
+        **{"Group (Firearms)": 2, "Pistols": 4, "Exotic Ranged Weapon (Lasers)": 2},
+        **{"Specialization (Revolvers)": 1, "Language (Sperethiel)": 2},
+        **{"Quality (Tough)": 14, "Flaw (Allergy: Soy)": 5, "Quality (Jack of All Trades)": 2},
+        **{"Spell (Heal)": 1, "Spell (Heal 2)": 1},
+        **{"Metamagic (Masking)": 1, "Metamagic (Centering)": 1},
+    }
+    assert [ledger.quote("kestrel", each).xp for each in ("agility", "longarms")] == [30, 5]
+    assert (ledger.import_("runner.chum5").count, ledger.audit().findings) == (0, [])
+
+
+def test_a_save_that_is_still_being_built_makes_a_new_runner(ledger):
+    ledger.import_(save([], created=False, karma=9, nuyen=120, attributes=attribute("AGI", 3)))
+    sheet = ledger.sheet("kestrel")
+    assert (sheet.skills, sheet.xp.available, sheet.credits) == ({"Agility": 4}, 7, 120)
+    assert ledger.import_("runner.chum5").count == 0

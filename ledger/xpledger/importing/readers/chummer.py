@@ -1,4 +1,4 @@
-"""The reader of Chummer5a saves: one character, and their log of Karma and nuyen."""
+"""The reader of Chummer5a saves: one character, their ratings, and their log of Karma and nuyen."""
 
 import lzma
 import re
@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from xpledger import limits
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
+from xpledger.importing.chummer_ratings import SaveRatings
 from xpledger.importing.context import Context, Loaded
 from xpledger.importing.outcome import TableReading
 from xpledger.importing.rows import (
@@ -32,12 +33,16 @@ from xpledger.importing.rows import (
     size,
 )
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
+from xpledger.rules.model import Ruleset
 from xpledger.suggestions import retry
 
 _PACKED = re.compile(rb"(?s)\]\0...(\xff{8}|.{4}\0{4})")
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*<\0?(\?\0?x|character>|!DOCTYPE)")
 #: By an expense's type. In lower case, that also names the element with the stored total.
 _CURRENCIES = {"Karma": XP, "Nuyen": CREDITS}
+#: The most that a runner who is still being built takes into play, and the note on it.
+_MOST_CARRIED = {XP: 7, CREDITS: 5_000}
+CARRIED = "Left over from making the character"
 # Chummer's most thorough setting has a dictionary of 64 MB.
 _MOST_MEMORY = 200_000_000
 
@@ -50,6 +55,22 @@ def load(file: BinaryIO, name: str) -> Loaded:
     return partial(ChummerReader, _parsed(file, name))
 
 
+class Runner(NamedTuple):
+    """What a save says of a character, apart from the log."""
+
+    name: str
+    skills: dict[str, int]
+    #: What they take into play, by currency. It is nothing if the save has a log.
+    carried: dict[str, Amount]
+    notices: list[str]
+
+
+def read_runner(file: BinaryIO, name: str, rules: Ruleset, most_bytes: int) -> Runner:
+    save = _parsed(file, name, most_bytes)
+    ratings = SaveRatings(save).under(rules)
+    return Runner(_name(save), ratings.levels, _carried(save, rules), ratings.notices)
+
+
 class ChummerReader:
     def __init__(self, save: Element, context: Context) -> None:
         vocabulary, choices = context.vocabulary, context.choices
@@ -60,15 +81,22 @@ class ChummerReader:
         if typed := choices.character or choices.subject:
             name = vocabulary.typed(typed)
         else:
-            name = limits.name(_text(save, "alias") or _text(save, "name"), "The character's name")
+            name = _name(save)
         self._is_new, self._who = not vocabulary.in_full(name), vocabulary.add(name)
+        self._ratings, self._is_compared = (
+            SaveRatings(save).under(vocabulary.rules),
+            choices.subject,
+        )
+        for notice in self._ratings.notices:
+            self._problems.notify(notice)
         self.tables = [TableReading(None, "XML", "Chummer save", self._who)]
         # A save holds the whole log, so an expense of any date can have gone from it.
         days = {date.min.isoformat(), date.max.isoformat()}
         self.extent = Extent(days=days, characters={self._who})
 
     def members(self) -> list[Member]:
-        return [Member(self._who, NOWHERE, who=self._who)] if self._is_new else []
+        member = Member(self._who, NOWHERE, who=self._who, skills={**self._ratings.levels})
+        return [member] if self._is_new or self._is_compared else []
 
     def logs(self) -> Iterable[LogSource]:
         return [self]
@@ -77,8 +105,13 @@ class ChummerReader:
         return Order()
 
     def rows(self) -> Iterator[Row]:
-        expenses = enumerate(self._save.iterfind("expenses/expense"), 1)
-        rows: list[Row] = []
+        log = self._save.iterfind("expenses/expense") if _is_finished(self._save) else ()
+        expenses = enumerate(log, 1)
+        who, session = self._who, self._vocabulary.session
+        rows = [
+            Row(0, *NOWHERE, who, "", session, "", AWARD, amount, key, CARRIED)
+            for key, amount in _carried(self._save, self._vocabulary.rules).items()
+        ]
         for number, expense in sorted(expenses, key=lambda each: _text(each[1], "date")):
             try:
                 rows.append(self._row(number, expense))
@@ -100,7 +133,7 @@ class ChummerReader:
             total = sum(row.change for row in rows if row.currency == key)
             currency = self._vocabulary.rules.currency(key)
             # Chummer's own sums are cut to 28 digits, so thirds need not add up to the last one.
-            if _rounded(stored - total, currency):
+            if _is_finished(self._save) and _rounded(stored - total, currency):
                 written, found = _rounded(stored, currency), _rounded(total, currency)
                 message = f"The save has {written:,} {kind}, but its log adds up to {found:,}."
                 self._problems.mismatch(NOWHERE, f"{message} It may be damaged.")
@@ -142,10 +175,9 @@ class ChummerReader:
         return Row(number, "", number, "", who, day, session, day, kind, amount, currency.key, note)
 
 
-def _parsed(file: BinaryIO, name: str) -> Element:
+def _parsed(file: BinaryIO, name: str, most: int = bounds.SAVE_BYTES) -> Element:
     from defusedxml import DefusedXmlException, ElementTree
 
-    most = bounds.SAVE_BYTES
     data = file.read(most + 1)
     try:
         if _PACKED.match(data):
@@ -158,10 +190,24 @@ def _parsed(file: BinaryIO, name: str) -> Element:
         raise unreadable(name, f"it is not a sound Chummer save ({error})") from error
     if save.tag != "character":
         raise unreadable(name, "it is XML, but not a Chummer save", "Save it as XLSX or CSV.")
-    if _text(save, "created") != "True":
-        hint = "Finish the character in Chummer, and save them in career mode."
-        raise unreadable(name, "the character is still being built, and has no log", hint)
     return save
+
+
+def _name(save: Element) -> str:
+    return limits.name(_text(save, "alias") or _text(save, "name"), "The character's name")
+
+
+def _is_finished(save: Element) -> bool:
+    return _text(save, "created") == "True"
+
+
+def _carried(save: Element, rules: Ruleset) -> dict[str, Amount]:
+    left = {} if _is_finished(save) else _CURRENCIES
+    return {
+        key: rules.currency(key).rounded_down(min(amount, _MOST_CARRIED[key]))
+        for kind, key in left.items()
+        if (amount := _figure(_text(save, kind.lower()) or "0")) > 0
+    }
 
 
 def _text(element: Element, tag: str) -> str:
