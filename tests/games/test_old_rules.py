@@ -7,7 +7,7 @@ import pytest
 from tests.support.old_campaigns import OldCampaign
 from tests.support.refusals import error
 from tests.support.table import number
-from xpledger import Ledger
+from xpledger import InputError, Ledger, PlayerView
 from xpledger.rules.editions import correction_of
 from xpledger.rules.loading import load_rules, superseded
 from xpledger.rules.validation import validated
@@ -50,6 +50,12 @@ def test_there_is_no_price_where_the_editions_differ_until_the_referee_answers(o
     assert error(ledger.rules_update).code == "nothing-to-do"
     ledger.undo()
     assert error(ledger.quote, "wisp", "palming").code == "old-rules"
+
+
+def test_a_player_is_shown_neither_price(old):
+    with pytest.raises(InputError, match="waits for the referee") as refused:
+        PlayerView(old("shadowrun-5"), "Sam").quote("Wisp", "palming")
+    assert ("Karma" in str(refused.value), refused.value.suggestions) == (False, [])
 
 
 def test_a_table_that_keeps_the_old_rules_is_not_asked_again_and_can_still_update(old):

@@ -50,7 +50,7 @@ def test_traits_are_grouped_as_the_game_groups_them(pages):
 def test_levels_that_were_bought_at_once_are_one_line(pages):
     for page in pages("wfrp-4"):
         assert page.count("Bought") == 1
-        assert "Bought WS 0 to 7 for 185 XP: 5 x 25 + 2 x 30" in page
+        assert "Bought WS 0 to 7 advances for 185 XP: 5 x 25 + 2 x 30" in page
 
 
 def test_a_game_with_thresholds_leads_with_the_level(pages):

@@ -14,6 +14,7 @@ from xpledger import names
 from xpledger.commands.declaration import Operation
 from xpledger.commands.paging import page_of_list
 from xpledger.domain.character import played_by
+from xpledger.domain.outdated import OutdatedRules
 from xpledger.errors import Forbidden, InputError, NotFound, StoreError, XpledgerError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.lazy import lazy
@@ -253,8 +254,10 @@ class PlayerView:
         return _page(self.filtered(self._ledger.dispute_list(**viewpoint), **viewpoint), arguments)
 
     def _redacted_error(self, error: XpledgerError) -> XpledgerError:
-        """Without another character's figures."""
+        """Without another character's figures, or a price that the referee has yet to choose."""
         error.suggestions = self._open_to_them(error.suggestions)
+        if isinstance(error, OutdatedRules):
+            return InputError(error.code, error.message)
         if not isinstance(error, Refusal):
             return error
         findings = [
