@@ -35,6 +35,26 @@ COMMANDS = {
         ({"receiver": "Bo"}, {"receiver": "Kat"}),
         ({"giver": "Bo"}, {"character": "Ana"}),
     ),
+    "give": (
+        {"amount": 9, "giver": "Ana", "receiver": "Kat"},
+        ({"amount": 5, "receiver": "Bo"}, {"amount": 9, "receiver": "Kat"}),
+        ({"in_": "credits"}, {"in_": "xp"}),
+        ({"giver": "Bo"}, {"character": "Ana"}),
+    ),
+    "account_add": (
+        {"name": "Bank"},
+        ({"name": "Bunk", "player": "Jo"}, {"name": "Bank", "player": ""}),
+    ),
+    "game_add": (
+        {"title": "Docks", "names": ["Ana", "Kat"], "reward": ["3"], "extra": ["Bo=5 credits"]},
+        ({"reward": ["2", "9 credits"]}, {"reward": ["3"]}),
+        ({"extra": ["Ana=1"]}, {"extra": ["Bo=5 credits"]}),
+        (
+            {"names": ["Ana", "Bo"], "extra": []},
+            {"add": "Kat", "except_": "Bo", "extra": "Bo=5 cr"},
+        ),
+        ({"names": ["Bo", "Kat"], "extra": []}, {"character": "Ana", "extra": "Bo=5 cr"}),
+    ),
     "exchange": (
         {**ANA, "amount": 2, "in_": "xp", "gets": 9, "gets_in": "credits"},
         ({"gets": 5}, {"gets": 9}),
