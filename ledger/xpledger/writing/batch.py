@@ -353,5 +353,5 @@ class Batch:
             outcome.notices.append("No rule is broken, so no ruling was recorded.")
         writer.report_dice(outcome, self.dice, self.unused_rolls)
         if self.head.last:
-            writer.remind_of_session(outcome, draft.at - self.head.at)
+            writer.remind_of_session(outcome, self._listed[0], draft.at - self.head.at)
             writer.warn_of_second_start(outcome, self._listed[0])

@@ -7,7 +7,9 @@ from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.dice import Dice
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.balances import EVERYONE
 from xpledger.domain.features.corrections import EntryRestored, EntryVoided
+from xpledger.domain.features.games import GamePlayed
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.place import session_start
 from xpledger.history.story import Story
@@ -55,7 +57,10 @@ class OutcomeWriter:
                 if each.part == "level" and each.before and each.after:
                     outcome.notify(f"{change.character} is now level {each.after}.")
 
-    def remind_of_session(self, outcome: Outcome, pause: timedelta) -> None:
+    def remind_of_session(self, outcome: Outcome, first: Entry, pause: timedelta) -> None:
+        """A game or a stipend has a day of its own, and needs no game session."""
+        if isinstance(first, GamePlayed) or getattr(first, "group", "") == EVERYONE:
+            return
         session = self._aggregates.campaign.session
         if pause > _LONG_PAUSE and session == self._aggregates.campaign_before.session:
             outcome.notify(
