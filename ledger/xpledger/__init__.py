@@ -42,7 +42,7 @@ from xpledger.writing.outcome import Happening, Outcome, Refusal
 if TYPE_CHECKING:
     from xpledger.commands.club_pages import WrittenPages
     from xpledger.commands.exporting import Export, ExportFormat, LoadedExport
-    from xpledger.commands.front_ends import server_connection
+    from xpledger.commands.front_ends import SealedBatch, server_connection
     from xpledger.commands.integrity import Recovery, Verification
     from xpledger.commands.setup import DEFAULT_RULES, ShippedRules
     from xpledger.domain.disputed_row import DisputedRow
@@ -66,6 +66,7 @@ if TYPE_CHECKING:
     from xpledger.projections.status import GameSession, Status
     from xpledger.projections.tables import TableView
     from xpledger.store.application import CampaignApplication
+    from xpledger.store.backends.access_tables import ACCESS_TABLES
     from xpledger.writing.options import BackdateOptions, CorrectionOptions, WriteOptions
 else:
 
@@ -83,7 +84,7 @@ else:
 _WAITING = {
     "commands.club_pages": "WrittenPages",
     "commands.exporting": "Export ExportFormat LoadedExport",
-    "commands.front_ends": "server_connection",
+    "commands.front_ends": "SealedBatch server_connection",
     "commands.integrity": "Recovery Verification",
     "commands.setup": "DEFAULT_RULES ShippedRules",
     "domain.disputed_row": "DisputedRow",
@@ -107,9 +108,11 @@ _WAITING = {
     "projections.status": "GameSession Status",
     "projections.tables": "TableView",
     "store.application": "CampaignApplication",
+    "store.backends.access_tables": "ACCESS_TABLES",
     "writing.options": "BackdateOptions CorrectionOptions WriteOptions",
 }
 __all__ = [
+    "ACCESS_TABLES",
     "CHARACTERS",
     "CREDITS",
     "DEFAULT_RULES",
@@ -165,6 +168,7 @@ __all__ = [
     "RequestView",
     "Role",
     "Ruleset",
+    "SealedBatch",
     "Severity",
     "Sheet",
     "ShippedRules",

@@ -1,8 +1,10 @@
 """What a front end with logins and forms needs, and no command is named for."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from datetime import datetime
 from hashlib import sha256
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import (
@@ -22,6 +24,17 @@ from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
+from xpledger.store.backends.base import FORMAT
+from xpledger.store.chain import Receipt
+
+
+class SealedBatch(NamedTuple):
+    """The entries of one command."""
+
+    first: int
+    last: int
+    at: datetime
+    receipt: str
 
 
 class FrontEnds(CommandBase):
@@ -32,6 +45,31 @@ class FrontEnds(CommandBase):
     def campaign_id(self) -> str:
         """What the campaign is known by, in every backup of it too."""
         return self._store.campaign_id
+
+    def stay_with(self, campaign_id: str) -> None:
+        """From now on, refuse any other campaign that is in this one's place."""
+        self._store.db.only_id = campaign_id
+
+    def needs_upgrade(self) -> bool:
+        """Whether the next write will change the campaign's format."""
+        return self._store.format < FORMAT
+
+    def batch_of(self, entry: int) -> SealedBatch | None:
+        """The batch that an entry was recorded in, if there is such an entry."""
+        store = self._store
+        with store.db.atomic():
+            versions = range(1, store.head().originator_version + 1)
+            index = bisect_left(versions, entry, key=lambda each: store.seal(each).last)
+            if entry < 1 or index == len(versions):
+                return None
+            seal = store.seal(versions[index])
+            receipt = Receipt.of(store.campaign_id, seal)
+            return SealedBatch(seal.first, seal.last, seal.at, str(receipt))
+
+    def has_receipt(self, receipt: str) -> bool:
+        """Whether the campaign has all that a receipt stands for. It trusts the seals."""
+        batch = self.batch_of(Receipt.parse(receipt).entry)
+        return batch is not None and batch.receipt == receipt
 
     def player_version(self, player: str) -> str:
         """Changes with each entry on a player's characters or the campaign, and with no other."""
@@ -103,11 +141,9 @@ class FrontEnds(CommandBase):
             return list(map(Redaction(view, None).title, titles))
 
 
-def server_connection(url: str) -> Any:
-    """A psycopg connection in a campaign's schema, for tables that a front end keeps beside it."""
+def server_connection(url: str) -> tuple[Any, str]:
+    """A psycopg connection, and the campaign's schema, for the tables of a front end's logins."""
     from xpledger.store.backends.postgres_connection import connect, parse
 
     settings, schema = parse(url)
-    connection = connect(settings)
-    connection.execute(f'SET search_path = "{schema}"')
-    return connection
+    return connect(settings), schema

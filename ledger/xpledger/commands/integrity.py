@@ -21,7 +21,8 @@ from xpledger.projections.comparing.copies import entries_after, last_common_ent
 from xpledger.projections.entries import EntryView
 from xpledger.store import verification
 from xpledger.store.backends import is_url
-from xpledger.store.backends.base import Location
+from xpledger.store.backends.base import Location, damaged
+from xpledger.store.backends.sqlite import SQLiteDatabase
 from xpledger.store.chain import Receipt
 from xpledger.store.parallel import Advance, Job, Share, share_out, shares_of
 from xpledger.store.store import Store
@@ -50,6 +51,8 @@ class Recovery(Struct, frozen=True):
     kept: str | None
     #: The entries that it had and the backup lacks. None if it could not be read.
     set_aside: list[EntryView] | None = None
+    #: Whether what was there was another campaign, and no copy of this one.
+    other_campaign: bool = False
 
 
 class Integrity(CommandBase):
@@ -68,7 +71,7 @@ class Integrity(CommandBase):
             Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
         ]
         with self._store.db.atomic():
-            found = self._verify(codes)
+            found = self._verify(self._store, codes)
             if codes and not found.problems:
                 story = Story(self._store, self._store.head().last)
                 for code in codes:
@@ -89,6 +92,14 @@ class Integrity(CommandBase):
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
         _check_is_file(path)
         source = self._store
+        # The quick way. If that copy is faulty, the entries alone may still give a sound one.
+        if isinstance(source.db, SQLiteDatabase):
+            try:
+                if source.format > 1:
+                    return self._copy_pages(source.db, path)
+            except StoreError as error:
+                if error.code != "damaged":
+                    raise
         with source.db.atomic(), Store.create(path, source.campaign_id, private=True) as copy:
             return self._copy(copy, "No backup was written.")
 
@@ -112,10 +123,17 @@ class Integrity(CommandBase):
             ):
                 raise InputError("usage", f"{path} is the campaign itself, and not a backup of it.")
             campaign_id = backup._store.campaign_id
-            set_aside = _entries_beyond(campaign, backup._store)
+            set_aside, other = _what_is_replaced(campaign, backup._store)
             with Store.create(campaign, campaign_id, private=True, replacing=True) as copy:
                 found = backup._copy(copy, "That is the backup. Nothing was replaced.")
-            return Recovery(found.entries, backup.receipt(), copy.db.displaced, set_aside)
+            return Recovery(found.entries, backup.receipt(), copy.db.displaced, set_aside, other)
+
+    def _copy_pages(self, db: SQLiteDatabase, path: Location) -> Verification:
+        with db.copied(path) as copy, copy.atomic():
+            found = self._verify(Store(db=copy), [])
+            if found.problems:
+                raise damaged(found.problems[0].message)
+            return found
 
     def _copy(self, copy: Store, otherwise: str) -> Verification:
         """Only what is recorded is read, so caches that are past reading do no harm."""
@@ -130,10 +148,9 @@ class Integrity(CommandBase):
         copy.copy_replies(source)
         return self._prove(copy, [otherwise])
 
-    def _verify(self, receipts: list[Receipt]) -> Verification:
+    def _verify(self, store: Store, receipts: list[Receipt]) -> Verification:
         from concurrent.futures import ThreadPoolExecutor
 
-        store = self._store
         entries = verification.last_sealed(store) or 0
         first, *others = [partial(verification.inspect, share) for share in shares_of(entries)]
         with ThreadPoolExecutor(1) as pool:
@@ -167,10 +184,12 @@ class Integrity(CommandBase):
         return found
 
 
-def _entries_beyond(campaign: Location, backup: Store) -> list[EntryView] | None:
+def _what_is_replaced(campaign: Location, backup: Store) -> tuple[list[EntryView] | None, bool]:
+    """The entries that the backup lacks, and whether they are another campaign's."""
     with suppress(XpledgerError), closing(Store.open(campaign)) as store, store.db.atomic():
-        return list(entries_after(resolve(store, {}), last_common_entry(store, backup)))
-    return None
+        lacking = entries_after(resolve(store, {}), last_common_entry(store, backup))
+        return list(lacking), store.campaign_id != backup.campaign_id
+    return None, False
 
 
 def _check_is_file(path: Location) -> None:

@@ -32,8 +32,11 @@ def whole_file(path: str, *, private: bool, put: Callable[[str, str], None]) -> 
 
 def put_new(unfinished: str, path: str) -> None:
     """Of several who want one name, all but the first get FileExistsError."""
-    open(path, "x").close()
-    os.replace(unfinished, path)
+    try:
+        os.link(unfinished, path)
+    except OSError:  # The name is taken, or the disk has no links, as a memory stick has none.
+        open(path, "x").close()
+        os.replace(unfinished, path)
 
 
 def inherit_permissions(older: str, newer: str, most: int = 0o777) -> None:

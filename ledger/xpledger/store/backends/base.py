@@ -43,6 +43,8 @@ class Database(ABC):
         self.label = label
         #: As the latest transaction found it: another campaign may be put in this one's place.
         self.campaign_id, self.format = "", FORMAT
+        #: If set, any other campaign in this one's place is refused.
+        self.only_id: str | None = None
         #: Where `create` has put the campaign that this one replaces.
         self.displaced: str | None = None
         self._new = new
@@ -117,6 +119,8 @@ class Database(ABC):
                 with self._transaction(write):
                     if not self._new:
                         self._identify()
+                    if self.only_id not in (None, self.campaign_id):
+                        raise StoreError("replaced", f"{self.label} now holds another campaign.")
                     yield
             finally:
                 self._thread = None

@@ -15,6 +15,7 @@ from psycopg.types.composite import CompositeInfo, register_composite
 
 from xpledger.errors import StoreError
 from xpledger.store.backends import base, postgres_connection
+from xpledger.store.backends.access_tables import ACCESS_TABLES
 from xpledger.store.backends.base import Database, Location
 from xpledger.store.backends.postgres_rights import handing_on, tables_of
 
@@ -107,12 +108,17 @@ class PostgresDatabase(Database, PostgresDatastore):
                     f"The {self.label} is in use, and a campaign is never written over one.",
                     "Name another with ?schema=NAME.",
                 )
+            if not self.has_table("access_secrets"):
+                self._run(";".join(ACCESS_TABLES))
             with self._displacing() if taken else nullcontext():
                 yield self
 
     @contextmanager
     def _displacing(self) -> Iterator[None]:
-        """The tables move and the schema stays, so its grants and open connections still work."""
+        """The tables move and the schema stays, so its grants and open connections still work.
+
+        The logins stay too.
+        """
         endings = (f"_before_recovery{f'_{n}' * (n > 1)}" for n in count(1))
         names = (self.schema[: 63 - len(ending)] + ending for ending in endings)
         kept = next(name for name in names if not self._has_schema(name))
@@ -121,7 +127,7 @@ class PostgresDatabase(Database, PostgresDatastore):
             self.hold_readers()
             self.rows(f'CREATE SCHEMA "{kept}"')
             tables = f"SELECT oid::regclass::text FROM pg_class WHERE {_HERE} AND relkind IN "
-            for (table,) in self.rows(f"{tables} ('r', 'v', 'm')"):
+            for (table,) in self.rows(f"{tables} ('r', 'v', 'm') AND relname !~ '^access_'"):
                 self._run(f'ALTER TABLE {table} SET SCHEMA "{kept}"')
             # The library's recorder writes through a type of its own, in the campaign's schema.
             self.rows(

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import stat
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any
 
@@ -89,28 +89,27 @@ class SQLiteDatabase(Database, SQLiteDatastore):
                 self.displaced = kept if os.path.isabs(label) else _from_here(kept)
 
         label = os.fspath(location)
-        _check_name(label)
-        path, put = (_real(label), put_instead) if replacing else (label, put_new)
-        try:
-            # Side files with no campaign may be all that is left of one.
-            for taken in filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")):
-                if not (replacing and os.path.isfile(taken)):
-                    raise FileExistsError(None, None, taken)
-            with whole_file(path, private=private, put=put) as unfinished:
-                self = cls(_real(unfinished), label, new=True)
-                with self.atomic(write=True):
-                    self.rows(f"PRAGMA application_id={APPLICATION_ID}")
-                    self.rows(f"PRAGMA user_version={base.FORMAT}")
-                    yield self
-        except FileExistsError as error:
-            raise StoreError(
-                "exists",
-                f"{error.filename} already exists, and a campaign is never written over a file.",
-                "Choose another file name.",
-            ) from None
-        except OSError as error:
-            why = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
-            raise StoreError("cannot-write", f"Cannot create {label}: {why}.") from error
+        with _new_file(label, private, put_instead if replacing else None) as unfinished:
+            self = cls(_real(unfinished), label, new=True)
+            with self.atomic(write=True):
+                self.rows(f"PRAGMA application_id={APPLICATION_ID}")
+                self.rows(f"PRAGMA user_version={base.FORMAT}")
+                yield self
+
+    @contextmanager
+    def copied(self, location: Location) -> Iterator["SQLiteDatabase"]:
+        """The same pages in a new, private file, which is kept only if the block succeeds."""
+        from xpledger.store.backends.sqlite_copies import copy_pages
+
+        label = os.fspath(location)
+        with _new_file(label, private=True) as unfinished:
+            try:
+                copy_pages(self.location, unfinished)
+            except sqlite3.Error as error:
+                raise explanation(error, label) from error
+            with closing(SQLiteDatabase(_real(unfinished), label)) as copy:
+                copy.only_id = self.only_id
+                yield copy
 
     def recorder(self, table: str) -> SQLiteAggregateRecorder:
         return SQLiteAggregateRecorder(self, table)
@@ -242,6 +241,31 @@ class SQLiteDatabase(Database, SQLiteDatastore):
         except sqlite3.Error as error:
             message = f"{self.label} could not take in its -wal file ({error}). Keep them together."
             raise base.unconfirmed(message) from error
+
+
+@contextmanager
+def _new_file(
+    label: str, private: bool, put_instead: Callable[[str, str], None] | None = None
+) -> Iterator[str]:
+    """An empty file to fill. Only with `put_instead` can it take the place of another."""
+    _check_name(label)
+    path = _real(label) if put_instead else label
+    try:
+        # Side files with no campaign may be all that is left of one.
+        for taken in filter(os.path.lexists, (path, f"{path}-wal", f"{path}-journal")):
+            if not (put_instead and os.path.isfile(taken)):
+                raise FileExistsError(None, None, taken)
+        with whole_file(path, private=private, put=put_instead or put_new) as unfinished:
+            yield unfinished
+    except FileExistsError as error:
+        raise StoreError(
+            "exists",
+            f"{error.filename} already exists, and a campaign is never written over a file.",
+            "Choose another file name.",
+        ) from None
+    except OSError as error:
+        why = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+        raise StoreError("cannot-write", f"Cannot create {label}: {why}.") from error
 
 
 def _check_is_file(path: str, label: str) -> None:
