@@ -116,6 +116,7 @@ class Browser:
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
         self._address, self.page = link, ""
         self.go(link)
+        self.go(link, sure="yes")
 
     def go(self, path: str, **form: str) -> str:
         if form and (token := re.search(r'name="csrf_token" value="(.+?)"', self.page)):
@@ -151,7 +152,7 @@ def eventually(look: Callable[[], T]) -> T:
 
 
 def double_click() -> None:
-    folder = Path("documents/xpledger")
+    documents, folder = Path("documents/xpledger"), Path("xpledger/campaigns")
     with double_clicked() as (first, link):
         browser = Browser(link)
         assert "Start a campaign" in browser.page
@@ -160,7 +161,8 @@ def double_click() -> None:
         assert "<svg" in browser.go("/campaign/people/invite", name="Sam")
         assert "--gold" in browser.go("/static/app.css")
         if Path("many.xpl").exists():
-            shutil.copy("many.xpl", folder)
+            documents.mkdir(parents=True, exist_ok=True)
+            shutil.copy("many.xpl", documents)
             latest = re.findall(r'name="campaign" value="(\w+)"', browser.go("/campaigns"))[0]
             assert "C1" in browser.go("/start/open", campaign=latest)
             eventually(lambda: "data-busy" not in browser.go("/audit"))
@@ -171,11 +173,13 @@ def double_click() -> None:
         assert "The Salt Road" in browser.page
         assert "has stopped" in browser.go("/start/quit", sure="yes")
         assert (first.communicate(timeout=60)[1], first.returncode) == (b"", 0)
+        assert [*documents.glob("backups/the-salt-road_*.xpl")]
 
 
 def failure() -> None:
-    shutil.rmtree("documents", ignore_errors=True)
-    Path("documents").write_text("A file, where the folder should be.")
+    shutil.rmtree("xpledger/campaigns", ignore_errors=True)
+    Path("xpledger").mkdir(exist_ok=True)
+    Path("xpledger/campaigns").write_text("A file, where the folder should be.")
     with double_clicked() as (process, link):
         assert process.wait(60) == 1
         with urllib.request.urlopen(link) as page:

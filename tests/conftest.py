@@ -69,6 +69,16 @@ def surroundings(tmp_path, monkeypatch):
     return {"now": table.WallClock(), "dice": partial(random.Random(1).randint, 1)}
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Logins and backups go to the test's own folders, on every system."""
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "data"))
+    for name in ("XDG_DOCUMENTS_DIR", "WIN_PD_OVERRIDE_PERSONAL"):
+        monkeypatch.setenv(name, str(tmp_path / "documents"))
+    return tmp_path / "data"
+
+
 @pytest.fixture(scope="session")
 def server():
     if not postgres.binaries():

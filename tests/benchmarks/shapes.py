@@ -12,10 +12,9 @@ from functools import partial
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from werkzeug.test import Client
-
 from tests.benchmarks.odd_campaigns import FIRST, FOLLOW, SHAPES, build
 from tests.benchmarks.timing import shown, table
+from tests.web.visitors import Visitor
 from xpledger import Ledger, Refusal
 from xpledger_cli.commands.serving import make_demo
 from xpledger_cli.main import main
@@ -79,8 +78,7 @@ def tasks_on(path, calls):
         Ledger.open(path, by="referee") as ledger,
         Server(str(path), Addresses(port=0), make_demo) as site,
     ):
-        ana, browser = ledger.sheet("Ana").id, Client(site)
-        browser.get("/launch/" + site.login.rpartition("/")[2])
+        ana, browser = ledger.sheet("Ana").id, Visitor.launching(site).client
         yield {
             **{f"{name} (Python)": partial(_call, ledger, call) for name, call in calls.items()},
             **{

@@ -90,14 +90,15 @@ def running(words, **options):
 
 
 @contextmanager
-def served(shop, path):
+def served(shop, path, backups="--no-backups"):
     """The process, and the referee's browser."""
-    words = command(path, "serve", "--port", 0, "--no-browser", "--json")
+    words = command(path, "serve", "--port", 0, "--no-browser", "--json", backups)
     env = ENV | {"XDG_DATA_HOME": str(shop.scratch)}
     with running(words, stdout=subprocess.PIPE, env=env) as process:
         login = urlsplit(json.loads(process.stdout.readline())["login"])
         referee = Browser(login.port)
         referee.get(login.path)
+        referee.post(login.path)
         yield process, referee
 
 

@@ -9,24 +9,15 @@ from tests.web.visitors import Visitor, club
 from xpledger_cli.commands.serving import make_demo
 from xpledger_web import jobs
 from xpledger_web.addresses import Addresses
+from xpledger_web.desktop import Desktop
 from xpledger_web.server import Server
 
 
-@pytest.fixture(autouse=True)
-def data_folder(tmp_path, monkeypatch):
-    """Logins go to the test's own folder, on every system."""
-    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "data"))
-    for name in ("XDG_DOCUMENTS_DIR", "WIN_PD_OVERRIDE_PERSONAL"):
-        monkeypatch.setenv(name, str(tmp_path / "documents"))
-    return tmp_path / "data"
-
-
 @pytest.fixture
-def folder(tmp_path):
+def folder(data_folder):
     """Where the application keeps campaigns."""
-    (tmp_path / "documents/xpledger").mkdir(parents=True)
-    return tmp_path / "documents/xpledger"
+    Desktop().shelf.files()
+    return Desktop().shelf.folder
 
 
 @pytest.fixture
@@ -35,9 +26,9 @@ def serve(location, monkeypatch):
     monkeypatch.setattr(jobs, "PATIENCE", 60)  # No page of progress, however busy the computer is.
     with ExitStack() as stack:
 
-        def start(home=location, **addresses):
+        def start(home=location, backups=None, **addresses):
             site = stack.enter_context(
-                Server(home, Addresses(**{"port": 0} | addresses), make_demo)
+                Server(home, Addresses(**{"port": 0} | addresses), make_demo, backups)
             )
             thread = Thread(target=site.run)
             thread.start()

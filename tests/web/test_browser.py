@@ -42,7 +42,7 @@ def device(browser):
         tab.on("pageerror", faults.append)
         tab.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
         tab.goto(link)
-        if "/join/" in link:
+        if "/join/" in link or "/launch/" in link:
             press(tab, "Log in on this device")
         return tab
 

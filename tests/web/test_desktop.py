@@ -13,12 +13,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.web.test_server import fetch
+from tests.web.test_server import fetch, log_in
 from tests.web.visitors import Visitor
 from xpledger import Ledger
 from xpledger_cli.double_click import double_click
 from xpledger_web.desktop import Desktop
-from xpledger_web.shelf import Shelf
+from xpledger_web.screens.start import GAMES, RARER_GAMES
+from xpledger_web.shelf import Shelf, file_name
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_any_name_gives_a_safe_file(referee, folder, name, file):
 def test_a_clash_gives_another_file_even_where_case_is_ignored(folder):
     for name in ("DAWN.XPL", "dawn-2.xpl-journal", "dawn-3.xpl"):
         (folder / name).touch()
-    assert Shelf(folder).free_path("Dawn!").name == "dawn-4.xpl"
+    assert Shelf(folder).free_path(file_name("Dawn!")).name == "dawn-4.xpl"
 
 
 def test_a_double_tap_makes_one_campaign_and_a_new_form_another(referee, folder):
@@ -132,7 +133,7 @@ def test_files_that_cannot_be_read_leave_the_others_usable(serve, folder):
         site = serve(desktop)
     referee = Visitor.launching(site)
     page = referee.get("/start")
-    assert (page.html.count('class="fault"'), page.html.count('name="campaign"')) == (4, 1)
+    assert (page.html.count('class="fault"'), page.html.count('"/start/open"')) == (4, 1)
     assert "Your campaigns" in opens(referee, site, "newer.xpl").text
     assert "Who is playing?" in opens(referee, site, "sound.xpl").text
 
@@ -156,18 +157,39 @@ def test_a_campaign_that_takes_a_removed_ones_name_does_not_take_its_players(sit
     assert (names(folder), sam.get("/").status) == (["dawn.xpl"], 401)
 
 
-def test_the_sharing_switch_is_remembered(site, referee):
+def test_sharing_is_remembered_with_its_network_and_ends_on_another(site, referee, monkeypatch):
+    monkeypatch.setattr("xpledger_web.server._interface", lambda shared: "127.0.0.1")
+    monkeypatch.setattr("xpledger_web.server.local_address", lambda: "127.0.0.1")
+    monkeypatch.setattr("xpledger_web.addresses.local_address", lambda: "127.0.0.1")
+    phone = {"environ_base": {"REMOTE_ADDR": "192.0.2.7"}}  # No connection is made.
     starts(referee, "Dawn")
-    for on in (True, False):
-        site.share(on)
-        assert Desktop().notes().shared == on
+    site.share(True)
+    assert (Desktop().notes().shared_on, referee.get("/", **phone).status) == ("127.0.0.1", 200)
+    monkeypatch.setattr("xpledger_web.server.is_own_address", lambda address: False)
+    assert referee.get("/", **phone).status == 403
+    assert (Desktop().notes().shared_on, site.addresses.shared) == ("", False)
+
+
+def test_a_campaign_can_be_hidden_and_shown_again(site, referee):
+    starts(referee, "Dawn")
+    (dawn,) = site.desktop.shelf.campaigns()
+    referee.get("/start")
+    listed, _, hidden = referee.post("/start/hide", campaign=dawn.id, on="true").text.partition(
+        "Hidden"
+    )
+    assert ("dawn.xpl" in listed, "dawn.xpl" in hidden) == (False, True)
+    assert "Hidden" not in referee.post("/start/hide", campaign=dawn.id, on="false").text
+
+
+def test_every_shipped_game_is_offered_by_its_name():
+    assert {*GAMES, *RARER_GAMES} == {each.name for each in Ledger.rules_list()}
 
 
 def test_leaving_a_browser_leaves_the_list_too(site, referee):
     starts(referee, "Dawn")
     referee.post("/logout")
     assert referee.get("/start").status == 401
-    referee.get(site.lobby_link())
+    referee.follow(site.lobby_link())
     link = site.campaign.credentials.link("Sam", "player")
     referee.get(link)
     referee.post(link)
@@ -186,23 +208,23 @@ def test_a_second_start_leads_to_the_first_and_a_killed_one_is_no_obstacle(data_
     with launched() as (first, own):
         with launched() as (second, link):
             assert (second.wait(), link.port) == (0, own.port)
-        assert [fetch(link.port, link.path).status for _ in range(2)] == [303, 401]
+        assert (log_in(link).status, fetch(link.port, link.path).status) == (303, 401)
         assert fetch(own.port, own.path[:-1]).status == 401
-        assert fetch(own.port, own.path).status == 303
+        assert log_in(own).status == 303
         if sys.platform == "linux":
             assert (data_folder / "xpledger/app.json").stat().st_mode & 0o077 == 0
         first.kill()
         first.wait()
     with launched() as (_, link):
-        assert fetch(link.port, link.path).status == 303
+        assert log_in(link).status == 303
 
 
 def test_quitting_ends_the_program():
     with launched() as (process, link):
-        cookie = fetch(link.port, link.path).headers["Set-Cookie"].partition(";")[0]
+        cookie = log_in(link).headers["Set-Cookie"].partition(";")[0]
         page = fetch(link.port, "/start", Cookie=cookie)
         token = re.search(r'name="csrf_token" value="(.+?)"', page.text)[1]
-        sent = {"Cookie": page.headers["Set-Cookie"].partition(";")[0], "X_CSRFToken": token}
+        sent = {"Cookie": cookie, "X_CSRFToken": token}
         assert "has stopped" in fetch(link.port, "/start/quit", method="POST", **sent).text
         assert (process.wait(30), process.stderr.read()) == (0, b"")
 

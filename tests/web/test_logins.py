@@ -20,11 +20,30 @@ def test_an_invitation_is_used_by_a_post_and_only_once(site):
     assert "Sam" not in chat_app.get(link).html
     assert chat_app.get(link.replace("/join/", "/launch/")).status == 401
     sam.get(link)
-    assert "Found the well" in sam.post(link).text
-    assert sam.post(link).status == 200  # A second tap.
     thief.get(link)
+    assert "Found the well" in sam.post(link).text
     assert "That link is used up" in thief.post(link).text
+    for page in (chat_app.get(link), sam.get(link)):
+        assert "That link is used up" in page.text
+        assert not [each for each in ("invited", "logs Sam out") if each in page.text]
     assert thief.get("/").status == 401
+
+
+@pytest.mark.parametrize("is_launch", [False, True])
+def test_a_second_tap_logs_in_though_the_first_reply_was_lost(site, is_launch):
+    link = site.login if is_launch else site.campaign.credentials.link("Sam", "player")
+    name, visitor = f"xpledger-{site.campaign.credentials.key[:12]}", Visitor(site)
+    visitor.get(link)
+    before = visitor.client.get_cookie(name).value
+    visitor.post(link)
+    visitor.client.set_cookie(name, before)
+    assert "Log out" in visitor.post(link).text
+
+
+def test_a_link_preview_does_not_take_the_launch_link(site):
+    preview = Visitor(site)
+    assert (preview.get(site.login).status, preview.get("/").status) == (200, 401)
+    assert Visitor.launching(site).get("/").status == 200
 
 
 def test_a_referee_who_opens_a_players_link_is_warned(site, referee):
@@ -39,7 +58,11 @@ def test_of_those_who_race_for_a_link_one_gets_in(location, ledger):
     ):
         secret = one.link("Sam", "player").rpartition("/")[2]
         with ThreadPoolExecutor(8) as pool:
-            logins = pool.map(lambda each: each.redeem(secret, launch=False), [one, two] * 8)
+            logins = pool.map(
+                lambda each, browser: each.redeem(secret, browser, launch=False),
+                [one, two] * 8,
+                range(16),
+            )
         assert len([*filter(None, logins)]) == 1
 
 
@@ -48,9 +71,9 @@ def test_a_link_expires_after_a_week(location, ledger):
     with closing(Credentials(location, ledger, lambda: clock[0])) as credentials:
         first, second = (credentials.link("Sam", "player").rpartition("/")[2] for _ in "12")
         clock[0] += 7 * 86400 - 5
-        assert credentials.redeem(first, launch=False)
+        assert credentials.redeem(first, "a", launch=False)
         clock[0] += 10
-        assert credentials.redeem(second, launch=False) is None
+        assert credentials.redeem(second, "a", launch=False) is None
 
 
 def test_the_launch_link_works_once_and_loopback_proves_nothing(site, referee):
@@ -74,15 +97,14 @@ def test_revoking_ends_logins_links_and_tokens_for_good(site, sam, referee):
     credentials = site.campaign.credentials
     link, late = credentials.link("Sam", "player"), Visitor(site)
     assert "Sam no longer has access" in referee.post("/campaign/people/revoke", name="sam").text
-    credentials.link("Sam", "player")
-    late.get(link)
+    late.get(credentials.link("Sam", "player"))
     assert [each.status for each in (sam.get("/"), sam.read("receipt"), late.post(link))] == [
         401
     ] * 3
 
 
 def test_logging_out_ends_a_copied_cookie_too(site, sam):
-    name = f"xpledger-{site.campaign.credentials.campaign[:12]}"
+    name = f"xpledger-{site.campaign.credentials.key[:12]}"
     thief = Visitor(site)
     thief.client.set_cookie(name, sam.client.get_cookie(name).value)
     assert thief.get("/").status == 200
@@ -132,7 +154,7 @@ def test_the_access_commands(site, xp):
     assert bot.write("award", xp=1, names=["ana"]).json["entries"][0]["by"] == "Dicebot"
     assert xp("access list").out.splitlines() == [
         "Dicebot, referee: 1 token",
-        "referee, referee: 1 unused link",
+        "referee, owner: 1 unused link",
         "Sam, player: 1 unused link",
     ]
     assert xp("access revoke dicebot").out == "Dicebot no longer has access.\n"

@@ -2,10 +2,13 @@
 
 import http.client
 import json
+import re
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -24,6 +27,14 @@ def fetch(port, path="/", host="127.0.0.1", method="GET", body=None, **headers):
         reply = connection.getresponse()
         reply.text = reply.read().decode()
         return reply
+
+
+def log_in(link, **headers):
+    """Opens a link, and gives the reply to its button."""
+    page = fetch(link.port, link.path, **headers)
+    token = re.search(r'name="csrf_token" value="(.+?)"', page.text)[1]
+    cookie = page.headers["Set-Cookie"].partition(";")[0]
+    return fetch(link.port, link.path, method="POST", Cookie=cookie, X_CSRFToken=token, **headers)
 
 
 @contextmanager
@@ -84,7 +95,7 @@ def test_every_reply_has_the_protective_headers_and_the_cookie_its_flags(site):
     assert reply.headers["Referrer-Policy"] == "same-origin"
     assert reply.headers["Cache-Control"] == "no-store"
     name, *flags = reply.headers["Set-Cookie"].split("; ")
-    assert name.startswith(f"xpledger-{site.campaign.credentials.campaign[:12]}=")
+    assert name.startswith(f"xpledger-{site.campaign.credentials.key[:12]}=")
     assert {"HttpOnly", "SameSite=Lax", "Secure"} & {*flags} == {"HttpOnly", "SameSite=Lax"}
 
 
@@ -126,14 +137,17 @@ def test_a_public_address_is_a_whole_site(url):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, loopback has only one address")
 def test_the_switch_opens_the_port_and_closes_it_again(site, referee, monkeypatch):
-    monkeypatch.setattr("xpledger_web.addresses._local_address", lambda: "127.0.0.2")
-    port = site.addresses.port
-    others = ["127.0.0.2", *["::1"] * has_ipv6_loopback()]
+    monkeypatch.setattr("xpledger_web.addresses.local_address", lambda: "127.0.0.2")
+    monkeypatch.setattr("xpledger_web.server.local_address", lambda: "127.0.0.2")
+    port, others = site.addresses.port, ["127.0.0.2"]
     with pytest.raises(ConnectionRefusedError):
         fetch(port, host=others[0])
     assert "can overhear" in referee.post("/campaign/people/share", on="true").text
     assert {fetch(port, host=each).status for each in ("127.0.0.1", *others)} == {401}
     assert fetch(port, Host="elsewhere.test").status == 400
+    if has_ipv6_loopback():
+        with pytest.raises(ConnectionRefusedError):
+            fetch(port, host="::1")
     referee.post("/campaign/people/share", on="false")
     with pytest.raises(ConnectionRefusedError):
         fetch(port, host=others[0])
@@ -146,6 +160,52 @@ def has_ipv6_loopback():
     except OSError:
         return False
     return True
+
+
+def test_a_public_address_with_accents_is_as_browsers_send_it(ids, serve):
+    site = serve(public_url="https://Würfel-Straße.test")
+    assert site.addresses.url == "https://xn--wrfel-strae-46a18a.test/"
+    assert fetch(site.addresses.port, Host="xn--wrfel-strae-46a18a.test").status == 401
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, loopback has only one address")
+@pytest.mark.parametrize(("proxy", "statuses"), [("127.0.0.1", {401}), ("127.0.0.9", {401, 429})])
+def test_it_listens_where_it_is_told_and_believes_only_that_proxy(ids, serve, proxy, statuses):
+    port = serve(host="127.0.0.2", proxy=proxy, public_url="https://table.test").addresses.port
+    with pytest.raises(ConnectionRefusedError):
+        fetch(port)
+    assert fetch(port, "/health", "127.0.0.2").text == "ok\n"
+    guess = partial(fetch, port, "/api/status", "127.0.0.2", Authorization="Bearer guess")
+    assert {guess(X_Forwarded_For=f"127.0.1.{n}").status for n in range(12)} == statuses
+
+
+def test_downloads_outlast_the_clearing_of_temporary_files(referee, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    for operation in ("backup", "report_all", "backup"):
+        shutil.rmtree("temporary", ignore_errors=True)
+        Path("temporary").mkdir()
+        assert referee.post(f"/download/{operation}").status == 200
+
+
+def test_deeply_nested_settings_are_refused(referee):
+    deep = "[" * 900 + "]" * 900
+    headers = {"Authorization": f"Bearer {referee.token}"}
+    body = f'{{"settings": {{"description": {deep}}}}}'
+    assert referee.client.post("/api/rules_adopt", data=body, headers=headers).status_code == 400
+    assert referee.do("rules_adopt", settings=f"awards.week_cap={deep}").status == 400
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets a limit on another process")
+def test_an_upload_to_a_full_disk_gets_a_message(ids, xp):
+    import resource
+
+    bearer = f"Bearer {xp('access token Bot --referee --json').json['token']}"
+    with served("--port", "0", "--no-backups") as (process, links):
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (10**6, 10**6))
+        port, body = urlsplit(links["url"]).port, b"x" * 5 * 10**6
+        reply = fetch(port, "/api/import_", method="POST", body=body, Authorization=bearer)
+        assert (reply.status, "disk is full" in reply.text) == (507, True)
+        assert fetch(port, "/api/receipt", Authorization=bearer).status == 200
 
 
 def test_idle_connections_do_not_freeze_it(site):

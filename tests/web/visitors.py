@@ -100,7 +100,7 @@ class Visitor:
     @classmethod
     def launching(cls, site):
         visitor = cls(site)
-        visitor.get(site.login)
+        visitor.follow(site.login)
         if site.campaign:
             visitor.token = site.campaign.credentials.token(site.campaign.host, "referee")
         return visitor
@@ -109,9 +109,13 @@ class Visitor:
     def invited(cls, site, name, role="player"):
         credentials = site.campaign.credentials
         visitor, link = cls(site, credentials.token(name, role)), credentials.link(name, role)
-        visitor.get(link)
-        visitor.post(link)
+        visitor.follow(link)
         return visitor
+
+    def follow(self, link):
+        """Opens a link that logs in, and presses its button."""
+        self.get(link)
+        return self.post(link)
 
     def get(self, address, **options):
         return self._open("GET", address, **options)

@@ -20,6 +20,7 @@ screen = Blueprint("api", __name__)
 
 _decode = msgspec.json.Decoder(dict[str, Any], float_hook=Decimal).decode
 _HEADERS = {"key": "Idempotency-Key", "expect": "If-Match"}
+_MOST_LEVELS = 20
 
 
 @screen.route("/api/<operation>", methods=["GET", "POST"])
@@ -49,8 +50,17 @@ def _posted(operation: str) -> Arguments:
         arguments |= from_json(operation, {name: uploaded(name) for name in request.files})
     else:
         try:
-            arguments = from_json(operation, _decode(request.get_data() or b"{}"))
+            arguments = from_json(operation, _shallow(_decode(request.get_data() or b"{}")))
         except (msgspec.DecodeError, UnicodeError, RecursionError, ArithmeticError) as error:
             raise InputError("usage", f"The body has to be a JSON object: {error}.") from None
     sent = {n: request.headers[h].strip('"') for n, h in _HEADERS.items() if h in request.headers}
     return arguments | from_json(operation, sent)
+
+
+def _shallow(value: Any, levels: int = _MOST_LEVELS) -> Any:
+    if isinstance(value, dict | list):
+        if not levels:
+            raise InputError("usage", f"The body is nested more than {_MOST_LEVELS} deep.")
+        for each in value.values() if isinstance(value, dict) else value:
+            _shallow(each, levels - 1)
+    return value

@@ -1,13 +1,16 @@
 """The two Flask apps, and what is done around every request to either."""
 
+import errno
 import secrets
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, g, redirect, request
+from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 
 from xpledger import without_controls
 from xpledger_web import actions, api, failures, kept, lobby, login, templating
 from xpledger_web.access.credentials import LIFE
+from xpledger_web.backups.files import Backup
 from xpledger_web.campaign import Campaign
 from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, Host, gate
 from xpledger_web.screens import (
@@ -19,6 +22,7 @@ from xpledger_web.screens import (
     entry,
     history,
     importing,
+    notices,
     people,
     recovering,
     requests,
@@ -26,11 +30,14 @@ from xpledger_web.screens import (
     start,
     table,
 )
+from xpledger_web.uploads import NO_ROOM
 
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing),
-    *(settings, answers, people, downloads, recovering),
+    *(settings, answers, people, notices, downloads),
 )
+#: A page that was kept is shown only to the browser that it was made for.
+_PUBLIC = ("asset", "health", "shown")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -46,16 +53,18 @@ _UPLOADS = ("/import", "/api/import_", "/api/compare", "/recover", lobby.PATH)
 
 def campaign_app(host: Host, campaign: Campaign) -> Flask:
     credentials = campaign.credentials
-    app = _app(host, credentials.signing_key(), f"xpledger-{credentials.campaign[:12]}")
+    app = _app(host, credentials.signing_key(), f"xpledger-{credentials.key[:12]}")
 
     @app.before_request
-    def admit() -> Response | None:
+    def admit() -> ResponseReturnValue | None:
         g.campaign = campaign
-        if request.endpoint == "asset" or request.blueprint == login.screen.name:
+        if request.endpoint in _PUBLIC or request.blueprint == login.screen.name:
             return None
         g.gate = login.identify()
         if request.path in _UPLOADS and not gate().person.is_referee:
             request.max_content_length = PLAYER_UPLOAD_BYTES + _FORM_BYTES
+        if later := _state_to_offer(campaign):
+            return redirect(f"{recovering.OPEN_PATH}/{later.id}", 303)
         if request.method == "GET" and not gate().needs_page(request.headers.get("X-Version", "")):
             return Response(status=204)
         return None
@@ -69,23 +78,42 @@ def campaign_app(host: Host, campaign: Campaign) -> Flask:
     CSRFProtect(app).exempt(api.screen)
     for module in (login, api, actions, *_SCREENS):
         app.register_blueprint(module.screen)
+    app.register_blueprint(recovering.screen, url_prefix=recovering.OPEN_PATH)
+
+    @app.get("/health")
+    def health() -> str:
+        with campaign.pool.borrowed() as ledger:
+            ledger.receipt()
+        return "ok\n"
+
     return app
 
 
+def _state_to_offer(campaign: Campaign) -> Backup | None:
+    """An owner is shown a later state of the campaign before any other page."""
+    is_page = request.method == "GET" and not login.is_api()
+    is_deciding = request.blueprint == recovering.screen.name or request.path == "/campaigns"
+    return (
+        campaign.later_state() if is_page and gate().person.is_owner and not is_deciding else None
+    )
+
+
 def start_app(host: Host) -> Flask:
-    app = _app(host, secrets.token_hex(32), lobby.cookie_name(host.addresses))
+    app = _app(host, secrets.token_hex(32), lobby.cookie_name(host.addresses), lobby.PATH)
 
     @app.before_request
     def admit() -> None:
-        if request.endpoint not in ("asset", "start.launch"):
+        if request.endpoint not in (*_PUBLIC, "start.launch"):
             start.identify()
 
     CSRFProtect(app)
     app.register_blueprint(start.screen)
+    app.register_blueprint(recovering.screen, url_prefix=recovering.START_PATH)
+    app.add_url_rule("/health", "health", lambda: "ok\n")
     return app
 
 
-def _app(host: Host, signing_key: str, cookie: str) -> Flask:
+def _app(host: Host, signing_key: str, cookie: str, prefix: str = "") -> Flask:
     app = Flask(__package__, static_folder=None)
     app.config.update(
         SECRET_KEY=signing_key,
@@ -102,7 +130,7 @@ def _app(host: Host, signing_key: str, cookie: str) -> Flask:
     app.url_map.merge_slashes = False  # Behind a proxy, its redirection would be to plain HTTP.
     templating.install(app)
     failures.install(app)
-    kept.install(app)
+    kept.install(app, prefix)
 
     @app.before_request
     def check_host() -> None:
@@ -110,7 +138,10 @@ def _app(host: Host, signing_key: str, cookie: str) -> Flask:
         # Flask's own list of hosts can neither take [::1] nor follow the sharing switch.
         if not host.addresses.trusts(request.headers.get("Host", "")):
             abort(400, "xpledger is not served under that name. Use the address that it printed.")
-        if request.path in _UPLOADS and request.mimetype == "multipart/form-data":
+        if NO_ROOM in request.headers:
+            raise OSError(errno.ENOSPC, "No room for the request")
+        takes_file = request.path in _UPLOADS or request.endpoint == "recovering.upload"
+        if takes_file and request.mimetype == "multipart/form-data":
             request.max_content_length = UPLOAD_BYTES + _FORM_BYTES
 
     @app.after_request

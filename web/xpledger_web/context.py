@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Protocol
 
 from flask import g, request
@@ -9,9 +10,11 @@ from flask import g, request
 from xpledger import Forbidden
 from xpledger_web.access.gate import Gate
 from xpledger_web.addresses import Addresses
+from xpledger_web.backups.files import Backup, backups_in
 from xpledger_web.campaign import Campaign
 from xpledger_web.desktop import Desktop
 from xpledger_web.lobby import Lobby
+from xpledger_web.recovery import Recoveries
 
 REQUEST_BYTES, UPLOAD_BYTES = 1024**2, 20 * 1024**2
 #: A Chummer save holds its character's portraits.
@@ -26,6 +29,8 @@ class Host(Protocol):
     served: str | None
     addresses: Addresses
     lobby: Lobby
+    backups: Path | None
+    recoveries: Recoveries
     make_demo: Callable[[str], object]
 
     def open(self) -> str: ...
@@ -51,10 +56,21 @@ def gate() -> Gate:
     return found
 
 
+def listed_backups(campaign_id: str) -> list[Backup]:
+    """Those of one campaign or, with "", of all. The newest is first."""
+    folder = host().backups
+    return backups_in(folder, campaign_id) if folder else []
+
+
 def referees_only() -> None:
     """For what is no operation of `Ledger`, and so is not in the table of roles."""
     if not gate().person.is_referee:
         raise Forbidden
+
+
+def owners_only() -> None:
+    if not gate().person.is_owner:
+        raise Forbidden("Only an owner can manage referees, notices and recovery.")
 
 
 def back() -> str:

@@ -1,20 +1,20 @@
 """xpledger as this user's application: it runs once, and carries on where it stopped."""
 
 import json
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import msgspec
-from platformdirs import user_data_path, user_documents_path
 
-from xpledger import StoreError
+from xpledger import StoreError, XpledgerError
+from xpledger_web.backups.taking_in import take_in
+from xpledger_web.folders import backups_folder, data_folder, documents_folder, locked
 from xpledger_web.lobby import launch_link
-from xpledger_web.shelf import Shelf
+from xpledger_web.shelf import Shelf, Shelved, campaign_files, is_set_aside
 
 #: The seconds for which a second start waits for the first to be ready.
 PATIENCE = 30.0
@@ -23,7 +23,10 @@ PATIENCE = 30.0
 class Notes(msgspec.Struct, frozen=True):
     #: The name of the file that was open.
     campaign: str = ""
-    shared: bool = False
+    #: This computer's address on the network where it was left shared.
+    shared_on: str = ""
+    #: The ids of the campaigns that the list leaves out.
+    hidden: list[str] = []
     #: While it runs: where, and the lobby's key.
     address: str = ""
     key: str = ""
@@ -31,31 +34,43 @@ class Notes(msgspec.Struct, frozen=True):
 
 class Desktop:
     def __init__(self) -> None:
-        self.shelf = Shelf(user_documents_path() / "xpledger")
-        self._folder = user_data_path("xpledger", appauthor=False)
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._file, self._writing = self._folder / "app.json", Lock()
+        self.shelf = Shelf(data_folder() / "campaigns")
+        self._file, self._writing = data_folder() / "app.json", Lock()
 
     @contextmanager
     def claim(self) -> Iterator[str | None]:
-        """Gives a launch link if xpledger is running already. If not, this is the one that runs.
-
-        SQLite's lock works on every system, and ends with its process however that ends.
-        """
+        """Gives a launch link if xpledger is running already. If not, this is the one that runs."""
         deadline = time.monotonic() + PATIENCE
-        with closing(sqlite3.connect(self._folder / "app.lock", timeout=0.2)) as lock:
-            while not _is_taken_now(lock):
-                if (notes := self.notes()).address:
-                    yield launch_link(notes.address, notes.key)
+        while time.monotonic() < deadline:
+            with locked(data_folder() / "app.lock", "IMMEDIATE", 0.2) as is_ours:
+                if is_ours:
+                    self.note(address="", key="")
+                    try:
+                        yield None
+                    finally:
+                        self.note(address="", key="")
                     return
-                if time.monotonic() > deadline:
-                    problem = "xpledger is already running, but does not answer."
-                    raise StoreError("busy", problem, "Close its window, and start it again.")
-            self.note(address="", key="")
-            try:
-                yield None
-            finally:
-                self.note(address="", key="")
+            if (notes := self.notes()).address:
+                yield launch_link(notes.address, notes.key)
+                return
+        problem = "xpledger is already running, but does not answer."
+        raise StoreError("busy", problem, "Close its window, and start it again.")
+
+    def take_in_documents(self, backups: Path | None) -> list[Shelved]:
+        """Take in the campaigns of the documents folder. Gives those that have to stay, and why."""
+        last, staying = self.notes().campaign, []
+
+        def precedence(path: Path) -> tuple[bool, bool, float]:
+            """Of several copies, the first becomes the live campaign."""
+            return is_set_aside(path), path.name != last, -path.lstat().st_mtime
+
+        with suppress(OSError):  # There may be no such folder.
+            for path in sorted(campaign_files(documents_folder()), key=precedence):
+                try:
+                    take_in(path, self.shelf, backups or backups_folder())
+                except XpledgerError as error:
+                    staying.append(Shelved(path, problem=error.message.replace(str(path), "It")))
+        return staying
 
     def last_campaign(self) -> Path | None:
         name = self.notes().campaign
@@ -67,18 +82,9 @@ class Desktop:
         return Notes()
 
     def note(self, **changes: Any) -> None:
-        """Only the owner can read them. Whoever reads half of them finds none, and looks again."""
+        """Only the owner can read them. They are replaced whole, so a kill loses none."""
         with self._writing:
-            text = json.dumps(msgspec.structs.asdict(self.notes()) | changes)
-            self._file.touch(mode=0o600)
-            self._file.write_text(text)
-
-
-def _is_taken_now(lock: sqlite3.Connection) -> bool:
-    try:
-        lock.execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True
+            new = self._file.with_suffix(".part")
+            new.touch(mode=0o600)
+            new.write_text(json.dumps(msgspec.structs.asdict(self.notes()) | changes))
+            new.replace(self._file)

@@ -1,5 +1,6 @@
 """The one place where errors become statuses, and pages or JSON."""
 
+import errno
 import logging
 from typing import Any
 
@@ -33,7 +34,16 @@ _STATUSES: dict[type, int] = {
     StoreError: 503,
 }
 #: Input that is sound, and is refused because of how the campaign stands.
-_CONFLICTS = ("key-reused", "not-standing", "other-author", "other-role", "too-many")
+_CONFLICTS = (
+    "key-reused",
+    "not-standing",
+    "other-author",
+    "other-role",
+    "too-many",
+    "last-owner",
+    "later-state",
+    "name-taken",
+)
 _TITLES = {
     403: "That is for the referee",
     404: "There is nothing here",
@@ -41,6 +51,7 @@ _TITLES = {
     429: "One moment",
     500: "Something went wrong",
     503: "The campaign cannot be reached",
+    507: "There is no room",
 }
 
 
@@ -91,6 +102,9 @@ def _explain_http(error: HTTPException) -> ResponseReturnValue:
 
 
 def _explain_fault(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        problem = "The server's disk is full, so nothing was done."
+        return _reply(StoreError("disk", problem, "Free some space, and try again."), 507)
     # Flask would log the path, and that of a link is a secret.
     logging.getLogger(__package__).error("A fault in %s", request.endpoint, exc_info=error)
     problem = "xpledger has a fault of its own. The window that runs it shows where."

@@ -14,7 +14,7 @@ from pathlib import Path
 from threading import Lock, Semaphore, Thread
 from typing import Any
 
-from xpledger import Ledger, XpledgerError
+from xpledger import Ledger, NotFound, XpledgerError
 from xpledger_web.access.credentials import Person, new_secret
 from xpledger_web.calls import Arguments, perform
 
@@ -38,11 +38,12 @@ def entries_of(receipt: str) -> int:
 
 
 class Job:
-    def __init__(self, person: Person, operation: str, receipt: str, folder: Path) -> None:
+    def __init__(self, person: Person, operation: str, receipt: str) -> None:
         self.id, self.person, self.operation = new_secret(), person, operation
         #: The campaign as it was when the work began.
         self.receipt = receipt
-        self.file = folder / f"job-{self.id}"
+        #: Each has its own, because a system clears away a temporary folder that is days old.
+        self.folder: Path | None = None
         self.progress = ("Starting", 0, 0)
         self.future = Future[Any]()
         #: What shows the result, for a page that had to wait for it.
@@ -56,27 +57,33 @@ class Job:
 
     def result(self) -> Any:
         result = self.future.result()
-        return self.file if self.operation in DESTINATIONS else result
+        if self.folder and not (result := self.folder / "file").exists():
+            raise NotFound("That file is no longer here. Ask for it again.")
+        return result
 
     def report(self, work: str, done: int, total: int) -> None:
         self.progress = (work, done, total)
 
+    def clear(self) -> None:
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
 
 class Jobs:
-    def __init__(self, location: str) -> None:
-        self._location = location
-        self._folder = Path(tempfile.mkdtemp(prefix="xpledger-"))
+    def __init__(self, location: str, campaign_id: str) -> None:
+        self._campaign = (location, campaign_id)
         self._jobs: dict[str, Job] = {}
         self._processes: set[BaseProcess] = set()
         self._lock, self._turns = Lock(), Semaphore(_MOST_AT_ONCE)
 
     def start(self, person: Person, operation: str, arguments: Arguments, receipt: str) -> Job:
-        job = Job(person, operation, receipt, self._folder)
+        job = Job(person, operation, receipt)
         if operation in DESTINATIONS:
-            arguments = arguments | {DESTINATIONS[operation]: str(job.file)}
+            job.folder = Path(tempfile.mkdtemp(prefix="xpledger-"))
+            arguments = arguments | {DESTINATIONS[operation]: str(job.folder / "file")}
         with self._lock:
             for old in [each for each in self._jobs.values() if each.is_done()][:-_MOST_KEPT]:
-                self._jobs.pop(old.id).file.unlink(missing_ok=True)
+                self._jobs.pop(old.id).clear()
             self._jobs[job.id] = job
         Thread(target=self._run, args=(job, arguments), daemon=True).start()
         return job
@@ -88,45 +95,29 @@ class Jobs:
     def close(self) -> None:
         for process in list(self._processes):
             process.kill()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        for job in list(self._jobs.values()):
+            job.clear()
 
     def _run(self, job: Job, arguments: Arguments) -> None:
         size = len(arguments["file"].content) if "file" in arguments else 0
+        task = (*self._campaign, job.operation, arguments)
         try:
             if entries_of(job.receipt) > MANY_ENTRIES or size > MANY_BYTES:
                 with self._turns:
-                    result = self._apart(job, arguments)
+                    result = in_own_process(_work, task, job.report, self._processes)
             else:
-                result = _work(self._location, job.operation, arguments, job.report)
+                result = _work(*task, job.report)
         except Exception as error:
             job.future.set_exception(error)
         else:
             job.future.set_result(result)
 
-    def _apart(self, job: Job, arguments: Arguments) -> Any:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe(duplex=False)
-        task = (theirs, self._location, job.operation, arguments)
-        process = context.Process(target=_work_apart, args=task, daemon=True)
-        with ours:
-            with theirs:
-                process.start()
-            self._processes.add(process)
-            try:
-                while (message := ours.recv())[0] == "progress":
-                    job.report(*message[1])
-            except EOFError:
-                raise XpledgerError("interrupted", "The work was stopped before its end.") from None
-            finally:
-                process.join()
-                self._processes.discard(process)
-        if message[0] == "error":
-            raise message[1]
-        return message[1]
 
-
-def _work(location: str, operation: str, arguments: Arguments, progress: Progress) -> Any:
+def _work(
+    location: str, campaign_id: str, operation: str, arguments: Arguments, progress: Progress
+) -> Any:
     with Ledger.open(location, progress=progress) as ledger:
+        ledger.stay_with(campaign_id)
         if operation != "report_all":
             return perform(ledger, operation, arguments)
         file = Path(arguments["output"])  # A browser can download only one.
@@ -135,14 +126,41 @@ def _work(location: str, operation: str, arguments: Arguments, progress: Progres
             return Path(shutil.make_archive(str(file), "zip", folder)).rename(file)
 
 
-def _work_apart(pipe: Connection, location: str, operation: str, arguments: Arguments) -> None:
+def in_own_process(
+    work: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    progress: Progress = lambda *_: None,
+    running: set[BaseProcess] | None = None,
+) -> Any:
+    """`work(*arguments, progress)`, at a low priority. Its process is in `running` meanwhile."""
+    context, running = multiprocessing.get_context("spawn"), set() if running is None else running
+    ours, theirs = context.Pipe(duplex=False)
+    process = context.Process(target=_work_apart, args=(theirs, work, arguments), daemon=True)
+    with ours:
+        with theirs:
+            process.start()
+        running.add(process)
+        try:
+            while (message := ours.recv())[0] == "progress":
+                progress(*message[1])
+        except EOFError:
+            raise XpledgerError("interrupted", "The work was stopped before its end.") from None
+        finally:
+            process.join()
+            running.discard(process)
+    if message[0] == "error":
+        raise message[1]
+    return message[1]
+
+
+def _work_apart(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's, which then ends this.
     if sys.platform != "win32":
         os.nice(10)
     if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) > 1:
         os.sched_setaffinity(0, cores[1:])  # The pages keep a core to themselves.
     try:
-        result = _work(location, operation, arguments, lambda *now: pipe.send(("progress", now)))
+        result = work(*arguments, lambda *now: pipe.send(("progress", now)))
     except XpledgerError as error:
         pipe.send(("error", error))
     else:

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, g, redirect, request, session
+from flask import Flask, Response, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
@@ -39,9 +39,9 @@ _kept: dict[str, _Kept] = {}
 _lock = Lock()
 
 
-def install(app: Flask) -> None:
+def install(app: Flask, prefix: str) -> None:
     app.after_request(_send_on)
-    app.add_url_rule(f"{_PAGES}<token>", "shown", _show)
+    app.add_url_rule(f"{prefix}{_PAGES}<token>", "shown", _show)
 
 
 def leave(name: str, value: object, size: int = 0) -> None:
@@ -63,7 +63,7 @@ def back_to_the_form(error: XpledgerError) -> ResponseReturnValue | None:
     path, query = came_from.path, came_from.query
     if request.method == "GET" and path != request.path:
         path, query = request.path, ""
-    is_screen = path[:1] == "/" and not path.startswith(("//", "/\\", _PAGES))
+    is_screen = path[:1] == "/" and not (path.startswith(("//", "/\\")) or _PAGES in path)
     if not (_is_browsing() and request.values and is_screen) or take("slip"):
         return None
     leave("slip", Slip(error, MultiDict(request.values)), request.content_length or 0)
@@ -88,10 +88,10 @@ def _send_on(response: Response) -> Response:
         return response
     if response.status_code == 303:  # The form has done its work, so its page is out of date.
         with _lock:
-            _kept.pop(urlsplit(request.referrer or "").path.removeprefix(_PAGES), None)
+            _kept.pop(urlsplit(request.referrer or "").path.rpartition(_PAGES)[2], None)
     elif response.mimetype == "text/html" and "Content-Disposition" not in response.headers:
         page = response.get_data()
-        response.location = _PAGES + _keep((page, response.status_code), len(page))
+        response.location = url_for("shown", token=_keep((page, response.status_code), len(page)))
         response.status_code, response.data = 303, b""
     return response
 

@@ -21,13 +21,19 @@ class Lobby:
         self.turn = Lock()
         #: The campaign that each form made, so that a double tap makes one.
         self.made: dict[str, str] = {}
-        self._used: dict[str, object] = {}
+        #: The browser that used each link.
+        self._used: dict[str, str] = {}
 
-    def redeem(self, link: str) -> bool:
-        """True once for each link, even if two race."""
-        nonce, mine = link.partition(".")[0], object()
-        is_ours = hmac.compare_digest(link.encode(), _signed(self.key, nonce).encode())
-        return is_ours and self._used.setdefault(nonce, mine) is mine
+    def is_unused(self, link: str) -> bool:
+        return self._is_ours(link) and link not in self._used
+
+    def redeem(self, link: str, browser: str) -> bool:
+        """True for one browser only, even if two race."""
+        return self._is_ours(link) and self._used.setdefault(link, browser) == browser
+
+    def _is_ours(self, link: str) -> bool:
+        expected = _signed(self.key, link.partition(".")[0])
+        return hmac.compare_digest(link.encode(), expected.encode())
 
 
 def launch_link(address: str, key: str) -> str:

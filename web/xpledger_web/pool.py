@@ -11,16 +11,20 @@ class Pool:
     """It grows to the number that are in use at once, which the server's threads bound."""
 
     def __init__(self, location: str) -> None:
-        self._location = location
+        self.location = location
         # The last to be used has the warmest caches.
         self._idle = LifoQueue[Ledger]()
+        with Ledger.open(location) as ledger:
+            #: No other campaign is ever lent, even if it takes this one's place.
+            self.campaign_id = ledger.campaign_id()
 
     @contextmanager
     def borrowed(self) -> Iterator[Ledger]:
         try:
             ledger = self._idle.get_nowait()
         except Empty:
-            ledger = Ledger.open(self._location)
+            ledger = Ledger.open(self.location)
+            ledger.stay_with(self.campaign_id)
         try:
             yield ledger
         finally:

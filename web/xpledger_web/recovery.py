@@ -1,51 +1,49 @@
-"""Putting an uploaded backup in the campaign's place. The campaign itself may be past reading."""
+"""Putting a backup in a campaign's place. The campaign itself may be past reading."""
 
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
-from xpledger import EntryView, InputError, Ledger, Recovery, StoreError
+from xpledger import CopiesComparison, EntryView, InputError, Ledger, Recovery, StoreError
+from xpledger_web.backups.taking_in import check_is_sound
 from xpledger_web.calls import Upload
-from xpledger_web.jobs import entries_of
-
-_MOST_SHOWN = 30
+from xpledger_web.uploads import Uploads
 
 
-class Comparison(NamedTuple):
-    #: The backup's last entry.
+class Preview(NamedTuple):
+    #: The backup's last entry, and its receipt.
     last: EntryView
+    backup_receipt: str
     #: That of the campaign, or "" if it cannot be read.
-    receipt: str = ""
-    #: How many entries the campaign has recorded since the backup. None if it went another way.
-    since: int | None = None
-    #: The latest of those.
-    latest: tuple[EntryView, ...] = ()
+    receipt: str
+    comparison: CopiesComparison | None
 
 
-def compare(location: str, campaign_id: str, file: Upload) -> Comparison:
-    """Refuses anything but a sound backup of this campaign, to which its logins belong."""
-    with on_disk(file) as path, Ledger.open(path) as backup:
-        if backup.campaign_id() != campaign_id:
-            raise InputError("other-campaign", f"{file.name} is a backup of another campaign.")
-        for problem in backup.verify().problems:
-            if problem.part != "cache":  # Those are made again.
-                raise InputError("bad-backup", f"{file.name} does not verify. {problem.message}")
-        (last,), kept = backup.log(all=True, limit=1).entries, backup.receipt()
-    with suppress(StoreError), Ledger.open(location) as ledger:
-        receipt = ledger.receipt()
-        if any(problem.part == "receipt" for problem in ledger.verify([kept]).problems):
-            return Comparison(last, receipt)
-        since = entries_of(receipt) - entries_of(kept)
-        latest = ledger.log(all=True, limit=min(since, _MOST_SHOWN)).entries if since else ()
-        return Comparison(last, receipt, since, tuple(latest))
-    return Comparison(last, receipt_of(location))
+class Recoveries:
+    """What a server keeps between the pages of a recovery."""
+
+    def __init__(self) -> None:
+        self.uploads, self.turn = Uploads(), Lock()
+        #: What came of each form, so that a double tap recovers once.
+        self.done: dict[str, Recovery] = {}
 
 
-def recover(location: str, file: Upload) -> Recovery:
-    with on_disk(file) as path:
-        return Ledger.recover(location, path)
+def preview(location: str, campaign_id: str, path: Path) -> Preview:
+    """Refuses anything but a sound backup of this campaign, if it is known which that is."""
+    with Ledger.open(path) as backup:
+        if campaign_id not in ("", backup.campaign_id()):
+            raise StoreError("other-campaign", f"{path} is a backup of another campaign.")
+        check_is_sound(path)
+        (last,), backup_receipt = backup.log(all=True, limit=1).entries, backup.receipt()
+    receipt = receipt_of(location)
+    with suppress(StoreError, InputError), Ledger.open(location) as ledger:
+        comparison = ledger.compare(with_=path)
+        assert isinstance(comparison, CopiesComparison)
+        return Preview(last, backup_receipt, receipt, comparison)
+    return Preview(last, backup_receipt, receipt, None)
 
 
 def receipt_of(location: str) -> str:
@@ -55,11 +53,12 @@ def receipt_of(location: str) -> str:
 
 
 @contextmanager
-def on_disk(file: Upload) -> Iterator[Path]:
-    """An error about it names the upload, and not where the server put it."""
+def on_disk(file: Upload | Path) -> Iterator[Path]:
+    """An error about it gives its name, and not where the server has it."""
     with tempfile.TemporaryDirectory(prefix="xpledger-") as folder:
-        path = Path(folder, "backup.xpl").resolve()
-        path.write_bytes(file.content)
+        path = file if isinstance(file, Path) else Path(folder, "backup.xpl").resolve()
+        if isinstance(file, Upload):
+            path.write_bytes(file.content)
         try:
             yield path
         except StoreError as error:

@@ -1,21 +1,21 @@
-"""app, serve and access. The web app is imported only as one runs, and not for the help."""
+"""app and serve. The web app is imported only as one runs, and not for the help."""
 
 import gc
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from xpledger import InputError, Ledger, XpledgerError, counted, suggest
+from xpledger import InputError, Ledger, XpledgerError, suggest
 from xpledger_cli.app import App
-from xpledger_cli.making import command, group
+from xpledger_cli.commands.access import access as access
+from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
 
 if TYPE_CHECKING:
-    from xpledger_web.access.credentials import Credentials, Member
     from xpledger_web.server import Server
 
 _port = click.option(
@@ -25,26 +25,41 @@ _port = click.option(
     help="Default: 8765. With 0, any that is free.",
 )
 _no_browser = click.option("--no-browser", is_flag=True, help="Only print the link.")
+_backups = click.option(
+    "--backups",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path, resolve_path=True),
+    help="Where automatic backups go. Default: xpledger/backups, in your documents folder.",
+)
+_no_backups = click.option("--no-backups", is_flag=True, help="Make no automatic backups.")
 
 
 @command("app", "app")
 @_port
+@_backups
+@_no_backups
 @_no_browser
-def desktop(app: App, port: int | None, no_browser: bool) -> None:
+def desktop(app: App, **options: Any) -> None:
     """List your campaigns in a browser, open one or start another.
 
-    They are kept in the folder xpledger, in your documents folder. This is what a double click on
-    the application does. If it is running already, you get another link to it.
+    They are kept in your data folder, and backed up to your documents folder. This is what a
+    double click on the application does. If it is running already, you get another link to it.
     """
-    run_desktop(app, port, no_browser)
+    run_desktop(app, **options)
 
 
-def run_desktop(app: App, port: int | None, no_browser: bool) -> None:
-    from xpledger_web.addresses import DEFAULT_PORT, Addresses
+def run_desktop(
+    app: App,
+    port: int | None,
+    no_browser: bool,
+    backups: Path | None = None,
+    no_backups: bool = False,
+) -> None:
+    from xpledger_web.addresses import DEFAULT_PORT, Addresses, local_address
     from xpledger_web.desktop import Desktop
     from xpledger_web.server import Server
 
-    home = Desktop()
+    home, backups = Desktop(), _backups_folder(backups, no_backups)
     with home.claim() as running:
         if running:
             import webbrowser
@@ -54,17 +69,31 @@ def run_desktop(app: App, port: int | None, no_browser: bool) -> None:
                 problem = "xpledger is running already, but no browser could be opened."
                 raise XpledgerError("no-browser", problem, f"Open this link in one: {running}")
             return
-        addresses = Addresses(DEFAULT_PORT if port is None else port, home.notes().shared)
-        _run(app, Server(home, addresses, make_demo), _show_desktop, no_browser)
+        shared_on = home.notes().shared_on
+        is_same_network = bool(shared_on) and shared_on == local_address()
+        addresses = Addresses(DEFAULT_PORT if port is None else port, is_same_network)
+        _run(app, Server(home, addresses, make_demo, backups), _show_desktop, no_browser)
 
 
 @command("serve", "serve", "serve --share", "serve --public-url https://xp.example.org")
 @_port
 @click.option("--share", is_flag=True, help="Let phones on the local network connect.")
-@click.option("--public-url", metavar="URL", help="Where a proxy on this computer offers it.")
+@click.option("--public-url", metavar="URL", help="Where a proxy offers it.")
+@click.option("--host", metavar="ADDRESS", help="Where to listen, such as 0.0.0.0 in a container.")
+@click.option("--proxy", metavar="ADDRESS", help="The proxy to believe. Default: this computer.")
+@_backups
+@_no_backups
 @_no_browser
 def serve(
-    app: App, port: int | None, share: bool, public_url: str | None, no_browser: bool
+    app: App,
+    port: int | None,
+    share: bool,
+    public_url: str | None,
+    host: str | None,
+    proxy: str | None,
+    backups: Path | None,
+    no_backups: bool,
+    no_browser: bool,
 ) -> None:
     """Run the whole campaign in a browser, for you and your players.
 
@@ -74,16 +103,33 @@ def serve(
     from xpledger_web.addresses import DEFAULT_PORT, Addresses
     from xpledger_web.server import Server
 
-    addresses = Addresses(DEFAULT_PORT if port is None else port, share, public_url)
+    addresses = Addresses(DEFAULT_PORT if port is None else port, share, public_url, host, proxy)
     try:
-        server = Server(app.campaign, addresses, make_demo)
+        server = Server(app.campaign, addresses, make_demo, _backups_folder(backups, no_backups))
     except InputError as error:
         if error.code == "port-in-use":
-            again = {"share": share or None, "public_url": public_url}
+            again: dict[str, object] = {
+                "share": share,
+                "public_url": public_url,
+                "host": host,
+                "proxy": proxy,
+            }
+            again |= {"backups": backups and str(backups), "no_backups": no_backups}
             given = {name: value for name, value in again.items() if value}
             error.suggestions.append(suggest("To take a free port", "serve", port=0, **given))
         raise
     _run(app, server, _show_links, no_browser)
+
+
+def _backups_folder(chosen: Path | None, is_off: bool) -> Path | None:
+    from xpledger_web.folders import backups_folder, documents_folder
+
+    if chosen and is_off:
+        raise InputError("usage", "Give either --backups or --no-backups, and not both.")
+    if chosen and chosen == documents_folder().resolve():
+        problem = f"The application takes in any campaign that it finds in {chosen}."
+        raise InputError("usage", problem, "Choose a folder inside it, or another.")
+    return None if is_off else chosen or backups_folder()
 
 
 def _run(
@@ -139,63 +185,3 @@ def make_demo(path: str) -> None:
     evenings = Evenings()
     with Ledger.init(path, "The Long Road", now=evenings, by="referee") as ledger:
         play(ledger, evenings)
-
-
-access = group("access", "Let players, referees and scripts into the web app.")
-_name = click.argument("name")
-_referee = click.option("--referee", is_flag=True, help="With the right to do everything.")
-
-
-@command("invite", "access invite Sam", "access invite Kim --referee", group=access)
-@_name
-@_referee
-def invite(app: App, name: str, referee: bool) -> None:
-    """Make a link that logs one browser in. It works once, within 7 days.
-
-    NAME is the player, as on their characters' sheets.
-    """
-    link = _credentials(app).link(name, "referee" if referee else "player")
-    app.show(link, Screen.line, {"link": link})
-    app.warn("It logs in one browser, once, within 7 days, while the web app is running.")
-    if "//127.0.0.1:" in link:
-        sharing = "It works only on this computer. For a phone, share first and then invite again"
-        app.warn(suggest(sharing, "serve", share=True))
-
-
-@command("token", "access token Dicebot --referee", group=access)
-@_name
-@_referee
-def token(app: App, name: str, referee: bool) -> None:
-    """Make a token for a script or a chat bot. It is shown only now."""
-    made = _credentials(app).token(name, "referee" if referee else "player")
-    app.show(made, Screen.line, {"token": made})
-
-
-@command("list", "access list", group=access)
-def list_people(app: App) -> None:
-    """List who has access."""
-    people = _credentials(app).members()
-    app.show(people, _show_people, {"people": people})
-
-
-@command("revoke", "access revoke Sam", group=access)
-@_name
-def revoke(app: App, name: str) -> None:
-    """End all of a person's logins, links and tokens at once."""
-    name = _credentials(app).revoke(name)
-    app.show(f"{name} no longer has access.", Screen.text, {"revoked": name})
-
-
-def _credentials(app: App) -> "Credentials":
-    from xpledger_web.access.credentials import Credentials
-
-    return app.enter_context(closing(Credentials(app.campaign, app.ledger)))
-
-
-def _show_people(screen: Screen, people: "list[Member]") -> None:
-    for each in people:
-        held = {"login": each.logins, "unused link": each.links, "token": each.tokens}
-        what = ", ".join(counted(count, word) for word, count in held.items() if count)
-        screen.text(f"{each.name}, {each.role}: {what or 'no way in at present'}")
-    if not people:
-        screen.text("Nobody has access yet.")

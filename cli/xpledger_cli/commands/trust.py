@@ -62,6 +62,8 @@ def recover(app: App, path: str) -> None:
     if done.kept:
         kept = f'the schema "{done.kept}"' if is_url(app.campaign) else done.kept
         message += f" What was there is kept as {kept}."
+    if done.other_campaign:
+        app.warn("That was another campaign, and no copy of this one. Its logins stay with it.")
     app.show(
         message,
         partial(show_recovery, set_aside=done.set_aside if done.kept else []),

@@ -1,1 +1,1 @@
-"""Who someone is (`credentials`), what they may call (`roles`), and the way there (`gate`)."""
+"""Who someone is (`credentials`), and their way to the campaign (`gate`)."""

@@ -10,38 +10,55 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from xpledger import InputError, Ledger, checked_name, name_key
+from xpledger import InputError, Ledger, Role, checked_name, name_key
+from xpledger_web.access.copies import key_of
 from xpledger_web.access.database import database_for
+from xpledger_web.access.settings import Settings
 from xpledger_web.addresses import Addresses
 
-Role = Literal["referee", "player"]
+#: An owner is a referee who also manages referees, notices and recovery. A newcomer waits to be
+#: admitted, and sees nothing.
+Rank = Literal["owner", "referee", "player", "newcomer"]
 #: A link is used once, and so becomes a login: one browser. A token is a script's.
 Kind = Literal["link", "login", "token"]
 
 LIFE = {"link": timedelta(days=7), "login": timedelta(days=400)}
 LAUNCH_LIFE = timedelta(hours=12)
 
-_PERSON = """
-    SELECT p.name, p.role, s.launch FROM access_secrets s JOIN access_people p
-    USING (campaign, name_key) WHERE campaign = ? AND digest = ? AND kind = ?
-    AND (expires IS NULL OR expires > ?)
-"""
+#: Release 0.2 stored "referee" for those who are now owners.
+_STORED: dict[Rank, str] = {
+    "owner": "referee",
+    "referee": "co-referee",
+    "player": "player",
+    "newcomer": "newcomer",
+}
+_RANKS = {stored: rank for rank, stored in _STORED.items()}
+_LIVE = "campaign = ? AND (expires IS NULL OR expires > ?)"
 
 
 class Person(NamedTuple):
     name: str
-    role: Role
+    rank: Rank
     #: Whether they came by the link that the server opened as it started.
     launch: bool = False
 
     @property
+    def role(self) -> Role:
+        return "referee" if self.is_referee else "player"
+
+    @property
     def is_referee(self) -> bool:
-        return self.role == "referee"
+        return self.rank in ("owner", "referee")
+
+    @property
+    def is_owner(self) -> bool:
+        return self.rank == "owner"
 
 
 class Member(Struct, frozen=True):
     name: str
     role: Role
+    owner: bool
     logins: int
     #: Those that are still unused.
     links: int
@@ -52,124 +69,191 @@ def new_secret() -> str:
     return secrets.token_urlsafe(16)
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Credentials:
-    """Those of one campaign. They follow its id, so that its file can be moved or recovered."""
+    """Those of one campaign, and of no copy. They stay with it when it is moved or recovered."""
 
     def __init__(self, location: str, ledger: Ledger, now: Callable[[], float] = time.time) -> None:
-        self.campaign = ledger.campaign_id()
         self._db, self._now = database_for(location), now
+        self.campaign_id = ledger.campaign_id()
+        #: It differs between the copies of one campaign that are on this computer.
+        self.key = key_of(self._db, location, self.campaign_id)
+        self.settings = Settings(self._db, self.key)
 
     def close(self) -> None:
         self._db.close()
 
-    def link(self, name: str, role: Role, address: str | None = None) -> str:
+    def link(self, name: str, rank: Rank, address: str | None = None) -> str:
         """An invitation, to `address` or else to where the campaign was last served."""
-        address = address or self._setting("address") or Addresses().url
-        return f"{address}join/{self._issue(name, role, 'link', LIFE['link'])}"
+        if rank == "referee" and not any(each.owner for each in self.members()):
+            rank = "owner"
+        secret = self._issue(self._enrol(name, rank), "link", LIFE["link"])
+        return f"{address or self.address()}join/{secret}"
 
     def launch_link(self, name: str, address: str) -> str:
-        if any(name_key(m.name) == name_key(name) and m.role == "player" for m in self.members()):
-            name = f"{name} (referee)"
-        return f"{address}launch/{self._issue(name, 'referee', 'link', LAUNCH_LIFE, launch=True)}"
+        """Its name is an owner's or a new one, so that it makes nobody else an owner."""
+        for _ in range(2):
+            if self.rank_of(name) not in (None, "owner"):
+                name = f"{name} (referee)"
+        secret = self._issue(self._enrol(name, "owner"), "link", LAUNCH_LIFE, launch=True)
+        return f"{address}launch/{secret}"
 
     def token(self, name: str, role: Role) -> str:
-        return self._issue(name, role, "token", None)
+        return self._issue(self._enrol(name, role), "token", None)
 
-    def redeem(self, link: str, *, launch: bool) -> str | None:
-        """A new login's secret. One statement makes it, so two who race cannot both get in."""
-        login = new_secret()
-        found = self._db.rows(
-            """UPDATE access_secrets SET digest = ?, kind = 'login', expires = ? WHERE campaign = ?
-            AND digest = ? AND kind = 'link' AND launch = ? AND expires > ? RETURNING 1""",
-            *(_digest(login), self._after(LIFE["login"]), self.campaign),
-            *(_digest(link), int(launch), int(self._now())),
+    def redeem(self, link: str, browser: str, *, launch: bool) -> str | None:
+        """A login's secret. One statement makes it, so two who race cannot both get in.
+
+        It is worked out from the browser's own secret, so that a second tap gets the same one.
+        """
+        login = digest(f"{link} {browser}")
+        self._db.rows(
+            f"""UPDATE access_secrets SET digest = ?, kind = 'login', expires = ?
+            WHERE {_LIVE} AND digest = ? AND kind = 'link' AND launch = ?""",
+            *(digest(login), self._after(LIFE["login"]), *self._live(), digest(link), int(launch)),
         )
-        return login if found else None
+        return login if self.person(login, "login") else None
 
     def person(self, secret: str, kind: Kind) -> Person | None:
-        found = self._db.rows(_PERSON, self.campaign, _digest(secret), kind, int(self._now()))
-        return next((Person(name, role, bool(launch)) for name, role, launch in found), None)
+        found = self._db.rows(
+            f"""SELECT name, role, launch FROM access_secrets JOIN access_people
+            USING (campaign, name_key) WHERE {_LIVE} AND digest = ? AND kind = ? AND role <> ?""",
+            *(*self._live(), digest(secret), kind, _STORED["newcomer"]),
+        )
+        people = (Person(name, _RANKS[stored], bool(launch)) for name, stored, launch in found)
+        return next(people, None)
+
+    def rank_of(self, name: str) -> Rank | None:
+        sql = "SELECT role FROM access_people WHERE campaign = ? AND name_key = ?"
+        found = self._db.rows(sql, self.key, name_key(checked_name(name)))
+        return _RANKS[found[0][0]] if found else None
 
     def forget(self, secret: str) -> None:
-        self._db.rows("DELETE FROM access_secrets WHERE digest = ?", _digest(secret))
+        self._db.rows("DELETE FROM access_secrets WHERE digest = ?", digest(secret))
 
     def revoke(self, name: str) -> str:
         """End all of a person's logins, links and tokens. Gives their name as it was spelt."""
-        sql = "DELETE FROM access_people WHERE campaign = ? AND name_key = ? RETURNING name"
-        for (spelt,) in self._db.rows(sql, self.campaign, name_key(checked_name(name))):
+        for (spelt,) in self._db.rows(
+            """DELETE FROM access_people WHERE campaign = ? AND name_key = ? AND (role <> ?
+            OR (SELECT count(*) FROM access_people WHERE campaign = ? AND role = ?) > 1)
+            RETURNING name""",
+            *(self.key, name_key(checked_name(name)), _STORED["owner"], self.key, _STORED["owner"]),
+        ):
             return str(spelt)
+        if self.rank_of(name):
+            raise InputError("last-owner", f"{name} is the last owner.", "Invite another first.")
         raise InputError("unknown-name", f'Nobody called "{name}" has access.')
 
     def members(self) -> list[Member]:
-        live = "SELECT name_key, kind FROM access_secrets WHERE campaign = ? AND "
-        live += "(expires IS NULL OR expires > ?)"
-        held = Counter(self._db.rows(live, self.campaign, int(self._now())))
+        live = f"SELECT name_key, kind FROM access_secrets WHERE {_LIVE}"
+        held = Counter(self._db.rows(live, *self._live()))
         people = "SELECT name_key, name, role FROM access_people WHERE campaign = ?"
         return [
-            Member(name, role, held[key, "login"], held[key, "link"], held[key, "token"])
-            for key, name, role in sorted(self._db.rows(people, self.campaign))
+            Member(name, it.role, it.is_owner, *(held[key, k] for k in ("login", "link", "token")))
+            for key, name, stored in sorted(self._db.rows(people, self.key))
+            if (it := Person(name, _RANKS[stored])).rank != "newcomer"
         ]
+
+    def newcomers(self) -> list[str]:
+        """The names of those who wait, from the first to come."""
+        found = self._db.rows(
+            f"""SELECT name FROM access_people JOIN access_secrets USING (campaign, name_key)
+            WHERE {_LIVE} AND role = ? ORDER BY expires, name_key""",
+            *(*self._live(), _STORED["newcomer"]),
+        )
+        return [name for (name,) in found]
+
+    def add_newcomer(self, name: str, login: str) -> None:
+        """Nothing is stored if anyone has that name. A newcomer waits as long as a link lasts."""
+        self._db.rows(
+            f"""DELETE FROM access_people WHERE campaign = ? AND role = ?
+            AND name_key NOT IN (SELECT name_key FROM access_secrets WHERE {_LIVE})""",
+            *(self.key, _STORED["newcomer"], *self._live()),
+        )
+        if self._insert(name, "newcomer"):
+            self._issue(name, "login", LIFE["link"], secret=login)
+
+    def admit(self, name: str) -> None:
+        if not self._change_rank(name, "newcomer", "player"):
+            raise InputError("unknown-name", f'Nobody called "{name}" is waiting.')
+        self._db.rows(
+            "UPDATE access_secrets SET expires = ? WHERE campaign = ? AND name_key = ?",
+            *(self._after(LIFE["login"]), self.key, name_key(name)),
+        )
 
     def signing_key(self) -> str:
         """What signs the cookies. It is made once, so that logins outlast a restart."""
-        self._db.rows(
-            "INSERT INTO access_settings VALUES (?, 'key', ?) ON CONFLICT DO NOTHING",
-            *(self.campaign, secrets.token_hex(32)),
-        )
-        return self._setting("key")
+        self.settings.swap("key", "", secrets.token_hex(32))
+        return self.settings.get("key")
 
     def is_table_open(self) -> bool:
         """Whether players see one another's sheets and the story."""
-        return bool(self._setting("open table"))
+        return bool(self.settings.get("open table"))
 
     def open_table(self, is_open: bool) -> None:
-        self._set("open table", "yes" if is_open else "")
+        self.settings.set("open table", "yes" if is_open else "")
+
+    def address(self) -> str:
+        """Where the campaign was last served."""
+        return self.settings.get("address") or Addresses().url
 
     def last_seen(self, name: str) -> str:
         """When the last answer that a player has seen was recorded."""
-        return self._setting(f"seen by {name_key(name)}")
+        return self.settings.get(f"seen by {name_key(name)}")
 
     def mark_seen(self, name: str, moment: str) -> None:
-        self._set(f"seen by {name_key(name)}", moment)
+        self.settings.set(f"seen by {name_key(name)}", moment)
 
     def served_at(self, address: str) -> None:
-        self._set("address", address)
+        self.settings.set("address", address)
+
+    def _enrol(self, name: str, rank: Rank) -> str:
+        """A referee can become an owner. No other rank changes, and a newcomer gives way."""
+        name = checked_name(name)
+        if self.rank_of(name) == "newcomer":
+            self.revoke(name)  # Or a stranger who typed the name would get in too.
+        self._insert(name, rank)
+        if rank == "owner":
+            self._change_rank(name, "referee", "owner")
+        has = Person(name, self.rank_of(name) or "newcomer")
+        if has.rank == "newcomer" or has.role != Person(name, rank).role:
+            spelt = next(
+                (m.name for m in self.members() if name_key(m.name) == name_key(name)), name
+            )
+            hint = "A name has one role. Use another name, or remove their access first."
+            raise InputError("other-role", f"{spelt} is already a {has.role}.", hint)
+        return name
+
+    def _insert(self, name: str, rank: Rank) -> bool:
+        sql = "INSERT INTO access_people VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1"
+        return bool(self._db.rows(sql, self.key, name_key(name), name, _STORED[rank]))
+
+    def _change_rank(self, name: str, old: Rank, new: Rank) -> bool:
+        changed = self._db.rows(
+            """UPDATE access_people SET role = ?
+            WHERE campaign = ? AND name_key = ? AND role = ? RETURNING 1""",
+            *(_STORED[new], self.key, name_key(name), _STORED[old]),
+        )
+        return bool(changed)
 
     def _issue(
-        self, name: str, role: Role, kind: Kind, life: timedelta | None, launch: bool = False
+        self, name: str, kind: Kind, life: timedelta | None, launch: bool = False, secret: str = ""
     ) -> str:
-        name = checked_name(name)
-        ((spelt, has),) = self._db.rows(
-            """INSERT INTO access_people VALUES (?, ?, ?, ?) ON CONFLICT (campaign, name_key)
-            DO UPDATE SET role = access_people.role RETURNING name, role""",
-            *(self.campaign, name_key(name), name, role),
-        )
-        if has != role:
-            hint = "A name has one role. Use another name, or remove their access first."
-            raise InputError("other-role", f"{spelt} is already a {has}.", hint)
-        secret = new_secret()
+        secret = secret or new_secret()
         self._db.rows("DELETE FROM access_secrets WHERE expires < ?", int(self._now()))
         self._db.rows(
             "INSERT INTO access_secrets VALUES (?, ?, ?, ?, ?, ?)",
-            *(_digest(secret), self.campaign, name_key(name), kind, int(launch)),
+            *(digest(secret), self.key, name_key(name), kind, int(launch)),
             life and self._after(life),
         )
         return secret
 
+    def _live(self) -> tuple[str, int]:
+        """The values for `_LIVE`."""
+        return self.key, int(self._now())
+
     def _after(self, life: timedelta) -> int:
         return int(self._now() + life.total_seconds())
-
-    def _setting(self, name: str) -> str:
-        sql = "SELECT value FROM access_settings WHERE campaign = ? AND name = ?"
-        return next((value for (value,) in self._db.rows(sql, self.campaign, name)), "")
-
-    def _set(self, name: str, value: str) -> None:
-        self._db.rows(
-            """INSERT INTO access_settings VALUES (?, ?, ?)
-            ON CONFLICT (campaign, name) DO UPDATE SET value = excluded.value""",
-            *(self.campaign, name, value),
-        )

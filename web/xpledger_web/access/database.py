@@ -1,25 +1,18 @@
 """Where credentials are kept: never in a campaign's file, its chain, a backup or an export."""
 
+import re
 import sqlite3
 from abc import ABC, abstractmethod
 from threading import Lock
 from typing import Any
 
-from platformdirs import user_data_path
-
-from xpledger import StoreError, is_url, server_connection
+from xpledger import ACCESS_TABLES, StoreError, is_url, server_connection
+from xpledger_web.folders import data_folder
 
 Row = tuple[Any, ...]
 
-_TABLES = (
-    """CREATE TABLE IF NOT EXISTS access_settings (campaign text NOT NULL, name text NOT NULL,
-        value text NOT NULL, PRIMARY KEY (campaign, name))""",
-    """CREATE TABLE IF NOT EXISTS access_people (campaign text NOT NULL, name_key text NOT NULL,
-        name text NOT NULL, role text NOT NULL, PRIMARY KEY (campaign, name_key))""",
-    """CREATE TABLE IF NOT EXISTS access_secrets (digest text PRIMARY KEY, campaign text NOT NULL,
-        name_key text NOT NULL, kind text NOT NULL, launch integer NOT NULL, expires bigint,
-        FOREIGN KEY (campaign, name_key) REFERENCES access_people ON DELETE CASCADE)""",
-)
+#: The first that has RETURNING.
+_OLDEST_SQLITE = (3, 35)
 
 
 class Database(ABC):
@@ -58,12 +51,13 @@ class OwnFile(Database):
     """For campaigns in files: one database that only this user of the computer can read."""
 
     def _connect(self) -> sqlite3.Connection:
-        folder = user_data_path("xpledger", appauthor=False)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = folder / "access.db"
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            problem = f"Logins need SQLite 3.35, and this Python has {sqlite3.sqlite_version}."
+            raise StoreError("no-logins", problem, "Install a newer Python, or the application.")
+        path = data_folder() / "access.db"
         path.touch(mode=0o600)
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        for statement in ("PRAGMA foreign_keys = ON", *_TABLES):
+        for statement in ("PRAGMA foreign_keys = ON", *ACCESS_TABLES):
             connection.execute(statement)
         return connection
 
@@ -79,21 +73,33 @@ class BesideCampaign(Database):
 
     def __init__(self, url: str) -> None:
         super().__init__()
-        self._url = url
+        self._url, self._schema = url, ""
 
     def _connect(self) -> Any:
-        self._connection = connection = server_connection(self._url)
-        # Asking first lets a role that may not create tables use those that are there.
-        if not self._run("SELECT to_regclass('access_secrets')", ())[0][0]:
+        connection, self._schema = server_connection(self._url)
+        self._connection = connection
+        # A campaign from 0.2 may lack them. Asking first suits a role that may not create tables.
+        if not self._execute("SELECT to_regclass('access_secrets')", ())[0][0]:
             with connection.transaction():
                 # Two servers that start together would both try to make them.
                 connection.execute("SELECT pg_advisory_xact_lock(hashtext('xpledger access'))")
-                for statement in _TABLES:
-                    connection.execute(statement)
+                for statement in ACCESS_TABLES:
+                    self._execute(statement, ())
         return connection
 
     def _run(self, sql: str, values: Row) -> list[Row]:
-        cursor = self._connection.execute(sql.replace("?", "%s"), values)
+        try:
+            return self._execute(sql, values)
+        except self._errors():
+            if not self._connection.broken:
+                raise
+        self._connect()  # The connection was dropped while it was idle.
+        return self._execute(sql, values)
+
+    def _execute(self, sql: str, values: Row) -> list[Row]:
+        """Each table is named with its schema, because a pooler keeps no setting of a session."""
+        sql = re.sub(r"\baccess_\w+", rf'"{self._schema}".\g<0>', sql).replace("?", "%s")
+        cursor = self._connection.execute(sql, values)
         return [tuple(row.values()) for row in cursor] if cursor.description else []
 
     def _errors(self) -> tuple[type[Exception], ...]:

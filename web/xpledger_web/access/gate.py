@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from werkzeug.utils import cached_property
 
 from xpledger import (
+    InputError,
     Ledger,
     Operation,
     Outcome,
@@ -21,13 +22,12 @@ from xpledger import (
     Suggestion,
     XpledgerError,
     checked_call,
-    is_url,
     may_call,
     name_key,
 )
-from xpledger_web.access.credentials import Person
+from xpledger_web.access.credentials import Person, digest
 from xpledger_web.calls import Arguments, perform, with_files_opened
-from xpledger_web.campaign import PARTY_PAGE, Campaign
+from xpledger_web.campaign import PARTY_PAGE, Campaign, Upkeep
 from xpledger_web.jobs import LONG, Job
 
 
@@ -40,6 +40,7 @@ class Gate(ExitStack):
     def __call__(self, operation: str, /, **arguments: Any) -> Any:
         """Call a method of `Ledger`. An argument of None is one that is not given."""
         self._give_way()
+        self._check_is_up_to_date(operation)
         if self._player and operation not in LONG:
             self._count(operation)
             return self._player.call(operation, with_files_opened(arguments))
@@ -64,6 +65,7 @@ class Gate(ExitStack):
 
     def start(self, operation: str, /, **arguments: Any) -> Job:
         """Begin one of the long operations."""
+        self._check_is_up_to_date(operation)
         admitted = self._admit(operation, arguments)
         return self.campaign.jobs.start(self.person, operation, admitted, self("receipt"))
 
@@ -81,8 +83,7 @@ class Gate(ExitStack):
 
     @property
     def may_recover(self) -> bool:
-        """It leaves a file on this computer. On PostgreSQL it would set the logins aside too."""
-        return self.person.launch and not is_url(self.campaign.location)
+        return self.person.is_owner
 
     def owns(self, character: str | None) -> bool:
         """Whether this person may act for a character."""
@@ -100,14 +101,19 @@ class Gate(ExitStack):
     @cached_property
     def version(self) -> str:
         """What an open page asks with."""
-        return self.receipt if self.sees_everyone else self.own_version
+        return self.receipt if self._player and self.sees_everyone else self.own_version
 
     @cached_property
     def own_version(self) -> str:
         """That of a page about a player's own characters, which need not follow the others."""
         if not self._player:
-            return self.receipt
+            return f"{self.receipt}-{digest(repr(self.upkeep))[:8]}"
         return f"{self.sees_everyone:d}-{self._ledger.player_version(self.person.name)}"
+
+    @cached_property
+    def upkeep(self) -> Upkeep:
+        """Only for a referee's pages."""
+        return self.campaign.upkeep()
 
     def needs_page(self, version: str) -> bool:
         """Whether to make a page, for a browser that has this version of it or none.
@@ -148,6 +154,14 @@ class Gate(ExitStack):
             return None
         is_open = self.campaign.credentials.is_table_open()
         return PlayerView(self._ledger, self.person.name, is_table_open=is_open)
+
+    def _check_is_up_to_date(self, operation: str) -> None:
+        if self.check(operation).is_write and self.campaign.later_state():
+            raise InputError(
+                "later-state",
+                "The backups hold entries from another computer, so nothing can be recorded yet.",
+                "An owner of the campaign must first choose which to go on with, in the browser.",
+            )
 
     def _count(self, operation: str) -> None:
         if self.check(operation).is_write or operation in LONG:

@@ -1,4 +1,4 @@
-"""How often one address may fail to log in, and one player may write."""
+"""How often one address may fail to log in or ask to join, and one player may write."""
 
 import time
 from collections import Counter
@@ -7,7 +7,7 @@ from threading import Lock
 
 from xpledger import XpledgerError
 
-FAILED_LOGINS, PLAYER_WRITES = 10, 60
+FAILED_LOGINS, JOINS, PLAYER_WRITES = 10, 10, 60
 SECONDS = 60
 
 

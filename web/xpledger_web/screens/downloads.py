@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from xpledger_web.calls import Arguments
-from xpledger_web.context import campaign, gate, referees_only
+from xpledger_web.context import campaign, gate, listed_backups, referees_only
 from xpledger_web.jobs import DESTINATIONS, Job
 from xpledger_web.parameters import check_is_whole, from_fields
 
@@ -21,7 +21,7 @@ _ENDINGS = {"backup": "xpl", "report": "html", "report_all": "zip", "ledger": "j
 @screen.get("/campaign/downloads")
 def downloads() -> str:
     referees_only()
-    return render_template("downloads.html")
+    return render_template("downloads.html", backups=listed_backups(campaign().pool.campaign_id))
 
 
 @screen.post("/download/<any(backup, export, report, report_all):operation>")

@@ -38,7 +38,7 @@ def upload() -> ResponseReturnValue:
         file = uploaded()
     except InputError as error:
         return render_template("import.html", problem=error), 400
-    return redirect(f"/import/{campaign().keep_upload(file)}", 303)
+    return redirect(f"/import/{campaign().uploads.keep(file)}", 303)
 
 
 def uploaded(field: str = "file") -> Upload:
@@ -53,7 +53,7 @@ def uploaded(field: str = "file") -> Upload:
 @screen.route("/<token>", methods=["GET", "POST"])
 def review(token: str) -> ResponseReturnValue:
     try:
-        file = campaign().upload(token)
+        file = campaign().uploads.get(token)
     except InputError as error:
         return render_template("import.html", problem=error), 404
     choices = _choices()

@@ -1,61 +1,100 @@
-"""Who has access, and from where: invitations, the open table and sharing."""
+"""Who has access, and from where: invitations, newcomers, the open table and sharing."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
 
 import segno
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from xpledger import InputError, name_key
-from xpledger_web.access.credentials import LIFE, Role
+from xpledger import name_key
+from xpledger_web.access.credentials import LIFE, Person, Rank
+from xpledger_web.access.joining import Joining
 from xpledger_web.actions import tell
-from xpledger_web.context import campaign, gate, host, referees_only
-from xpledger_web.failures import status_of
+from xpledger_web.context import campaign, gate, host, owners_only, referees_only
 
 screen = Blueprint("people", __name__, url_prefix="/campaign/people")
-screen.before_request(referees_only)
+
+
+@screen.before_request
+def check() -> None:
+    if request.endpoint != "people.own_link":
+        referees_only()
 
 
 @screen.get("")
-def people(**more: Any) -> str:
+def people() -> str:
     credentials = campaign().credentials
     members = credentials.members()
     known = {name_key(each.name) for each in members}
     players = {name_key(s.player): s.player for s in gate().party.characters if s.player}
+    with _joining() as joining:
+        has_join_link = joining.is_on()
     return render_template(
         "people.html",
         members=members,
+        newcomers=credentials.newcomers(),
+        has_join_link=has_join_link,
+        webhook=campaign().notices.webhook(),
         uninvited=[name for key, name in players.items() if key not in known],
         is_table_open=credentials.is_table_open(),
         addresses=host().addresses,
-        **more,
     )
 
 
 @screen.post("/invite")
 def invite() -> ResponseReturnValue:
-    """The secret is shown on this one page, and kept nowhere."""
-    name, credentials = request.form.get("name", ""), campaign().credentials
-    role: Role = "referee" if request.form.get("role") == "referee" else "player"
-    try:
-        if "token" in request.form:
-            made: dict[str, Any] = {"token": credentials.token(name, role)}
-        else:
-            link = credentials.link(name, role, host().addresses.url)
-            code = segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code")
-            made = {"link": link, "code": Markup(code), "days": LIFE["link"].days}
-    except InputError as error:
-        return people(problem=error, typed=name, role=role), status_of(error)
-    sheets = gate()("character_list", player=name)
-    return render_template(
-        "invitation.html", name=name, role=role, sheets=sheets, addresses=host().addresses, **made
+    name, chosen = request.form.get("name", ""), request.form.get("role")
+    invited = Person(name, cast(Rank, chosen) if chosen in ("owner", "referee") else "player")
+    if invited.is_referee:
+        owners_only()
+    credentials = campaign().credentials
+    if "token" in request.form:
+        made = {"token": credentials.token(name, invited.role)}
+    else:
+        made = {"link": credentials.link(name, invited.rank, host().addresses.url)}
+    return _show_secret(invited=invited, sheets=gate()("character_list", player=name), **made)
+
+
+@screen.post("/own-link")
+def own_link() -> ResponseReturnValue:
+    """For another browser, as when a chat app's own has used the invitation."""
+    person = gate().person
+    campaign().player_writes.count(name_key(person.name))
+    return _show_secret(
+        link=campaign().credentials.link(person.name, person.rank, host().addresses.url)
     )
+
+
+@screen.post("/join-link")
+def join_link() -> ResponseReturnValue:
+    with _joining() as joining:
+        if request.form.get("on") == "true":
+            return _show_secret(link=joining.new_link(host().addresses.url), is_join_link=True)
+        joining.turn_off()
+    return _done("The join link no longer works. Those who are waiting can still be admitted.")
+
+
+@screen.post("/admit")
+def admit() -> ResponseReturnValue:
+    name = request.form.get("name", "")
+    if campaign().credentials.rank_of(name) != "player":  # That would be a second tap.
+        with _joining() as joining:
+            joining.admit(name)
+    return _done(f"{name} is now a player.")
 
 
 @screen.post("/revoke")
 def revoke() -> ResponseReturnValue:
-    name = campaign().credentials.revoke(request.form.get("name", ""))
+    name, credentials = request.form.get("name", ""), campaign().credentials
+    rank = credentials.rank_of(name)
+    if rank in ("owner", "referee"):
+        owners_only()
+    name = credentials.revoke(name)
+    if rank == "newcomer":
+        return _done(f"{name} was turned away.")
     return _done(f"{name} no longer has access. Their characters are as they were.")
 
 
@@ -70,10 +109,31 @@ def open_table() -> ResponseReturnValue:
 
 @screen.post("/share")
 def share() -> ResponseReturnValue:
+    if host().addresses.host:
+        abort(400, "Where it listens was set when the server was started.")
     host().share(request.form.get("on") == "true")
     if host().addresses.shared:
         return _done(f"Phones on this network can now connect, at {host().addresses.url}")
     return _done("Only this computer can connect now.")
+
+
+@contextmanager
+def _joining() -> Iterator[Joining]:
+    with campaign().pool.borrowed() as ledger:
+        yield Joining(campaign().credentials, ledger)
+
+
+def _show_secret(link: str = "", **more: Any) -> str:
+    """It is shown on this one page, and kept nowhere."""
+    code = link and segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code")
+    return render_template(
+        "invitation.html",
+        link=link,
+        code=Markup(code),
+        days=LIFE["link"].days,
+        addresses=host().addresses,
+        **more,
+    )
 
 
 def _done(news: str) -> ResponseReturnValue:

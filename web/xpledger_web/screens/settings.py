@@ -1,16 +1,18 @@
 """The Campaign screen: its characters, game sessions and rules."""
 
+import os
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 import msgspec
-from flask import Blueprint, redirect, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from xpledger import Forbidden, price_list
+from xpledger import Forbidden, is_url, price_list, without_password
 from xpledger_web.context import campaign, gate, host, referees_only
 from xpledger_web.json import encode
+from xpledger_web.login import hand_over
 from xpledger_web.screens import query
 
 screen = Blueprint("settings", __name__)
@@ -21,6 +23,7 @@ _CHARACTERS, _SESSIONS = 30, 12
 @screen.get("/campaign")
 def overview() -> str:
     referees_only()
+    where = campaign().location
     page, sessions_page = query.page(_CHARACTERS), query.page(_SESSIONS, "sessions")
     sheets = gate()("character_list", limit=page.size + 1, offset=page.offset)
     sessions = gate()("session_list")[::-1]
@@ -32,6 +35,7 @@ def overview() -> str:
         sessions=sessions[sessions_page.offset :][: sessions_page.size],
         sessions_page=sessions_page,
         session_count=len(sessions),
+        location=without_password(where) if is_url(where) else os.path.abspath(where),
     )
 
 
@@ -55,7 +59,7 @@ def rules() -> str:
 def all_campaigns() -> ResponseReturnValue:
     if not (gate().person.launch and host().desktop):
         raise Forbidden("Only whoever started the application can see its campaigns.")
-    return redirect(host().lobby_link(), 303)
+    return hand_over(host().lobby_link())
 
 
 @screen.post("/campaign/leave-demo")
@@ -63,7 +67,7 @@ def leave_demo() -> ResponseReturnValue:
     if not (gate().person.launch and campaign().is_demo):
         raise Forbidden("Only whoever started the server can leave the demo.")
     gate().close()
-    return redirect(host().open(), 303)
+    return hand_over(host().open())
 
 
 def _settings(key: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Timer
 
@@ -9,21 +10,35 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from xpledger import DEFAULT_RULES, InputError, Ledger, StoreError, XpledgerError, is_url
+from xpledger_web.access.copies import campaign_last_at, mark_as_new_copy
+from xpledger_web.backups.files import Backup, latest_states
 from xpledger_web.calls import Upload, rules_of
-from xpledger_web.context import host
+from xpledger_web.context import host, listed_backups
 from xpledger_web.desktop import Desktop
 from xpledger_web.failures import status_of
 from xpledger_web.lobby import PATH
-from xpledger_web.login import LoggedOut, spent_link
+from xpledger_web.login import LoggedOut, browser_secret, hand_over, is_confirmed, spent_link
 from xpledger_web.recovery import on_disk
 from xpledger_web.screens.importing import uploaded
-from xpledger_web.shelf import Shelved
+from xpledger_web.shelf import Shelved, file_name, is_set_aside, shelved
 from xpledger_web.templating import address
 
 screen = Blueprint("start", __name__)
 
 #: The seconds that the last page has to reach the browser.
 _FAREWELL = 0.5
+#: The shipped rules by the names of their games, in the order in which they are offered.
+GAMES = {
+    "alpha-dawn": "Star Frontiers",
+    "fifth-edition": "Fifth edition",
+    "genesys": "Genesys",
+    "shadowrun-5": "Shadowrun 5",
+    "vampire-5": "Vampire 5",
+    "vampire-20": "Vampire 20",
+    "wfrp-4": "Warhammer Fantasy Roleplay 4",
+    "plain": "Any other game",
+}
+RARER_GAMES = {"knight-hawks": "Star Frontiers with Knight Hawks", "per-level": "Prices per level"}
 
 
 def identify() -> None:
@@ -31,16 +46,16 @@ def identify() -> None:
         raise LoggedOut
 
 
-@screen.get(f"{PATH}/launch/<link>")
+@screen.route(f"{PATH}/launch/<link>", methods=["GET", "POST"])
 def launch(link: str) -> ResponseReturnValue:
     lobby = host().lobby
-    if request.method == "HEAD":
-        return ""
-    if lobby.redeem(link):
+    if is_confirmed() and lobby.redeem(link, browser_secret()):
         session["login"] = lobby.login
-    elif session.get("login") != lobby.login:
-        return spent_link(lobby.failed_logins)
-    return redirect(PATH, 303)
+    if session.get("login") == lobby.login:
+        return redirect(PATH, 303)
+    if lobby.is_unused(link):
+        return render_template("login.html", offered="launch")
+    return spent_link(lobby.failed_logins)
 
 
 @screen.get("/")
@@ -48,18 +63,28 @@ def launch(link: str) -> ResponseReturnValue:
 def start(error: XpledgerError | None = None) -> ResponseReturnValue:
     home, served = host().home, host().served
     campaigns: list[Shelved] = []
+    staying: list[Shelved] = []
     if isinstance(home, Desktop):
         try:
+            with host().lobby.turn:
+                staying = home.take_in_documents(host().backups)
             campaigns = home.shelf.campaigns()
         except StoreError as unreadable:
             error = error or unreadable
-    elif _is_there(home):  # A command has made the campaign meanwhile.
-        return redirect(host().open(), 303)
+    elif not (problem := _problem_of(home)):  # A command has made the campaign meanwhile.
+        return hand_over(host().open())
+    elif problem.code != "no-campaign":
+        return redirect(f"{PATH}/recover/campaign", 303)
     page = render_template(
         "start.html",
-        games=sorted(Ledger.rules_list(), key=lambda each: each.name != DEFAULT_RULES),
+        games=GAMES,
+        rarer_games=RARER_GAMES,
+        descriptions={each.name: each.description for each in Ledger.rules_list()},
         folder=home.shelf.folder if isinstance(home, Desktop) else None,
         campaigns=campaigns,
+        staying=staying,
+        found={each: shelved(each.path).status for each in _only_in_backups()},
+        hidden_ids=home.notes().hidden if isinstance(home, Desktop) else [],
         served=served and Path(served),
         addresses=host().addresses,
         error=error,
@@ -89,14 +114,31 @@ def create() -> ResponseReturnValue:
 def demo() -> ResponseReturnValue:
     if host().desktop:
         return _make("sample", host().make_demo)
-    return redirect(host().open_demo(), 303)
+    return hand_over(host().open_demo())
 
 
 @screen.post(f"{PATH}/open")
 def open_campaign() -> ResponseReturnValue:
     path = _desktop().shelf.find(request.form.get("campaign", ""))
     with host().lobby.turn:
-        return redirect(host().switch_to(str(path)), 303)
+        return hand_over(host().switch_to(str(path)))
+
+
+@screen.post(f"{PATH}/restore")
+def restore() -> ResponseReturnValue:
+    """Carry on with a campaign that is only in the backups, as on a new computer."""
+    for each in latest_states(listed_backups("")):
+        if each.id == request.form.get("backup") and (status := shelved(each.path).status):
+            return _make(status.campaign, partial(_restore, each))
+    raise InputError("usage", "That backup is no longer the latest in the folder. Choose again.")
+
+
+@screen.post(f"{PATH}/hide")
+def hide() -> ResponseReturnValue:
+    desktop, id_ = _desktop(), request.form.get("campaign", "")[:40]
+    others = [each for each in desktop.notes().hidden if each != id_]
+    desktop.note(hidden=[*others, id_] if request.form.get("on") == "true" else others)
+    return redirect(PATH, 303)
 
 
 @screen.post(f"{PATH}/quit")
@@ -118,16 +160,35 @@ def _make(
     home, lobby, key = host().home, host().lobby, request.form.get("key", "")
     with lobby.turn:
         if not (key and (location := lobby.made.get(key))):
-            location = str(home.shelf.free_path(words)) if isinstance(home, Desktop) else home
+            location = (
+                str(home.shelf.free_path(file_name(words))) if isinstance(home, Desktop) else home
+            )
             make(location)
             lobby.made[key] = location
-        return redirect(address(host().switch_to(location), back=then), 303)
+        return hand_over(address(host().switch_to(location), back=then))
 
 
 def _load(location: str, file: Upload) -> None:
-    if not file.content.startswith(b"SQLite format 3"):
+    if file.content.startswith(b"SQLite format 3"):
+        _copy(file, location)
+    else:
         Ledger.create_from(location, io.BytesIO(file.content))
-        return
+    mark_as_new_copy(location)
+
+
+def _restore(latest: Backup, location: str) -> None:
+    """If it is damaged, an earlier one is taken. The owner is then shown the one that failed."""
+    *others, oldest = (e for e in listed_backups(latest.campaign) if e.made <= latest.made)
+    for each in others:
+        try:
+            return _copy(each.path, location)
+        except InputError as error:
+            if error.code not in ("damaged", "not-a-campaign"):
+                raise
+    return _copy(oldest.path, location)
+
+
+def _copy(file: Upload | Path, location: str) -> None:
     with on_disk(file) as backup:
         if is_url(location):
             Ledger.recover(location, backup)
@@ -136,9 +197,25 @@ def _load(location: str, file: Upload) -> None:
                 ledger.backup(location)
 
 
-def _is_there(location: str) -> bool:
+def _only_in_backups() -> list[Backup]:
+    """The newest of each campaign that this computer does not have."""
+    newest = {each.campaign: each for each in reversed(latest_states(listed_backups("")))}
+    desktop = host().desktop
+    # A damaged campaign has its own way back to a backup.
+    files = desktop.shelf.files() if desktop else []
+    served = {campaign_last_at(str(each))[:6] for each in files if not is_set_aside(each)}
+    absent = (
+        each
+        for id_, each in newest.items()
+        if not (id_ in served or (desktop and desktop.shelf.has(id_)))
+    )
+    return sorted(absent, reverse=True)
+
+
+def _problem_of(location: str) -> StoreError | None:
     try:
-        Ledger.open(location).close()
-    except StoreError:
-        return False
-    return True
+        with Ledger.open(location) as ledger:
+            ledger.receipt()
+    except StoreError as error:
+        return error
+    return None

@@ -1,0 +1,1 @@
+"""Backups that nobody has to remember, in a folder that other computers may share."""

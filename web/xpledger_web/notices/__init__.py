@@ -1,0 +1,1 @@
+"""Chat notices: a follower of the campaign that posts to one webhook."""

@@ -1,0 +1,42 @@
+"""An owner's forms for chat notices, which are on the People screen."""
+
+from flask import Blueprint, redirect, request
+from flask.typing import ResponseReturnValue
+
+from xpledger import InputError
+from xpledger_web.actions import tell
+from xpledger_web.context import campaign, owners_only
+from xpledger_web.notices.webhook import Format, NotSent
+
+screen = Blueprint("notices", __name__, url_prefix="/campaign/notices")
+screen.before_request(owners_only)
+
+_FORMATS: dict[str, Format] = {"discord": "discord", "slack": "slack"}
+
+
+@screen.post("/set")
+def set_() -> ResponseReturnValue:
+    url, format = request.form.get("url", ""), _FORMATS.get(request.form.get("format", ""))
+    with campaign().pool.borrowed() as ledger:
+        campaign().notices.set(ledger, url, format, "story" in request.form)
+    return _done("From now on, notices go to that webhook.")
+
+
+@screen.post("/test")
+def test() -> ResponseReturnValue:
+    try:
+        campaign().notices.test()
+    except NotSent as error:
+        raise InputError(error.code, error.message, error.hint) from None
+    return _done("The webhook took a test message.")
+
+
+@screen.post("/off")
+def turn_off() -> ResponseReturnValue:
+    campaign().notices.turn_off()
+    return _done("Chat notices are off.")
+
+
+def _done(news: str) -> ResponseReturnValue:
+    tell([news])
+    return redirect("/campaign/people", 303)
