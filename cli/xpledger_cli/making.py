@@ -8,7 +8,7 @@ import click
 
 from xpledger import Operation, in_game_words, operation_named
 from xpledger_cli.app import App, pass_app
-from xpledger_cli.options import BACKDATING, EVERYWHERE
+from xpledger_cli.options import BACKDATING, EVERYWHERE, WHOLE
 
 Callback = Callable[..., Any]
 
@@ -62,6 +62,8 @@ def command(
         path = f"{group.name} {name}" if group else name
         made = click.command(name, Command, examples=examples, path=path)(pass_app(callback))
         made.params += [*shared, *EVERYWHERE]
+        for each in made.params:
+            each.type = WHOLE if each.type is click.INT else each.type
         if group:
             group.add_command(made)
         return made

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from decimal import Decimal
 from typing import Any
 
 import click
 
-from xpledger import Amount
+from xpledger import Amount, typed_number
 from xpledger_cli import completion
 from xpledger_cli.app import App
 
@@ -22,14 +21,22 @@ class _Amount(click.types.ParamType):  # type: ignore[type-arg]
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> Amount | str:
-        if re.fullmatch(r"\s*[-+]?[0-9]{0,40}\.[0-9]{1,40}\s*", str(value)):
-            return Decimal(value)
+        if (number := typed_number(str(value))) is not None:
+            return number
         if re.match(r"\s*[0-9]+\s*(/|[^\W\d_])", str(value)):
             return str(value)
         return click.INT(value, param, ctx)  # type: ignore[no-any-return]
 
 
-AMOUNT = _Amount()
+class _Whole(click.types.IntParamType):
+    """It also takes a figure as xpledger prints it, such as 1,200."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = typed_number(str(value))
+        return number if isinstance(number, int) else super().convert(value, param, ctx)
+
+
+AMOUNT, WHOLE = _Amount(), _Whole()
 
 
 def _only_once(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> str | None:
@@ -162,7 +169,13 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
 
 
 def figures(texts: Iterable[str], option: str) -> dict[str, int]:
-    return {name: click.INT(figure) for name, figure in pairs(texts, option).items()}
+    return {name: WHOLE(figure) for name, figure in pairs(texts, option).items()}
+
+
+def levels(ctx: click.Context, param: click.Parameter, given: list[str]) -> dict[str, int | None]:
+    """Of TRAIT or TRAIT=LEVEL, in the order given."""
+    in_order = dict.fromkeys(each.partition("=")[0].strip() for each in given)
+    return in_order | figures([each for each in given if "=" in each], param.opts[0])
 
 
 SETTINGS = click.Option(

@@ -1,6 +1,7 @@
 """The one object that opens a campaign and offers each command."""
 
 from xpledger.commands.amending import Amending
+from xpledger.commands.baskets import Baskets
 from xpledger.commands.club_pages import ClubPages
 from xpledger.commands.comparing import Comparing
 from xpledger.commands.corrections import Correcting
@@ -27,6 +28,7 @@ class Ledger(
     Setup,
     Sessions,
     Recording,
+    Baskets,
     Downtime,
     Requests,
     Tables,

@@ -21,6 +21,7 @@ Sort = Literal[
     "ability",
     "trait or ability",
     "area",
+    "favourite",
     "area fee",
     "race",
     "method",

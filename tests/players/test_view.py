@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.refusals import offered
 from tests.support.table import number
-from xpledger import Forbidden, NotFound, PlayerView, Refusal, XpledgerError
+from xpledger import Forbidden, NotFound, PlayerView, XpledgerError
 
 
 @pytest.fixture
@@ -89,11 +89,11 @@ def test_a_player_is_offered_only_what_they_could_do(sam, club):
 def test_a_teachers_level_is_in_no_refusal(club):
     club.lower("bo", "beam", to=3)
     club.request_buy("ana", "beam", by="Sam")
-    with pytest.raises(Refusal) as caught:
+    with pytest.raises(XpledgerError, match="teacher") as caught:
         PlayerView(club, "Sam", is_table_open=True).request_train(
             "ana", "beam", method="teacher", teacher="bo"
         )
-    assert "has 3" not in f"{caught.value} {caught.value.findings}"
+    assert "has 3" not in repr(caught.value)
 
 
 def test_any_report_is_filtered_by_the_types_of_its_parts(sam, club):

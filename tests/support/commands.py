@@ -40,6 +40,7 @@ WRITES = {
     "rules adopt knight-hawks": "rules-adopted",
     "award 3 ana": "xp-awarded",
     "buy ana beam": "skill-purchased",
+    "basket ana beam melee --points STR=1": "skill-purchased",
     "raise ana STR 2": "ability-raised",
     "spend 1 ana": "xp-spent",
     "grant ana computer --to 2": "skill-granted",

@@ -135,6 +135,8 @@ character_favour name=Cyd add=medical
 table_seat names=Cyd table=South
 award names=Ana xp=90
 buy name=Ana skill=melee
+basket name=Ana levels=thrown
+request_basket name=Ana levels=gyrojet
 raise_ name=Ana ability=STR points=2
 spend name=Ana xp=2 note=Lore
 refund name=Ana amount=1
@@ -178,20 +180,25 @@ amend entry=7 amount=21
 """
 
 
-def test_every_write_can_be_made_from_its_own_form(referee, ledger):
-    lines = [line.split() for line in EVENING.strip().splitlines()]
-    assert {operation for operation, *_ in lines} == FORMS
-    for operation, *words in lines:
+def evening(ledger):
+    """Each form's path, its address, and what is typed, once the write before it has been made."""
+    for operation, *words in map(str.split, EVENING.strip().splitlines()):
         last, path = int(ledger.receipt().split("-")[1]), f"/do/{operation}"
         voided = (ledger.log(kind=["item-removed", "xp-spent"], all=True).entries or [None])[-1]
         numbers = {"LAST": last, "BEFORE": voided and voided.number}
         typed = {n: str(numbers.get(v, v)) for n, _, v in (word.partition("=") for word in words)}
-        page = referee.get(f"{path}?entry={typed.get('entry', '')}" if "entry" in typed else path)
+        yield path, f"{path}?entry={typed['entry']}" if "entry" in typed else path, typed
+
+
+def test_every_write_can_be_made_from_its_own_form(referee, ledger):
+    assert {line.split()[0] for line in EVENING.strip().splitlines()} == FORMS
+    for path, address, typed in evening(ledger):
+        before, page = ledger.receipt(), referee.get(address)
         assert [name for name in typed if f'name="{name}"' not in page.html] == []
         page = referee.post(path, page.form(path), **typed)
         if "Nothing is recorded yet" in page.text:
             page = referee.post(path, page.form(path))
-        assert (page.status, ledger.receipt().split("-")[1] != str(last)) == (200, True), page.text
+        assert (page.status, ledger.receipt() != before) == (200, True), page.text
 
 
 def test_a_form_needs_its_token_and_leads_only_to_this_app(referee, ledger):

@@ -14,11 +14,12 @@ from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments
 from xpledger_web.context import back, gate
 from xpledger_web.failures import discreet, status_of
-from xpledger_web.forms import Form, Values
+from xpledger_web.forms import Form
 from xpledger_web.news import banner_of
 from xpledger_web.parameters import FieldError, as_fields, check_is_whole, from_fields
 from xpledger_web.previews import Preview, confirm, preview
 from xpledger_web.templating import changed_address
+from xpledger_web.typed import Values, check_additions, plain_values
 from xpledger_web.wording import action_of
 
 screen = Blueprint("actions", __name__)
@@ -32,17 +33,17 @@ CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step", "keep")
 @screen.get("/do/<operation>")
 def form(operation: str) -> ResponseReturnValue:
     _check(operation)
-    return _form_page(operation, request.args)
+    return _form_page(operation, plain_values(request.args))
 
 
 @screen.post("/do/<operation>")
 def submit(operation: str) -> ResponseReturnValue:
     _check(operation)
-    sent, arguments = request.form, Arguments()
+    sent, arguments = plain_values(request.form), Arguments()
     if sent.get("step") == "edit":
         return _form_page(operation, sent)
     try:
-        arguments = _arguments(operation)
+        arguments = _arguments(operation, sent)
         key = key_of(operation, arguments)
         if "expect" in sent:
             result = confirm(gate(), operation, arguments, key, sent["expect"], sent.get("seen"))
@@ -93,8 +94,9 @@ def _check(operation: str) -> None:
         abort(404)
 
 
-def _arguments(operation: str) -> Arguments:
-    sent = request.form.items(multi=True)
+def _arguments(operation: str, values: Values) -> Arguments:
+    check_additions(values)
+    sent = values.items(multi=True)
     arguments = from_fields(operation, (each for each in sent if each[0] not in CONTROLS))
     declared = gate().check(operation, arguments)
     if "dry_run" in arguments:

@@ -3,19 +3,21 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from werkzeug.datastructures import MultiDict
 from werkzeug.utils import cached_property
 
-from xpledger import CHARACTERS, Parameter, Ruleset, Sheet, XpledgerError, in_game_words
+from xpledger import CHARACTERS, Basket, Parameter, Ruleset, Sheet, XpledgerError, in_game_words
 from xpledger_web.access.gate import Gate
-from xpledger_web.parameters import NONE
+from xpledger_web.parameters import NONE, from_fields
+from xpledger_web.rule_settings import setting
+from xpledger_web.sheet_editor import Section, favourites_of, sections_of
+from xpledger_web.typed import Values
 from xpledger_web.wording import action_of
 
-Values = MultiDict[str, str]
 Choices = list[tuple[str, str]]
 
 #: For these sorts, what is not on the list can be typed too.
 _OPEN_LISTS = ("trait", "trait or ability", "item", "race")
+_LONG = ("sheet", "grid", "favourites")
 
 
 @dataclass
@@ -23,14 +25,15 @@ class Field:
     name: str
     label: str
     hint: str
-    #: text, number, date, flag, lines, select, ticks, grid or rules.
+    #: text, number, date, flag, lines, select, ticks, favourites, grid, sheet or rules.
     widget: str
     values: list[str]
     required: bool
-    #: Values with their labels. For text they are only suggestions, and for a grid its groups.
+    #: Values with their labels. For text they are only suggestions, and favourites have groups.
     choices: Choices = field(default_factory=list)
     #: Of a grid: what is typed in each box, by its name.
     cells: dict[str, str] = field(default_factory=dict)
+    sections: list[Section] = field(default_factory=list)
     error: str = ""
 
     @property
@@ -42,7 +45,7 @@ class Form:
     def __init__(
         self, gate: Gate, operation: str, values: Values, error: XpledgerError | None = None
     ) -> None:
-        self._gate, self.operation, self._values = gate, operation, values
+        self._gate, self.operation, self.values = gate, operation, values
         self._rules: Ruleset = gate("rules_show")
         self._typed = {name.partition(".")[0] for name, value in values.items(multi=True) if value}
         self.action = action_of(operation, self._rules)
@@ -55,10 +58,32 @@ class Form:
                 self.fields.append(self._field(name, each))
             elif is_of_use and each.shown == "folded":
                 self.more.append(self._field(name, each))
+        if self.has_sheet:  # It is long, so the short fields go above it.
+            self.fields.sort(key=lambda each: each.widget in _LONG or each.name == "note")
         shown = (*self.fields, *self.more)
         self.faulty = next((each for each in shown if error and each.name == error.field), None)
         if self.faulty:
             self.faulty.error = str(error)
+            if self.faulty.name == "settings":
+                for key, words in self.faulty.choices:
+                    self.faulty.error = self.faulty.error.replace(key, words)
+
+    @property
+    def has_sheet(self) -> bool:
+        return any(each.sections for each in self.fields)
+
+    @cached_property
+    def basket(self) -> Basket | None:
+        """The running price, if this is the form of a basket and its character is known."""
+        declared = self._gate.check(self.operation)
+        if (declared.asks_for or declared).name != "basket" or not self._sheet:
+            return None
+        asked = {"name": self._sheet.id, "waiting": bool(declared.asks_for)}
+        chosen = (e for e in self.values.items(multi=True) if e[0].startswith(("levels", "points")))
+        with suppress(XpledgerError):  # A slip is explained when the form is sent.
+            asked |= from_fields("quote_basket", chosen)
+        basket: Basket = self._gate("quote_basket", **asked)
+        return basket
 
     @cached_property
     def _parameters(self) -> dict[str, Parameter]:
@@ -67,24 +92,24 @@ class Form:
         if self.operation == "amend":
             own = {"entry": found["entry"]}
             with suppress(XpledgerError):
-                own |= self._gate.amend_parameters(self._values.get("entry", 0, int))
+                own |= self._gate.amend_parameters(self.values.get("entry", 0, int))
             found = own | {name: found[name] for name in self._typed & found.keys() - own.keys()}
         if self.operation == "dispute_open" and "entry" in self._typed:
             found = {name: each for name, each in found.items() if name in ("entry", "text")}
         if "settings" in self._typed and "rules" not in self._typed:
             found.pop("rules", None)
-        sent_by_the_form = ("key", "expect", "dry_run")
+        sent_by_the_form = ("key", "expect", "dry_run", "total")
         return {name: each for name, each in found.items() if name not in sent_by_the_form}
 
     def _field(self, name: str, parameter: Parameter) -> Field:
-        values = [each for each in self._values.getlist(name) if each]
+        values = [each for each in self.values.getlist(name) if each]
         named = [each for each in values if each != NONE]
         label, hint = (
             in_game_words(each, self._rules) for each in (parameter.label, parameter.help)
         )
         required = (parameter.required and not parameter.may_be_empty) or name == "text"
         made = Field(name, label, hint, "text", values, required, self._choices(name, parameter))
-        typed = self._values.items()
+        typed = self.values.items(multi=True)
         made.cells = {key.partition(".")[2]: v for key, v in typed if key.startswith(f"{name}.")}
         sort = parameter.names
         if sort == "rules" and not parameter.pairs:
@@ -92,10 +117,17 @@ class Form:
         elif sort in CHARACTERS and (self._gate.person.is_referee or sort == "character"):
             made.widget = "ticks" if parameter.many else "select"
             made.choices = self._characters(named)
+        elif sort == "trait" and parameter.pairs and parameter.many:
+            made.widget, is_buying = "sheet", name == "levels"
+            made.sections = sections_of(self._rules, self._held, made.cells, is_buying=is_buying)
+        elif sort == "favourite":
+            made.widget = "favourites"
         elif parameter.pairs:
             made.widget = "grid"
-            made.choices += [(key, "") for key in made.cells if key not in dict(made.choices)]
-        elif made.choices and sort not in _OPEN_LISTS:
+            made.choices += [
+                (key, self._label(name, key)) for key in made.cells if key not in dict(made.choices)
+            ]
+        elif made.choices and sort not in _OPEN_LISTS and not self._takes_any_area(sort):
             made.widget = "select"
             made.choices[:0] = [(each, each) for each in named if each not in dict(made.choices)]
         elif parameter.many and parameter.type == "whole" and not values[1:]:
@@ -112,17 +144,23 @@ class Form:
 
     def _choices(self, name: str, parameter: Parameter) -> Choices:
         rules, sheet, sort = self._rules, self._sheet, parameter.names
-        closed = [(rules.called(n), s.group) for n, s in rules.skills.items() if not s.open]
         if parameter.pairs:
-            boxes = {"trait": closed, "ability": [(each, "") for each in rules.abilities]}
-            return boxes.get(sort or "", [])
+            on_the_sheet = (key.partition(".")[2] for key, level in self.values.items() if level)
+            ranked = [each for each in (*self._held, *on_the_sheet) if rules.for_trait(each).ranked]
+            boxes = {"trait": ranked, "ability": [*rules.abilities]}
+            return [(each, each) for each in dict.fromkeys(boxes.get(sort or "", []))]
+        if sort == "favourite":
+            return [*favourites_of(rules).items()]
+        if sort == "area fee":
+            return [(str(fee), f"{fee:,}: {case}") for case, fee in rules.area_fees.items()]
         if sort == "currency":
             return [(key, each.title) for key, each in self._gate.overview.terms.currencies.items()]
         if sort == "rules":
             return [(each.name, each.description) for each in self._gate("rules_list")]
         if name == "field":
             return [("true", "In the field"), ("false", "In a shop")]
-        traits = [*(sheet.skills if sheet else ()), *(trait for trait, _ in closed)]
+        closed = (rules.called(name) for name, each in rules.skills.items() if not each.open)
+        traits = [*(sheet.skills if sheet else ()), *closed]
         words = {
             "ability": [*rules.abilities],
             "area": [*rules.areas],
@@ -135,10 +173,28 @@ class Form:
         }
         return [(each, each) for each in dict.fromkeys(words.get(sort or "", parameter.choices))]
 
+    def _label(self, name: str, key: str) -> str:
+        return setting(key, None, self._rules).title if name == "settings" else key
+
+    def _takes_any_area(self, sort: str | None) -> bool:
+        return sort == "area" and self._rules.creation.own_areas
+
+    @cached_property
+    def _held(self) -> dict[str, int]:
+        """The ratings that a sheet starts from: a buyer's, or those of an entry to be amended."""
+        if self.basket:
+            return self.basket.held
+        if self.operation == "amend":
+            with suppress(XpledgerError):
+                made = self._gate("show", entry=self.values.get("entry", 0, int))
+                sheet: Sheet = self._gate("sheet", name=made.character_id or "", entry=made.number)
+                return sheet.skills
+        return {}
+
     @cached_property
     def _sheet(self) -> Sheet | None:
         whose = (name for name, each in self._parameters.items() if each.names == "character")
-        typed = self._values.get(next(whose, ""))
+        typed = self.values.get(next(whose, ""))
         return self._sheet_of(typed) if typed else None
 
     def _sheet_of(self, typed: str) -> Sheet | None:

@@ -1,6 +1,5 @@
 """Seeing what a change will do, and recording it only if it still does just that."""
 
-from collections.abc import Iterable
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from xpledger import EntryDetail, EntryView, InputError, Outcome
+from xpledger import EntryDetail, EntryView, InputError, Ledger, Outcome
 from xpledger_web.access.gate import Gate
 from xpledger_web.calls import Arguments
+from xpledger_web.rule_settings import RuleChange, rule_changes
 
 _MOST_TRIES, _MOST_REPLACED = 20, 60
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
@@ -20,21 +20,20 @@ class Preview(NamedTuple):
     outcome: Outcome
     #: The entries that it would amend, as they stand.
     replaced: list[EntryView]
+    #: For a change of rules: the settings that would differ, and the prices.
+    rules: tuple[list[RuleChange], list[RuleChange]] | None
     #: The campaign as the preview found it.
     receipt: str
 
     @property
     def digest(self) -> str:
-        return digest_of(self.outcome, self.replaced)
-
-
-def digest_of(outcome: Outcome, replaced: Iterable[EntryView] = ()) -> str:
-    """Of all that a preview shows, but for the new entries' own numbers and times."""
-    entries = [replace(e, number=0, cause=0, recorded_at=_NO_TIME) for e in outcome.entries]
-    taken = [(each.number, each.status) for each in (*outcome.reversed, *replaced)]
-    waived = [each.message for each in outcome.waived]
-    shown = (outcome.count, entries, outcome.changes, taken, waived)
-    return sha256(msgspec.json.encode(shown)).hexdigest()
+        """Of all that it shows, but for the new entries' own numbers and times."""
+        outcome = self.outcome
+        entries = [replace(e, number=0, cause=0, recorded_at=_NO_TIME) for e in outcome.entries]
+        taken = [(each.number, each.status) for each in (*outcome.reversed, *self.replaced)]
+        waived = [each.message for each in outcome.waived]
+        shown = (outcome.count, entries, outcome.changes, taken, waived, self.rules)
+        return sha256(msgspec.json.encode(shown)).hexdigest()
 
 
 def preview(gate: Gate, operation: str, arguments: Arguments) -> Preview:
@@ -43,7 +42,18 @@ def preview(gate: Gate, operation: str, arguments: Arguments) -> Preview:
     outcome: Outcome = gate(operation, **arguments | {"dry_run": True})
     amended = [each.amends for each in outcome.entries if each.amends and not each.stands_for]
     versions = (standing_version(gate("show", entry=each)) for each in amended[:_MOST_REPLACED])
-    return Preview(outcome, [*filter(None, versions)], receipt)
+    rules = _rule_changes(gate, arguments) if operation == "rules_adopt" else None
+    return Preview(outcome, [*filter(None, versions)], rules, receipt)
+
+
+def _rule_changes(
+    gate: Gate, arguments: Arguments
+) -> tuple[list[RuleChange], list[RuleChange]] | None:
+    """Only where the present rules are changed. Another game would differ in everything."""
+    if arguments.keys() & {"rules", "session", "before"}:
+        return None
+    old = gate("rules_show")
+    return rule_changes(old, Ledger.rules_check(old, arguments["settings"]))
 
 
 def standing_version(detail: EntryDetail) -> EntryView | None:

@@ -16,7 +16,7 @@ TASKS = {
     },
     "Recording": dict.fromkeys(
         (
-            *("award", "buy", "raise", "spend", "grant", "lower"),
+            *("award", "buy", "basket", "raise", "spend", "grant", "lower"),
             *("refund", "deduct", "discount", "exchange", "give", "credits"),
         ),
         "recording",

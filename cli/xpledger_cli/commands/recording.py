@@ -4,7 +4,18 @@ from click import Argument, Option
 
 from xpledger_cli import completion
 from xpledger_cli.making import group, write_command
-from xpledger_cli.options import AMOUNT, CURRENCY, PAID, PARTY, TO_LEVEL, amount, character, skill
+from xpledger_cli.options import (
+    AMOUNT,
+    CURRENCY,
+    PAID,
+    PARTY,
+    TO_LEVEL,
+    amount,
+    character,
+    figures,
+    levels,
+    skill,
+)
 
 award = write_command(
     "award",
@@ -21,6 +32,21 @@ award = write_command(
 )
 buy = write_command(
     "buy", [character(), skill(), TO_LEVEL, PAID], "buy zoe medical", 'buy ana "Lore (Taxes)"'
+)
+basket = write_command(
+    "basket",
+    [
+        character(),
+        Argument(["levels"], metavar="[TRAIT[=LEVEL]]...", nargs=-1, callback=levels),
+        Option(
+            ["--points"],
+            metavar="STR=3",
+            multiple=True,
+            callback=lambda ctx, param, given: figures(given, "--points"),
+        ),
+        Option(["--total"], type=AMOUNT, metavar="XP"),
+    ],
+    'basket ana strength brawl=3 "Ritual (Ward)=1"',
 )
 raise_ = write_command(
     "raise",

@@ -24,7 +24,7 @@ from xpledger_cli.options import (
     VIEWPOINT,
     WRITING,
     character,
-    figures,
+    levels,
 )
 from xpledger_cli.render.exports import show_loaded
 from xpledger_cli.render.sheets import show_characters, show_sessions
@@ -96,13 +96,6 @@ def _init_from(app: App, export: str, dry_run: bool) -> None:
     app.show(loaded, show_loaded, {"entries": [], **asdict(loaded)})
 
 
-def _levels(ctx: click.Context, _: click.Parameter, skills: list[str]) -> dict[str, int | None]:
-    return {
-        **dict.fromkeys(skill for skill in skills if "=" not in skill),
-        **figures([skill for skill in skills if "=" in skill], "--skill"),
-    }
-
-
 characters = group("character", "Add, change, retire and list characters.")
 write_command(
     "add",
@@ -114,7 +107,7 @@ write_command(
             ["--skill", "skills"],
             metavar="SKILL[=LEVEL]",
             multiple=True,
-            callback=_levels,
+            callback=levels,
             shell_complete=completion.skills,
         ),
         RANKS,

@@ -8,6 +8,7 @@ from xpledger.commands.declaration import Operation, declaration_of
 
 #: Where to look first, by how a name begins. For one that is not there, all is imported.
 _GROUPS = {
+    "baskets:Baskets": ("basket", "quote_basket"),
     "sheets:Sheets": (
         *("status", "sheet", "quote", "chance", "rules_show"),
         *("character_list", "character_names", "session_list"),

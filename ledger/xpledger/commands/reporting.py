@@ -1,6 +1,7 @@
 """The pages that players read."""
 
 import os
+import re
 from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
@@ -10,9 +11,12 @@ from xpledger.commands.common_parameters import (
     Private,
     Who,
 )
+from xpledger.commands.groups import operation_named
 from xpledger.commands.operation import read
-from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.domain.kinds import KINDS
+from xpledger.history.viewpoint import Viewpoint, check_session
+from xpledger.parameters import Parameter, in_game_words
+from xpledger.projections.chronicle import Chronicle, chronicle_of
 
 
 class Reporting(CommandBase):
@@ -44,3 +48,23 @@ class Reporting(CommandBase):
             with output_file(os.fspath(output), private=private, force=force) as file:
                 file.write(page.encode())
         return page
+
+    @read(players="own", gives="kinds")
+    def entry_kinds(self) -> dict[str, str]:
+        """The kinds of entry that this game's story can have, each in the game's own words."""
+        with self._view({}) as view:
+            rules, found = view.campaign.rules, {}
+        for name, kind in KINDS.items():
+            made_by = operation_named(kind.operation) if kind.operation else None
+            is_of_use = not (made_by and made_by.needs) or made_by.needs(rules)
+            if is_of_use and kind.event.shown_in_story and not kind.event.corrects:
+                words = re.sub(r"^(xp|skill)\b", r"{\1}", name.replace("credits", "{money}"))
+                words = in_game_words(words.replace("-", " "), rules)
+                found[name] = words[:1].upper() + words[1:]
+        return found
+
+    @read(players="any")
+    def chronicle(self, *, from_: FromSession = 0, **viewpoint: Unpack[Viewpoint]) -> Chronicle:
+        """What the chronicle's page shows: each game session's sheets, awards and story."""
+        with self._view(viewpoint) as view:
+            return chronicle_of(view, check_session(from_, view.campaign.session), private=False)

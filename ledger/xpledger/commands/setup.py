@@ -50,7 +50,9 @@ Settings = Annotated[
 ]
 WithFavour = Parameter(needs=lambda rules: rules.areas or rules.words.psa)
 Psa = Annotated[str | None, Parameter("{Psa}", names="area", sender="player"), WithFavour]
-Favourites = Annotated[Iterable[str], Parameter(help="An area, or a single {skill}."), WithFavour]
+Favourites = Annotated[
+    Iterable[str], Parameter(help="An area, or a single {skill}.", names="favourite"), WithFavour
+]
 
 
 class ShippedRules(Struct, frozen=True):

@@ -88,7 +88,7 @@ class Sheets(OpenCampaign):
     ) -> Quote:
         """A price with its working, and the ways to learn. It never refuses for lack of XP."""
         with self._view(viewpoint) as view:
-            return quote_of(view, _buyer(view, name, waiting), skill, to)
+            return quote_of(view, buyer_named(view, name, waiting), skill, to)
 
     @read(players="own")
     def quote_all(
@@ -96,7 +96,7 @@ class Sheets(OpenCampaign):
     ) -> Offers:
         """All that a character can afford."""
         with self._view(viewpoint) as view:
-            return offers_of(view, _buyer(view, name, waiting))
+            return offers_of(view, buyer_named(view, name, waiting))
 
     @read(players="any")
     def chance(
@@ -119,7 +119,7 @@ class Sheets(OpenCampaign):
         return sorted(row.name for row in self._store.names() if row.is_current)
 
 
-def _buyer(view: View, name: str, waiting: bool) -> Character:
+def buyer_named(view: View, name: str, waiting: bool) -> Character:
     if not waiting:
         return view.existing(name)
     from xpledger.projections.requests import after_requests

@@ -18,7 +18,7 @@ def parse(text: str) -> int | range:
     if not found or (found[2] and int(found[2]) < int(found[1])):
         raise InputError(
             "usage", f'"{text[:80]}" is neither an entry number nor a range such as 12-15.'
-        )
+        ).about(text)
     return range(int(found[1]), int(found[2]) + 1) if found[2] else int(found[1])
 
 

@@ -71,11 +71,16 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
 
 
 def recorded_together(story: Story, trail: Trail) -> list[Entry]:
+    """Those of `once_together` that still have the same `group_key`."""
+    group_keys = (trail.versions[0].group_key, trail.latest.group_key)
+    return [each for each in once_together(story, trail) if each.group_key in group_keys]
+
+
+def once_together(story: Story, trail: Trail) -> list[Entry]:
     """The entries that one command recorded with this one, in story order.
 
-    A party's awards are an example. They must still have the same `group_key`, and stand or be
-    void as this one is. The command may have been an amendment, which can add a level or a
-    recipient.
+    A party's awards are an example. They must stand or be void as this one is. The command may
+    have been an amendment, which can add a level or a recipient.
     """
     found, waiting, searched = {trail.origin: trail}, [trail], set[object]()
     while waiting:
@@ -87,9 +92,8 @@ def recorded_together(story: Story, trail: Trail) -> list[Entry]:
                     if sibling.origin not in found:
                         found[sibling.origin] = trail_of(story, sibling)
                         waiting.append(found[sibling.origin])
-    group_keys = (trail.versions[0].group_key, trail.latest.group_key)
     latest = (each.latest for each in found.values() if each.stands == trail.stands)
-    return sorted((each for each in latest if each.group_key in group_keys), key=by_place)
+    return sorted(latest, key=by_place)
 
 
 def for_one_sum(story: Story, trail: Trail) -> list[Entry]:

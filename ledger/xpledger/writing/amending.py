@@ -18,7 +18,7 @@ from xpledger.domain.kinds import DECLARED
 from xpledger.domain.place import Place, during, session_start
 from xpledger.domain.world import Situation, is_format_1
 from xpledger.errors import InputError
-from xpledger.history.intent import as_asked, for_one_sum, recorded_together
+from xpledger.history.intent import as_asked, for_one_sum, once_together, recorded_together
 from xpledger.history.session_shifts import session_before, session_of_recording
 from xpledger.history.story_cursor import situation_of
 from xpledger.history.trail import Trail, entry_numbered
@@ -49,6 +49,8 @@ def amend_entry(batch: Batch, trail: Trail, request: Amendment, *, like_ones_too
     else:
         for old in recorded_together(story, trail) if like_ones_too else [subject]:
             _amend(batch, [old], request)
+    if like_ones_too:
+        _mention_those_left(batch, trail)
     if ignored := min(request.changes.unread, default=None):
         problem = f"Entry {number} ({subject.kind}) cannot take that {ignored.strip('_')} here."
         raise InputError("not-amendable", problem).at(ignored)
@@ -56,6 +58,17 @@ def amend_entry(batch: Batch, trail: Trail, request: Amendment, *, like_ones_too
         raise InputError("nothing-to-do", f"Entry {number} already says that.")
     amended = {event.amends for event in batch.draft.pending if not event.stands_for} - {0}
     batch.revise(amended, () if request.only_relabels else amended)
+
+
+def _mention_those_left(batch: Batch, trail: Trail) -> None:
+    alike = {each.origin for each in recorded_together(batch.story, trail)}
+    for each in once_together(batch.story, trail):
+        if each.origin not in alike:
+            whose = batch.present(each.originator_id).name
+            batch.outcome.notify(
+                f"{whose}'s entry {each.shown_number} is left as it is, because it was amended "
+                "before and is no longer like the others."
+            )
 
 
 def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool = False) -> None:

@@ -1,11 +1,13 @@
 """One character: the sheet, what can be afforded, and where every point went."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
 
 from xpledger import ChanceView, InputError, NotFound, Ruleset, Statement, operations
 from xpledger_web.calls import Arguments
-from xpledger_web.context import gate
+from xpledger_web.context import back, gate
 from xpledger_web.screens import query
+from xpledger_web.templating import address
 from xpledger_web.wording import titles_of
 
 screen = Blueprint("character", __name__)
@@ -13,7 +15,7 @@ screen = Blueprint("character", __name__)
 _LINES = 30
 #: These have places of their own. Every other form about one character is under "Change".
 _ELSEWHERE = (
-    *("buy", "raise_", "train_", "request_", "dispute_"),
+    *("basket", "buy", "raise_", "train_", "request_", "dispute_"),
     *("item_give", "item_remove", "breakdown", "repair"),
 )
 
@@ -35,6 +37,7 @@ def sheet(character: str) -> tuple[str, int]:
     statement = charted = statement or gate().read("statement", name=sheet.id, **asked)
     if "chart" in request.args:
         charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
+    requests = gate().overview.requests if can_act else []
     disputes = gate().overview.disputes if is_own and not viewpoint else []
     chance = _chance(sheet.id, viewpoint)
     shown = render_template(
@@ -46,7 +49,7 @@ def sheet(character: str) -> tuple[str, int]:
         is_own=is_own,
         can_act=can_act,
         offers=gate().read("quote_all", name=sheet.id, waiting=True) if can_act else None,
-        waiting=gate().read("request_list", name=sheet.id) if can_act else [],
+        waiting=[each for each in requests if each.character_id == sheet.id],
         disputes=[each for each in disputes if each.opened.character_id == sheet.id],
         statement=statement,
         charted=charted,
@@ -78,6 +81,18 @@ def _chance(character: str, viewpoint: Arguments) -> ChanceView | str | None:
         )
     except InputError as error:
         return str(error)
+
+
+@screen.get("/characters/<character>/<any(correct, bring_back):change>")
+def correct(character: str, change: str) -> ResponseReturnValue:
+    """Leads to the correction of the entry that made them, or of the one that retired them."""
+    gate().check("amend")
+    kind = "character-created" if change == "correct" else "character-retired"
+    for entry in gate()("log", name=character, kind=kind).entries:
+        if change == "correct":
+            return redirect(address("/do/amend", entry=entry.number, back=back()), 303)
+        return redirect(address("/do/void", entries=entry.number, back=back()), 303)
+    return redirect(back(), 303)
 
 
 @screen.get("/characters/<character>/learn")

@@ -1,6 +1,7 @@
 """The story, and the party at any moment of it. Every viewpoint has its own address."""
 
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from flask import Blueprint, render_template, request
@@ -14,22 +15,9 @@ from xpledger_web.screens import query
 screen = Blueprint("history", __name__)
 
 _ENTRIES = 60
-#: How many entries one page of a search for words looks through.
+#: How many entries one page of a search looks through, and counts.
 _SEARCHED = 5_000
-KINDS = {
-    "Awards": "xp-awarded",
-    "Purchases and spending": "skill-purchased ability-raised xp-spent refunded",
-    "Grants and losses": "skill-granted ability-granted skill-lowered favour-changed",
-    "Money": "credits-added credits-spent credits-given currency-added currency-spent exchanged",
-    "Training": "training-started training-finished training-cancelled",
-    "Items and repairs": "item-added item-given item-removed equipment-broke-down severity-ruled "
-    "equipment-repaired patch-held",
-    "The clock": "clock-advanced",
-    "Characters": "character-created character-renamed character-retired player-set",
-    "Tables and game sessions": "character-seated session-started",
-    "Rules and rulings": "campaign-created rules-adopted ruling-made findings-noted",
-    "Disputes": "dispute-opened dispute-settled",
-}
+_SESSIONS_OF_AWARDS = 12
 
 
 class Story(NamedTuple):
@@ -37,6 +25,9 @@ class Story(NamedTuple):
     played: dict[int, str]
     #: The offset of the next page, if there is one.
     earlier: int | None
+    #: How many fit a search, and whether there are more to look through.
+    found: int
+    is_partial: bool
 
 
 @screen.get("/history")
@@ -48,7 +39,7 @@ def history() -> str:
         viewpoint.pop("as_then", None)
     if viewpoint == {"session": now.session}:
         viewpoint = {}
-    filters = query.asked("log", "name", "by", "all", "private")
+    filters = query.asked("log", "name", "kind", "by", "all", "private")
     own = [] if gate().sees_everyone else gate()("character_list")
     if not gate().sees_everyone and "name" not in filters:
         if not own:
@@ -56,8 +47,8 @@ def history() -> str:
         filters["name"] = own[0].id
     status = gate()("status", limit=PARTY_PAGE, **viewpoint) if viewpoint else gate().party
     chosen = gate()("sheet", name=filters["name"]) if "name" in filters else None
-    kinds = KINDS.get(request.args.get("kind", ""), "").split()
-    story = _story(filters | viewpoint | {"kind": kinds})
+    is_search = any(request.args.get(each) for each in ("words", "kind", "by"))
+    story = _story(filters | viewpoint, _SEARCHED if is_search else _ENTRIES)
     runs = groupby(story.entries, lambda entry: entry.session)
     return render_template(
         "history.html",
@@ -66,10 +57,26 @@ def history() -> str:
         chosen=chosen,
         sheets=_sheets(chosen.id, viewpoint) if chosen else status.characters,
         own=own,
-        kinds=KINDS,
+        kinds=sorted(gate().read("entry_kinds").items(), key=itemgetter(1)),
+        is_search=is_search,
         story=story,
         titles={each.number: each.title for each in gate()("session_list", **viewpoint)},
         chapters=[(session, list(run)) for session, run in runs][::-1],
+    )
+
+
+@screen.get("/history/awards")
+def awards() -> str:
+    """The chronicle's grid, for some game sessions at a time."""
+    page, now = query.page(_SESSIONS_OF_AWARDS), gate().overview
+    last = max(now.session - page.offset, 0)
+    chronicle = problem = None
+    try:
+        chronicle = gate().read("chronicle", from_=max(last - page.size + 1, 0), session=last)
+    except InputError as error:
+        problem = error.message
+    return render_template(
+        "awards.html", chronicle=chronicle, problem=problem, page=page, terms=now.terms
     )
 
 
@@ -80,11 +87,10 @@ def _sheets(character: str, viewpoint: Arguments) -> list[Sheet]:
         return []
 
 
-def _story(filters: Arguments) -> Story:
+def _story(filters: Arguments, size: int) -> Story:
     """Words are looked for in what this person is shown, so a search gives nothing away."""
     words = name_key(request.args.get("words", "")).split()
     offset = query.asked("log", "offset").get("offset", 0)
-    size = _SEARCHED if words else _ENTRIES
     log: Log = gate()("log", **filters, limit=size, offset=offset)
     entries = list(log.entries)
     found = [index for index, entry in enumerate(entries) if _has(entry, words)]
@@ -93,7 +99,9 @@ def _story(filters: Arguments) -> Story:
         earlier: int | None = offset + len(entries) - shown[0]
     else:
         earlier = offset + size if log.more else None
-    return Story([entries[index] for index in shown], log.played, earlier)
+    return Story(
+        [entries[index] for index in shown], log.played, earlier, len(found), bool(log.more)
+    )
 
 
 def _has(entry: EntryView, words: list[str]) -> bool:

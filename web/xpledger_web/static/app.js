@@ -55,7 +55,7 @@ async function refresh(address, version) {
     if (reply.redirected || [401, 403, 404].includes(reply.status)) return location.assign(address.split("#")[0]);
     if (reply.status !== 200) return;
     const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("page");
-    const places = new Map([...page.querySelectorAll("form[method=post] button")].map((each) => [each, placeOf(each)]));
+    const places = new Map([...page.querySelectorAll("form[method=post] button:not([type=button])")].map((each) => [each, placeOf(each)]));
     morph(page, fresh);
     // Like a button on a new page, one that has moved is deaf to a tap that was meant for another.
     for (const [button, place] of places) {
@@ -75,18 +75,27 @@ async function follow() {
   setTimeout(follow, isBusy ? POLL / 4 : POLL);
 }
 
-function replay(form) {
-  const given = [...new FormData(form)].filter(([name, value]) => value && !["day", "entry"].includes(name));
-  history.replaceState(null, "", `${form.action}?${new URLSearchParams(given)}`);
+function showWith(form, fields) {
+  history.replaceState(null, "", `${form.getAttribute("action")}?${new URLSearchParams(fields)}`);
   page.dataset.version = "another view"; // A poll that overtakes this must not be told 204.
   refresh(location.href, "");
 }
 
+function replay(form) {
+  showWith(form, [...new FormData(form)].filter(([name, value]) => value && !["day", "entry"].includes(name)));
+}
+
+function price(form) {
+  const sent = new FormData(form);
+  const isChosen = ([name, value]) => /^(name|back|levels|points)\b/.test(name) && value && value !== sent.get(`was:${name}`);
+  showWith(form, [...sent].filter(isChosen));
+}
+
 function showHelpers() {
-  for (const each of page.querySelectorAll("[data-ticks], [data-copies]")) each.hidden = false;
+  for (const each of page.querySelectorAll("[data-ticks], [data-copies], [data-step]")) each.hidden = false;
   for (const each of page.querySelectorAll("[data-counts]")) {
     const count = new FormData(each.closest("form")).getAll(each.dataset.counts).length;
-    each.textContent = ` to ${count}`;
+    each.textContent = [" to nobody", " to this one"][count] ?? ` to these ${count}`;
   }
 }
 document.addEventListener("change", showHelpers);
@@ -97,16 +106,30 @@ document.addEventListener("change", ({ target }) => {
   target.setCustomValidity(target.files[0]?.size > 20 * 2 ** 20 ? "A file can have 20 MB at most." : "");
 });
 
-let sliding;
+let pause;
 document.addEventListener("input", ({ target }) => {
-  if (!target.closest(".replay")) return;
-  clearTimeout(sliding);
-  sliding = setTimeout(replay, 120, target.form);
+  const show = target.closest(".replay") ? replay : target.form?.matches("[action$=basket]") && price;
+  if (!show) return;
+  clearTimeout(pause);
+  pause = setTimeout(show, 120, target.form);
+});
+
+// On a sheet, Enter adds the trait that is being named, and records nothing.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || !field.matches("form:has([data-no-enter]) input")) return;
+  event.preventDefault();
+  field.closest(".adding")?.querySelector("[name=step]").click();
 });
 
 document.addEventListener("click", ({ target }) => {
-  const { ticks, copies } = target.dataset;
-  if (ticks) {
+  const { ticks, copies, step } = target.dataset;
+  if (step) {
+    const field = target.parentElement.querySelector("input");
+    const next = Math.max((Number(field.value) || 0) + Number(step), field.dataset.least);
+    field.value = next || "";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  } else if (ticks) {
     const boxes = [...target.form.elements].filter((each) => each.name === ticks);
     const all = boxes.every((each) => each.checked);
     boxes.forEach((each) => (each.checked = !all));
@@ -159,6 +182,7 @@ function restoreDraft() {
   for (const field of fieldsToKeep().filter((each) => draft.has(fieldId(each)))) {
     field[stateOf(field)] = draft.get(fieldId(field));
     for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 

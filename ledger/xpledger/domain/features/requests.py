@@ -1,7 +1,7 @@
 """A player asks for something, and a referee answers. Until then, it changes no balance."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
@@ -55,7 +55,7 @@ class RequestMade(Entry, frozen=True, kw_only=True):
     survives_session_removal = True
 
     wanted: Annotated[tuple[Wanted, ...], Meta(min_length=1)]
-    #: What they cost.
+    #: What they cost, in the currency of the first.
     xp: Amount = 0
     currency: str = XP
 
@@ -63,10 +63,11 @@ class RequestMade(Entry, frozen=True, kw_only=True):
     def of(cls, entries: Sequence[Entry]) -> Self:
         own = [each for each in entries if not each.is_copy]
         prices = [price for each in own for price in islice(each.charges, 1)]
+        currency = prices[0][0] if prices else XP
         return cls(
             wanted=tuple(map(Wanted.of, own)),
-            xp=tidy(sum(amount for _, amount in prices)),
-            currency=prices[0][0] if prices else XP,
+            xp=tidy(sum(amount for key, amount in prices if key == currency)),
+            currency=currency,
         )
 
     @property
@@ -129,9 +130,14 @@ def granting(request: RequestMade, at: Situation) -> Sequence[Entry]:
 
 
 def _in_words(entries: Sequence[Entry], rules: Ruleset) -> str:
-    summary = DECLARED[type(entries[0])].request_summary
-    assert summary
-    return summary(entries, rules)
+    """The levels of one purchase are worded together."""
+    parts = []
+    for _, run in groupby(entries, lambda each: (each.kind, each.group_key or id(each))):
+        together = list(run)
+        summary = DECLARED[type(together[0])].request_summary
+        assert summary
+        parts.append(summary(together, rules))
+    return ", ".join(parts)
 
 
 def _with_entries(old: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,221 @@
+"""What holds on every screen and in every form. They are found by walking, and are not listed."""
+
+import re
+
+import pytest
+
+from tests.support.table import number
+from tests.web.test_forms import evening
+from tests.web.walking import Browser, confirmed, forms_from, own_form, screens_from
+
+#: It is no number, no name and no note.
+TOO_LONG = "z" * 2001
+ERROR_PAGE = "Go to the first page"
+
+
+@pytest.fixture
+def referee(site):
+    return Browser.launching(site)
+
+
+@pytest.fixture
+def sam(site):
+    return Browser.invited(site, "Sam")
+
+
+@pytest.fixture(params=["referee", "sam"])
+def anyone(request, ledger, ids):
+    ledger.request_buy("ana", "beam", by="Sam")
+    ledger.request_decline(number(ledger.request_spend(1, "ana", by="Sam")), "No")
+    return request.getfixturevalue(request.param)
+
+
+def test_every_link_leads_to_a_screen(anyone):
+    pages = screens_from(anyone, "/")
+    assert [page.path for page in pages if page.status != 200] == []
+    assert len(pages) > 8
+
+
+def test_a_bad_value_in_any_box_of_any_screen_is_explained_and_kept(anyone, ledger):
+    tried, before = 0, ledger.receipt()
+    for form in forms_from(anyone, "/"):
+        for box in list(dict.fromkeys(form.boxes))[:12]:
+            page, tried = anyone.send(form, **{box: TOO_LONG}), tried + 1
+            where = (form.screen, form.action, box)
+            assert ERROR_PAGE not in page.text, where
+            assert re.search(f'value="[^"]*{TOO_LONG}|>{TOO_LONG}</textarea', page.html), where
+            assert form.method == "get" or 'role="alert"' in page.html, where
+    assert (tried > 8, ledger.receipt()) == (True, before)
+
+
+def test_a_bad_value_in_any_field_of_any_write_is_explained_beside_it(referee, ledger):
+    tried, unexplained = set(), []
+    for path, address, typed in evening(ledger):
+        form, before = own_form(referee.get(address), path), ledger.receipt()
+        for box in form.boxes:
+            name = re.sub(r"^\w+:|[.:].*", "", box)
+            # The options that every write shares are tried once.
+            key = name if name in ("private_note", "ruling", "before") else (path, name)
+            if key not in tried:
+                tried.add(key)
+                page = referee.send(form, **typed | {box: TOO_LONG})
+                assert (TOO_LONG in page.html, ledger.receipt()) == (True, before), (path, box)
+                if f'id="field-{name}-more" class="error"' not in page.html:
+                    unexplained.append((path, box))
+        confirmed(referee, referee.send(form, **typed), path)
+    assert unexplained == []
+
+
+def test_any_form_of_any_screen_records_once_and_can_be_gone_back_to(anyone, ledger):
+    forms = [each for each in forms_from(anyone, "/") if each.method == "post"]
+    for form in forms:
+        typed = {box: "1" for box in form.boxes if not dict(form.fields).get(box)}
+        page = anyone.send(form, **typed)
+        is_a_file = "Content-Disposition" in page.headers
+        assert is_a_file or anyone.last_method == "GET", form.action
+        assert is_a_file or anyone.get(page.path).status == page.status, form.action
+        once = ledger.receipt()
+        anyone.send(form, **typed)
+        assert ledger.receipt() == once, form.action
+    assert len(forms) > 3
+
+
+def test_any_write_does_what_its_preview_showed_whatever_is_recorded_meanwhile(referee, ledger):
+    asked_again = 0
+    for path, address, typed in evening(ledger):
+        seen = referee.send(own_form(referee.get(address), path), **typed, step="preview")
+        assert referee.get(seen.path).html == seen.html
+        if "Nothing is recorded yet" not in seen.text:
+            continue  # The last start has left nothing to redo.
+        meanwhile = number(ledger.session_start(by="Kim"))
+        page = referee.send(own_form(seen, path))
+        if "Look again" in page.text:
+            assert ledger.log(all=True, limit=1).entries[0].number == meanwhile
+            seen, asked_again = page, asked_again + 1
+            referee.send(own_form(seen, path))
+        once = ledger.receipt()
+        referee.send(own_form(seen, path))
+        assert ledger.receipt() == once, path
+        since = ledger.log(all=True, limit=0).entries[meanwhile:]
+        first = next((each for each in since if not each.stands_for), None)
+        if first and first.kind != "rules-adopted":
+            assert first.summary in seen.text, path
+            assert f"In game session {first.session}" in seen.text, path
+    assert asked_again > 30
+
+
+@pytest.mark.parametrize("theirs", [{"new_note": "Dug the well"}, {"session": 2}, {"amount": 9}])
+def test_confirming_does_not_overwrite_what_another_has_amended(referee, ledger, theirs):
+    seen = referee.do("amend", entry="7", amount="12", new_note="Found a well", session="1")
+    ledger.amend(7, **theirs, by="Kim")
+    before = ledger.receipt()
+    assert "Look again" in referee.send(own_form(seen, "/do/amend")).text
+    assert ledger.receipt() == before
+
+
+def test_a_preview_says_where_an_entry_goes(referee, ledger):
+    assert "In game session 2" in referee.do("amend", entry="7", session="2").text
+    start = ledger.session_list()[1].entry
+    assert "played 2020-05-01" in referee.do("amend", entry=start, date="2020-05-01").text
+
+
+def test_the_table_keeps_its_ticks_after_an_award(referee, ids):
+    form = own_form(referee.get("/?table="), "/do/award")
+    page = referee.send(form, xp="1", names=[ids["Tess"]])
+    assert [v for name, v in page.form("/do/award") if name == "names"] == [ids["Tess"]]
+
+
+def test_an_old_price_is_not_paid_unseen(referee, ledger, ids):
+    form = own_form(referee.get(f"/characters/{ids['Ana']}/learn?skill=beam"), "/do/buy")
+    ledger.rules_adopt(settings={"areas.Military.price.table": [3, 7, 9, 12, 15, 18]})
+    assert "for 7 XP" in referee.send(form).text
+    assert ledger.sheet("ana").xp.spent == 0
+
+
+def test_a_kept_page_is_only_for_its_own_browser(referee, sam):
+    kept = referee.do("spend", name="Ana", xp="25", private_note="A secret loan")
+    assert (kept.status, "A secret loan" in kept.html) == (409, True)
+    assert "A secret loan" not in sam.get(kept.path).html
+
+
+def test_one_thing_given_twice_is_a_question(referee, ledger):
+    typed = {"skills.Medical": "3", "skills": "Medical = 2"}
+    assert "given twice" in referee.do("character_add", name="Cy", experienced="on", **typed).text
+    assert "given twice" in referee.do("advance", duration=["3d", "7d"]).text
+
+
+def test_a_week_takes_the_tables_dice_and_its_news_has_every_kind(referee, ledger):
+    ledger.breakdown("ana", "crawler", severity="minor")
+    ledger.repair("ana", "crawler", field=True, roll=1, time_roll=1)
+    form = own_form(referee.get("/downtime"), "/do/advance")
+    page = referee.send(form, duration="1 week", rolls="00 0 99 98 97 1", stop_at_breakdown="on")
+    checks = ledger.log(kind=["patch-held", "equipment-broke-down"]).entries[1:]
+    assert [each.rolls[0].value for each in checks] == [100, 100, 99, 98, 97, 1]
+    assert checks[-1].summary in page.text.partition("more like these")[0]
+
+
+def test_a_statements_heading_is_of_the_whole_game_session(referee, ledger, ids):
+    for _ in range(35):
+        ledger.award(1, "ana")
+    for page in "12":
+        assert "35 earned" in referee.get(f"/characters/{ids['Ana']}?page={page}").text
+
+
+def test_an_entrys_page_shows_how_it_stands(referee, ledger):
+    ledger.amend(7, new_note="Dug the well")
+    assert "Dug the well" in referee.get("/entries/7").text.partition("What was recorded")[0]
+
+
+def test_what_is_within_reach_counts_the_requests_that_wait(sam, ledger):
+    ledger.request_buy("ana", "beam", by="Sam")
+    reach = sam.get("/").text.partition("Within reach")[2]
+    assert "Beam Weapons 3" in reach
+    assert "already asked" in sam.do("request_buy", name="Ana", skill="beam", to="2").text
+
+
+def test_an_answer_stays_until_it_is_seen(site, sam, ledger):
+    ledger.character_set("tess", player="Sam")
+    ledger.award(9, "tess")
+    ledger.request_decline(number(ledger.request_spend(1, "tess", by="Sam")), "Not tonight")
+    ledger.dispute_settle(number(ledger.dispute_open(7, "More", by="Sam")), "It was right")
+    for _ in range(4):
+        ledger.request_approve(number(ledger.request_spend(1, "ana", by="Sam")))
+    page = sam.get("/")
+    assert ("Not tonight" in page.text, "It was right" in page.text) == (True, True)
+    ledger.request_decline(number(ledger.request_spend(1, "ana", by="Sam")), "Came since")
+    sam.send(own_form(page, "/answers/seen"))
+    page = Browser.invited(site, "Sam").get("/")
+    assert ("Not tonight" in page.text, "Came since" in page.text) == (False, True)
+
+
+def test_a_figure_can_be_typed_as_it_is_printed(referee, ledger):
+    referee.do("award", names="Ana", xp="1,200")
+    assert ledger.sheet("ana").xp.earned == 1220
+    assert referee.do("award", names="Ana", xp="1,2").status == 400
+
+
+def test_history_finds_any_kind_and_counts_it(referee, ledger):
+    ledger.deduct(3, "ana")
+    assert '<option value="deducted">Deducted' in referee.get("/history").html
+    assert "1 entry fits" in referee.get("/history?kind=deducted").text
+
+
+def test_the_awards_grid_is_for_those_who_see_everyone(site, referee, sam):
+    assert "7,391" in referee.get("/history/awards").text
+    assert sam.get("/history/awards").status == 403
+    site.campaign.credentials.open_table(True)
+    assert "7,391" in sam.get("/history/awards").text
+
+
+def test_a_retired_character_can_be_brought_back(referee, ledger):
+    ledger.character_retire("tess")
+    link = next(each for each in referee.get("/campaign").links if "bring_back" in each)
+    confirmed(referee, referee.send(own_form(referee.get(link), "/do/void")), "/do/void")
+    assert not ledger.sheet("tess").retired
+
+
+def test_amending_for_the_others_says_who_is_left_out(referee, ledger):
+    first, second, _ = ledger.award(5, "ana", "bart", "tess").entries
+    amended = number(ledger.amend(second.number, amount=6))
+    seen = referee.do("amend", entry=first.number, amount="7", batch="true")
+    assert f"Bartholomew's entry {amended} is left as it is" in seen.text
