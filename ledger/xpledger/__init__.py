@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from xpledger.players.rights import checked_call, may_call
     from xpledger.players.view import PlayerView
     from xpledger.projections.audit import Audit
+    from xpledger.projections.basket import Basket
     from xpledger.projections.comparing.changes import PastChange, PastChanges
     from xpledger.projections.comparing.characters import EarningsComparison
     from xpledger.projections.comparing.copies import CopiesComparison
@@ -98,6 +99,7 @@ _WAITING = {
     "projections.comparing.copies": "CopiesComparison",
     "projections.comparing.dispute_rows": "DisputeDetail",
     "projections.comparing.own_list": "ComparedRow Comparison",
+    "projections.basket": "Basket",
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
     "projections.quote": "ChanceView Offers Quote Way",
@@ -120,6 +122,7 @@ __all__ = [
     "Amount",
     "Audit",
     "BackdateOptions",
+    "Basket",
     "Blank",
     "CampaignApplication",
     "ChanceView",

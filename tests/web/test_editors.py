@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.walking import Browser, confirmed, own_form
+from tests.web.walking import Browser, confirmed, forms_on, own_form
 from xpledger import Ledger
 
 ADDING, ADOPTING = "/do/character_add", "/do/rules_adopt"
@@ -86,7 +86,7 @@ def test_a_price_is_changed_with_no_key_on_the_screen(vampire, serve):
     seen = referee.send(form, **{"settings.groups.skills.price.rate": "4"})
     assert "3, 6, 9, 12, 15 4, 8, 12, 16, 20" in seen.text
     done = referee.send(own_form(seen, ADOPTING))
-    assert "Skills: price, times the level: 4 in place of 3" in done.text
+    assert "Skills: price, times the new level: 4 in place of 3" in done.text
     refused = referee.send(form, **{"settings.groups.skills.price.rate": "many"})
     for page in (rules, seen, done, refused):
         assert re.findall(r".{0,50}(?:\w\.\w+\.\w|\w_\w).{0,50}", page.text) == []
@@ -108,3 +108,22 @@ def test_a_career_is_saved_with_ticks(new_ledger, serve):
         10,
         20,
     ]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"skills.Brawl.price.rate": 1},
+        {"groups.skills.price.table": [1, 2, 3, 4, 5]},
+        {"groups.skills.price.plus": 1},
+        {"levels.top": 6},
+    ],
+)
+def test_any_house_rule_is_one_line_and_can_be_put_back(vampire, serve, settings):
+    referee, shipped = Browser.launching(serve()), vampire.rules_show()
+    vampire.rules_adopt(settings=settings)
+    page = referee.get("/campaign/rules")
+    assert page.text.count("Put back") == 1
+    form = next(each for each in forms_on(page) if each.action == ADOPTING and not each.boxes)
+    confirmed(referee, referee.send(form), ADOPTING)
+    assert vampire.rules_show() == shipped

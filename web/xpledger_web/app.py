@@ -26,6 +26,7 @@ from xpledger_web.screens import (
     people,
     recovering,
     requests,
+    rules,
     settings,
     start,
     table,
@@ -34,7 +35,7 @@ from xpledger_web.uploads import NO_ROOM
 
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing),
-    *(settings, answers, people, notices, downloads),
+    *(settings, answers, rules, people, notices, downloads),
 )
 #: A page that was kept is shown only to the browser that it was made for.
 _PUBLIC = ("asset", "health", "shown")

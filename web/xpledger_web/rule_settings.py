@@ -74,11 +74,18 @@ class Setting(NamedTuple):
         return ", ".join(map(str, items)) or "none"
 
     @property
+    def table(self) -> str:
+        return key_of(*_path(self.key)[:-1])
+
+    @property
+    def is_of_a_price_rule(self) -> bool:
+        return bool({"price", "outside_price", "other_prices"} & {*_path(self.table)})
+
+    @property
     def is_price(self) -> bool:
         """A figure or a formula that sets a price."""
         path = _path(self.key)
-        is_of_a_rule = {"price", "outside_price"} & {*path[:-1]} or "other_prices" in path
-        is_figure = path[-1] in _FIGURES or not is_of_a_rule
+        is_figure = path[-1] in _FIGURES or not self.is_of_a_price_rule
         is_unset = self.value in (None, "", (), []) or (self.key, self.value) == _NO_MULTIPLIER
         return bool(_PRICES & {*path} and is_figure and not is_unset)
 
@@ -92,7 +99,14 @@ class RuleChange(NamedTuple):
 def settings_of(rules: Ruleset) -> dict[str, Setting]:
     table = msgspec.to_builtins(rules, builtin_types=[Decimal])
     found = (each for part in table if part not in _UNSAID for each in _leaves(part, table[part]))
-    return {key: setting(key, value, rules) for key, value in found}
+    settings = {key: setting(key, value, rules) for key, value in found}
+    for key, each in settings.items():  # A price's other settings say which levels it is for.
+        times, band = (settings.get(f"{each.table}.{name}") for name in ("times", "band"))
+        if times and key.endswith(".rate"):
+            settings[key] = each._replace(label=each.label.replace("level", f"{times.value} level"))
+        elif band and band.value and key.endswith(".table"):
+            settings[key] = each._replace(label=each.label.replace("level", f"{band.value} levels"))
+    return settings
 
 
 def setting(key: str, value: Any, rules: Ruleset) -> Setting:
@@ -114,10 +128,25 @@ def price_settings(trait: str, rules: Ruleset) -> dict[str, str]:
     return {key: setting(key, value, rules).typed for key, value in found}
 
 
-def house_rules(rules: Ruleset) -> list[tuple[Setting, Setting]]:
-    """Each setting that differs from the shipped game's, as it is there and here."""
-    shipped = _shipped(rules.name)
-    return list(_differences(shipped, rules)) if shipped else []
+def house_rules(rules: Ruleset) -> list[tuple[RuleChange, dict[str, str]]]:
+    """Each setting that differs from the shipped game's, with those that would put it back."""
+    if not (shipped := _shipped(rules.name)):
+        return []
+    usual, differences = settings_of(shipped), list(_differences(shipped, rules))
+    found = []
+    for was, now in differences:
+        is_detail = now.is_of_a_price_rule and not (now.is_price or (was.value and now.value))
+        is_saved_area = rules.creation.own_areas and now.key.endswith(".favours")
+        if is_detail or is_saved_area:
+            continue
+        back = {was.key: was.typed}
+        if now.is_of_a_price_rule and not was.value:  # It may have taken the place of another.
+            others = (old for old, _ in differences if old.table == was.table and old.value)
+            back = {each.key: each.typed for each in others} or back
+        if was.table in usual:  # The shipped game has no such table at all.
+            back = {was.table: "none"}
+        found.append((RuleChange(now.title, was.shown, now.shown), back))
+    return found
 
 
 def rule_changes(old: Ruleset, new: Ruleset) -> tuple[list[RuleChange], list[RuleChange]]:

@@ -14,6 +14,8 @@ Control = Literal["dots", "stepper", "rank", "fixed"]
 
 class Rating(NamedTuple):
     name: str
+    #: A longer name for it, if it has one.
+    title: str
     control: Control
     #: What is on record. It is None where everyone has a rating, and this one is not known.
     held: int | None
@@ -86,4 +88,5 @@ def _rating(rules: Ruleset, name: str, held: int | None, typed: str, is_buying: 
     elif top and top <= _MOST_DOTS and typed in ("", *map(str, range(top + 1))):
         control = "dots"
     least = (held or 0) if is_buying else 0
-    return Rating(name, control, held, typed, least, top, trait.level_word)
+    title = rule.title if (rule := rules.trait(name)) else ""
+    return Rating(name, title, control, held, typed, least, top, trait.level_word)

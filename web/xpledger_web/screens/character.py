@@ -13,6 +13,8 @@ from xpledger_web.wording import titles_of
 screen = Blueprint("character", __name__)
 
 _LINES = 30
+#: Why a trait that exists may have no price yet.
+_OPEN_QUESTIONS = ("no-rating", "needs-level", "unsaved-area", "old-rules")
 #: These have places of their own. Every other form about one character is under "Change".
 _ELSEWHERE = (
     *("basket", "buy", "raise_", "train_", "request_", "dispute_"),
@@ -120,4 +122,4 @@ def learn(character: str) -> tuple[str, int]:
         quote=quote,
         problem=problem,
     )
-    return shown, 400 if problem else 200
+    return shown, 400 if problem and problem.code not in _OPEN_QUESTIONS else 200

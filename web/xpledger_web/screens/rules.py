@@ -18,12 +18,9 @@ def rules() -> str:
     rules: Ruleset = gate().read("rules_show")
     prices: dict[str, list[Setting]] = {}
     others: dict[str, list[Setting]] = {}
-    settings = settings_of(rules)
-    for each in sorted(settings.values(), key=lambda each: not each.key.startswith("groups.")):
+    settings = settings_of(rules).values()
+    for each in sorted(settings, key=lambda each: not each.key.startswith("groups.")):
         if each.is_price:
-            times = settings.get(each.key.removesuffix("rate") + "times")
-            if times:  # A rate is on the new level or on the current one.
-                each = each._replace(label=each.label.replace("level", f"{times.value} level"))
             prices.setdefault(each.subject, []).append(each)
         elif not each.key.startswith("skills."):
             others.setdefault(each.subject, []).append(each)

@@ -1,17 +1,12 @@
-"""The Campaign screen: its characters, game sessions and rules."""
+"""The Campaign screen: its characters and game sessions."""
 
 import os
-from collections.abc import Iterator
-from decimal import Decimal
-from typing import Any
 
-import msgspec
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from xpledger import Forbidden, is_url, price_list, without_password
+from xpledger import Forbidden, is_url, without_password
 from xpledger_web.context import campaign, gate, host, referees_only
-from xpledger_web.json import encode
 from xpledger_web.login import hand_over
 from xpledger_web.screens import query
 
@@ -39,22 +34,6 @@ def overview() -> str:
     )
 
 
-@screen.get("/campaign/rules")
-def rules() -> str:
-    rules = gate()("rules_show")
-    table = msgspec.to_builtins(rules, builtin_types=[Decimal])
-    return render_template(
-        "rules.html",
-        rules=rules,
-        prices=price_list(rules),
-        settings={
-            part: dict(_settings(part, value))
-            for part, value in table.items()
-            if part not in ("skills", "description") and value
-        },
-    )
-
-
 @screen.get("/campaigns")
 def all_campaigns() -> ResponseReturnValue:
     if not (gate().person.launch and host().desktop):
@@ -68,14 +47,3 @@ def leave_demo() -> ResponseReturnValue:
         raise Forbidden("Only whoever started the server can leave the demo.")
     gate().close()
     return hand_over(host().open())
-
-
-def _settings(key: str, value: Any) -> Iterator[tuple[str, str]]:
-    """Each key, with its value as it would be typed."""
-    if isinstance(value, dict):
-        for part, each in value.items():
-            yield from _settings(f'{key}."{part}"' if "." in part else f"{key}.{part}", each)
-    elif isinstance(value, list | tuple):
-        yield key, encode(value).decode()
-    else:
-        yield key, value if isinstance(value, str) else str(value).lower()
