@@ -33,7 +33,7 @@ def test_every_write_that_can_be_backdated_has_a_form_and_a_kind_that_amend_find
         n for n, each in operations().items() if {"session", "before"} <= {*each.parameters}
     }
     recording = {kind.operation for kind in KINDS.values()} - {None}
-    assert backdated - {"amend"} <= recording
+    assert backdated - {"amend", "basket"} <= recording  # A basket records what `buy` does.
     assert [name for name in recording if not operation_named(name)] == []
     assert [name for name in backdated if not operations()[name].title] == []
 
