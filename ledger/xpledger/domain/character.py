@@ -153,11 +153,13 @@ class Character(Aggregate, kw_only=True, tag="character"):
         return self.ranks.get(names.key(skill), 1) if self.level(skill) else 0
 
     def learn(self, skill: str, level: int, rank: int = 0, paid: Amount = 0) -> None:
-        held = self.level(skill)
-        if level > held:
-            self._set_level(skill, level)
-            if paid and not held:
-                self.paid_for += (names.key(skill),)
+        if skill not in self.skills:
+            skill = self.spellings.setdefault(names.key(skill), skill)
+        held = self.skills.get(skill, 0)
+        if level >= held:
+            self.skills[skill] = level
+        if paid and level and not held:
+            self.paid_for += (names.key(skill),)
         if rank > 1:
             self.ranks = self.ranks | {names.key(skill): rank}
 
@@ -165,7 +167,6 @@ class Character(Aggregate, kw_only=True, tag="character"):
         """The referee's word on a rating, which puts even one of 0 on record."""
         key = names.key(skill)
         self.learn(skill, level, ranks, paid_for)
-        self._set_level(skill, self.level(skill))
         self.given = self.given | {key: level}
         if confirmed and key not in self.confirmed:
             self.confirmed += (key,)
@@ -173,18 +174,14 @@ class Character(Aggregate, kw_only=True, tag="character"):
     def lose(self, skill: str, level: int) -> None:
         """Down to a level."""
         key, level = names.key(skill), min(level, self.level(skill))
-        self._set_level(skill, level)
+        spelling = self.spellings.setdefault(key, skill)
+        self.skills[spelling] = level
         if self.given.get(key, 0) > level:
             self.given = self.given | {key: level}
         if not level:
-            del self.skills[self.spellings[key]]
+            del self.skills[spelling]
             self.paid_for = tuple(each for each in self.paid_for if each != key)
             self.ranks = {each: ranks for each, ranks in self.ranks.items() if each != key}
-
-    def _set_level(self, skill: str, level: int) -> None:
-        if skill not in self.skills:
-            skill = self.spellings.setdefault(names.key(skill), skill)
-        self.skills[skill] = level
 
     @property
     def known_traits(self) -> list[str]:

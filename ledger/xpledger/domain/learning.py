@@ -10,7 +10,7 @@ from xpledger.domain.character import Character, Course
 from xpledger.domain.entry import E
 from xpledger.domain.faults import Fault, fault, not_in_rules
 from xpledger.domain.pricing import other_prices, price_of_level, price_of_levels, price_of_rank
-from xpledger.domain.ratings import NoPrice, Ratings, level_of, sure_level, top_of
+from xpledger.domain.ratings import NoPrice, Purchase, Ratings, level_of, sure_level, top_of
 from xpledger.domain.world import World
 from xpledger.errors import InputError
 from xpledger.rules.calendar import Days
@@ -233,6 +233,8 @@ def prerequisites(
     entry: Learning, character: Character, rules: Ruleset, world: World
 ) -> Fault | None:
     trait = rules.for_trait(entry.skill)
+    if not trait.has_requirements:
+        return None
     if trait.members and (uneven := _uneven_members(entry, character, rules)):
         return uneven
     if trait.requirements and (unmet := _unmet_requirement(entry, character, rules)):
@@ -256,7 +258,7 @@ def _unmet_requirement(entry: Learning, character: Character, rules: Ruleset) ->
     for current, new in (
         [(0, trait.level_of_rank(entry.level, entry.rank))] if entry.rank else steps
     ):
-        figures = ratings.figures(entry.skill, current, new)
+        figures = Purchase(character, rules, entry.skill, current, new)
         for name, requirement in trait.requirements.items():
             try:
                 if formula(requirement.formula)(figures, ratings):
@@ -272,7 +274,7 @@ def _unmet_requirement(entry: Learning, character: Character, rules: Ruleset) ->
 
 
 def equipped(entry: Learning, character: Character, rules: Ruleset, world: World) -> Fault | None:
-    needed, who = rule_for(rules, entry.skill).equipment, character.name
+    needed, who = rules.for_trait(entry.skill).equipment, character.name
     if not needed or character.owns_item_for(entry.skill):
         return None
     remedy = suggest("To give them one", "item_add", owner=who, item=Blank.NAME, for_=entry.skill)

@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from xpledger.domain.character import Character
-from xpledger.domain.ratings import NoPrice, Ratings, sure_level
+from xpledger.domain.ratings import NoPrice, Purchase, Ratings, doubt_about
 from xpledger.rules import prices
 from xpledger.rules.formulas import FormulaError, Number, formula
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import Tariff
+from xpledger.rules.traits import TraitRules
 from xpledger.suggestions import Blank, Suggestion, retry, suggest
 
 
 def price_of_level(character: Character, rules: Ruleset, skill: str, level: int) -> Price | None:
     trait = rules.for_trait(skill)
-    if trait.everyone or trait.start_top:
-        sure_level(character, rules, skill)
+    if (trait.everyone or trait.start_top) and (doubt := doubt_about(character, rules, skill)):
+        raise doubt
     if character.psa and not character.favoured and rules.creation.own_areas:
         _refuse_unsaved_area(character, rules, skill)
     price = prices.level_price(rules, skill, level, character.psa, character.favoured)
@@ -30,7 +31,7 @@ def price_of_level(character: Character, rules: Ruleset, skill: str, level: int)
         return _worked_out(
             character, rules, skill, tariff, level - 1, level, trait.level_name(level)
         )
-    if trait.adjustments or character.discounts:
+    if character.discounts or (trait.adjustments and _may_be_adjusted(character, trait)):
         return _adjusted(character, rules, skill, price, level - 1, level)
     return price
 
@@ -63,14 +64,18 @@ def price_of_rank(
 ) -> Price | None:
     """Of a trait that is bought whole at `level`, or of a further rank of it."""
     trait = rules.for_trait(skill)
-    tariff = tariff or prices.tariff_of(rules, skill, character.psa, character.favoured)
     new, subject = trait.level_of_rank(level, rank), trait.level_name(level, rank)
-    if not tariff or new < tariff.rule.from_level:
-        return None
-    if character.psa and not character.favoured and rules.creation.own_areas:
-        _refuse_unsaved_area(character, rules, skill)
     if rank > 1:
         subject += f", at {trait.level_word or 'level'} {new}"
+    if character.psa and not character.favoured and rules.creation.own_areas:
+        _refuse_unsaved_area(character, rules, skill)
+    psa, favoured = character.psa, character.favoured
+    if not tariff and (price := prices.level_price(rules, skill, new, psa, favoured, whole=True)):
+        price = price._replace(subject=subject) if rank > 1 else price
+        return _adjusted(character, rules, skill, price, 0, new)
+    tariff = tariff or prices.tariff_of(rules, skill, psa, favoured)
+    if not tariff or new < tariff.rule.from_level:
+        return None
     return _worked_out(character, rules, skill, tariff, 0, new, subject)
 
 
@@ -119,10 +124,9 @@ def _worked_out(
     subject: str,
 ) -> Price:
     if tariff.rule.formula:
-        ratings = Ratings(character, rules)
+        figures = Purchase(character, rules, skill, current, new)
         try:
-            figures = ratings.figures(skill, current, new)
-            price = prices.formula_price(rules, tariff, figures, ratings)
+            price = prices.formula_price(rules, tariff, figures, Ratings(character, rules))
         except FormulaError as error:
             raise _no_result(subject, error) from None
     else:
@@ -130,9 +134,15 @@ def _worked_out(
     return _adjusted(character, rules, skill, price._replace(subject=subject), current, new)
 
 
+def _may_be_adjusted(character: Character, trait: TraitRules) -> bool:
+    return trait.adjusted_by is None or not character.spellings.keys().isdisjoint(trait.adjusted_by)
+
+
 def _adjusted(
     character: Character, rules: Ruleset, skill: str, price: Price, current: int, new: int
 ) -> Price:
+    if not (character.discounts or rules.for_trait(skill).adjustments):
+        return price
     try:
         steps = [step for step in _steps(character, rules, skill, price, current, new) if step[0]]
     except FormulaError as error:
@@ -147,10 +157,10 @@ def _steps(
     trait, amount = rules.for_trait(skill), prices.exact(price.xp)
     for words, adjustment in trait.adjustments.items():
         if not adjustment.comes_with or any(map(character.level, adjustment.comes_with)):
-            ratings = Ratings(character, rules)
-            figures = {"price": amount, **ratings.figures(skill, current, new)}
-            before, amount = amount, formula(adjustment.formula).price(figures, ratings)
-            yield amount - before, words
+            figures = Purchase(character, rules, skill, current, new)
+            figures["price"] = amount
+            amount = formula(adjustment.formula).price(figures, Ratings(character, rules))
+            yield amount - figures["price"], words
     for key, discount in character.discounts.items():
         if key in trait.sorts:
             share = Fraction(amount * discount.percent, 100) if discount.percent else 0

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from xpledger import names
+from xpledger import limits, names
 from xpledger.domain.character import Character
 from xpledger.errors import InputError
-from xpledger.rules.formulas import Figures, FormulaError, Number, formula
+from xpledger.rules.formulas import FormulaError, Number, formula
 from xpledger.rules.model import Ruleset
 from xpledger.rules.prices import is_favoured
 from xpledger.suggestions import Blank, Suggestion, suggest
@@ -25,15 +25,18 @@ def level_of(character: Character, rules: Ruleset, skill: str) -> int:
     """A member has at least its group's level, and a group the lowest of its members'."""
     trait, level = rules.for_trait(skill), character.level(skill)
     for other in trait.at_least:
-        level = max(level, character.level(other))
-    if trait.members:
-        return max(level, min(level_of(character, rules, each) for each in trait.members))
-    return level
+        if other in character.spellings:
+            level = max(level, character.level(other))
+    lowest = limits.LEVEL if trait.members else 0
+    for member in trait.members:
+        if (lowest := min(lowest, level_of(character, rules, member))) <= level:
+            break
+    return lowest if lowest > level else level
 
 
 def doubt_about(character: Character, rules: Ruleset, skill: str) -> UnsureRating | None:
     trait, who = rules.for_trait(skill), character.name
-    key = next((key for key in trait.keys if key in character.given), None)
+    key = next(filter(character.given.__contains__, trait.keys), None)
     if key is None:
         if not trait.everyone:
             return None
@@ -80,28 +83,38 @@ def top_of(character: Character, rules: Ruleset, skill: str) -> tuple[int | None
         return trait.top, []
 
 
+class Purchase(dict[str, Number]):
+    """The figures that a formula can use. `favoured` is worked out only if one does."""
+
+    def __init__(
+        self, character: Character, rules: Ruleset, skill: str, current: int, new: int
+    ) -> None:
+        self["current"], self["new"] = current, new
+        self._favour = (rules, skill, character.psa, character.favoured)
+
+    def __missing__(self, name: str) -> Number:
+        if name != "favoured":
+            raise KeyError(name)
+        return int(is_favoured(*self._favour))
+
+
 class Ratings:
     """What a formula reads."""
 
     def __init__(self, character: Character, rules: Ruleset) -> None:
         self._character, self._rules = character, rules
 
-    def figures(self, skill: str, current: int, new: int) -> Figures:
-        """Those of a purchase."""
-        character = self._character
-        favoured = is_favoured(self._rules, skill, character.psa, character.favoured)
-        return {"current": current, "new": new, "favoured": int(favoured)}
-
     def level(self, trait: str) -> int:
         return sure_level(self._character, self._rules, trait)
 
     def count(self, sort: str, level: Number | None = None) -> int:
         """Each rank of a trait counts by itself, at the level that it was bought at."""
-        return sum(
-            level is None or level == self._rules.for_trait(skill).level_of_rank(held, rank)
-            for skill, held in self._held(sort)
-            for rank in range(1, self._character.ranks_in(skill) + 1)
-        )
+        ranks, levels = self._character.ranks, list[Number]()
+        for skill, held in self._held(sort):
+            levels.append(held)
+            further = range(2, ranks.get(names.key(skill), 1) + 1) if ranks else ()
+            levels += (self._rules.for_trait(skill).level_of_rank(held, rank) for rank in further)
+        return len(levels) if level is None else levels.count(level)
 
     def free(self, sort: str) -> int:
         paid_for = self._character.paid_for

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.json import encode
 from msgspec.structs import replace
 
 from xpledger import limits, names
@@ -181,9 +180,10 @@ def _within_reach(
         if not rule or rule.buy_off or rules.is_granted(rule):
             continue
         level = level_of(character, rules, skill)
-        is_own = is_outdated or rule.equipment or trait.once or doubt_about(character, rules, skill)
-        terms = (trait.areas, *trait.adjustments, *trait.requirements, trait.sorts & apart)
-        likeness = skill if is_own else (encode(rule), level, terms)
+        is_own = is_outdated or trait.equipment or trait.once
+        if (trait.everyone or trait.start_top) and doubt_about(character, rules, skill):
+            is_own = True
+        likeness = skill if is_own else (trait.likeness, level, trait.sorts & apart)
         quote = tried.get(likeness)
         try:
             if is_outdated:

@@ -163,6 +163,8 @@ def filled_in(words: str, figures: Figures, ratings: Ratings) -> str:
 
 
 def in_figures(number: Number) -> str:
+    if type(number) is int:
+        return f"{number:,}"
     rounded = round(Fraction(number), 6)
     return f"{EXACT.divide(Decimal(rounded.numerator), rounded.denominator):,f}"
 
@@ -180,16 +182,26 @@ def _parsed(text: str) -> ast.expr:
 
 def _call(function: Callable[..., Number], arguments: list[_Step]) -> _Step:
     def call(figures: Figures, ratings: Ratings) -> Number:
-        result = function(*[each(figures, ratings) for each in arguments])
-        if abs(result.numerator) > _LARGEST or result.denominator > _LARGEST:
-            raise FormulaError("a figure in its formula grows too large")
-        return result
+        return _bounded(function(*[each(figures, ratings) for each in arguments]))
 
-    return call
+    def call_with_two(figures: Figures, ratings: Ratings) -> Number:
+        """Most steps are of this form, and it is quicker."""
+        result = function(arguments[0](figures, ratings), arguments[1](figures, ratings))
+        return result if type(result) is bool else _bounded(result)
+
+    return call_with_two if len(arguments) == 2 else call
+
+
+def _bounded(result: Number) -> Number:
+    if not -_LARGEST < result.numerator < _LARGEST or result.denominator > _LARGEST:
+        raise FormulaError("a figure in its formula grows too large")
+    return result
 
 
 def _first_that_is(wanted: bool, steps: list[_Step]) -> _Step:
     """`or` stops at the first that is true, and `and` at the first that is false."""
+    if len(steps) == 1:
+        return steps[0]
 
     def first(figures: Figures, ratings: Ratings) -> Number:
         for step in steps:

@@ -3,7 +3,10 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+from msgspec.json import encode
 
 from xpledger import names
 from xpledger.lazy import lazy
@@ -37,7 +40,7 @@ from xpledger.rules.parts import (
     Whole,
     Words,
 )
-from xpledger.rules.traits import Tables, TraitIndex, TraitRules
+from xpledger.rules.traits import ListedTraits, Tables, TraitIndex, TraitRules
 
 __all__ = ["Method", "Price", "RulesSource", "Ruleset", "Severity", "Trade"]
 
@@ -61,7 +64,21 @@ class Price(NamedTuple):
 
 #: That of today's shipped rulesets. Those of edition 1 are in `shipped/superseded`.
 EDITION = 2
-_ANY_TRAIT, _NO_GROUP = Skill(), Group()
+_NO_GROUP = Group()
+_MOST_KNOWN = 20_000
+
+
+class _Known(NamedTuple):
+    """What has been worked out about the traits of a ruleset, and of any that is equal to it."""
+
+    listed: ListedTraits
+    gathered: TraitIndex
+    tariffs: dict[tuple[object, ...], Callable[[int, int], Price | None]]
+
+
+@lru_cache(maxsize=8)
+def _kept_for(encoded_rules: bytes) -> list[_Known]:
+    return []
 
 
 class Ruleset(Part, frozen=True, dict=True):
@@ -98,12 +115,12 @@ class Ruleset(Part, frozen=True, dict=True):
         return []
 
     @lazy
-    def known_tariffs(self) -> dict[tuple[object, ...], Callable[[int], Price | None]]:
+    def known_tariffs(self) -> dict[tuple[object, ...], Callable[[int, int], Price | None]]:
         """By trait and favour. An audit asks for the same few prices a great many times."""
-        return {}
+        return self._known.tariffs
 
     @lazy
-    def known_charges(self) -> dict[tuple[object, ...], dict[int, Price]]:
+    def known_charges(self) -> dict[tuple[object, ...], dict[tuple[int, int], Price]]:
         """By level, for all the traits that are priced alike."""
         return {}
 
@@ -180,21 +197,28 @@ class Ruleset(Part, frozen=True, dict=True):
         )
 
     @lazy
-    def _traits(self) -> dict[str, Skill | None]:
-        """Each check of an entry asks for its trait again."""
-        return dict(self.skills)
+    def _known(self) -> _Known:
+        """Each command reads the rules afresh, and need not work all this out again."""
+        kept = _kept_for(encode(self))
+        if not kept or len(kept[0].listed) + len(kept[0].tariffs) > _MOST_KNOWN:
+            tables = Tables(
+                self.skills, self.groups, self.areas, self.adjustments, self.requirements
+            )
+            listed = ListedTraits(self.skills, self.lookup, self.levels.any_trait)
+            kept[:] = [
+                _Known(listed, TraitIndex(listed.__getitem__, self.lookup, self.levels, tables), {})
+            ]
+        return kept[0]
 
-    def trait(self, name: str) -> Skill | None:
+    @lazy
+    def trait(self) -> Callable[[str], Skill | None]:
         """The rule for a trait, by its full name."""
-        if name not in self._traits:
-            unlisted = _ANY_TRAIT if self.levels.any_trait else None
-            self._traits[name] = self.skills.get(self.lookup.listed_as(name) or "", unlisted)
-        return self._traits[name]
+        return self._known.listed.__getitem__
 
     @lazy
     def for_trait(self) -> Callable[[str], TraitRules]:
-        tables = Tables(self.skills, self.groups, self.areas, self.adjustments, self.requirements)
-        return TraitIndex(self.trait, self.lookup, self.levels, tables).__getitem__
+        """That, together with all else that the rules say of it."""
+        return self._known.gathered.__getitem__
 
     @lazy
     def sorts_with_free_ones(self) -> set[str]:

@@ -29,14 +29,23 @@ class Tariff(NamedTuple):
 
 
 def level_price(
-    rules: Ruleset, skill: str, level: int, psa: str | None, favoured: tuple[str, ...] = ()
+    rules: Ruleset,
+    skill: str,
+    level: int,
+    psa: str | None,
+    favoured: tuple[str, ...] = (),
+    *,
+    whole: bool = False,
 ) -> Price | None:
-    """None for a level that has no listed price. `favoured` are those besides the PSA."""
+    """Of one level or, if `whole`, of all up to it. None where there is no listed price.
+
+    `favoured` are the areas and traits besides the PSA.
+    """
     # Characters differ in what they favour, but seldom in the part that bears on one trait.
     key = (skill, psa, favoured and _bearing_on(rules, skill, favoured))
     if (prices := rules.known_tariffs.get(key)) is None:
         prices = rules.known_tariffs[key] = _prices_by_level(rules, *key)
-    return prices(level)
+    return prices(0 if whole else level - 1, level)
 
 
 def tariff_of(
@@ -74,13 +83,12 @@ def formula_price(rules: Ruleset, tariff: Tariff, figures: Figures, ratings: Rat
 
 def adjusted(rules: Ruleset, price: Price, steps: Sequence[tuple[Number, str]]) -> Price:
     """Each step is an exact change, with its words. Only the last result is rounded."""
-    terms = price.terms + "".join(
-        f" {'-' if change < 0 else '+'} {in_figures(max(change, -change))} ({words})"
-        for change, words in steps
-    )
+    terms, result, remarks = price.terms, exact(price.xp), price.remarks
+    for change, words in steps:
+        terms += f" {'-' if change < 0 else '+'} {in_figures(max(change, -change))} ({words})"
+        result, remarks = result + change, (*remarks, words)
     currency = rules.currency(price.currency)
-    amount, total = _rounded(rules, exact(price.xp) + sum(change for change, _ in steps), currency)
-    remarks = tuple(words for _, words in steps)
+    amount, total = _rounded(rules, result, currency)
     return Price(
         amount, price.subject, f"{terms} = {total} {currency.unit}", currency.key, terms, remarks
     )
@@ -147,19 +155,19 @@ def _keys_of(favoured: tuple[str, ...]) -> frozenset[str]:
 
 def _prices_by_level(
     rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]
-) -> Callable[[int], Price | None]:
+) -> Callable[[int, int], Price | None]:
     tariff, trait = tariff_of(rules, skill, psa, favoured), rules.for_trait(skill)
     if not tariff or tariff.rule.formula:
-        return lambda level: None
+        return lambda current, new: None
     shared = rules.known_charges.setdefault((id(tariff.rule), *tariff[1:]), {})
 
     @cache
-    def price(level: int) -> Price | None:
-        if level < tariff.rule.from_level:
+    def price(current: int, new: int) -> Price | None:
+        if new < tariff.rule.from_level:
             return None
-        if level not in shared:
-            shared[level] = listed_price(rules, tariff, level - 1, level)
-        return shared[level]._replace(subject=trait.level_name(level))
+        if (current, new) not in shared:
+            shared[current, new] = listed_price(rules, tariff, current, new)
+        return shared[current, new]._replace(subject=trait.level_name(new))
 
     return price
 
@@ -207,6 +215,8 @@ def _by_the_list(rules: Ruleset, rule: PriceRule, level: int) -> Price:
 
 def _rounded(rules: Ruleset, result: Number, currency: Currency) -> tuple[Amount, str]:
     """To the currency's decimal places, and in words."""
+    if type(result) is int:
+        return result, f"{result:,}"
     way, to_whole = ("up", math.ceil) if rules.levels.round_up else ("down", math.floor)
     amount = tidy(Decimal(to_whole(result * 10**currency.places)).scaleb(-currency.places, EXACT))
     if amount == result:

@@ -1,9 +1,12 @@
 """All that a ruleset says of one trait, gathered once from its own table and from the others."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.json import encode
+from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.rules.lookup import Lookup
@@ -42,10 +45,18 @@ class TraitRules(Struct, frozen=True, kw_only=True):
     base: str
     members: tuple[str, ...]
     member_of: tuple[str, ...]
-    #: It counts as at least the level of each of these: its other names, and `member_of`.
+    #: The keys of its other names and of `member_of`. It counts as at least the level of each.
     at_least: tuple[str, ...]
     adjustments: dict[str, Adjustment]
     requirements: dict[str, Requirement]
+    #: Whether it has any of those, or members, or prerequisites.
+    has_requirements: bool
+    equipment: str
+    taught_to: int
+    #: The keys of the traits that bring its adjustments. None if one of them is for everyone.
+    adjusted_by: frozenset[str] | None
+    #: Traits that share this differ only in their names.
+    likeness: object
 
     def level_name(self, level: int, rank: int = 0) -> str:
         """What is bought, such as "Medical 2" or "WS advance 7"."""
@@ -69,6 +80,18 @@ class TraitRules(Struct, frozen=True, kw_only=True):
     def level_of_rank(self, level: int, rank: int) -> int:
         """Each further rank counts as one level higher, up to the top."""
         return max(level, min(level + rank - 1, self.top or level + rank))
+
+
+class ListedTraits(dict[str, Skill | None]):
+    """By any full name: the trait's own table, or that of its open kind."""
+
+    def __init__(self, skills: dict[str, Skill], lookup: Lookup, any_trait: bool) -> None:
+        super().__init__(skills)
+        self._lookup, self._unlisted = lookup, _NO_TERMS if any_trait else None
+
+    def __missing__(self, name: str) -> Skill | None:
+        listed_as = self._lookup.listed_as(name)
+        return self.setdefault(name, self[listed_as] if listed_as else self._unlisted)
 
 
 class TraitIndex(dict[str, TraitRules]):
@@ -108,6 +131,11 @@ class TraitIndex(dict[str, TraitRules]):
         saved = sorted(key for table, key in mentions if table == "areas")
         areas = tuple(dict.fromkeys([*trait.areas, *saved]))
         outside = trait.outside_price or group.outside_price or group.outside_multiplier
+        adjustments = {
+            k: v for k, v in tables.adjustments.items() if ("adjustments", k) in mentions
+        }
+        needs = {k: v for k, v in tables.requirements.items() if ("requirements", k) in mentions}
+        bringers = [each.comes_with for each in adjustments.values()]
         self[name] = TraitRules(
             called=self._lookup.called(name),
             keys=keys,
@@ -125,12 +153,18 @@ class TraitIndex(dict[str, TraitRules]):
             base=trait.base,
             members=trait.members,
             member_of=member_of,
-            at_least=(*keys[1:], *member_of),
-            adjustments={
-                k: a for k, a in tables.adjustments.items() if ("adjustments", k) in mentions
-            },
-            requirements={
-                k: r for k, r in tables.requirements.items() if ("requirements", k) in mentions
-            },
+            at_least=(*keys[1:], *map(names.key, member_of)),
+            adjustments=adjustments,
+            requirements=needs,
+            has_requirements=bool(needs or trait.members or trait.prerequisites),
+            equipment=trait.equipment,
+            taught_to=trait.taught_to,
+            adjusted_by=frozenset(map(names.key, chain(*bringers))) if all(bringers) else None,
+            likeness=(
+                encode(replace(trait, title="", base="", areas=())),
+                areas,
+                *adjustments,
+                *needs,
+            ),
         )
         return self[name]

@@ -213,7 +213,7 @@ def checked_ranks(rules: Ruleset, skill: str, ranks: int) -> int:
 
 
 def must_be_trained(rules: Ruleset, skill: str, level: int) -> bool:
-    return rules.training.required or level <= rule_for(rules, skill).taught_to
+    return rules.training.required or level <= rules.for_trait(skill).taught_to
 
 
 def _untrained(
