@@ -129,6 +129,8 @@ def _single(name: str, parameter: Parameter, value: Any) -> Any:
     number = typed_number(word)
     if isinstance(number, int) or (number is not None and parameter.type == "amount"):
         return number
+    if parameter.type == "amount" and word[:1].isdigit():
+        return text  # It may be in the game's coins, which is for the library to say.
     wanted = "a whole number" if parameter.type == "whole" else "a number, such as 5 or 1200"
     raise FieldError(name, f'This has to be {wanted}, not "{shown}".')
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.errors import InputError
-from xpledger.text import counted, listed
+from xpledger.text import after, counted, listed
 
 Amount = int | Decimal
 #: Every game has these two, whatever it calls them.
@@ -34,7 +34,7 @@ class Currency(Struct, frozen=True):
         With a `least` of 1, it must be above nothing.
         """
         what = what or self.title
-        if isinstance(typed, str) and self.coins:
+        if isinstance(typed, str):
             typed = self._counted_out(typed, what)
         if isinstance(typed, float) and self.places:
             typed = Decimal(repr(typed))
@@ -87,10 +87,12 @@ class Currency(Struct, frozen=True):
         coin = r"([0-9]{1,10}+)\s*+(/|[^\s0-9/]*+)\s*+"
         coins = re.findall(coin, text) if re.fullmatch(f"(?:{coin})+", text) else []
         found = [worths.get(sign) for _, sign in coins]
-        if not found or None in found or len(set(found)) < len(found):
-            signs = listed([sign for sign, _ in self.coins], "or")
-            problem = f"{what} must be a figure, or coins marked {signs}"
-            raise InputError("bad-amount", f"{problem}, not {typed[:40]!r}.")
+        if not (found and self.coins) or None in found or len(set(found)) < len(found):
+            signs = [sign for sign, _ in self.coins]
+            problem = f"{what} must be a number" + after(
+                ", or coins marked ", signs and listed(signs, "or")
+            )
+            raise InputError("bad-amount", f'{problem}, not "{typed[:40]}".').about(typed)
         return sum(int(count) * worths[sign] for count, sign in coins)
 
 
