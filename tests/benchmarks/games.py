@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.timing import command, seconds, shown, table
 from xpledger import Ledger
 from xpledger.rules.loading import load_rules
+from xpledger.rules.prices import level_price
 
 HERO = "Hero 0"
 
@@ -40,6 +41,12 @@ class Game:
         """Those that can be bought: the listed ones, and then open ones for as long as asked."""
         rules = self.rules()
         priced = {n: t for n, t in rules.skills.items() if self.paid or rules.price_rule(n)}
+        # Any of them can be bought in any order.
+        terms = {name: rules.for_trait(name) for name in priced}
+        priced = {
+            n: priced[n] for n, t in terms.items() if not (t.once or t.members or t.requirements)
+        }
+        priced = {n: t for n, t in priced.items() if self.paid or level_price(rules, n, 1, None)}
         kinds = [name for name, trait in priced.items() if trait.open and not trait.buy_off]
         kinds = kinds or ["Trait"] * rules.levels.any_trait
         yield from (name for name, trait in priced.items() if not trait.open and name != self.trait)
@@ -51,10 +58,10 @@ GAMES = [
     Game("alpha-dawn", "Military", "Medical"),
     Game("plain", None, "Iron Will", paid=5),
     Game("shadowrun-5", None, "Spell (Fireball)"),
-    Game("vampire-5", "Brujah", "Ritual (Ward)"),
+    Game("vampire-5", "Brujah", "Specialty (Wards)"),
     Game("vampire-20", "Brujah", "Path (Flames)"),
     Game("wfrp-4", "Soldier", "Lore (Taxes)"),
-    Game("genesys", "Soldier", "Talent (Grit)"),
+    Game("genesys", "Soldier", "Knowledge (Maps)"),
     Game("fifth-edition", "Wizard", "Feat (Alert)", paid=5),
 ]
 #: Alpha Dawn has only 13 skills. This shows what the size of a sheet costs, whatever the game.
@@ -63,7 +70,8 @@ LIKE_FOR_LIKE = Game("alpha-dawn+288", "Military", "Medical", added=288)
 
 def many_traits(game, ledger, _):
     skills = dict.fromkeys(islice(game.traits(), 300), 1)
-    ledger.character_add(HERO, psa=game.psa, skills=skills, opening=True)
+    favour = [game.trait] if ledger.rules_show().creation.own_areas else ()
+    ledger.character_add(HERO, psa=game.psa, favour=favour, skills=skills, opening=True)
     ledger.award(1_000, HERO)
 
 
@@ -73,10 +81,11 @@ def long_campaign(game, ledger, characters):
     traits = list(islice(game.traits(), 60))
     levels = [trait for trait in traits for _ in range(min(rules.top_level(trait) or 5, 5))]
     plans = {f"Hero {number}": chance.sample(levels, 50) for number in range(characters)}
+    unrated = {trait: 0 for trait in traits if rules.for_trait(trait).everyone}
     for name in plans:
         # Where careers are not listed, each character's is a choice of their own.
         favour = chance.sample(traits, 8) if rules.words.psa == "career" else ()
-        ledger.character_add(name, psa=game.psa, favour=favour, opening=True)
+        ledger.character_add(name, psa=game.psa, favour=favour, skills=unrated, opening=True)
     for session in range(50):
         ledger.session_start()
         ledger.award(1_000, party=True)
