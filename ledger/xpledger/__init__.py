@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from xpledger.projections.comparing.copies import CopiesComparison
     from xpledger.projections.comparing.dispute_rows import DisputeDetail
     from xpledger.projections.comparing.own_list import ComparedRow, Comparison
+    from xpledger.projections.games import CapView, GameView
     from xpledger.projections.log import Dispute, EntryDetail, Log
     from xpledger.projections.passages import Passage, in_words, passages_of
     from xpledger.projections.price_list import price_list
@@ -100,6 +101,7 @@ _WAITING = {
     "projections.comparing.dispute_rows": "DisputeDetail",
     "projections.comparing.own_list": "ComparedRow Comparison",
     "projections.basket": "Basket",
+    "projections.games": "CapView GameView",
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
     "projections.quote": "ChanceView Offers Quote Way",
@@ -125,6 +127,7 @@ __all__ = [
     "Basket",
     "Blank",
     "CampaignApplication",
+    "CapView",
     "ChanceView",
     "Change",
     "Chapter",
@@ -145,6 +148,7 @@ __all__ = [
     "Finding",
     "Forbidden",
     "GameSession",
+    "GameView",
     "Happening",
     "ImportOutcome",
     "InputError",

@@ -1,10 +1,13 @@
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from tests.support.old_campaigns import OldCampaign
 from tests.support.refusals import refusal
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import number
+from xpledger import Ledger
 
 
 @pytest.fixture
@@ -94,6 +97,23 @@ def test_a_new_cap_counts_what_was_earned_before_it(new_ledger):
     ledger.award(8, "ana")
     ledger.rules_adopt(settings={"awards.month_cap": 8})
     assert "9 XP in January 2026" in why(ledger.award, 1, "ana")
+
+
+def test_a_new_cap_counts_an_award_of_format_2_on_its_game_session_s_day(location):
+    OldCampaign("2/alpha-dawn").lay_out(location)
+    with Ledger.open(location) as ledger:
+        outcome = ledger.rules_adopt(settings={"awards.month_cap": 9_000})
+        assert outcome.entries[-1].stands_for
+        months = {each.number: each.played for each in ledger.session_list() if each.played}
+        for sheet in ledger.character_list():
+            expected = Counter()
+            for line in ledger.statement(sheet.id).rows:
+                if line.detail.kind == "xp-awarded":
+                    day = line.detail.played or months.get(line.detail.session)
+                    expected[(day or line.detail.recorded_at.isoformat())[:7]] += line.change
+            found = {each: ledger.caps(sheet.id, date=f"{each}-01")[-1].earned for each in expected}
+            assert found == expected
+        assert ledger.verify().problems == []
 
 
 def test_an_account_has_no_cap_and_what_is_handed_over_is_not_earned(capped):

@@ -1,13 +1,11 @@
 """Games, accounts and caps."""
 
-from typing import Any
-
-from xpledger import Sheet
+from xpledger import CapView, GameView, Sheet
 from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.screen import Screen
 
 
-def show_games(screen: Screen, games: list[Any]) -> None:
+def show_games(screen: Screen, games: list[GameView]) -> None:
     if not games:
         screen.text("There are no games to show.")
     rows: list[list[Cell]] = [
@@ -27,7 +25,7 @@ def show_accounts(screen: Screen, sheets: list[Sheet]) -> None:
     screen.table(rows, "<<<", ["Account", "Player", "Holds"])
 
 
-def show_caps(screen: Screen, caps: list[Any]) -> None:
+def show_caps(screen: Screen, caps: list[CapView]) -> None:
     if not caps:
         screen.text("No cap applies.")
     rows: list[list[Cell]] = [

@@ -35,6 +35,7 @@ from xpledger.store.store import Store
 from xpledger.suggestions import Blank, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
+from xpledger.writing.old_awards import date_old_awards
 from xpledger.writing.options import BackdateOptions, WriteOptions
 from xpledger.writing.outcome import LISTED, Outcome
 from xpledger.writing.recipients import as_list
@@ -155,6 +156,8 @@ class Setup(CommandBase):
             if correction_of(old) and not correction_of(new):
                 _notify_of_odd_ratings(batch, new)
             batch.record(adopted, batch.campaign)
+            if new.awards.count_days and not old.awards.count_days:
+                date_old_awards(batch)
         return batch.outcome
 
     @write(

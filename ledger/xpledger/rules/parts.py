@@ -247,3 +247,7 @@ class Awards(Part, frozen=True):
     #: The same for a calendar week, from Monday, and for a calendar month.
     week_cap: Cost | None = None
     month_cap: Cost | None = None
+
+    @property
+    def count_days(self) -> bool:
+        return self.week_cap is not None or self.month_cap is not None
