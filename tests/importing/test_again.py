@@ -122,7 +122,7 @@ def test_an_award_may_have_been_typed_after_its_day_but_not_before(party, refuse
 
 
 def test_each_evening_s_encounters_may_be_saved_under_one_name(party, both):
-    for table in ("Foe,Ana / Rats,5", "Foe,Ana / Bats,3"):
+    for table in ("Foe,Ana / Rats,5 / Total,5", "Foe,Ana / Bats,3 / Total,3"):
         party.session_start()
         assert [party.import_(written(table)).count for _ in range(2)] == [1, 0]
     assert both() == (8, 0)
@@ -160,7 +160,7 @@ def test_a_sheet_that_is_not_read_has_not_gone(party, refused, both):
 
 
 @pytest.mark.parametrize(
-    "table", [f"{LONG} / 0,Ana,{{}}", "Date,Ana / 2026-01-06,{}", "Foe,Ana / Rat,{}"]
+    "table", [f"{LONG} / 0,Ana,{{}}", "Date,Ana / 2026-01-06,{}", "Foe,PC,XP / Rat,Ana,{}"]
 )
 def test_a_typed_award_is_asked_about_once_and_is_then_the_row_s(party, refused, both, table):
     typed = number(party.award(5, "ana"))

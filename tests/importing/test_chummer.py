@@ -177,3 +177,9 @@ def test_a_save_that_is_still_being_built_makes_a_new_runner(ledger):
     sheet = ledger.sheet("kestrel")
     assert (sheet.skills, sheet.xp.available, sheet.credits) == ({"Agility": 4}, 7, 120)
     assert ledger.import_("runner.chum5").count == 0
+
+
+def test_karma_that_was_spent_at_creation_can_be_refunded(ledger):
+    ledger.import_(save([(1, 2, "Karma", ""), (2, 6, "Karma", "refund"), (3, -5, "Karma", "")]))
+    xp = ledger.sheet("kestrel").xp
+    assert (xp.earned, xp.available, ledger.audit().findings) == (2, 3, [])

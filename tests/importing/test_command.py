@@ -13,7 +13,7 @@ def test_a_dry_run_shows_the_columns_and_the_xp(ledger, xp):
     xp(["import", SAMPLES / "roster.csv"])
     shown = lines(xp(["import", SAMPLES / "wide.xlsx", "--dry-run", "--ignore", "notes"]).out)
     assert {"C Renée Okoro XP awarded to Renée Okoro", "F Notes not used"} < set(shown)
-    assert {"Dry run. This would record 9 entries.", "Renée Okoro 4 14"} < set(shown)
+    assert {"Dry run. This would record 10 entries.", "Renée Okoro 4 14"} < set(shown)
 
 
 def test_each_problem_gets_a_line(party, xp):

@@ -67,7 +67,7 @@ def test_an_encoding_can_be_named(ledger, refused):
 def test_of_several_sheets_the_only_one_with_a_header_is_taken(party):
     outcome = party.import_(as_xlsx([["Shopping"]], Awards=ROWS, Empty=[]))
     assert (outcome.form, outcome.count) == ('sheet "Awards"', 1)
-    assert "Log" in outcome.notices[0]
+    assert outcome.not_recorded == ['Sheet "Log": it has no figures']
 
 
 def test_one_sheet_can_be_chosen(party, refused, available):

@@ -12,10 +12,13 @@ def test_headers_match_under_their_usual_names(party, available):
     assert available("ana") == 3
 
 
-def test_a_column_of_text_that_is_not_used_is_listed(party):
-    outcome = party.import_(write("Character,XP,Place,Level,,", "Ana,5,Port,2,aside,"))
-    assert [name for name, use in meanings(outcome).items() if not use] == ["Place", "E"]
-    assert "Place, E" in outcome.notices[0]
+def test_what_was_read_and_not_recorded_is_listed(party):
+    file = write("Character,XP,Place,Level,,", "Ana,5,Port,2,aside,", "Total,5")
+    assert party.import_(file, ignore=["Place", "E"]).not_recorded == [
+        "Columns Place and E: left out",
+        "Column Level: something else",
+        "Row 3 (Total): total XP, which is checked",
+    ]
 
 
 def test_map_names_any_other_column_and_overrides_the_usual(party, refused, available):

@@ -44,7 +44,6 @@ def test_one_price_may_cover_several_levels_where_the_rules_allow_it(new_ledger)
         ("1,Ana,2.5,,", 'XP: "2.5" is not a whole number'),
         ("1,Zoey,2,,", 'Character: There is no character called "Zoey". Did you mean Zoë Dara?'),
         ("1,,2,,", "Character: The character is missing"),
-        (",Ana,2,,", "Session: The game session is missing"),
         ("1,Ana,-6,Beam,", 'Skill: There is no skill called "Beam"'),
         ("1,Ana,6,Beam Weapons,", "XP: Beam Weapons is named, but nothing is spent"),
         ("1,Ana,,Beam Weapons,", "XP: Beam Weapons is named, but nothing is spent"),
@@ -60,7 +59,7 @@ def test_a_bad_cell_is_refused_with_its_row_and_column(party, refused, row, comp
 
 
 def test_bad_cells_and_broken_rules_are_reported_in_one_run(party, refused):
-    rows = ["-1,Bob,2,,", "1,Ana,9.5,,", "1,Ana,-5,Beam Weapons,", "1,Zoë Dara,-1,,"]
+    rows = ["-1,Ana,2.5,,", "1,Ana,9.5,,", "1,Ana,-5,Beam Weapons,", "1,Zoë Dara,-1,,"]
     lines = refused(write(LONG, *rows)).message.splitlines()
     assert lines[0] == "log.csv has 5 problems, so nothing was recorded:"
     assert [line[:5] for line in lines[1:]] == ["Row 2", "Row 2", "Row 3", "Row 4", "Row 5"]

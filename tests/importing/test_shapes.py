@@ -10,31 +10,20 @@ from xpledger import XpledgerError
 #: Each table, and what Ana and Zoë Dara then have.
 TABLES = {
     # Sums
-    "Date,Ana,Zoë / 2026-01-06,4,2 / 2026-01-13,1,7 / ,5,9": (5, 9),
-    "Session,Ana,Zoë / ,5,9 / 1,4,2 / 2,1,7": (5, 9),
     "Date,Note,Ana,Zoë / 2026-01-06,Raid,4,2 / ,Total,4,2 / ,Spent,3,0 / ,Left,1,2": (1, 2),
     "Session,Ana,Zoë / Available,2,9 / Spent,3, / 1,4,2 / 2,1,7": (2, 9),
     "Session,Ana,Zoë / 1,4,2 / Spent,1, / 2,1,7 / Spent,2,2 / Total spent,3,2": (2, 7),
     "Session,Ana,Zoë / 1,4,2 / 2,-1,7 / Total earned,4,9 / Spent,1,0 / Balance,3,9": (3, 9),
     "Session,Ana,Zoë / 1,4,2 / 1,1,1 / Session 1 total,5,3 / 2,2,2 / Session 2 total,2,2": (7, 5),
-    "Session,Ana,Zoë / 1,4,2 / 2,1,7 / Total for January,5,9 / Level,2,3 / Player,Kim,Lou": (5, 9),
     "Session,Ana,Zoë,Total / 1,4,2,6 / 2,1,7,8 / Total,5,9,14": (5, 9),
     "Total,5,9 / Encounter,Ana,Zoë / Rats,4,2 / Bats,1,7": (5, 9),
-    "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-13,Ana,1 / ,Ana,5 / 2026-01-06,Zoë,2": (5, 2),
     "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-06,Zoë,2 / ,Ana total,4 / ,Total Zoë Dara,2": (4, 2),
-    "Date,PC,XP / 2026-01-06,Ana,4 / ,Subtotal,4 / 2026-01-06,Zoë,2 / ,Subtotal,2 / ,,6": (4, 2),
     "PC,XP,Note / Ana,4,Raid / Zoë,2,Raid / Ana,1,Bats / Ana,5,Subtotal / Zoë,2,Total": (5, 2),
     "Session,PC,Earned,Spent / 1,Ana,4, / 2,Ana,3,2 / Total,,7,2 / Remaining,,5,": (5, 0),
-    "Week,Ana,Zoë / 1,5,5 / 2,5,5 / ,10,10 / Spent,1,": (9, 10),
     "Session,Ana,Zoë / 1,4,2 / 2,1,7 / Earned,5,9 / Used,3, / Left to spend,2,9": (2, 9),
-    "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-06,Zoë,2 / Totals,, / ,Ana,4 / ,Zoë,2": (4, 2),
     # Rows that only look like sums
-    "Session,Ana,Zoë / 1,5,5 / 2,5,5 / 3,10,10": (20, 20),
-    "Encounter,Ana,Zoë / Rats,50,50 / Bats,50,50 / Ogre,100,100": (200, 200),
     "Session,Ana,Zoë,Note / 1,4,2,A total rout / Session 2: Total eclipse,1,7,": (5, 9),
     "Session,PC,XP / 1,Ana,5 / ,Zoë,5 / 2,Ana,5 / ,Zoë,5 / 3,Ana,10 / ,Zoë,10": (20, 20),
-    "Session,Ana,Zoë / 1,4,2 / ,1,1 / 2,3,3 / ,1,": (9, 6),
-    "Session,Ana,Zoë / Prologue,2,2 / 1,1,1 / Interlude,3,3 / Finale,9,9": (15, 15),
     # Columns that change the balance
     "Session,PC,Type,XP / 1,Ana,Earned,8 / 2,Ana,Spent,5 / 3,Ana,Refund,1": (4, 0),
     "Session,PC,In or out,Amount / 1,Ana,gain,8 / 2,Ana,purchase,5": (3, 0),
@@ -57,13 +46,9 @@ TABLES = {
     "Session,Ana XP,Ana total,Zoë earned,Zoë spent / 1,5,5,4,1 / 2,1,6,,": (6, 3),
     ",Ana,Zoë / 1,5,4 / 2,1,1": (6, 5),
     "Session,Ana,Zoë / 2026-01-06,5,4 / 2026-01-13,1,1": (6, 5),
-    "Session,Ana,Zoë / The mine,5,4 / The port,1,1": (6, 5),
     "Session,Ana,,Zoë / 1,5,,4 / Part two,,, / 2,1,,1": (6, 5),
-    "Foe,Ana,Zoë,,Level,XP / Starting XP,100,100,,1,0 / Rats,5,4,,2,300 / ,,,,3,900": (105, 104),
     "Session,Ana,Spent,Zoë,Spent / ,Kim,,Lou, / 1,5,2,4,": (3, 4),
     # Tables one below another
-    "Session,Ana,Zoë / 1,5,4 / Session,Zoë,Ana / 2,1,9": (14, 5),
-    "Session,PC,XP / 1,Ana,5 / ,, / Purchases,, / Session,PC,Cost / 1,Ana,3": (2, 0),
     "Ana / Session,XP / 1,5 / Total,5 / , / Zoë Dara / Session,XP / 1,4": (5, 4),
     "Session,Ana,Zoë / 1,5,4 / ,, / Level,XP, / 1,0, / 2,300,": (5, 4),
     # Turned
@@ -72,9 +57,27 @@ TABLES = {
     ",2026-01-06,2026-01-13 / Ana,5,1 / Zoë,4,": (6, 4),
     "Session,1,2 / Date,2026-01-06,2026-01-13 / Ana,5,1 / Zoë,4,": (6, 4),
     # One character's log, which its title names
-    "Ana's XP / Date,XP,Why / 2026-01-06,8,Raid / ,-6,Bribe": (2, 0),
     "Log of Zoë Dara / Starting XP,3,,Available,7 / Session,Earned,Spent,Note / 1,5,1,": (0, 7),
     "Ana / Session,XP,Balance / Start,,3 / 1,5,8 / 2,,8 / ,,8 / ,,8": (8, 0),
+}
+#: These are asked about, and the likeliest answers give such balances.
+ASKED = {
+    "Date,Ana,Zoë / 2026-01-06,4,2 / 2026-01-13,1,7 / ,5,9": (5, 9),
+    "Session,Ana,Zoë / ,5,9 / 1,4,2 / 2,1,7": (5, 9),
+    "Session,Ana,Zoë / 1,4,2 / 2,1,7 / Total for January,5,9 / Level,2,3 / Player,Kim,Lou": (5, 9),
+    "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-13,Ana,1 / ,Ana,5 / 2026-01-06,Zoë,2": (5, 2),
+    "Date,PC,XP / 2026-01-06,Ana,4 / ,Subtotal,4 / 2026-01-06,Zoë,2 / ,Subtotal,2 / ,,6": (4, 2),
+    "Week,Ana,Zoë / 1,5,5 / 2,5,5 / ,10,10 / Spent,1,": (9, 10),
+    "Date,PC,XP / 2026-01-06,Ana,4 / 2026-01-06,Zoë,2 / Totals,, / ,Ana,4 / ,Zoë,2": (4, 2),
+    "Session,Ana,Zoë / 1,5,5 / 2,5,5 / 3,10,10": (20, 20),
+    "Encounter,Ana,Zoë / Rats,50,50 / Bats,50,50 / Ogre,100,100": (200, 200),
+    "Session,Ana,Zoë / 1,4,2 / ,1,1 / 2,3,3 / ,1,": (9, 6),
+    "Session,Ana,Zoë / Prologue,2,2 / 1,1,1 / Interlude,3,3 / Finale,9,9": (15, 15),
+    "Session,Ana,Zoë / The mine,5,4 / The port,1,1": (6, 5),
+    "Foe,Ana,Zoë,,Level,XP / Starting XP,100,100,,1,0 / Rats,5,4,,2,300 / ,,,,3,900": (105, 104),
+    "Session,Ana,Zoë / 1,5,4 / Session,Zoë,Ana / 2,1,9": (14, 5),
+    "Session,PC,XP / 1,Ana,5 / ,, / Purchases,, / Session,PC,Cost / 1,Ana,3": (2, 0),
+    "Ana's XP / Date,XP,Why / 2026-01-06,8,Raid / ,-6,Bribe": (2, 0),
 }
 
 
@@ -82,7 +85,17 @@ TABLES = {
 def test_a_table_gives_the_right_balances_and_only_once(party, both, table, balances):
     party.import_(written(table))
     assert both() == balances
-    assert party.import_("log.csv", lookalikes="skip").count == 0
+    assert party.import_("log.csv").count == 0
+
+
+@pytest.mark.parametrize(("table", "balances"), ASKED.items())
+def test_an_open_table_is_asked_about_once(party, both, refused, table, balances):
+    error = refused(written(table))
+    party.import_(**error.suggestions[0].arguments)
+    assert both() == balances
+    shown = {each.character: each.after for each in error.details["xp"]}
+    assert (shown["Ana"], shown.get("Zoë Dara", 0)) == balances
+    assert party.import_("log.csv").count == 0
 
 
 CELLS = [
@@ -105,7 +118,7 @@ CELLS = [
 
 def test_any_slip_in_any_table_gives_an_import_or_a_clear_refusal(party):
     @settings(max_examples=300)
-    @given(st.sampled_from(list(TABLES)), st.booleans(), st.data())
+    @given(st.sampled_from([*TABLES, *ASKED]), st.booleans(), st.data())
     def slip(table, running_totals, data):
         rows = rows_of(table)
         for _ in range(2):
@@ -167,8 +180,10 @@ def test_running_totals_count_on_from_what_each_character_has(party, both, table
 
 def test_what_they_began_with_is_not_given_twice(party, both, refused):
     party.award(10, "ana")
-    assert refused(written("Foe,Ana,Zoë / Starting XP,12,7 / Rats,1,1")).code == "mismatch"
-    party.import_(written("Foe,Ana,Zoë / Starting XP,10,7 / Rats,1,1"))
+    assert refused(written("Session,Ana,Zoë / Starting XP,12,7 / 1,1,1")).code == "mismatch"
+    error = refused(written("Session,Ana,Zoë / Starting XP,10,7 / 1,1,1"))
+    assert error.code == "carried-over"
+    party.import_(**error.suggestions[0].arguments)
     assert (party.import_("log.csv").count, both()) == (0, (11, 8))
 
 

@@ -12,12 +12,12 @@ def test_a_workbook_as_libreoffice_saves_it_comes_in_with_one_command(
     ledger, refused, follow, kind
 ):
     error = refused(SAMPLES / f"campaign.{kind}")
-    assert 'Sheet "Awards", row 5, column Søren: The row is struck out.' in error.message
-    outcome = follow(error, "leave out")
+    assert 'Sheet "Awards", row 5, column Søren: It is struck out.' in error.message
+    outcome = follow(error, "which gives")
     assert [each.after for each in outcome.xp] == [8, 11, 7]
-    assert outcome.notices == ["Sheets that are no roster or log: Shopping."]
+    assert 'Sheet "Shopping": left out' in outcome.not_recorded
     assert [each.played for each in ledger.session_list()[1:3]] == ["2026-02-03", "2026-02-17"]
-    assert follow(error, "leave out").count == 0
+    assert ledger.import_(SAMPLES / f"campaign.{kind}").count == 0
 
 
 @pytest.mark.parametrize(
@@ -62,18 +62,18 @@ def test_a_workbook_grows_with_its_party_sheet(ledger):
 
 def test_a_party_sheet_only_checks_characters_who_are_already_there(party, both, refused):
     log = "Session,Ana,Zoë / 1,5,2"
-    assert refused(workbook(Log=log, Summary="PC,XP / Ana,5 / Zoë,3")).code == "ambiguous-column"
+    assert refused(workbook(Log=log, Summary="PC,XP / Ana,5 / Zoë,3")).code == "mismatch"
     party.import_(workbook(Log=log, Party="Name,PSA,Current XP / Ana,Military,5 / Zoë Dara,,2"))
     assert both() == (5, 2)
 
 
 def test_a_lookup_table_is_passed_over_but_a_log_that_looks_like_one_is_not(party, both):
-    levels = "Level,XP / 1,2 / 2,3"
-    outcome = party.import_(workbook(Ana=levels, Zoë="Week,XP / 1,4 / 2,4", Levels=levels))
-    assert (both(), outcome.notices) == ((5, 8), ["Sheets that are no roster or log: Levels."])
+    levels, log = "Level,XP / 1,2 / 2,3", "Session,XP / 1,4 / 2,4"
+    outcome = party.import_(workbook(Ana=f"{levels} / Total,5", Zoë=log, Levels=levels))
+    assert (both(), outcome.not_recorded[-1]) == ((5, 8), 'Sheet "Levels": a lookup table')
 
 
 def test_a_sheet_may_be_a_game_session_and_spending_follows_awards(party, both):
-    tables = {"Shop": "Session,PC,Cost / 2,Ana,7", "Session 1": "PC,XP / Ana,5 / Zoë,1"}
+    tables = {"Purchases": "Session,PC,Cost / 2,Ana,7", "Session 1": "PC,XP / Ana,5 / Zoë,1"}
     party.import_(workbook(**tables, S2="PC,XP / Ana,3"))
     assert (both(), party.status().session) == ((1, 1), 2)

@@ -1,5 +1,8 @@
 """What an import understood, and what it did."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from xpledger import ImportOutcome, counted
 from xpledger_cli.render.columns import Cell
 from xpledger_cli.render.outcome import show_waived
@@ -29,18 +32,25 @@ def show_import(screen: Screen, outcome: ImportOutcome) -> None:
     if outcome.known:
         screen.text(f"Passed over {outcome.known:,} that the ledger already had.")
     show_waived(screen, outcome)
+    if outcome.not_recorded:
+        screen.text("Read, and not recorded:")
+    for sentence in outcome.not_recorded:
+        screen.text(sentence, indent=2, hang=2)
     if outcome.xp:
         screen.blank()
-        rows: list[list[Cell]] = [
-            [
-                (each.character, "bold"),
-                "new" if each.before is None else str(each.before),
-                str(each.after),
-            ]
-            for each in outcome.xp
+        show_balances(screen, outcome.xp, outcome.xp_word)
+
+
+def show_balances(screen: Screen, changes: Iterable[Any], word: str) -> None:
+    rows: list[list[Cell]] = [
+        [
+            (each.character, "bold"),
+            "new" if each.before is None else str(each.before),
+            str(each.after),
         ]
-        word = outcome.xp_word
-        screen.table(rows, "<>>", ["Character", f"{word} before", f"{word} after"])
+        for each in changes
+    ]
+    screen.table(rows, "<>>", ["Character", f"{word} before", f"{word} after"])
 
 
 def _summary(outcome: ImportOutcome) -> str:

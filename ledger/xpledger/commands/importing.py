@@ -1,14 +1,16 @@
 """Bringing a campaign in from the files in which it was kept."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import BinaryIO, Literal, Unpack
+from typing import Annotated, BinaryIO, Literal, Unpack
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.operation import write
 from xpledger.errors import InputError
+from xpledger.importing import options as reading
 from xpledger.importing.outcome import ImportOutcome
+from xpledger.parameters import Parameter
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import Refusal
@@ -18,23 +20,39 @@ class Importing(CommandBase):
     @write()
     def import_(
         self,
-        file: str | os.PathLike[str] | BinaryIO,
+        file: Annotated[str | os.PathLike[str] | BinaryIO, Parameter("The file", names="file")],
         *,
-        name: str | None = None,
-        as_is: bool = False,
-        new: bool = False,
-        update: bool = False,
-        partial: bool = False,
-        lookalikes: Literal["skip", "add"] | None = None,
-        sheet: str | None = None,
-        character: str | None = None,
-        running_totals: bool | None = None,
-        map: Mapping[str, str] | None = None,
-        ignore: Iterable[str] = (),
-        day_first: bool = False,
-        month_first: bool = False,
-        decimal_mark: Literal["point", "comma"] | None = None,
-        encoding: str | None = None,
+        name: Annotated[
+            str | None, Parameter("Its name", "Record the file under another name.")
+        ] = None,
+        as_is: Annotated[
+            bool, Parameter("As it is", "Record rows that break game rules, for audit to show.")
+        ] = False,
+        new: Annotated[
+            bool, Parameter("All new", "Every row is new, even if it looks imported before.")
+        ] = False,
+        update: Annotated[
+            bool, Parameter("Update", "Correct what was imported before, to match the file.")
+        ] = False,
+        partial: Annotated[
+            bool, Parameter("Partial", "The ledger also holds entries that the file does not.")
+        ] = False,
+        lookalikes: Annotated[
+            Literal["skip", "add"] | None,
+            Parameter("Lookalikes", "For rows that look like entries from elsewhere."),
+        ] = None,
+        character: Annotated[
+            str | None,
+            Parameter("Whose log it is", "The whole table is this character's log.", "character"),
+        ] = None,
+        sheet: reading.Sheet = None,
+        running_totals: reading.RunningTotals = None,
+        map: reading.Meanings = None,
+        ignore: reading.LeftOut = (),
+        day_first: reading.DayFirst = False,
+        month_first: reading.MonthFirst = False,
+        decimal_mark: reading.DecimalMarkOption = None,
+        encoding: reading.Encoding = None,
         **options: Unpack[CorrectionOptions],
     ) -> ImportOutcome:
         """A spreadsheet, a Markdown file or a Chummer save, as one batch.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.fold import fold
 from xpledger.errors import InputError
-from xpledger.importing.choices import Way, leaving_out
 from xpledger.importing.openings import Opening, measures
 from xpledger.importing.problems import Problems
+from xpledger.importing.questions import carried_over, leaving_out, mapping
 from xpledger.importing.reimport.difference import Pair
-from xpledger.importing.rows import TOTAL_SPENT, Cell, Figure, Row
+from xpledger.importing.rows import TOTAL, TOTAL_SPENT, Cell, Figure, Row
 from xpledger.rules.currencies import Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import retry
@@ -39,6 +39,8 @@ class Balances:
         self._stated: dict[tuple[str, str, str], _Stated] = {}
         #: The characters of whom a balance has been found to be off.
         self._off: set[str] = set()
+        #: Those whose sheet would not come to what the file states.
+        self.differing: list[str] = []
 
     def follow(self, row: Row) -> None:
         row.add_to(self.moved[row.who, row.currency])
@@ -52,8 +54,16 @@ class Balances:
             return
         self._off.add(row.who)
         if row.who not in self._problems.incomplete:
-            ways = [Way("If it is a new award", "counted", row.reference)] * bool(row.reference)
-            self._problems.mismatch(row.cell, _differing(row.who, kind, row.amount, ledger), *ways)
+            self._problems.mismatch(row.cell, _differing(row.who, kind, row.amount, ledger))
+
+    def check_opening(self, row: Row, had: Balance) -> None:
+        """Of a starting balance, for a character who already has entries."""
+        message = f"{row.who} starts with {row.amount} here, but already has {tidy(had.available)}."
+        answers = carried_over(row.reference or f"row {row.row}", "the starting balance")
+        if row.amount not in measures(TOTAL, had):
+            self._problems.mismatch(row.cell, message, *answers[1:])
+        elif row.reference:
+            self._problems.assume(row.cell, "carried-over", message, *answers)
 
     def _state(self, who: str, figure: Figure) -> list[Amount]:
         own = self.moved.get((who, figure.currency), Balance())
@@ -84,6 +94,7 @@ class Balances:
                 message = "The file comes to {:,} {unit}, but {who}'s sheet would say {:,}."
                 error = InputError("sheet-differs", message.format(*figures, unit=unit, who=who))
                 self._problems.add(cell, error, _PARTIAL)
+                self.differing.append(who)
 
     def check_roster(self, opening: Opening, ledger: dict[str, Balance], has_logs: bool) -> None:
         who = opening.member.who
@@ -93,9 +104,13 @@ class Balances:
             balance = ledger.get(figure.currency, Balance())
             if figure.amount not in measures(figure.field, balance):
                 is_early = has_logs and not opening.balances.get(figure.currency, Balance()).earned
-                ways = [Way("If it is from before the log", "opening", figure.reference)] * is_early
+                ways = [
+                    mapping("If it is from before the log", "opening", figure.reference)
+                ] * is_early
                 message = _differing(who, figure.field, figure.amount, balance)
-                self._problems.mismatch(figure.cell, message, *ways, leaving_out(figure.reference))
+                self._problems.mismatch(
+                    figure.cell, message, *ways, leaving_out("such figures", figure.reference)
+                )
 
 
 def _undoing(corrected: list[Pair], streams: Mapping[str, str]) -> dict[tuple[str, str], Balance]:

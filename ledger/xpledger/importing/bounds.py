@@ -11,6 +11,8 @@ LINE_BYTES = 1_000_000
 UNPACKED_BYTES = 300_000_000
 WORKBOOK_CELLS = 10_000_000
 SAVE_BYTES = 30_000_000
+#: For a file that a player sends.
+SMALL_BYTES, SMALL_UNPACKED_BYTES, SMALL_CELLS = 5_000_000, 10_000_000, 200_000
 #: How far down the header may be, and how many problems are gathered before reading stops.
 TITLE_ROWS = 50
 PROBLEMS = 1_000

@@ -1,44 +1,17 @@
-"""What the referee has said about a file, and the suggestions that say more."""
+"""What the referee has said about a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict, Unpack
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Unpack
 
+from xpledger.domain.features.readings import FileAnswers, PlaceMeaning
 from xpledger.errors import InputError
-from xpledger.suggestions import Suggestion, retry
+from xpledger.importing.options import DecimalMark
+from xpledger.importing.options import ReadingOptions as ReadingOptions
+from xpledger.importing.questions import Answer, with_answers
 
-DecimalMark = Literal["point", "comma"]
-IGNORED = "ignored"
-#: Joins the columns or rows that share a field.
-AND = "+"
-
-
-RUNNING_TOTALS = retry("If each figure is the total so far", running_totals=True)
-
-
-class Way(NamedTuple):
-    """To give a column or a row a field, or to ignore it. Ways with the same words are joined."""
-
-    words: str
-    field: str
-    reference: str
-
-
-def leaving_out(reference: str) -> Way:
-    return Way("To leave those figures out", IGNORED, reference)
-
-
-class ReadingOptions(TypedDict, total=False):
-    """What can be said of how a file is read. Importing and comparing both take these."""
-
-    sheet: str | None
-    running_totals: bool | None
-    map: Mapping[str, str] | None
-    ignore: Iterable[str]
-    day_first: bool
-    month_first: bool
-    decimal_mark: DecimalMark | None
-    encoding: str | None
+#: The options that are remembered for a file just as they are given.
+_KEPT = ("character", "running_totals", "day_first", "decimal_mark", "encoding")
 
 
 @dataclass(frozen=True)
@@ -53,8 +26,14 @@ class Choices:
     character: str | None = None
     #: Whose log it is, if the file does not say. Unlike `character`, it need not be used.
     subject: str | None = None
+    #: Whether the reader is to know of no other character, as when a player sends the file.
+    only_subject: bool = False
+    #: Whether the file must keep within a player's lower limits.
+    small: bool = False
     #: Whether the ledger also holds entries which the file does not.
     partial: bool = False
+    #: The sheets that were chosen for earlier imports of the file.
+    earlier_sheets: tuple[str, ...] = ()
     as_is: bool = False
     new: bool = False
     update: bool = False
@@ -78,13 +57,40 @@ class Choices:
             encoding=options.get("encoding"),
         )
 
-    def taking(self, words: str, ways: Iterable[Way]) -> Suggestion:
-        """The same import, with these ways added to what was said."""
-        mapping, ignore = dict(self.mapping), list(self.ignore)
-        for _, field, reference in ways:
-            mapping = {key: said for key, said in mapping.items() if said != reference}
-            if field == IGNORED:
-                ignore.append(reference)
-            else:
-                mapping[field] = AND.join(filter(None, [mapping.get(field), reference]))
-        return retry(words, map=mapping or None, ignore=ignore or None)
+    def answered(self, answers: Iterable[Answer]) -> "Choices":
+        changes = with_answers({"map": self.mapping, "ignore": self.ignore}, answers)
+        if changes.pop("month_first", False):
+            changes["day_first"] = False
+        mapping, ignore = changes.pop("map", {}), changes.pop("ignore", [])
+        return replace(self, mapping=mapping, ignore=ignore, **changes)
+
+    def recalling(self, earlier: FileAnswers) -> "Choices":
+        """What is not said now is as it was said before."""
+        recalled = {name: getattr(earlier, name) for name in _KEPT if getattr(self, name) is None}
+        partial = self.partial or earlier.partial
+        return replace(self, **recalled, partial=partial, earlier_sheets=earlier.sheets)
+
+    def added_to(self, other: "Choices") -> tuple[tuple[str, Any], ...]:
+        """The options that these have recalled and the other lacks, as an import takes them."""
+        ours, theirs = (
+            each.reading_options() | {"character": each.character} for each in (self, other)
+        )
+        return tuple((name, value) for name, value in ours.items() if value != theirs.get(name))
+
+    def reading_options(self) -> dict[str, Any]:
+        """Those that say something, as `of` takes them."""
+        options = {
+            "sheet": self.sheet,
+            "running_totals": self.running_totals,
+            "map": self.mapping or None,
+            "ignore": self.ignore or None,
+            "day_first": self.day_first or None,
+            "month_first": self.day_first is False or None,
+            "decimal_mark": self.decimal_mark,
+            "encoding": self.encoding,
+        }
+        return {name: value for name, value in options.items() if value is not None}
+
+    def to_keep(self, meanings: tuple[PlaceMeaning, ...], sheets: tuple[str, ...]) -> FileAnswers:
+        options = {name: getattr(self, name) for name in _KEPT}
+        return FileAnswers(meanings, sheets, **options, partial=self.partial)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from xpledger.importing.choices import Choices
 from xpledger.importing.outcome import TableReading
+from xpledger.importing.overrides import Overrides
 from xpledger.importing.problems import Problems
 from xpledger.importing.rows import Extent, LogSource, Member
 from xpledger.importing.vocabulary import Vocabulary
@@ -18,6 +19,7 @@ class Context(NamedTuple):
     choices: Choices
     problems: Problems
     meter: Meter
+    overrides: Overrides
 
 
 class Reader(Protocol):

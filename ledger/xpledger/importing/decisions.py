@@ -7,20 +7,23 @@ from msgspec.structs import replace
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.abilities import AbilityRaised, raise_ability
-from xpledger.domain.features.balances import PARTY, Movement, earning, refund, spending
+from xpledger.domain.features.balances import PARTY, Movement, Refunded, earning, refund, spending
+from xpledger.domain.features.deductions import deduction
 from xpledger.domain.features.skills import SkillPurchased, buy, purchase
 from xpledger.domain.ratings import level_of
 from xpledger.errors import InputError
-from xpledger.importing.rows import AWARD, REFUND, SHARE, Row, size
+from xpledger.importing.rows import AWARD, FROM_CREATION, REFUND, SHARE, Row, size
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 
 
 def movement(row: Row, amount: Amount, rules: Ruleset) -> Movement:
-    decide = {AWARD: earning, REFUND: refund}.get(row.kind, spending)
-    event = decide(rules.currency(row.currency), size(amount))
-    # Chummer has awards below zero, which take back from what was earned.
-    return replace(event, amount=amount, group=PARTY * (row.role == SHARE))
+    """An award below zero takes back from what was earned."""
+    decide = {AWARD: earning if amount > 0 else deduction, REFUND: refund}.get(row.kind, spending)
+    event: Movement = decide(rules.currency(row.currency), size(amount))
+    if isinstance(event, Refunded) and row.role == FROM_CREATION:
+        return replace(event, from_creation=True)
+    return replace(event, group=PARTY * (row.role == SHARE))
 
 
 def opening_movements(balances: Mapping[str, Balance], rules: Ruleset) -> Iterator[Movement]:

@@ -1,17 +1,21 @@
 """An import from start to finish, inside its batch: read, compare, record, and tell."""
 
+import os
+from typing import NoReturn
+
 from msgspec.structs import asdict
 
 from xpledger import names
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.features.characters import CharacterCreated
+from xpledger.domain.features.readings import FileAnswers, ReadingKept
 from xpledger.errors import XpledgerError
 from xpledger.importing.choices import Choices
-from xpledger.importing.contents import read_contents
+from xpledger.importing.contents import Contents, read_contents
 from xpledger.importing.context import Meter
 from xpledger.importing.files.opening import File, name_of
 from xpledger.importing.openings import Opening
-from xpledger.importing.outcome import ImportOutcome, TableReading, XpChange
+from xpledger.importing.outcome import ImportOutcome, TableReading, XpChange, not_recorded
 from xpledger.importing.problems import Problems
 from xpledger.importing.recorder import Recorder
 from xpledger.importing.reimport.difference import Difference, Settlement
@@ -20,11 +24,14 @@ from xpledger.importing.reimport.logs import Comparison
 from xpledger.importing.reimport.rosters import Enrolment, RosterComparison
 from xpledger.importing.rows import Extent
 from xpledger.importing.spool import Spool
+from xpledger.projections.findings import Finding
 from xpledger.rules.currencies import XP, Amount, tidy
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.outcome import LISTED, Refusal
+
+_MOST_COMPARED = 3
 
 
 class Importer:
@@ -44,15 +51,39 @@ class Importer:
         self._streams = {row.name: row.stream for row in batch.store.names() if row.is_current}
         with read_contents(batch.story, self._file, name, self._choices, self._meter) as contents:
             self._tables, self._problems = contents.tables, contents.problems
-            self._record(contents.roster, contents.spool, contents.extent)
-        problems = self._problems
-        if problems.found:
-            # The game rules that the other rows break are told in the same run.
-            try:
-                batch.finish()
-            except Refusal as refusal:
-                raise problems.error(refusal.findings) from None
-            raise problems.error()
+            self._choices = contents.choices
+            difference = self._record(contents.roster, contents.spool, contents.extent)
+        if self._problems.stop_the_import:
+            self._refuse()
+        self._keep_reading(contents, difference)
+
+    def _refuse(self) -> NoReturn:
+        """The same run tells of the game rules that the rows break, and of the balances."""
+        findings: list[Finding] = []
+        try:
+            self._batch.finish()
+        except Refusal as refusal:
+            findings = list(refusal.findings)
+        error = self._problems.error(findings, [] if self._problems.found else self._xp())
+        error.details = {**error.details, "xp_word": self._batch.campaign.rules.currency(XP).unit}
+        raise error
+
+    def _keep_reading(self, contents: Contents, difference: Difference) -> None:
+        """A file that needed no answers is read in the same way again, and so needs no entry."""
+        batch, kept, file = self._batch, contents.kept, self._problems.file
+        # Choosing one sheet today does not leave out the others, once they have been imported.
+        is_whole = (
+            difference.has_other_sheets or self._known
+        ) and not contents.choices.earlier_sheets
+        sheets, series = () if is_whole else contents.extent.chosen, difference.series
+        answers = contents.choices.to_keep(contents.overrides.meanings(), sheets)
+        has_moved = kept and (kept.file, kept.series) != (file, series)
+        has_entries = batch.draft.last >= batch.draft.first
+        if answers != (kept.answers if kept else FileAnswers()) or (has_moved and has_entries):
+            if batch.is_backdated:
+                batch.revise()
+            reading = ReadingKept(file=file, series=series, answers=answers)
+            batch.record(reading, batch.campaign, note="")
 
     def _compare(
         self, roster: list[Opening], spool: Spool, extent: Extent
@@ -85,7 +116,7 @@ class Importer:
             streams |= unmade
         return rosters, difference
 
-    def _record(self, roster: list[Opening], spool: Spool, extent: Extent) -> None:
+    def _record(self, roster: list[Opening], spool: Spool, extent: Extent) -> Difference:
         rosters, difference = self._compare(roster, spool, extent)
         batch, streams = self._batch, self._streams
         self._known = rosters.known + difference.known
@@ -105,12 +136,21 @@ class Importer:
             recorder.balances.check_roster(opening, ledger, bool(spool.count))
         if not (self._choices.partial or self._problems.found):
             recorder.balances.check_sheets(batch.present, streams, difference.corrected)
+            for who in reversed(recorder.balances.differing[:_MOST_COMPARED]):
+                self._offer_comparison(who)
         self._notify_of_psas(rosters.joining)
+        return difference
+
+    def _offer_comparison(self, who: str) -> None:
+        is_path = isinstance(self._file, str | os.PathLike)
+        file = str(self._file) if is_path else Blank.FILE
+        words, reading = f"To see the rows in which {who} differs", self._choices.reading_options()
+        self._problems.offer_first(suggest(words, "compare", name=who, with_=file, **reading))
 
     def _notify_of_psas(self, joined: list[Enrolment]) -> None:
         rules = self._batch.rules
         lacking = [each.created.name for each in joined if not each.created.psa]
-        if lacking and rules.areas and self._tables[0].layout != "Chummer save":
+        if lacking and rules.areas and all(each.layout != "Chummer save" for each in self._tables):
             word, first = rules.psa_word, next(each for each in joined if not each.created.psa)
             (made,) = self._batch.story.of(first.stream, CharacterCreated)
             effect = f"so every {rules.skill_word} is priced as outside it"
@@ -121,11 +161,19 @@ class Importer:
 
     def explain(self, error: XpledgerError) -> None:
         """Add to a refusal how the file was understood."""
-        error.details = {"tables": self._tables, "problems": [], **error.details}
+        usual = {"tables": self._tables, "problems": [], "questions": [], "xp": []}
+        error.details = {**usual, **error.details}
         can_stand = isinstance(error, Refusal) and any(way.ruling for way in error.ways)
         if can_stand and not self._choices.as_is:
             words = "To record the rows as they are, for the audit to show"
             error.suggestions.insert(0, retry(words, as_is=True))
+
+    def _xp(self) -> list[XpChange]:
+        characters = (each for each in map(self._batch.present, self._before) if each.exists)
+        return [
+            XpChange(each.name, self._before[each.id], tidy(each.balance().available))
+            for each in sorted(characters, key=lambda each: names.key(each.name))
+        ]
 
     def outcome(self) -> ImportOutcome:
         batch = self._batch
@@ -137,7 +185,6 @@ class Importer:
                 )
                 suggestions = (undo, *suggestions) * bool(batch.outcome.count)
             batch.outcome.notify(notice, *suggestions)
-        characters = (each for each in map(batch.present, self._before) if each.exists)
         first = next((each for each in self._tables if each.layout), self._tables[0])
         return ImportOutcome(
             **asdict(batch.outcome),
@@ -147,10 +194,8 @@ class Importer:
             columns=first.columns,
             tables=self._tables,
             xp_word=batch.campaign.rules.currency(XP).unit,
-            xp=[
-                XpChange(each.name, self._before[each.id], tidy(each.balance().available))
-                for each in sorted(characters, key=lambda each: names.key(each.name))
-            ],
+            xp=self._xp(),
+            not_recorded=not_recorded(self._tables),
             known=self._known,
             corrected=self._corrected[:LISTED],
         )

@@ -29,7 +29,7 @@ def character_log(
     name = name_of(file, name)
     choices = replace(choices, subject=who, as_is=True)
     with read_contents(story, file, name, choices, meter) as contents:
-        if contents.problems.found:
+        if contents.problems.stop_the_import:
             raise contents.problems.error()
         rows: list[Row] = []
         ratings: dict[str, int] = {}

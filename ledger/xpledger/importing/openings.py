@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from xpledger.domain.character import Balance
-from xpledger.errors import InputError
-from xpledger.importing.choices import Way, leaving_out
 from xpledger.importing.problems import Problems
+from xpledger.importing.questions import Answer, leaving_out, mapping
 from xpledger.importing.rows import (
     BALANCE,
     FOOTER,
@@ -54,7 +53,7 @@ def openings(members: Iterable[Member], logged: Logged, problems: Problems) -> l
     for member in members:
         if (first := joined.setdefault(member.who, member)) is not member:
             first.figures += member.figures
-    plain = _Plain(list(joined.values()), logged, problems)
+    plain = _PlainXp(list(joined.values()), logged, problems)
     found = [Opening(member) for member in joined.values()]
     for opening in found:
         member = opening.member
@@ -147,11 +146,11 @@ def measures(kind: str, balance: Balance) -> tuple[Amount, ...]:
     return (balance.available, balance.earned) if kind == TOTAL else (balance.available,)
 
 
-class _Plain:
+class _PlainXp:
     """Says what a column is that is called just "XP"."""
 
     def __init__(self, members: list[Member], logged: Logged, problems: Problems) -> None:
-        self._problems, self._asked = problems, set[str]()
+        self._problems = problems
         #: By column: for each character with a log, whether the figure is its sum.
         self._agreeing: dict[str, list[bool]] = {}
         for member in members:
@@ -183,22 +182,20 @@ class _Plain:
             return self._ask(
                 figure,
                 message,
-                Way("If the log adds to it", "opening", figure.reference),
-                Way("If it sums the log up", TOTAL, figure.reference),
+                mapping("If the log adds to it", "opening", figure.reference),
+                mapping("If it sums the log up", TOTAL, figure.reference),
             )
         if not agreeing and any(f.amount for f in figures if f.field in ("spent", TOTAL_SPENT)):
             message = f"{figure.amount} could be from before or after the spending beside it."
             return self._ask(
                 figure,
                 message,
-                Way("If it is all that they earned", TOTAL, figure.reference),
-                Way("If it is what they have left", BALANCE, figure.reference),
+                mapping("If it is all that they earned", TOTAL, figure.reference),
+                mapping("If it is what they have left", BALANCE, figure.reference),
             )
         return "opening"
 
-    def _ask(self, figure: Figure, message: str, *ways: Way) -> str:
-        if figure.reference not in self._asked:
-            self._asked.add(figure.reference)
-            error = InputError("ambiguous-column", message)
-            self._problems.add(figure.cell, error, *ways, leaving_out(figure.reference))
+    def _ask(self, figure: Figure, message: str, *answers: Answer) -> str:
+        leave = leaving_out(f"column {figure.cell.column}", figure.reference)
+        self._problems.ask(figure.cell, "ambiguous-column", message, *answers, leave)
         return TOTAL

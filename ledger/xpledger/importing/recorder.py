@@ -22,7 +22,6 @@ from xpledger.importing.reimport.earlier import CURRENT_ROSTER, ROSTER, Earlier,
 from xpledger.importing.reimport.rosters import Enrolment
 from xpledger.importing.reimport.traits import Traits
 from xpledger.importing.rows import (
-    BALANCE,
     CHECKS,
     FIRST_TOTAL,
     FOOTER,
@@ -30,7 +29,6 @@ from xpledger.importing.rows import (
     PURCHASE,
     SHARE,
     SPENDING,
-    TOTAL,
     Row,
     size,
 )
@@ -213,12 +211,9 @@ class Recorder:
 
     def _is_only_a_balance(self, row: Row) -> bool:
         """What they began with is not given again to one who already has something."""
-        if (row.who, row.currency) in self.balances.moved:
-            self._check(row, BALANCE)
-            return True
         had = self._had_before(row, self._state(row))
         if had.earned:
-            self.balances.check(row, TOTAL, had)
+            self.balances.check_opening(row, had)
         return bool(had.earned)
 
     def _check(self, row: Row, kind: str) -> None:

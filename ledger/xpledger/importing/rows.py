@@ -66,7 +66,7 @@ class Row(Struct, array_like=True, gc=False):
     skill: str = ""
     #: 0 stands for the next one.
     level: int = 0
-    #: What the referee can call an opening row, to give it another meaning.
+    #: What the referee can call an opening row, if they have not yet said what it is.
     reference: str = ""
     #: Given by the spool.
     number: int = 0
@@ -132,6 +132,10 @@ class Extent:
     characters: set[str] | None = None
     #: The sheets that the file has, and that were not read.
     unread: set[str] = field(default_factory=set)
+    #: The sheets that were read, if the referee chose some.
+    chosen: tuple[str, ...] = ()
+    #: The tables that the referee has left out: the sheet and the rows of each.
+    left_out: list[tuple[str, range]] = field(default_factory=list)
 
 
 class Order(NamedTuple):

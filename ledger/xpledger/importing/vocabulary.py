@@ -53,6 +53,8 @@ class Vocabulary:
         self._abilities = _keyed(pair for rules in rulesets for pair in rules.ability_names())
         self._areas = _keyed((area, area) for rules in rulesets for area in rules.areas)
         self._hints = _HINTS
+        #: Whether a name that is not known is simply somebody else's.
+        self.allows_strangers = False
 
     def add(self, name: str) -> str:
         """Learn a roster's character. Gives the name that they go by now."""
@@ -78,6 +80,8 @@ class Vocabulary:
     def character(self, text: str) -> str:
         if found := self.who(text):
             return found
+        if self.allows_strangers:
+            return text.strip()
         if bearers := self._first_names.get(names.key(text)):
             message = f'"{text.strip()}" could be {listed(sorted(bearers), "or")}.'
             raise InputError("ambiguous-name", message)
@@ -130,10 +134,10 @@ class Vocabulary:
         raise self._unknown(text, self.rules.skill_word, self._skills.values())
 
     def area(self, text: str) -> str:
-        if not self._areas:
-            return area_named(self.rules, text)
         if found := _looked_up(text, self._areas):
             return found
+        if not self._areas or self.rules.creation.own_areas:
+            return area_named(self.rules, text)
         raise self._unknown(text, self.rules.psa_word, self._areas.values())
 
     def _unknown(self, text: str, what: str, known: Iterable[str]) -> InputError:

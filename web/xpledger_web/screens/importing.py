@@ -1,6 +1,7 @@
 """Bringing a spreadsheet in: upload, see how it is read and what it will do, and confirm."""
 
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -8,7 +9,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from xpledger import ImportOutcome, InputError, XpledgerError, counted
+from xpledger import ImportOutcome, InputError, Suggestion, XpledgerError, counted
 from xpledger_web.actions import CONTROLS, key_of, tell
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments, Upload
@@ -25,6 +26,7 @@ screen.before_request(referees_only)
 #: The names of a column's choice, and of how it stood when the page was made, begin so.
 _COLUMN, _WAS = "column:", "was:"
 _IGNORED, _AND = "ignored", "+"
+_ALL_LIKELIEST = "Take the first answer to every question"
 
 
 @screen.get("")
@@ -90,6 +92,16 @@ def _preview(
         except XpledgerError as error:
             shown, status = {"error": discreet(error), **error.details}, status_of(error)
             suggestions = error.suggestions
+        questions = [
+            (each.message, [_again(one.words, one.added_to(choices)) for one in each.answers])
+            for each in shown.pop("questions", [])
+        ]
+        if questions:
+            # The first takes every likeliest answer. The questions' own buttons give the others.
+            others = (each for each in suggestions if each.operation != "import_")
+            suggestions = [_again(_ALL_LIKELIEST, suggestions[0].arguments), *others]
+            suggestions = suggestions if questions[1:] else suggestions[1:]
+        buttons = partial(buttons_of, sent=("import_", choices), rules=gate()("rules_show"))
         page = render_template(
             "import_review.html",
             token=token,
@@ -99,12 +111,17 @@ def _preview(
             receipt=job.receipt,
             seen=_digest(choices),
             is_afresh=is_afresh,
-            ways=list(buttons_of(suggestions, ("import_", choices), gate()("rules_show"))),
+            ways=list(buttons(suggestions)),
+            questions=[(message, list(buttons(answers))) for message, answers in questions],
             **shown,
         )
         return page, status
 
     return follow(gate().start("import_", file=file, **choices, dry_run=True), finish)
+
+
+def _again(words: str, choices: Arguments) -> Suggestion:
+    return Suggestion(words, "import_", choices)
 
 
 def _digest(choices: Arguments) -> str:

@@ -130,6 +130,9 @@ class CurrencySpent(Spending, frozen=True, kw_only=True):
 class Refunded(Movement, frozen=True, kw_only=True):
     """Gives back spending, and so is not earned."""
 
+    #: Whether it gives back what was spent in making the character, which is not on record.
+    from_creation: bool = False
+
     def apply(self, aggregate: Character) -> None:
         aggregate.account(self.currency).spent -= self.amount
 
@@ -198,7 +201,7 @@ def _may_be_spent(
 
 def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: World) -> Fault | None:
     spent, written = character.balance(entry.currency).spent, rules.currency(entry.currency).written
-    if entry.amount <= spent:
+    if entry.amount <= spent or entry.from_creation:
         return None
     problem = f"{character.name} has spent only {written(spent)}, not {written(entry.amount)}."
     return fault("over-refund", problem, entry.amount - spent, entry.currency)

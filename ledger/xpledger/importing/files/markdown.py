@@ -32,19 +32,24 @@ def tables(lines: Iterable[str], file: str) -> Iterator[Table]:
     found: dict[str, list[Line]] = {"": []}
     rows, heading, size = found[""], "", 0
     marks: Marks = {}
+    first_row, is_in_table = 0, False
     for number, line in enumerate(map(str.strip, lines), 1):
         bounds.check(size := size + len(line), bounds.SAVE_BYTES, "bytes of Markdown", file)
         if is_rule(line):
+            if not (rows and rows[-1][0] == first_row):
+                continue  # It only rules off some rows of a table.
             name = heading if heading and heading not in found else f"Table {len(found)}"
-            header = [rows.pop()] if rows else []
-            rows = found[name] = header
+            rows = found[name] = [rows.pop()]
+            first_row = 0
         elif "|" in line:
             cells = [_plain(cell) for cell in _BAR.split(re.sub(r"^\||(?<!\\)\|$", "", line))]
+            first_row = first_row if is_in_table else number
             rows.append((number, [text for text, _ in cells]))
             for index in (index for index, (_, is_struck) in enumerate(cells) if is_struck):
                 marks.setdefault(number, {})[index] = "struck"
         elif titled := _HEADING.fullmatch(line):
             heading = _plain(titled[1])[0][:100]
+        is_in_table = "|" in line
     for name, rows in found.items():
         if rows:
             read = partial(_copies, rows)

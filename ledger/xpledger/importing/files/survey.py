@@ -164,6 +164,11 @@ class _XlsxSize(_Size):
         self._awaits_result = False
         self._kind: str | None = None
 
+    def next_sheet(self) -> None:
+        """A chart's part has tags called "v" and "f" too, which are in no cell."""
+        super().next_sheet()
+        self._within = ""
+
     def start(self, tag: str, attributes: Attributes) -> None:
         tag = _local(tag)
         if tag == "c":
@@ -173,7 +178,7 @@ class _XlsxSize(_Size):
             self.column = _column(letters) if letters else self.column + 1
             self._within, self._awaits_result = tag, False
             self._kind = attributes.get("t")
-        elif tag in ("v", "is"):
+        elif tag in ("v", "is") and self._within in ("c", "v"):
             self._within = tag
             self.fill()
             # Some programs save an empty text as an inline one.

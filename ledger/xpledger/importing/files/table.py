@@ -42,6 +42,8 @@ class Table:
     marks: Mapping[int, Mapping[int, Mark]] = field(default_factory=dict)
     #: Whether its rows are the file's columns.
     is_turned: bool = False
+    #: The rows of its sheet that it takes up.
+    lines: range = range(bounds.ROWS + 1)
 
     @lazy
     def top(self) -> list[Line]:
@@ -56,6 +58,11 @@ class Table:
             if error.code != "bad-quotes":
                 raise
         return rows
+
+    @property
+    def cells(self) -> int:
+        """If every row is as wide as the widest of the first."""
+        return self.height * max((len(cells) for _, cells in self.top), default=0)
 
     def column_name(self, index: int) -> str:
         return f"row {index + 1}" if self.is_turned else letter(index)

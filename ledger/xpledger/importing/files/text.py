@@ -27,6 +27,7 @@ def sheets(file: BinaryIO, encoding: str | None, problems: Problems) -> list[lis
     """A CSV file is one sheet, split at each usual separator. The right one shows a header."""
     name = problems.file
     if encoding is None:
+        file.seek(0)
         encoding = _encoding_of(file.read(_SAMPLE))
         if "1252" in encoding:
             notice = f"{name} was read as Western European text, so check its accented letters."

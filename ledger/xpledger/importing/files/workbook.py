@@ -1,16 +1,11 @@
 """XLSX, ODS and XLS workbooks. Calamine reads their cells, and `survey` what it cannot."""
 
-import struct
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import BinaryIO
-from xml.parsers.expat import ExpatError
 
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -18,13 +13,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from xpledger.errors import XpledgerError
 from xpledger.importing import bounds
 from xpledger.importing.files.survey import Survey, survey_old, survey_zipped
 from xpledger.importing.files.table import Line, Merge, Table
-
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, struct.error, SyntaxError)
-# These are how the libraries report a part that is cut short, locked or oddly packed.
-_ODDITIES = (EOFError, RuntimeError, ValueError, LookupError, TypeError, AssertionError)
 
 
 def sheets(file: BinaryIO, name: str, *, is_old: bool) -> tuple[list[Table], set[str]]:
@@ -42,10 +34,14 @@ def sheets(file: BinaryIO, name: str, *, is_old: bool) -> tuple[list[Table], set
 
 @contextmanager
 def _opening(name: str) -> Iterator[None]:
+    """The libraries report damage with errors of every class, and calamine also by panicking."""
     try:
         yield
-    except (*_DAMAGE, *_ODDITIES) as error:
-        raise bounds.unreadable(name, f"it is not a sound workbook ({error})") from error
+    except (XpledgerError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:
+        reason = f"it is not a sound workbook ({str(error)[:100]})"
+        raise bounds.unreadable(name, reason, "Open it and save it again.") from error
 
 
 def _table(sheet: CalamineSheet, file: str, survey: Survey) -> Table:
@@ -58,17 +54,19 @@ def _table(sheet: CalamineSheet, file: str, survey: Survey) -> Table:
     # A merged range may reach past the last cell that holds anything.
     width = min(max([last_column, *(each.right for each in merges)]) + 1, bounds.COLUMNS)
     bounds.check(width * (last_row + 1), bounds.WORKBOOK_CELLS, "cells, empty ones included", file)
-    rows = partial(_rows, sheet, width)
+    rows = partial(_rows, sheet, width, file)
     return Table(file, f'sheet "{name}"', rows, last_row + 1, "", name, merges, marks)
 
 
-def _rows(sheet: CalamineSheet, width: int) -> Iterator[Line]:
+def _rows(sheet: CalamineSheet, width: int, file: str) -> Iterator[Line]:
     # Calamine gives the empty rows above the first cell, but not the empty columns before it.
     before = [""] * (sheet.start[1] if sheet.start else 0)
     after = [""] * (width - len(before) - sheet.width)
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(rows, 1):
-        yield number, before + [cell if type(cell) is str else _text(cell) for cell in row] + after
+    with _opening(file):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, row in enumerate(rows, 1):
+            cells = [cell if type(cell) is str else _text(cell) for cell in row]
+            yield number, before + cells + after
 
 
 def _text(cell: object) -> str:

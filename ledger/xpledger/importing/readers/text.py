@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from xpledger.importing.context import Context, Loaded, Reader
 from xpledger.importing.files import text
-from xpledger.importing.tables.reader import TableReader
+from xpledger.importing.proposing.reader import TableReader
 
 
 def load(file: BinaryIO, name: str) -> Loaded:

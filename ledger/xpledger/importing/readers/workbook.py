@@ -4,7 +4,7 @@ from functools import partial
 from typing import BinaryIO
 
 from xpledger.importing.context import Loaded
-from xpledger.importing.tables.reader import TableReader
+from xpledger.importing.proposing.reader import TableReader
 
 _ZIPPED, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

@@ -29,6 +29,8 @@ class Difference:
     #: By each row's number.
     passed: bytearray
     known: int = 0
+    #: Whether rows were imported from sheets of this file that are not read now.
+    has_other_sheets: bool = False
     changed: list[Pair] = field(default_factory=list)
     gone: list[Earlier] = field(default_factory=list)
     #: The rows that only look like an entry. Once it is settled, those that are typed entries.

@@ -52,7 +52,12 @@ def refuse_counting_twice(
     numbers = [earlier.entry.shown_number for each in found for earlier in each.entries]
     way = suggest("If so, take it out, and then import the log", "void", entries=numbers)
     if choices.sheet and all(each.is_from_here for each in found):
-        way = retry("If so, to import the whole workbook in its place", sheet=None, update=True)
+        way = retry(
+            "If so, to import both sheets in its place",
+            sheet=None,
+            update=True,
+            map={"counted": f"{choices.sheet}:"},
+        )
     for each in found:
         message = f"{each.who}'s opening balance ({each.entries[0]}) seems to include this log."
         adding = retry("If the log adds to it", lookalikes="add")

@@ -16,6 +16,7 @@ from xpledger.domain.entry import Entry, Source
 from xpledger.domain.features.abilities import AbilityRaised
 from xpledger.domain.features.balances import Earning, Movement, Refunded
 from xpledger.domain.features.corrections import EntryVoided
+from xpledger.domain.features.deductions import Deducted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.fold import Corrections
 from xpledger.history.story import Story
@@ -152,7 +153,9 @@ def _was_taken_back(story: Story, entry: Entry) -> bool:
 
 
 def _look(entry: Entry, when: str) -> Look | None:
-    if isinstance(entry, Movement):
+    if isinstance(entry, Deducted):
+        kind, currency, value = AWARD, entry.currency, str(tidy(-entry.amount))
+    elif isinstance(entry, Movement):
         kind = AWARD if isinstance(entry, Earning) else SPENDING
         kind = REFUND if isinstance(entry, Refunded) else kind
         currency, value = entry.currency, str(tidy(entry.amount))

@@ -69,9 +69,11 @@ class Comparison:
 
     def _others(self) -> set[str]:
         """The streams that might have had a row in the file."""
-        if self._extent.characters is not None:
+        if self._extent.characters is not None and not self._extent.left_out:
             return {self._streams[who] for who in self._extent.characters}
-        if self._sessions:
+        if self._extent.left_out:
+            since = 0
+        elif self._sessions:
             since = self._sessions[0]
         else:
             since = 0 if self._sharing or self._named else self._story.last_session
@@ -81,6 +83,8 @@ class Comparison:
         stream, has_rows = self._streams[who], who in self._spool.earliest
         imported: dict[Look, list[Earlier]] = defaultdict(list)
         for each in earlier_of(self._story, stream):
+            if self._is_of_unread_sheet(each) and self._has_our_name(each):
+                self.difference.has_other_sheets = True
             if each.then.kind in ROSTERS:
                 self.difference.openings.setdefault(stream, []).append(each)
             elif each.source and not self._is_of_unread_sheet(each):
@@ -188,6 +192,10 @@ class Comparison:
     def _is_within(self, each: Earlier) -> bool:
         """Whether it is of the file's own game sessions or dates."""
         when, sessions, days = each.then.when, self._sessions, self._days
+        if (source := each.source) and each.series in self._sharing:
+            tables = self._extent.left_out
+            if any(source.sheet == sheet and source.row in rows for sheet, rows in tables):
+                return True
         if sessions and when.isdigit():
             return sessions[0] <= int(when) <= sessions[1]
         if days and each.source and each.source.played:

@@ -13,9 +13,10 @@ from xpledger.domain.fold import fold
 from xpledger.domain.place import session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
-from xpledger.importing.choices import Choices, Way, leaving_out
+from xpledger.importing.choices import Choices
 from xpledger.importing.openings import Opening, measures
 from xpledger.importing.problems import Problems
+from xpledger.importing.questions import leaving_out, mapping
 from xpledger.importing.reimport.difference import UPDATE
 from xpledger.importing.reimport.earlier import ROSTERS, Earlier, earlier_of
 from xpledger.importing.rows import TOTAL
@@ -97,7 +98,7 @@ class RosterComparison:
         has_other = any(present.balance(key) != Balance() for key in missing)
         if has_other or (member.is_described and not has_logs):
             error = InputError("name-taken", f"There is already a character called {member.who}.")
-            self._problems.add(member.cell, error, leaving_out(member.reference))
+            self._problems.add(member.cell, error, leaving_out("such rows", member.reference))
         elif missing:
             new.opening.balances = missing
             new.earlier = [*self._story.of(new.stream, CharacterCreated)]
@@ -137,7 +138,9 @@ class RosterComparison:
         if not self._choices.update:
             # A bare list of names and XP may be this evening's awards, under the roster's name.
             is_list = [each.field for each in member.figures] == ["xp"] and not member.is_described
-            ways = [Way("If these are new awards", "awarded", f.reference) for f in member.figures]
+            ways = [
+                mapping("If these are new awards", "awarded", f.reference) for f in member.figures
+            ]
             error = InputError("changed-row", message)
             self._problems.add(member.cell, error, UPDATE, *ways * is_list)
             self._problems.incomplete.add(member.who)

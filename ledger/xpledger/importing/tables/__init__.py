@@ -1,1 +1,1 @@
-"""The reader of tables: it finds each header, reshapes the table, and accounts for it."""
+"""Carrying out a table's `reading`. Nothing here decides what a column or a row means."""

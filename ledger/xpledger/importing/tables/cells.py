@@ -8,24 +8,26 @@ from typing import NamedTuple
 
 from xpledger import limits
 from xpledger.errors import InputError
-from xpledger.importing.choices import DecimalMark
+from xpledger.importing.options import DecimalMark
 from xpledger.importing.problems import Problems
+from xpledger.importing.questions import Ambiguous, setting
 from xpledger.rules.currencies import EXACT, Amount, Currency, tidy
-from xpledger.suggestions import retry
 
 _DASHES = str.maketrans("−–—‒‑－＋", "------+")
 _LONGEST = 28
 # A dash, a ruled line, or the fence that comes along when a table is copied from a chat.
 _BLANK = re.compile(r"-*|={3,}|`{3,}")
 _ABSENT = ("absent", "n/a", "n.a.")
+_YES = re.compile(r"(?i)y|yes|true|1|x|ok|approved|granted|present|here|p|done|[✓✔☑✅√]\ufe0f?")
+_NO = re.compile(r"(?i)n|no|false|0|absent|away|denied|rejected|declined|☐")
 _FIGURE = re.compile(
     r"(?i)([-+(]?)\s*[$€£¥]?\s*(\d[\d.,'’\s]*?)(e[-+]?\d{1,2})?\s*([-)]?)\s*([^\W\d_]+|[$€£¥])?"
 )
 _GROUPED = r"(\d+|(?!0)\d{1,3}(?:[%s'’\s]\d{3})+)(?:[%s](\d*))?"
 _READINGS = {"point": re.compile(_GROUPED % (",", ".")), "comma": re.compile(_GROUPED % (".", ","))}
 _MARKS = (
-    retry("If 1,250 is a thousand and more", decimal_mark="point"),
-    retry("If 1.250 is a thousand and more", decimal_mark="comma"),
+    setting("If 1,250 is a thousand and more", decimal_mark="point"),
+    setting("If 1.250 is a thousand and more", decimal_mark="comma"),
 )
 _SESSION = re.compile(
     r"(?is)(?P<word>(?:game session|session|sess|game|episode|ep|no|s)\.?\s*#?|#)?\s*\+?"
@@ -40,6 +42,17 @@ _LEVELLED = re.compile(r"(?i)(.*?[^\s:=(-])[\s:=(-]+(?:level|lvl|lv|l)?\.?\s*(\d
 
 def is_blank(text: str) -> bool:
     return not text or bool(_BLANK.fullmatch(text.translate(_DASHES).strip()))
+
+
+def is_marked(text: str) -> bool:
+    """Whether a cell says yes, as a tick does. An empty one says no."""
+    if not (is_blank(text) or _YES.fullmatch(text.strip()) or _NO.fullmatch(text.strip())):
+        raise InputError("bad-row", f"{shown(text)} is neither a yes nor a no.")
+    return bool(_YES.fullmatch(text.strip()))
+
+
+def is_mark(text: str) -> bool:
+    return bool(_YES.fullmatch(text.strip()) or _NO.fullmatch(text.strip()))
 
 
 def shown(text: str) -> str:
@@ -117,7 +130,7 @@ class Figures:
             self._problems.notify(notice)
             return large
         message = f"{shown(text)} could be {tidy(small)} or {tidy(large)}."
-        raise InputError("ambiguous-number", message, *_MARKS)
+        raise Ambiguous("ambiguous-number", message, *_MARKS)
 
 
 class SessionLabel(NamedTuple):

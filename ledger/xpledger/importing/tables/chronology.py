@@ -15,7 +15,7 @@ _LEAP = 180
 _NEARLY_A_YEAR = 300
 
 
-class Place(Struct, frozen=True):
+class RowTime(Struct, frozen=True):
     """What a row's own cells say of its time."""
 
     texts: tuple[str, str] = ("", "")
@@ -31,22 +31,21 @@ class Chronology:
     """A game session or a date that is written once holds for the rows below it."""
 
     def __init__(self, body: Body, dates: Dates, extent: Extent) -> None:
-        header = body.header
+        reading = body.reading
         self._body, self._extent = body, extent
         self.sessions = body.column(body.index("session"), session_label)
-        self.days = body.column(body.index("date"), dates.read)
+        self.days = body.dates(dates.read)
         self.titles = body.index("title")
-        self.has_places = header.has("session", "date")
-        self._by_session = header.has("session") or header.session is not None
-        if header.has("date"):
+        self.has_places = reading.has("session", "date")
+        self._by_session = reading.has("session") or reading.session is not None
+        if reading.has("date"):
             self._learn(dates)
-        self.place = self._peeked = Place()
+        self.place = self._peeked = RowTime()
         self.latest = self.session = self._first_session()
         self.day = self.title = ""
         #: What the file says of the time of the row that is being read.
         self.when = str(self.session) if self._by_session else ""
-        self.is_unsound = self._lacks_session = header.has("session")
-        extent.sessions.update(() if header.session is None else [header.session])
+        extent.sessions.update(() if reading.session is None else [reading.session])
         self._now = self._first = (self.session, "")
         self._last_of: dict[object, tuple[int, str]] = {}
         self._is_rising = True
@@ -56,35 +55,49 @@ class Chronology:
 
     def _learn(self, dates: Dates) -> None:
         index, body = self.days.index, self._body
-        sample = body.header.sample(index)
+        sample = body.reading.sample(index)
         if not sample or any(map(needs_order, sample)):
             cells = ((n, row[index]) for n, row in body.table.rows() if index < len(row))
             dates.learn(each for each in cells if needs_order(each[1]))
 
     def _first_session(self) -> int:
         """For the rows above the first number, such as a prologue."""
-        header = self._body.header
-        if not header.has("session"):
-            return self._body.vocabulary.session if header.session is None else header.session
-        labels = (self.sessions[text] for text in header.sample(self.sessions.index))
+        reading = self._body.reading
+        if not reading.has("session"):
+            return self._body.vocabulary.session if reading.session is None else reading.session
+        labels = (self.sessions[text] for text in reading.sample(self.sessions.index))
         found = [each for each in labels if isinstance(each, SessionLabel)]
         numbers = [each.number for each in found if each.number is not None] or [0]
         return numbers[0] if numbers[0] > numbers[-1] else max(numbers[0] - 1, 0)
 
-    def place_of(self, cells: list[str]) -> Place:
+    def place_of(self, cells: list[str]) -> RowTime:
         texts = (cells[self.sessions.index], cells[self.days.index])
         if texts != self._peeked.texts:
             label, day = self.sessions.peek(cells), self.days.peek(cells)
             is_own = bool(day) or (label is not None and label.number is not None)
             read = (self.sessions[texts[0]], self.days[texts[1]])
             is_sound = not any(isinstance(each, InputError) for each in read)
-            self._peeked = Place(texts, label, day, is_own, is_sound, label.remark if label else "")
+            self._peeked = RowTime(
+                texts, label, day, is_own, is_sound, label.remark if label else ""
+            )
         return self._peeked
 
-    def advance(self, place: Place) -> None:
+    def goes_back(self, place: RowTime) -> bool:
+        """Whether a row is earlier than the one above it, in a log that has so far run forwards."""
+        number = place.label.number if place.label else None
+        is_earlier = (
+            number < self.session if number is not None else "" < (place.day or "") < self.day
+        )
+        return is_earlier and not self.backwards
+
+    def start(self) -> tuple[int, str]:
+        """The earliest time among the table's first rows."""
+        places = list(map(self.place_of, self._body.reading.first_rows))
+        numbers = [p.label.number for p in places if p.label and p.label.number is not None]
+        return min(numbers, default=self.session), min((p.day for p in places if p.day), default="")
+
+    def advance(self, place: RowTime) -> None:
         self.place, label, day = place, place.label, place.day
-        self._lacks_session &= label is None
-        self.is_unsound = self._lacks_session or not place.is_sound
         if label and label.number is not None:
             if label.number != self.session:
                 self._is_rising &= label.number > self.session
@@ -104,9 +117,6 @@ class Chronology:
         """Report the cells of a row of figures that do not say when it was."""
         self.days.of(cells)
         self.sessions.of(cells)
-        if self._lacks_session and self.place.is_sound and not self._body.said:
-            error = InputError("bad-session", "The game session is missing.")
-            self._body.problem(self.sessions.index, error)
 
     def has_row(self, who: object) -> bool:
         """Whether they already have a row in this game session, or on this day."""

@@ -9,8 +9,8 @@ from functools import lru_cache
 from dateutil import parser
 
 from xpledger.errors import InputError
+from xpledger.importing.questions import Ambiguous, setting
 from xpledger.importing.tables.cells import is_blank, shown
-from xpledger.suggestions import retry
 
 _TIME = re.compile(r"(?i)(?:[T,]|\s)\s*(?:at )?\d{1,2}:\d\d.*")
 _NUMERIC = re.compile(r"(?<!\d)(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+\d{2,4}")
@@ -19,8 +19,8 @@ _YEAR_FIRST = re.compile(r"\D*\d{4}")
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 _LONGEST = 60
 _ORDERS = (
-    retry("If the day comes first", day_first=True, month_first=None),
-    retry("If the month comes first", month_first=True, day_first=None),
+    setting("If the day comes first", day_first=True),
+    setting("If the month comes first", month_first=True),
 )
 
 
@@ -28,7 +28,6 @@ class Dates:
     def __init__(self, day_first: bool | None) -> None:
         self._day_first = day_first
         self._why = f"the {'day' if day_first else 'month'} was said to come first"
-        self._has_asked = False
 
     def learn(self, cells: Iterable[tuple[int, str]]) -> None:
         """Look ahead for a date, such as 13/02/2026, that can be read in only one way."""
@@ -47,10 +46,9 @@ class Dates:
             message = f"{shown(text)} is not a date with a day, a month and a year."
             raise InputError("bad-date", message, "Write it like 2026-01-31.")
         if self._day_first is None:
-            if day_first and month_first and day_first != month_first and not self._has_asked:
-                self._has_asked = True
+            if day_first and month_first and day_first != month_first:
                 message = f"{shown(text)} could be {day_first} or {month_first}."
-                raise InputError("ambiguous-date", message, *_ORDERS)
+                raise Ambiguous("ambiguous-date", message, *_ORDERS)
             return day_first or month_first
         if not (day := day_first if self._day_first else month_first):
             order = "month" if self._day_first else "day"

@@ -5,16 +5,25 @@ from typing import NamedTuple
 
 from xpledger import names
 from xpledger.importing.outcome import Choice
+from xpledger.importing.questions import IGNORED
 from xpledger.importing.rows import BALANCE, CHECKS, TOTAL, TOTAL_SPENT
 from xpledger.importing.vocabulary import Vocabulary
 from xpledger.rules.currencies import CREDITS, XP
 
-CHANGES = ("xp", "awarded", "bonus", "refund", "spent")
+#: What each character gets whose own column is marked.
+EACH = "each"
+CHANGES = ("xp", "awarded", "bonus", EACH, "refund", "spent", "deducted")
 AMOUNTS = (*CHANGES, *CHECKS, "opening")
 #: Known to be something else, such as hours played.
 OTHER = "other"
 #: Said of a row that would otherwise be asked about.
 COUNTED = "counted"
+#: A row counts only if such a column says yes, or only if it does not.
+CONDITIONS = ("approved", "unless")
+#: Said of a column of names, in a table whose other columns are game sessions or the like.
+ACROSS = "across"
+#: These are never known from a heading. Only the referee says them.
+_ONLY_SAID = (COUNTED, ACROSS, "absent", *CONDITIONS, IGNORED)
 #: The name in a meaning that concerns everyone.
 PARTY = "\0party"
 
@@ -28,7 +37,9 @@ _PLAIN = {
     "level": "lvl, skill level, new level, rank, rating",
     "note": "notes, reason, comment, comments, description, details, remarks, memo, what happened, "
     "summary, session summary, session notes, recap, adventure, encounter, event, activity, "
-    "scene, mission, quest, spent on, bought, what for, why",
+    "scene, mission, quest, spent on, bought, what for, why, source, purpose, what, "
+    "story, scenario, foe, monster, item",
+    "currency": "currencies",
     "psa": "primary skill area, primary skill area psa, skill area",
     "skills": "skill list, traits",
     "player": "player name, played by",
@@ -41,12 +52,14 @@ _PLAIN = {
 }
 #: With or without the name of a currency, and of a character.
 _OF_AMOUNTS = {
-    "xp": "change, net, amount, earned spent, gained spent, gain loss",
+    "xp": "change, net, amount, earned spent, gained spent, gain loss, gain spent, gain spend",
     "awarded": "award, awards, earned, gained, gain, received, reward, earned gained, "
     "gained earned, income",
     "bonus": "bonuses, extra, bonus awarded, bonus earned",
     "refund": "refunds, refunded",
-    "spent": "spend, spending, cost, paid, lost, used, spent lost, penalty, expense",
+    "deducted": "deduction, deductions, taken back",
+    "spent": "spend, spending, cost, paid, lost, used, spent lost, penalty, expense, costs, "
+    "expenses, purchases",
     BALANCE: "running balance, available, remaining, unspent, left, current, current balance, now, "
     "on hand, new balance, banked, total available, total remaining, total unspent, ending, "
     "closing balance, final balance, left to spend, to spend",
@@ -69,7 +82,9 @@ _TOLD = {
     "xp": "{} awarded (+) or spent (-)",
     "awarded": "{} awarded",
     "bonus": "more {} awarded",
+    EACH: "{} for each character who is marked",
     "refund": "{} refunded",
+    "deducted": "{} taken back, as if never earned",
     "spent": "{} spent",
     BALANCE: "{} available, which is checked",
     TOTAL: "total {}, which is checked",
@@ -79,6 +94,11 @@ _TOLD = {
     "date": "day of play",
     "title": "title of the game session",
     "type": "whether it is awarded or spent",
+    "currency": "the row's currency",
+    "absent": "who was absent",
+    "approved": "a row counts only if this says yes",
+    "unless": "a row counts unless this says yes",
+    ACROSS: "the characters, whose figures run across",
     "skill": "skill bought",
     "level": "level bought",
     "skills": "skills and their levels",
@@ -92,7 +112,7 @@ def _by_words(usual: dict[str, str]) -> dict[str, str]:
 
 
 _PLAIN_FIELDS, _AMOUNT_FIELDS, _TYPE_FIELDS = map(_by_words, (_PLAIN, _OF_AMOUNTS, _TYPES))
-FIELDS = (*_PLAIN, *_OF_AMOUNTS, "party", COUNTED)
+FIELDS = (*_PLAIN, *_OF_AMOUNTS, "party", EACH, *_ONLY_SAID)
 
 
 class Meaning(NamedTuple):
@@ -144,9 +164,20 @@ class Glossary:
         return self._known[text]
 
     def of_key(self, key: str) -> Meaning | None:
-        if words(key) == "party":
-            return Meaning("xp", name=PARTY)
-        return Meaning(COUNTED) if words(key) == COUNTED else self.of(key)
+        first, _, rest = words(key).partition(" ")
+        if not rest and first in _ONLY_SAID:
+            return Meaning(first)
+        if first in ("party", EACH) and (amount := self._amount(rest or "xp")):
+            return amount._replace(name=PARTY) if first == "party" else amount._replace(field=EACH)
+        return self.of(key)
+
+    def is_label(self, text: str) -> bool:
+        """Whether it is a usual word for a row that is no ordinary entry, such as Total."""
+        meaning = self.of(text)
+        return meaning is not None and meaning.field in (*CHECKS, "opening")
+
+    def currencies_in(self, text: str) -> set[str]:
+        return {self._currencies[unit] for unit in self._currency.findall(words(text[:200]))}
 
     def of_type(self, text: str) -> Meaning | None:
         """What a cell of a Type column says: that it is earned or spent, or its currency."""
@@ -208,9 +239,9 @@ class Glossary:
         money = unit.title.lower() if currency == CREDITS else unit.unit
         told = _TOLD.get(field, field).format(money)
         told = self.vocabulary.rules.psa_word if field == "psa" else told
-        if name == PARTY:
-            return Choice("party", f"{money} awarded to everyone")
-        key = [name, unit.title.lower() * (currency != XP), field * (field != "xp")]
+        key = ["party" if name == PARTY else name, unit.title.lower() * (currency != XP)]
+        key.insert(0 if field == EACH else 2, field * (field != "xp"))
         if name:
-            told = f"{money} awarded to {name}" if field == "xp" else f"{name}: {told}"
+            whom = "everyone" if name == PARTY else name
+            told = f"{money} awarded to {whom}" if field == "xp" else f"{whom}: {told}"
         return Choice(" ".join(filter(None, key)) or field, told)

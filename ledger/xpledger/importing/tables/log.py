@@ -1,152 +1,166 @@
-"""A log of any layout, as rows of the long form."""
+"""A log of any layout, as rows of the long form. It is told what each row means."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from operator import itemgetter
+from functools import partial
 
-from xpledger import names
-from xpledger.errors import InputError
-from xpledger.importing.choices import leaving_out
 from xpledger.importing.files.table import Merge
+from xpledger.importing.questions import leaving_out
 from xpledger.importing.rows import (
     AWARD,
     BALANCE,
-    COST,
+    CHECKS,
     FOOTER,
     OPENING,
+    RUNNING,
     SHARE,
     TOTAL,
     Cell,
     Extent,
-    Order,
     Row,
 )
-from xpledger.importing.tables.accounts import (
-    FigureColumn,
-    Owners,
-    Party,
-    figure_columns,
-    written_in,
-)
-from xpledger.importing.tables.body import ABSENT, Body, label_of
+from xpledger.importing.tables.body import Body, label_of
+from xpledger.importing.tables.cells import is_marked
 from xpledger.importing.tables.changes import Change, Changes
 from xpledger.importing.tables.chronology import Chronology
 from xpledger.importing.tables.dates import Dates
-from xpledger.importing.tables.reshape import Merged
-from xpledger.importing.tables.rising import refuse_totals
-from xpledger.importing.tables.summaries import Summaries
-from xpledger.rules.currencies import Amount
-
-_EVERYONE = re.compile(
-    r"(?:all|everyone|everybody|(?:the |whole )?party|group)(?: pcs| players| characters)?"
-    r"(?:,? (?:except|but) (.+))?"
+from xpledger.importing.tables.fields import CONDITIONS, PARTY, Meaning
+from xpledger.importing.tables.figure_columns import FigureColumn, figure_columns, written_in
+from xpledger.importing.tables.owners import (
+    Owners,
+    Party,
+    absentees,
+    everyone,
+    is_ditto,
+    owners_named,
+    without,
 )
-_REMEMBERED_CELLS = 100_000
-_BETWEEN_NAMES = re.compile(r"[,;&/+\n]|\band\b")
+from xpledger.importing.tables.reshape import Merged
+from xpledger.importing.tables.sums import Claim, Sums
+from xpledger.rules.currencies import Amount
 
 
 class TableLog:
     def __init__(self, body: Body, dates: Dates, extent: Extent) -> None:
         self.body, self.columns = body, list(figure_columns(body))
-        self._time = Chronology(body, dates, extent)
-        self._owners = body.column(body.index("character"), self._named)
-        self._changes = Changes(body, self.columns)
-        self._summaries = Summaries(
-            body, self._time, self.columns, self._owners, is_signed=self._changes.is_signed
+        self.time = Chronology(body, dates, extent)
+        self.changes, self.sums = Changes(body, self.columns), Sums(self.columns, body.problems)
+        reading, vocabulary = body.reading, body.vocabulary
+        self.has_names = reading.has("character")
+        self.owners = body.column(
+            body.index("character"), partial(owners_named, vocabulary=vocabulary)
         )
-        self._checks = [column for column in self.columns if not column.is_change]
-        self._parts = Counter((c.account.owner, c.currency) for c in self.columns if c.is_change)
-        self._has_names = body.header.has("character")
-        #: A long log repeats a few rows, at other times and for others. Each is read once.
-        self._known: dict[object, tuple[list[Change], str]] = {}
-        # Only beside a time is a name never taken for a label.
-        varying = ("session", "date", "character") if self._time.has_places else ()
-        rest = set(range(len(body.header.cells))) - {*body.header.columns(*varying)}
-        self._room = _REMEMBERED_CELLS // len(body.header.cells)
-        self._key = itemgetter(*rest, ABSENT)
+        self._absent = [
+            body.column(index, partial(absentees, vocabulary=vocabulary))
+            for index in reading.columns("absent")
+        ]
+        #: Each column that must say yes, or must say no, for a row to count.
+        self.conditions = [
+            (body.column(index, is_marked), reading.meanings[index].field == "approved")
+            for index in reading.columns(*CONDITIONS)
+        ]
+        self.checks = [
+            c for c in self.columns if c.field in (*CHECKS, "opening") and not c.is_change
+        ]
+        self._parts = Counter((c.account.owner, c.currency) for c in self.changes.columns)
+        #: Those who were last named in the column of names.
+        self.last_owners: Owners = ()
+        #: The line and the cells of the last row that gave an entry.
+        self.last_entry: tuple[int, list[str]] = (0, [])
         #: Who has had the figure of each merged range.
         self._given: set[tuple[Merge, Owners]] = set()
 
-    def order(self) -> Order:
-        return self._time.order()
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.last_entry[0])
 
-    def rows(self) -> Iterator[Row]:
-        body, time, summaries = self.body, self._time, self._summaries
-        for cells, sort in summaries.titles():
-            if sort:
-                yield from self._entries(cells) if sort == "entry" else self._opening(cells)
-        known, key, named = self._known, self._key, self._owners.index
-        for cells in body.rows():
-            place = time.place_of(cells)
-            is_usual = summaries.was_ordinary and place is time.place and not time.is_unsound
-            if is_usual and not body.said and (read := known.get(key(cells))):
-                owners = () if named == ABSENT else self._owners[cells[named]]
-                if type(owners) is tuple:
-                    yield from self._changed(cells, read[0], owners, read[1])
-                    continue
-            if sort := summaries.sort(cells, place.is_own):
-                if place is not time.place:
-                    time.advance(place)
-                yield from self._entries(cells) if sort == "entry" else self._opening(cells)
-        summaries.finish()
-        for claim, kind in summaries.sums.settle():
-            (row,) = self._rows(claim.cell, (claim.who,), kind, claim.figure, claim.column.currency)
-            row.when, row.session, row.day = "", time.latest, ""
-            row.note, row.role = claim.label, FOOTER
-            yield row
-        refuse_totals(body, self.columns, summaries.sums.claims, backwards=time.backwards)
-
-    def _entries(self, cells: list[str]) -> list[Row]:
+    def entries(self, cells: list[str], said: Meaning | None = None) -> list[Row]:
+        """A row of awards or spending. `said` is a meaning that the referee has given it."""
         problems = self.body.problems
-        before, changes = problems.count, self._changes.of(cells)
+        before = problems.count
+        if self.conditions and not self.counts(cells):
+            self.body.skip(label_of(cells), "its column says that it does not count")
+            return []
+        changes = self.changes.of(cells, said)
         if not changes and problems.count == before and self._says_nothing(cells):
             return []
-        if self._time.is_unsound:
-            self._time.check(cells)
-        owners = (self._owners.of(cells) or ()) if self._has_names else ()
-        if problems.count == before:
-            note = self.body.note(cells)
-            made = self._changed(cells, changes, owners, note)
-            if self._checks:
-                self._check(cells, made, owners)
-            elif self._summaries.was_ordinary and len(self._known) < self._room:
-                self._known[self._key(cells)] = changes, note
-            return made
-        problems.incomplete.update(owners, *(column.owners for column in self.columns))
-        return []
+        if not (self.time.place.is_sound or said):
+            self.time.check(cells)
+        owners = self._owners_of(cells, said)
+        if problems.count > before:
+            problems.incomplete.update(owners, *(column.owners for column in self.columns))
+            return []
+        made, self.last_entry = self._changed(cells, changes, owners), (self.body.line, cells)
+        if self.checks:
+            self._check(cells, made, owners)
+        for column, figure in written_in(cells, self.changes.shared) if self.changes.shared else ():
+            column.tallies[()].add(figure)
+        return made
 
-    def _opening(self, cells: list[str]) -> list[Row]:
-        """Its figure may stand in the column of balances."""
-        body, owners = self.body, (self._owners.of(cells) or ()) if self._has_names else ()
-        changes = self._changes.of(cells) or [
-            Change(column, figure, AWARD, figure, column.currency)
-            for column, figure in written_in(cells, self._checks)
-            if figure > 0 and column.index == next(i for i in column.account.fields if cells[i])
-        ]
-        made = self._changed(cells, changes, owners, body.note(cells))
+    def counts(self, cells: list[str]) -> bool:
+        """A word that is neither a yes nor a no has been asked about."""
+        return all(column.peek(cells) in (wanted, None) for column, wanted in self.conditions)
+
+    def opening(self, cells: list[str], reference: str) -> list[Row]:
+        """What they began with. Its figure may stand in the column of balances."""
+        owners, changes = self._owners_of(cells, None), self.opening_figures(cells)
+        made = self._changed(cells, changes, owners)
         for row in (each for each in made if each.kind == AWARD):
-            row.role, row.reference = OPENING, body.reference
-            row.when *= self._time.place.is_own
+            row.role, row.reference = OPENING, reference
+            row.when *= self.time.place.is_own
             row.note = row.note or "Opening balance"
         if changes and changes[0].column.is_change:
             self._check(cells, made, owners)
         return made
 
-    def _changed(
-        self, cells: list[str], changes: list[Change], owners: Owners, note: str
-    ) -> list[Row]:
-        body, time, table = self.body, self._time, self.body.table
+    def opening_figures(self, cells: list[str]) -> list[Change]:
+        return self.changes.of(cells, Meaning("opening")) or [
+            Change(column, figure, AWARD, figure, column.currency)
+            for column, figure in written_in(cells, self.checks)
+            if figure > 0 and column.index == next(i for i in column.account.fields if cells[i])
+        ]
+
+    def footer(self, cells: list[str], field: str, label: str, *, is_said: bool) -> None:
+        """A row that states a total, a balance, or all that was spent."""
+        body, label = self.body, label.strip()
+        owners, named = self.owners.peek(cells) or (), body.vocabulary.mentioned(label)
+        for column, figure in written_in(cells, self.columns):
+            whose = column.owners or owners or named
+            who, cell = whose[0] if len(whose) == 1 else "", body.cell(column.index)
+            claim = Claim(field, column, who, figure, cell, label or field, body.reference)
+            claim.is_recorded = is_said and field == "spent"
+            self.sums.claim(claim)
+        told = body.glossary.choice(Meaning(field)).meaning
+        body.skip(label, f"{told}, in all" if field == "spent" else told, field == "spent")
+
+    def footers(self, *, is_whole_log: bool) -> Iterator[Row]:
+        """Once the table has been read: the spending and the balances that its footers state."""
+        for claim, kind in self.sums.settle(is_whole_log=is_whole_log):
+            (row,) = self._rows(claim.cell, (claim.who,), kind, claim.figure, claim.column.currency)
+            row.when, row.session, row.day = "", self.time.latest, ""
+            row.note, row.role = claim.label, FOOTER
+            yield row
+
+    def _owners_of(self, cells: list[str], said: Meaning | None) -> Owners:
+        """Empty where each column says whose it is."""
+        if said and said.name and self.body.reading.layout != "wide grid":
+            return everyone(self.body.vocabulary) if said.name == PARTY else (said.name,)
+        if said and self.last_owners and is_ditto(cells[self.owners.index]):
+            return self.last_owners
+        return (self.owners.of(cells) or ()) if self.has_names else ()
+
+    def _changed(self, cells: list[str], changes: list[Change], owners: Owners) -> list[Row]:
+        body, time, table = self.body, self.time, self.body.table
         line, title = body.line, time.title or cells[time.titles]
-        if remark := time.place.remark:
-            note = body.note(cells, remark)
-        note, made = note or title.strip(), []
+        note, made = body.note(cells, time.place.remark) or title.strip(), []
         for change in changes:
             column = change.column
-            whose = column.owners or owners
+            whose = owners or column.owners
+            for absent in self._absent:
+                whose = without(whose, absent.of(cells) or ())
             if table.merges and self._is_given(cells[column.index], column, whose, change.figure):
                 continue
-            column.tallies[whose].add(change.figure, line, change.kind, change.amount)
+            column.tallies[whose].add(change.figure, change.kind, change.amount)
             time.follow(whose)
             role = SHARE if type(whose) is Party else ""
             if role or len(whose) > 1:
@@ -188,8 +202,8 @@ class TableLog:
 
     def _says_nothing(self, cells: list[str]) -> bool:
         """Whether a row with no change has no balance either, or only a formula filled down."""
-        written = written_in(cells, self._checks)
-        if written and self._time.place.is_own and self._owners.peek(cells):
+        written = written_in(cells, self.checks)
+        if written and self.time.place.is_own and self.owners.peek(cells):
             return False
         for column, figure in written:
             if figure and figure not in (tally.last for tally in column.tallies.values()):
@@ -203,19 +217,20 @@ class TableLog:
         body, theirs = self.body, defaultdict[str, list[Row]](list)
         for row in made:
             theirs[row.who].append(row)
-        for column, figure in written_in(cells, self._checks):
-            whose, currency = column.owners or owners, column.currency
+        for column, figure in written_in(cells, self.checks):
+            whose = column.owners or owners
+            currency = self.changes.currencies.peek(cells) or column.currency
             own = [row for row in (theirs[whose[0]] if whose else made) if row.currency == currency]
             gained = sum(row.amount for row in own if row.kind == AWARD)
-            net = gained - sum(row.amount * COST.get(row.kind, 0) for row in own)
+            net = sum(row.change for row in own if row.kind != RUNNING)
             tally = column.tallies[whose]
-            tally.add(figure, body.line, AWARD, gained)
+            tally.add(figure, AWARD, gained)
             has_parts = not whose or self._parts[column.account.owner, currency] > 1
             if column.field == TOTAL and has_parts and figure in (gained, net):
                 continue
             if not whose and figure != tally.earned:
                 message = f"The total is {figure}, but the row adds up to {net}."
-                way = leaving_out(body.columns.reference(column.index))
+                way = leaving_out("the column of totals", body.references.column(column.index))
                 body.problems.mismatch(body.cell(column.index), message, way)
             # An opening balance in each row is the balance before it.
             kind, at = (BALANCE, 0) if column.field == "opening" else (column.field, len(made))
@@ -224,20 +239,6 @@ class TableLog:
     def _rows(
         self, cell: Cell, whose: Owners, kind: str, amount: Amount, currency: str
     ) -> list[Row]:
-        line, time = self.body.line, self._time
+        line, time = self.body.line, self.time
         when, session, day = time.when, time.session, time.day
         return [Row(line, *cell, who, when, session, day, kind, amount, currency) for who in whose]
-
-    def _named(self, text: str) -> Owners:
-        vocabulary = self.body.vocabulary
-        if not text.strip():
-            raise InputError("unknown-name", "The character is missing.")
-        if who := vocabulary.who(text):
-            return (who,)
-        if everyone := _EVERYONE.fullmatch(re.sub("[()]", "", names.key(text))):
-            absent = self._named(everyone[1]) if everyone[1] else ()
-            present = (who for who in vocabulary.characters if who not in absent)
-            if party := Party(sorted(present, key=names.key)):
-                return party
-        parts = [part for part in _BETWEEN_NAMES.split(text) if part.strip()] or [text]
-        return tuple(dict.fromkeys(map(vocabulary.character, parts)))

@@ -48,8 +48,8 @@ def split(table: Table, starts: Sequence[int]) -> list[Table]:
     """Tables that stand one below another. Each but the first begins at a row in `starts`."""
 
     def part(first: int, end: int) -> Table:
-        lines = partial(_between, table, first, end)
-        return replace(table, rows=lines, height=min(end - first, table.height))
+        rows, height = partial(_between, table, first, end), min(end - first, table.height)
+        return replace(table, rows=rows, height=height, lines=range(first, end))
 
     return [part(first, end) for first, end in pairwise([0, *starts, bounds.ROWS + 1])]
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from xpledger.errors import InputError
-from xpledger.importing.choices import RUNNING_TOTALS, Way
 from xpledger.importing.problems import Problems
+from xpledger.importing.questions import leaving_out, mapping, setting
 from xpledger.importing.rows import BALANCE, SPENDING, TOTAL_SPENT, Cell, size
-from xpledger.importing.tables.accounts import FigureColumn, Tally, together
+from xpledger.importing.tables.figure_columns import FigureColumn, Tally, together
 from xpledger.rules.currencies import Amount
+
+RUNNING_TOTALS = setting("If each figure is the total so far", running_totals=True)
 
 
 @dataclass
@@ -21,9 +22,11 @@ class Claim:
     who: str
     figure: Amount
     cell: Cell
-    #: Empty where nothing says that the row is a sum. A wrong one is then no mere warning.
     label: str
-    ways: tuple[Way, ...]
+    #: What the referee can call its row.
+    reference: str
+    #: Whether it is spending to record, even if the rows above tell of other spending.
+    is_recorded: bool = False
     #: The column since the top and since the last total, and the whole account since the top.
     above: tuple[Tally, ...] = ()
 
@@ -43,19 +46,20 @@ class Sums:
 
     def claim(self, claim: Claim) -> None:
         column, who = claim.column, claim.who
-        above = column.tally(who)
-        claim.above = (above, above.less(column.closed.get(who, Tally())), self._account(claim))
+        above, account = together([column.tally(who)]), self.account(who, column.currency)
+        claim.above = (above, above.less(column.closed.get(who, Tally())), account)
         column.closed[who] = above
         self.claims.append(claim)
 
-    def settle(self) -> Iterator[tuple[Claim, str]]:
+    def settle(self, *, is_whole_log: bool) -> Iterator[tuple[Claim, str]]:
         """Once all is read. Gives the claims that become rows, each with its kind of row."""
         checked = [each for each in self.claims if each.field not in ("spent", TOTAL_SPENT)]
         for claim in sorted(self.claims, key=lambda each: each.field):
             if claim.field in ("spent", TOTAL_SPENT):
                 claim.figure, key = size(claim.figure), (claim.who, claim.column.currency)
                 has_parts = claim.field == TOTAL_SPENT and self._spent[key]
-                if has_parts or self._account(claim).spent or not claim.who:
+                is_told = has_parts or self.account(*key).spent
+                if (is_told and not claim.is_recorded) or not claim.who:
                     checked.append(claim)
                 elif claim.figure:
                     self._spent[key] += claim.figure
@@ -63,31 +67,44 @@ class Sums:
                     yield claim, SPENDING
         for claim in checked:
             expected = self._expected(claim)
-            if claim.figure in expected or not claim.column.cells.is_sound:
+            if not claim.column.cells.is_sound:
                 continue
-            adds_up = f"the column adds up to {expected[0]}"
-            if (claim.field == BALANCE or claim.column.is_running) and claim.who:
+            is_balance = claim.who and (claim.field == BALANCE or claim.column.is_running)
+            if claim.figure in expected:
+                if is_whole_log and is_balance and claim.figure == expected[0]:
+                    yield claim, BALANCE  # The sheet must come to it too.
+            elif is_balance:
                 yield claim, BALANCE  # It may count what they had before, which the ledger knows.
-            elif claim.label:
-                message = f"The total is {claim.figure}, but {adds_up}."
-                could_run = claim.column.field == "xp" and claim.figure == claim.above[0].last
-                self._problems.mismatch(
-                    claim.cell, message, *[RUNNING_TOTALS] * could_run, *claim.ways
-                )
             else:
-                error = InputError("ambiguous-row", f"{claim.figure} has no label, and {adds_up}.")
-                self._problems.add(claim.cell, error, *claim.ways)
+                self._refuse(claim, expected[0])
 
-    def _account(self, claim: Claim) -> Tally:
-        """Every change of the character whom a claim is about, or of everyone."""
-        who, currency = claim.who, claim.column.currency
+    def left(self, column: FigureColumn, who: str) -> Amount:
+        """What the rows so far leave to spend, with the footers that tell of spending."""
+        account = self.account(who, column.currency)
+        spending = [each for each in self.claims if each.field == "spent" and each.who == who]
+        footed = sum(size(c.figure) for c in spending if c.column.currency == column.currency)
+        return account.earned - (account.spent or footed)
+
+    def _refuse(self, claim: Claim, expected: Amount) -> None:
+        could_run = claim.column.field == "xp" and claim.figure == claim.above[0].last
+        self._problems.mismatch(
+            claim.cell,
+            f"The total is {claim.figure}, but the column adds up to {expected}.",
+            *[RUNNING_TOTALS] * could_run,
+            mapping("If it holds new awards", "counted", claim.reference),
+            mapping("If it holds spending", "spent", claim.reference),
+            leaving_out("the totals that are off", claim.reference),
+        )
+
+    def account(self, who: str, currency: str) -> Tally:
+        """Every change of a character, or of everyone."""
         columns = [*self._owned[""], *self._owned[who]] if who else self._changes
         return together(column.tally(who) for column in columns if column.currency == currency)
 
     def _expected(self, claim: Claim) -> list[Amount]:
         """Each figure that would be right, the likeliest first."""
         column, (above, since, account) = claim.column, claim.above
-        whole, all_told = column.tally(claim.who), self._account(claim)
+        whole, all_told = column.tally(claim.who), self.account(claim.who, column.currency)
         footed = self._spent[claim.who, column.currency]
         if column.is_running:
             return [above.last - footed, above.last, whole.last]

@@ -10,16 +10,10 @@ from msgspec.structs import replace
 from xpledger import names
 from xpledger.importing.rows import AWARD, BALANCE, COST, TOTAL
 from xpledger.importing.tables.body import Body
-from xpledger.importing.tables.fields import CHANGES, PARTY
+from xpledger.importing.tables.fields import CHANGES, EACH, PARTY
+from xpledger.importing.tables.owners import Owners, everyone
 from xpledger.importing.tables.reshape import Account, unpivot
 from xpledger.rules.currencies import XP, Amount
-
-#: The characters whose figure it is.
-Owners = tuple[str, ...]
-
-
-class Party(Owners):
-    """Owners who were not named one by one. Only those who were in play get their share."""
 
 
 class Tally(Struct, gc=False):
@@ -29,25 +23,20 @@ class Tally(Struct, gc=False):
     earned: Amount = 0
     spent: Amount = 0
     count: int = 0
-    most: Amount = 0
     rises: int = 0
     falls: int = 0
-    #: The last figure, and its row.
     last: Amount = 0
-    line: int = 0
 
-    def add(self, figure: Amount, line: int, kind: str = "", amount: Amount = 0) -> None:
+    def add(self, figure: Amount, kind: str = "", amount: Amount = 0) -> None:
         if figure > self.last:
             self.rises += self.count > 0
-            if figure > self.most:
-                self.most = figure
         elif figure < self.last:
             self.falls += self.count > 0
         if kind == AWARD:
             self.earned += amount
         elif kind in COST:
             self.spent += amount * COST[kind]
-        self.last, self.line = figure, line
+        self.last = figure
         self.written += figure
         self.count += 1
 
@@ -74,7 +63,6 @@ def together(tallies: Iterable[Tally]) -> Tally:
         total.spent += each.spent
         total.count += each.count
         total.last += each.last
-        total.most = max(total.most, each.most)
     return total
 
 
@@ -86,16 +74,16 @@ class FigureColumn:
         #: Empty if each row says whose it is.
         self.owners: Owners = (account.owner,) if account.owner else ()
         if account.owner == PARTY:
-            self.owners = Party(sorted(body.vocabulary.characters, key=names.key))
+            self.owners = everyone(body.vocabulary)
         #: Whether it holds totals, and is all that is said of someone's account.
         self.stands_alone = (
             self.field in (TOTAL, BALANCE)
             and index == next(iter(account.fields))
-            and (bool(self.owners) or body.header.has("character"))
+            and (bool(self.owners) or body.reading.has("character"))
         )
         could_run = self.stands_alone or (self.field, self.currency) == ("xp", XP)
-        self.is_running = could_run and bool(body.context.choices.running_totals)
-        self.is_change = self.field in CHANGES or self.is_running
+        self.is_running = could_run and bool(body.choices.running_totals)
+        self.is_change = (self.field in CHANGES and self.field != EACH) or self.is_running
         self.tallies: dict[Owners, Tally] = defaultdict(Tally)
         #: The keys of `tallies` that have several characters.
         self.shared: set[Owners] = set()
@@ -104,6 +92,8 @@ class FigureColumn:
 
     def tally(self, who: str) -> Tally:
         """Of one character, or of everyone."""
+        if not self.shared and (own := self.tallies.get(self.owners or (who,))):
+            return own
         if not who or self.owners:
             return together(self.tallies.values())
         keys = [(who,), *(each for each in self.shared if who in each)]
@@ -122,7 +112,7 @@ class Written(NamedTuple):
 
 
 def figure_columns(body: Body) -> Iterator[FigureColumn]:
-    accounts = unpivot(body.header.meanings, body.header.owner)
+    accounts = unpivot(body.reading.meanings, body.reading.owner)
     for account in sorted(accounts, key=lambda each: (not each.owner, names.key(each.owner))):
         for index in account.fields:
             yield FigureColumn(body, account, index)
