@@ -25,7 +25,7 @@ from xpledger_web.wording import action_of
 screen = Blueprint("actions", __name__)
 
 #: With one of these a write changes the past, and so is always seen first, as a correction is.
-_REACHING = ("session", "before", "cascade", "reprice", "opening")
+_REACHING = ("session", "before", "cascade", "reprice", "opening", "take")
 #: A form's fields that are no parameters.
 CONTROLS = ("csrf_token", "back", "key", "expect", "seen", "step", "keep")
 

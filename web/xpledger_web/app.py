@@ -17,6 +17,7 @@ from xpledger_web.screens import (
     answers,
     audit,
     character,
+    comparing,
     downloads,
     downtime,
     entry,
@@ -34,7 +35,7 @@ from xpledger_web.screens import (
 from xpledger_web.uploads import NO_ROOM
 
 _SCREENS = (
-    *(table, character, entry, history, audit, requests, downtime, importing),
+    *(table, character, entry, history, audit, requests, downtime, importing, comparing),
     *(settings, answers, rules, people, notices, downloads),
 )
 #: A page that was kept is shown only to the browser that it was made for.
@@ -49,7 +50,15 @@ _HEADERS = {
 }
 #: The room for the form around a file.
 _FORM_BYTES = 64 * 1024
-_UPLOADS = ("/import", "/api/import_", "/api/compare", "/recover", lobby.PATH)
+_UPLOADS = (
+    "/import",
+    "/api/import_",
+    "/compare",
+    "/compare/copy",
+    "/api/compare",
+    "/recover",
+    lobby.PATH,
+)
 
 
 def campaign_app(host: Host, campaign: Campaign) -> Flask:

@@ -26,7 +26,7 @@ from xpledger_web import kept
 from xpledger_web.parameters import as_fields
 
 _TYPES = {"app.css": "text/css", "app.js": "text/javascript", "icon.svg": "image/svg+xml"}
-_STYLE = ("frame", "forms", "editor", "screens")
+_STYLE = ("frame", "forms", "editor", "screens", "comparing")
 
 
 def install(app: Flask) -> None:

@@ -8,12 +8,12 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 
 from xpledger import InputError
-from xpledger_web.access.credentials import new_secret
+from xpledger_web.access.credentials import Person, new_secret
 from xpledger_web.calls import Upload
 
 #: The header of a request whose body there was no room for.
 NO_ROOM = "X-No-Room"
-_MOST_KEPT = 3
+_MOST_KEPT, _MOST_COMPARED = 3, 10
 
 
 class Uploads:
@@ -30,6 +30,26 @@ class Uploads:
     def get(self, token: str) -> Upload:
         if not (file := self._files.get(token)):
             raise InputError("usage", "That upload is no longer here. Choose the file again.")
+        return file
+
+
+class ComparedFiles:
+    """Each person's last, apart from the uploads, so that no player can push out a referee's."""
+
+    def __init__(self) -> None:
+        self._files: dict[Person, tuple[str, Upload]] = {}
+
+    def keep(self, person: Person, file: Upload) -> str:
+        """Gives a token for it."""
+        for old in [person, *list(self._files)[: 1 - _MOST_COMPARED]]:
+            self._files.pop(old, None)
+        self._files[person] = (token := new_secret(), file)
+        return token
+
+    def get(self, person: Person, token: str) -> Upload:
+        kept, file = self._files.get(person, ("", None))
+        if not file or kept != token:
+            raise InputError("usage", "That file is no longer here. Give it again.")
         return file
 
 

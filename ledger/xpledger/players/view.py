@@ -97,7 +97,7 @@ class PlayerView:
                 given[each] = self._teacher(given)
             elif sorts[each] == "file":
                 _check_is_upload(given[each], is_of_character="character" in sorts.values())
-            elif sorts[each] == "entry" and (operation.is_write or name == "dispute_show"):
+            elif sorts[each] == "entry" and operation.is_write:
                 self._check_is_own(given[each])
         if name == "request_character" or (name == "account_list" and not self.is_table_open):
             if names.key(given.get("player") or self.player) != names.key(self.player):
@@ -131,6 +131,7 @@ class PlayerView:
         own_pages: dict[str, Callable[..., Any]] = {
             "character_list": self._character_list,
             "dispute_list": self._dispute_list,
+            "dispute_show": self._dispute_show,
             "request_list": self._request_list,
             "show": self._show,
             "status": self._status,
@@ -253,6 +254,10 @@ class PlayerView:
         viewpoint = _viewpoint(arguments)
         return _page(self.filtered(self._ledger.dispute_list(**viewpoint), **viewpoint), arguments)
 
+    def _dispute_show(self, entry: int) -> Dispute:
+        self._check_is_own(entry)
+        return self.filtered(self._ledger.dispute_show(entry))
+
     def _redacted_error(self, error: XpledgerError) -> XpledgerError:
         """Without another character's figures, or a price that the referee has yet to choose."""
         error.suggestions = self._open_to_them(error.suggestions)
@@ -281,7 +286,7 @@ class PlayerView:
 def _check_is_upload(file: object, is_of_character: bool) -> None:
     if not is_of_character:
         raise Forbidden("Only a referee can compare two copies of the campaign.")
-    if not hasattr(file, "read"):
+    if not hasattr(file, "read") and file != Blank.FILE:
         raise Forbidden("A player gives an open file, and never a path.")
 
 

@@ -26,7 +26,7 @@ from xpledger import (
     name_key,
 )
 from xpledger_web.access.credentials import Person, digest
-from xpledger_web.calls import Arguments, perform, with_files_opened
+from xpledger_web.calls import Arguments, Upload, perform, with_files_opened
 from xpledger_web.campaign import PARTY_PAGE, Campaign, Upkeep
 from xpledger_web.jobs import LONG, Job
 
@@ -42,7 +42,7 @@ class Gate(ExitStack):
         self._give_way()
         self._check_is_up_to_date(operation)
         if self._player and operation not in LONG:
-            self._count(operation)
+            self._count(operation, arguments)
             return self._player.call(operation, with_files_opened(arguments))
         try:
             if operation in LONG:
@@ -163,13 +163,14 @@ class Gate(ExitStack):
                 "An owner of the campaign must first choose which to go on with, in the browser.",
             )
 
-    def _count(self, operation: str) -> None:
-        if self.check(operation).is_write or operation in LONG:
+    def _count(self, operation: str, arguments: Arguments) -> None:
+        has_file = any(isinstance(each, Upload) for each in arguments.values())
+        if self.check(operation).is_write or operation in LONG or has_file:
             self.campaign.player_writes.count(name_key(self.person.name))
 
     def _admit(self, operation: str, arguments: Arguments) -> Arguments:
         if self._player:
-            self._count(operation)
+            self._count(operation, arguments)
             return self._player.admitted(operation, arguments)
         arguments = {name: value for name, value in arguments.items() if value is not None}
         is_signed = "key" in self.check(operation, arguments).parameters

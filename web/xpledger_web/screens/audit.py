@@ -3,9 +3,10 @@
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import Audit, Finding, InputError, NotFound
+from xpledger import Audit, DisputeDetail, Finding, InputError
 from xpledger_web.actions import tell
-from xpledger_web.context import campaign, gate, referees_only
+from xpledger_web.buttons import label_for
+from xpledger_web.context import campaign, gate
 from xpledger_web.jobs import MANY_ENTRIES, Job, entries_of
 from xpledger_web.screens import query
 from xpledger_web.screens.downloads import follow
@@ -75,22 +76,21 @@ def _begin() -> Job:
 
 @screen.get("/disputes/<int:number>")
 def dispute(number: int) -> str:
-    """A dispute, with the statement beside it."""
-    referees_only()
-    found = next((each for each in gate()("dispute_list") if each.opened.number == number), None)
-    if not found:
-        raise NotFound("There is no such dispute.")
+    """A dispute and its rows. A referee has the statement beside it."""
+    private = query.asked("dispute_show", "private")
+    found: DisputeDetail = gate()("dispute_show", entry=number, **private)
     page, statement, then = query.page(_LINES), None, None
-    if character := found.opened.character_id:
-        claim = gate()("dispute_claim", entry=number)
-        asked = query.asked("statement", "private") | page.arguments
-        statement = gate()("statement", name=character, claim=claim, **asked)
+    if (character := found.opened.character_id) and gate().person.is_referee:
+        asked = {"name": character, "claim": found.claim, "in_": found.currency.key}
+        statement = gate()("statement", **asked, **private, **page.arguments)
         if statement.claim and statement.claim.difference:
             # The claim was about the balance of its own day, which may have moved since.
-            old = gate()("statement", name=character, claim=claim, as_recorded=number, limit=1)
+            old = gate()("statement", **asked, as_recorded=found.opened.number, limit=1)
             if old.claim and old.claim.difference != statement.claim.difference:
                 then = old.claim
-    return render_template("dispute.html", dispute=found, statement=statement, then=then, page=page)
+    return render_template(
+        "dispute.html", dispute=found, statement=statement, then=then, page=page, label=label_for
+    )
 
 
 @screen.post("/audit/verify")
