@@ -25,6 +25,7 @@ COLUMNS = {
 PARTS = {
     "start-up": lambda shop: targets.start_up(shop, HOME),
     "everyday": lambda shop: targets.everyday(shop, SMALL, [LARGE, IMPORTED]),
+    "game": lambda shop: targets.game_beside_award(shop, LARGE),
     "ledger": lambda shop: [targets.beside_ledger(shop, shape) for shape in (LARGE, IMPORTED)],
     "import": lambda shop: importing.beside_convert(shop, LARGE),
     "growth": lambda shop: targets.growth(shop, LIVING, LARGE),

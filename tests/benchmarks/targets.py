@@ -75,6 +75,19 @@ def _everyday_script(campaign):
     return script
 
 
+def game_beside_award(workshop, shape):
+    campaign, rows = workshop.copy(shape), []
+    with Ledger.open(campaign, by="referee") as ledger:
+        ledger.rules_adopt(settings={"awards.week_cap": 10**8, "awards.month_cap": 10**8})
+    for size in (6, 60):
+        names = list(map(name_of, range(size)))
+        lines = ("award", 5, *names), ("game", "add", "Docks", *names, "--reward", 5)
+        award, game = side_by_side([command(campaign, *line) for line in lines], 15)
+        rows.append((size, shown(award), shown(game), f"{game / award:.2f}"))
+    title = f"A game beside an award, with caps on: {_label(shape)}"
+    table(title, ("Characters", "`award`", "`game add`", "Ratio"), rows)
+
+
 #: Each of our commands, and the nearest that ledger-cli has.
 LIKES = {
     ("sheet", HERO): ("bal", HERO),
