@@ -11,7 +11,8 @@ from tests.support.refusals import error, follow
 from tests.support.stores import both_stores  # noqa: F401
 from tests.support.table import number, soldier
 from xpledger import Ledger
-from xpledger.projections import page_limits, session_recaps
+from xpledger.html import recaps
+from xpledger.projections import page_limits
 
 CLUB = Path("club")
 
@@ -52,7 +53,7 @@ def test_a_chronicle_that_is_too_large_comes_in_parts_which_leave_nothing_out(pl
     played.report_all(CLUB)
     whole = lines(contents()["chronicle.html"])
     monkeypatch.setattr(page_limits, "MOST_CHARACTERS", 5)
-    monkeypatch.setattr(session_recaps, "MOST_LINES", 12)
+    monkeypatch.setattr(recaps, "MOST_LINES", 12)
     too_large = error(played.report)
     assert played.report_all(CLUB).removed == ["chronicle.html"]
     pages = contents()

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import partial
@@ -14,11 +14,12 @@ from xpledger.history.view import View
 from xpledger.html.folder import Folder
 from xpledger.html.frames import Frames
 from xpledger.html.page import Links, Pages
+from xpledger.html.recaps import PageOf, RecapLines, in_parts, recap_lines
 from xpledger.projections.character_page import character_page_of
 from xpledger.projections.chronicle import chronicle_of
 from xpledger.projections.page_limits import TooLarge
-from xpledger.projections.parallel_reads import run_on_view_copies
-from xpledger.projections.session_recaps import Recap, SessionRecaps, in_parts
+from xpledger.projections.parallel_reads import SessionRange, map_session_ranges, run_on_view_copies
+from xpledger.projections.session_recaps import Recap, SessionRecaps
 from xpledger.projections.sheet import Sheet
 from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
@@ -110,8 +111,11 @@ class Club:
             advance(following - reached)
             reached = following
 
-    def _parts(self) -> Iterator[list[Recap]]:
-        parts = in_parts(SessionRecaps(self._view, self._first, self._private))
+    def _parts(self) -> Iterator[list[RecapLines]]:
+        sessions = SessionRange(self._view, self._first, self._view.until)
+        tell = partial(_recaps, self._private, self.characters.get)
+        with self._reading():
+            parts = in_parts(map_session_ranges(sessions, tell, opening=0.08))
         while True:
             with self._reading():
                 part = next(parts, None)
@@ -122,11 +126,15 @@ class Club:
     def _write(self, name: str, template: str, **values: object) -> None:
         self._folder.write(name, _render(self._pages, self._folder, name, template, **values))
 
-    def _list(self, recaps: list[Recap], name: str) -> None:
+    def _list(self, recaps: Iterable[Recap | RecapLines], name: str) -> None:
         for each in recaps:
             listed = Listed(each.session, each.title, each.played, f"{name}#session-{each.session}")
             self._sessions.setdefault(each.session, listed)
             self._addresses.setdefault(each.session, listed.address)
+
+
+def _recaps(private: bool, page_of: PageOf, sessions: SessionRange) -> Iterator[RecapLines]:
+    return (recap_lines(recap, page_of) for recap in SessionRecaps(sessions, private))
 
 
 def _character_pages(

@@ -6,19 +6,14 @@ from importlib.resources import files
 from typing import Any
 
 from jinja2 import PackageLoader
+from markupsafe import Markup
 
+from xpledger.html import rows
 from xpledger.html.chart import chart_of
 from xpledger.html.folding import shelves_of
-from xpledger.projections.passages import in_words
-from xpledger.projections.presentation import (
-    look_of,
-    moment,
-    purchases_joined,
-    signature_of,
-    sum_of,
-)
+from xpledger.html.recaps import linked_name, recap_lines
+from xpledger.projections.presentation import moment, signature_of, sum_of
 from xpledger.projections.statement_by_session import brought_forward, lines_by_session
-from xpledger.rules.currencies import Amount, tidy
 from xpledger.text import counted
 
 _STYLE = ("page", "party", "grid", "entries", "sheet", "chart", "statement", "club", "print")
@@ -39,8 +34,9 @@ def asset(name: str) -> str:
     return (files(__package__) / name).read_text("utf-8")
 
 
-def _figure(value: Amount, sign: str = "") -> str:
-    return f"{tidy(value):{sign},}".replace("-", "−")
+def _markup(write: Callable[..., str]) -> Callable[..., Markup]:
+    """A filter from a function that does its own escaping."""
+    return lambda *values: Markup(write(*values))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -48,12 +44,19 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "chart": chart_of,
     "counted": counted,
     "evenings": lines_by_session,
-    "figure": _figure,
-    "in_words": in_words,
-    "look": look_of,
+    "figure": rows.figure,
     "moment": moment,
-    "purchases_joined": purchases_joined,
+    "recap_lines": recap_lines,
     "shelves": shelves_of,
     "signature": signature_of,
     "sum_of": sum_of,
+    "chart_points": _markup(rows.chart_points),
+    "chart_rows": _markup(rows.chart_rows),
+    "entry_history": _markup(rows.entry_history),
+    "entry_list": _markup(rows.entry_list),
+    "entry_number": _markup(rows.entry_number),
+    "entry_words": _markup(rows.entry_words),
+    "linked_name": _markup(linked_name),
+    "session_heading": _markup(rows.session_heading),
+    "statement_session": _markup(rows.statement_session),
 }

@@ -20,6 +20,7 @@ from xpledger.domain.place import START, session_start
 from xpledger.history.view import View
 from xpledger.projections import page_limits
 from xpledger.projections.entries import Clock
+from xpledger.projections.parallel_reads import SessionRange
 from xpledger.projections.redaction import Redaction
 from xpledger.projections.session_ends import (
     RecordedEnd,
@@ -74,7 +75,7 @@ class Chronicle(Struct, frozen=True):
 
 def chronicle_of(view: View, first: int, private: bool) -> Chronicle:
     streams = _streams(view)
-    session_recaps = SessionRecaps(view, first, private)
+    session_recaps = SessionRecaps(SessionRange(view, first, view.until), private)
     void = list(chain.from_iterable(session_recaps.void_awards.values()))
     story = view.entries(session_start(first), backwards=True)
     shown = (entry for entry in story if entry.shown_in_story and not entry.is_copy)

@@ -97,6 +97,11 @@ class Replay:
         return _changes(view, pairs, self._whole.view_before.campaign, view.campaign)
 
 
+def chapters_of(sessions: SessionRange, private: bool) -> Iterator[Chapter]:
+    """Everyone's, for a caller that shares out the game sessions itself."""
+    return _chapters(sessions, None, private, _Sheets())
+
+
 def _format_range(
     tell: Callable[[Iterable[Chapter]], Iterable[T]],
     stream: str | None,
