@@ -168,6 +168,18 @@ def patched_items(ledger, n):
     }
 
 
+@shape(200)
+def items_of_a_mechanic(ledger, n):
+    ledger.character_add("Bo", psa="military", skills=["beam", "melee"])
+    for index in range(n):
+        ledger.item_add("Ana", f"Crate {index:04}")
+    ledger.item_add("Ana", "Toolkit", for_="technician")
+    for index in range(n // 10):
+        ledger.item_add("Bo", car := f"Car {index:04}", kind="machine")
+        ledger.breakdown("Bo", car, severity="minor")
+        ledger.repair("Bo", car, field=True, mechanic="Ana")
+
+
 @shape(40)
 def hand_overs(ledger, n):
     everyone = crowd(ledger, n, psa="military", skills=["beam", "melee"])

@@ -94,7 +94,8 @@ def test_a_corrected_page_bears_the_latest_receipt_since_any_entry_may_correct_i
 
 def test_a_page_from_a_later_game_session_opens_with_the_earlier_balance(played):
     page = words(played.report("zoe", from_=4))
-    assert f"Brought forward {played.sheet('zoe', session=3).xp.available} " in page
+    balance = played.sheet("zoe", session=3).xp.available
+    assert re.search(rf"Brought forward from \d+ earlier lines {balance} ", page)
     assert "Held the bridge" not in page
     assert "Total 18 18 20 18 18 18" in words(played.report(from_=4))
 

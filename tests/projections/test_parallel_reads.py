@@ -84,7 +84,8 @@ def test_the_terminal_differs_only_in_its_columns(saga, share, xp, line):
 
 @pytest.mark.parametrize("most_waiting", [0, 1_000])
 def test_an_audit_with_pupils_and_findings(saga, share, monkeypatch, most_waiting):
-    monkeypatch.setattr("xpledger.projections.audit._MOST_WAITING", most_waiting)
+    for module in ("projections.audit", "history.story"):
+        monkeypatch.setattr(f"xpledger.{module}.MOST_DEFERRED", most_waiting)
     for pupil, teacher in [("Eve", "Dee"), ("Fay", "Eve"), ("Gus", "Bo")]:
         saga.character_add(pupil, psa="military", skills=["melee", "medical"])
         saga.train_start(pupil, "melee", method="teacher", teacher=teacher, ruling="For once")

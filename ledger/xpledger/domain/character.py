@@ -12,7 +12,7 @@ from xpledger.rules.currencies import XP, Amount, tidy
 
 #: Raise this when a field of `Character` or `Campaign` changes, at any depth, or the way in which
 #: an entry fills one. Older snapshots are then ignored, and made again from the events.
-SNAPSHOT_VERSION = 5
+SNAPSHOT_VERSION = 6
 
 #: Index key: a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
@@ -127,6 +127,8 @@ class Character(Aggregate, kw_only=True, tag="character"):
     items: dict[str, Item] = {}
     #: How many of them have each name, by its key, so that a namesake is found with no search.
     item_names: dict[str, int] = {}
+    #: How many of them serve each skill, by its key. An entry replaces it, so a copy shares it.
+    item_skills: dict[str, int] = {}
     #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
     awards: dict[Amount, int] = {}
     award_session: int = 0
@@ -192,12 +194,20 @@ class Character(Aggregate, kw_only=True, tag="character"):
         self.part_with(item.id)
         self.items[item.id], key = item, names.key(item.name)
         self.item_names[key] = self.item_names.get(key, 0) + 1
+        self._count_for_skill(item, 1)
 
     def part_with(self, item_id: str) -> None:
         if item := self.items.pop(item_id, None):
             key = names.key(item.name)
             if others := self.item_names.pop(key) - 1:
                 self.item_names[key] = others
+            self._count_for_skill(item, -1)
+
+    def _count_for_skill(self, item: Item, change: int) -> None:
+        if item.skill:
+            key = names.key(item.skill)
+            counts = self.item_skills | {key: self.item_skills.get(key, 0) + change}
+            self.item_skills = {skill: count for skill, count in counts.items() if count}
 
     def namesake_of(self, name: str) -> Item | None:
         """The item that has just this name."""
@@ -213,7 +223,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
         return self.seat if self.seat and self.seat.session == session else None
 
     def owns_item_for(self, skill: str) -> bool:
-        return any(names.key(item.skill or "") == names.key(skill) for item in self.items.values())
+        return names.key(skill) in self.item_skills
 
     def facts(self) -> set[tuple[str, int]]:
         """What the character can be looked up by, each with a figure."""

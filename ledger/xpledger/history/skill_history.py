@@ -25,10 +25,10 @@ class SkillHistory:
                 for skill in dict(now.skills.items() ^ was.skills.items()):
                     self._note("level", skill, entry.place, now.skills.get(skill, 0))
                 was.skills = now.skills.copy()
-            if now.items != was.items:
-                for skill in _tools(now) ^ _tools(was):
-                    self._note("equipped", skill, entry.place, now.owns_item_for(skill))
-                was.items = now.items.copy()
+            if now.item_skills != was.item_skills:
+                for skill in now.item_skills.keys() ^ was.item_skills.keys():
+                    self._note("equipped", skill, entry.place, skill in now.item_skills)
+                was.item_skills = now.item_skills
             if now.exists != was.exists or now.retired != was.retired:
                 self._note("exists", "", entry.place, now.exists)
                 self._note("retired", "", entry.place, now.retired)
@@ -48,7 +48,3 @@ class SkillHistory:
         if value != values[-1]:
             places.append(place)
             values.append(value)
-
-
-def _tools(character: Character) -> set[str]:
-    return {item.skill for item in character.items.values() if item.skill}

@@ -24,6 +24,8 @@ from xpledger.rules.model import Ruleset
 #: A batch with fewer entries than this is read whole, which is quicker than searching it.
 LARGE_BATCH = 1_000
 _RECENT = 200
+#: Each entry whose check is put off holds a copy of its character, with every item.
+MOST_DEFERRED = 1_000
 
 
 class Story:
@@ -114,13 +116,15 @@ class Story:
     ) -> Iterator[Failing]:
         """Check one stream's story from its start, and give each entry that has faults.
 
-        With a `deferred` list, entries that name a teacher or a mechanic go there unchecked.
+        With a `deferred` list, entries that name a teacher or a mechanic go there unchecked,
+        until it is full.
         """
         aggregate = self.records.empty(stream)
         for entry in story:
             if until is not END and entry.place > until:
                 break
-            if deferred is not None and entry.helper and isinstance(aggregate, Character):
+            if deferred is not None and entry.helper and len(deferred) < MOST_DEFERRED:
+                assert isinstance(aggregate, Character)
                 deferred.append((entry, aggregate.copy()))
             elif faults := check(entry, aggregate, self):
                 yield entry, faults

@@ -14,13 +14,12 @@ from xpledger.domain.features.rulings import FindingsNoted, RulingMade
 from xpledger.domain.fold import Corrections, by_place, fold, story_of
 from xpledger.domain.place import Place
 from xpledger.history.remedies import Failing
+from xpledger.history.story import MOST_DEFERRED
 from xpledger.history.view import View
 from xpledger.projections.findings import Finding, finding_of
 from xpledger.projections.parallel_reads import run_on_view_copies
 from xpledger.store.parallel import Advance, cores_for, in_runs
 from xpledger.store.store import Store
-
-_MOST_WAITING = 1_000
 
 
 class Audit(Struct, frozen=True):
@@ -82,7 +81,7 @@ def _audited(
 
     for stream in streams:
         advance(audit_stream(stream))
-        if len(waiting) > _MOST_WAITING or stream == streams[-1]:
+        if len(waiting) > MOST_DEFERRED // 2 or stream == streams[-1]:
             for own, run in groupby(waiting, lambda each: each[1].id):
                 checked = ((entry, check(entry, before, view.story)) for entry, before in run)
                 if failing := [(entry, faults) for entry, faults in checked if faults]:
