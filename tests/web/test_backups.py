@@ -266,6 +266,14 @@ def test_computers_that_take_turns_are_offered_each_others_entries(computer):
         assert referee.read("sheet", name="ana").json["xp"]["earned"] == 7
 
 
+def test_a_computer_that_was_set_up_as_a_copy_of_the_first_is_another(computer, tmp_path):
+    shutil.copytree(tmp_path / "first", tmp_path / "second")
+    with computer("second") as referee:
+        referee.do("award", xp=3, names="ana")
+    with computer("first") as referee:
+        assert "There is a later state" in referee.page.text
+
+
 def test_a_state_that_arrives_late_is_compared_and_can_be_turned_down(computer, tmp_path):
     before = {*backups_folder().iterdir()}
     with computer("second") as referee:

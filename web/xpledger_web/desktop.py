@@ -70,6 +70,8 @@ class Desktop:
                     take_in(path, self.shelf, backups or backups_folder())
                 except XpledgerError as error:
                     staying.append(Shelved(path, problem=error.message.replace(str(path), "It")))
+                except Exception as error:  # One bad file must not keep the application shut.
+                    staying.append(Shelved(path, problem=f"It cannot be read: {error!r}."))
         return staying
 
     def last_campaign(self) -> Path | None:

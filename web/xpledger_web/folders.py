@@ -28,10 +28,11 @@ def backups_folder() -> Path:
 
 
 def computer_id() -> str:
-    """It is a file's name, so it is never half written. If two are made at once, one counts."""
+    """From an empty file with a random name. A copy of the data folder is another computer."""
     if not any(data_folder().glob("computer-*")):
         (data_folder() / f"computer-{secrets.token_hex(4)}").touch()
-    return min(data_folder().glob("computer-*")).name.removeprefix("computer-")
+    file = min(data_folder().glob("computer-*"))  # Two programs may each have made one.
+    return sha256(f"{file.name} {file.stat().st_ino}".encode()).hexdigest()[:8]
 
 
 def lock_file(subject: object) -> Path:

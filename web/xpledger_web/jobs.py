@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -159,9 +160,10 @@ def _work_apart(pipe: Connection, work: Callable[..., Any], arguments: tuple[Any
         os.nice(10)
     if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) > 1:
         os.sched_setaffinity(0, cores[1:])  # The pages keep a core to themselves.
-    try:
-        result = work(*arguments, lambda *now: pipe.send(("progress", now)))
-    except XpledgerError as error:
-        pipe.send(("error", error))
-    else:
-        pipe.send(("result", result))
+    with suppress(BrokenPipeError):  # The server has been killed.
+        try:
+            result = work(*arguments, lambda *now: pipe.send(("progress", now)))
+        except XpledgerError as error:
+            pipe.send(("error", error))
+        else:
+            pipe.send(("result", result))

@@ -222,7 +222,8 @@ class Server:
         if self._has_changed_network(environ.get("REMOTE_ADDR", LOOPBACK)):
             self.share(False)
             return Forbidden("This is no longer shared.")(environ, start_response)
-        self._follow_replacement()
+        if not environ["PATH_INFO"].startswith("/static/"):
+            self._follow_replacement()
         # The list can be looked at while the players carry on.
         is_listing = self.desktop and f"{environ['PATH_INFO']}/".startswith(f"{lobby.PATH}/")
         return (self._lobby_app if is_listing else self._app)(environ, start_response)

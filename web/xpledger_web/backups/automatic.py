@@ -48,10 +48,11 @@ class AutomaticBackups:
                     _back_up(*task)
                 self.last = self._find_last()
             self.problem = ""
-        except XpledgerError as error:
-            if error.message != self.problem:
-                logging.getLogger(__package__).warning("The backup failed. %s", error.message)
-            self.problem = error.message
+        except Exception as error:  # Whatever it is, the referee must hear of it.
+            problem = error.message if isinstance(error, XpledgerError) else f"{error!r}."
+            if problem != self.problem:
+                logging.getLogger(__package__).warning("The backup failed. %s", problem)
+            self.problem = problem
 
     def _find_last(self) -> Backup | None:
         own = _own(self._folder, self._pool.campaign_id, self._maker)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from xpledger import Ledger, StoreError, XpledgerError
+from xpledger import Ledger, StoreError
 from xpledger_web.folders import computer_id
 from xpledger_web.jobs import entries_of
 from xpledger_web.shelf import campaign_files, file_id, is_set_aside
@@ -120,7 +120,7 @@ def _described(path: Path) -> Backup:
 
 
 def _receipt_in(path: Path) -> str:
-    with suppress(OSError, XpledgerError):
+    with suppress(Exception):  # A damaged file can fail in any way.
         found = path.stat()
         return _read_receipt(path, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
     return ""
