@@ -6,7 +6,7 @@ import click
 
 #: For each heading of the help, its commands and the modules that define them.
 TASKS = {
-    "In a browser": dict.fromkeys(("app", "serve", "access"), "serving"),
+    "In a browser": {"app": "serving", "serve": "serving", "access": "access", "notify": "notify"},
     "Setting up": {
         "init": "setup",
         "demo": "demo",

@@ -11,7 +11,6 @@ import click
 
 from xpledger import InputError, Ledger, XpledgerError, suggest
 from xpledger_cli.app import App
-from xpledger_cli.commands.access import access as access
 from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
 
