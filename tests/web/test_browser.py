@@ -152,7 +152,7 @@ def test_a_new_referee_brings_a_spreadsheet(mapped, device, location):
     )
     tab = device(mapped().login)
     fill(tab, The_campaign="Volturnus")
-    tab.get_by_label(re.compile("^ ?plain")).check()
+    tab.locator("[type=radio][value=plain]").check()
     press(tab, "Start, and bring a spreadsheet")
     tab.get_by_label("The file").set_input_files("party.csv")
     press(tab, "Read it")
@@ -179,12 +179,12 @@ def test_a_game_night(ids, ledger, mapped, device, screen):
     press(tab, "Seat a table")
     for name in ("Ana", "Tess"):
         tab.get_by_label(name).check()
-    fill(tab, The_table="South")
+    fill(tab, Table="South")
     press(tab, "Seat")
     says(tab, "Table South")
     tab.locator("#award").get_by_label("Tess").uncheck()
     fill(tab, Amount="10", Reason="Held the bridge")
-    tab.get_by_role("button", name="Award", exact=True).dblclick()
+    tab.get_by_role("button", name="Award to this one").dblclick()
     says(tab, "Ana: Awarded 10 XP")
 
     tab.get_by_role("link", name="open the sheet of Ana").click()
@@ -219,7 +219,7 @@ def test_a_player_asks_and_sees_the_answer_arrive(ids, ledger, mapped, device, x
     tab.get_by_label("Reason", exact=True).focus()
     press(phone, "Beam Weapons 2")
     press(phone, "Ask for it")
-    says(phone, "waiting")
+    says(phone, "Waiting for the referee")
     fill(phone, I_think="2")
 
     says(tab, "Sam asked to buy Beam Weapons 2")
@@ -271,7 +271,7 @@ def test_an_old_mistake_is_fixed_and_the_fix_undone(ids, ledger, mapped, device,
     says(tab, "Nothing is recorded yet")
     expect(tab.get_by_role("row", name="Beam Weapons 2 1")).to_be_visible()
     press(tab, "Confirm")
-    says(tab, "now stands in its place")
+    says(tab, "this is how it stands now")
     assert ledger.sheet("tess").xp.earned == 26
     press(tab, "Undo")
     press(tab, "Confirm")

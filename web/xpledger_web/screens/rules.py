@@ -20,7 +20,9 @@ def rules() -> str:
     others: dict[str, list[Setting]] = {}
     settings = settings_of(rules).values()
     for each in sorted(settings, key=lambda each: not each.key.startswith("groups.")):
-        if each.is_price:
+        if each.is_price and each.key.startswith("abilities."):
+            prices.setdefault("A point of an ability", []).append(each._replace(label=each.subject))
+        elif each.is_price:
             prices.setdefault(each.subject, []).append(each)
         elif not each.key.startswith("skills."):
             others.setdefault(each.subject, []).append(each)
