@@ -15,6 +15,7 @@ from xpledger.errors import InputError
 from xpledger.rules.model import EDITION, Ruleset, RulesSource
 from xpledger.rules.shape import faulty
 from xpledger.rules.validation import validated
+from xpledger.spellings import typed_number
 from xpledger.text import listed
 
 Table = dict[str, Any]
@@ -193,6 +194,8 @@ def _spellings(table: Table) -> dict[str, str]:
 def _typed(text: str) -> object:
     if text.strip().lower() == "none":
         return None
+    if (number := typed_number(text)) is not None:
+        return number
     literal = text.lower() if text.lower() in ("true", "false") else text
     try:
         return _parsed(f"value = {literal}")["value"]
