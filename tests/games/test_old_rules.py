@@ -155,3 +155,11 @@ def test_an_update_can_be_backdated_and_moved(new_ledger):
     ledger.session_start()
     ledger.amend(update, session=1, reprice=True)
     assert (ledger.sheet("ana").xp.spent, ledger.audit().findings) == (15, [])
+
+
+def test_under_the_old_rules_a_title_is_still_no_name_to_be_favoured_by(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana", skills={"WS": 1}, favour=["Weapon Skill"])
+    ledger.rules_adopt(validated(OLD["wfrp-4"]))
+    ledger.rules_update(keep=True)
+    assert ledger.quote("ana", "WS").xp == 50

@@ -1,7 +1,9 @@
 """The library's suggestions, as buttons and links."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from xpledger import Blank, Ruleset, Suggestion, in_game_words, operations
 from xpledger_web.calls import Arguments
@@ -43,7 +45,9 @@ def buttons_of(
     for each in suggestions:
         label, operation = label_for(each), each.operation
         declared = operations()[operation]
-        if declared.title or operation == sent[0]:
+        if area := _area_to_save(each):
+            yield Button(label, f"/campaign/rules?{urlencode({'area': area})}#area")
+        elif declared.title or operation == sent[0]:
             if not each.words.startswith("To ") and operation != sent[0]:
                 label += f", {action_of(operation, rules).button.lower()} it"
             withheld = {name: sent[1].get(name) for name in each.withheld}
@@ -58,6 +62,14 @@ def buttons_of(
             )
         elif operation in _SCREENS:
             yield Button(label, _SCREENS[operation].format_map(each.arguments))
+
+
+def _area_to_save(suggestion: Suggestion) -> str | None:
+    """The Rules screen has a list to tick, which is easier than a setting."""
+    settings = suggestion.arguments.get("settings") or {}
+    keys = (key for key, value in settings.items() if Blank.NAME in str(value))
+    found = re.fullmatch(r'areas\."?(.*?)"?\.favours', next(keys, ""))
+    return found[1] if found else None
 
 
 def label_for(suggestion: Suggestion) -> str:

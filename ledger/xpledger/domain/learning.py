@@ -10,7 +10,7 @@ from xpledger.domain.character import Character, Course
 from xpledger.domain.entry import E
 from xpledger.domain.faults import Fault, fault, not_in_rules
 from xpledger.domain.pricing import other_prices, price_of_level, price_of_levels, price_of_rank
-from xpledger.domain.ratings import NoPrice, Purchase, Ratings, level_of, sure_level, top_of
+from xpledger.domain.ratings import NoPrice, PurchaseFigures, Ratings, level_of, sure_level, top_of
 from xpledger.domain.world import World
 from xpledger.errors import InputError
 from xpledger.rules.calendar import Days
@@ -258,7 +258,7 @@ def _unmet_requirement(entry: Learning, character: Character, rules: Ruleset) ->
     for current, new in (
         [(0, trait.level_of_rank(entry.level, entry.rank))] if entry.rank else steps
     ):
-        figures = Purchase(character, rules, entry.skill, current, new)
+        figures = PurchaseFigures(character, rules, entry.skill, current, new)
         for name, requirement in trait.requirements.items():
             try:
                 if formula(requirement.formula)(figures, ratings):

@@ -7,14 +7,15 @@ that cannot be worked out.
 from collections.abc import Iterator
 from fractions import Fraction
 
+from xpledger.domain.areas import saving_of
 from xpledger.domain.character import Character
-from xpledger.domain.ratings import NoPrice, Purchase, Ratings, doubt_about
+from xpledger.domain.ratings import NoPrice, PurchaseFigures, Ratings, doubt_about
 from xpledger.rules import prices
 from xpledger.rules.formulas import FormulaError, Number, formula
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import Tariff
 from xpledger.rules.traits import TraitRules
-from xpledger.suggestions import Blank, Suggestion, retry, suggest
+from xpledger.suggestions import Blank, retry, suggest
 
 
 def price_of_level(character: Character, rules: Ruleset, skill: str, level: int) -> Price | None:
@@ -124,7 +125,7 @@ def _worked_out(
     subject: str,
 ) -> Price:
     if tariff.rule.formula:
-        figures = Purchase(character, rules, skill, current, new)
+        figures = PurchaseFigures(character, rules, skill, current, new)
         try:
             price = prices.formula_price(rules, tariff, figures, Ratings(character, rules))
         except FormulaError as error:
@@ -157,7 +158,7 @@ def _steps(
     trait, amount = rules.for_trait(skill), prices.exact(price.xp)
     for words, adjustment in trait.adjustments.items():
         if not adjustment.comes_with or any(map(character.level, adjustment.comes_with)):
-            figures = Purchase(character, rules, skill, current, new)
+            figures = PurchaseFigures(character, rules, skill, current, new)
             figures["price"] = amount
             amount = formula(adjustment.formula).price(figures, Ratings(character, rules))
             yield amount - figures["price"], words
@@ -184,9 +185,3 @@ def _refuse_unsaved_area(character: Character, rules: Ruleset, skill: str) -> No
             saving_of(area, rules),
             suggest(f"To say it for {who} alone", "character_favour", name=who, add=[Blank.NAME]),
         )
-
-
-def saving_of(area: str, rules: Ruleset) -> Suggestion:
-    key = f'areas."{area}".favours' if "." in area else f"areas.{area}.favours"
-    settings = {key: f'["{Blank.NAME}", "{Blank.NAME}"]'}
-    return suggest(f"To save the {rules.psa_word}", "rules_adopt", settings=settings)

@@ -15,12 +15,6 @@ class NoPrice(InputError):
     """The price depends on something that the ledger does not know."""
 
 
-class UnsureRating(NoPrice):
-    def __init__(self, trait: str, message: str, *advice: Suggestion) -> None:
-        super().__init__("no-rating", message, *advice)
-        self.trait = trait
-
-
 def level_of(character: Character, rules: Ruleset, skill: str) -> int:
     """A member has at least its group's level, and a group the lowest of its members'."""
     trait, level = rules.for_trait(skill), character.level(skill)
@@ -34,33 +28,28 @@ def level_of(character: Character, rules: Ruleset, skill: str) -> int:
     return lowest if lowest > level else level
 
 
-def doubt_about(character: Character, rules: Ruleset, skill: str) -> UnsureRating | None:
+def doubt_about(character: Character, rules: Ruleset, skill: str) -> NoPrice | None:
+    """Why a rating cannot be relied on, if it cannot."""
     trait, who = rules.for_trait(skill), character.name
     key = next(filter(character.given.__contains__, trait.keys), None)
-    if key is None:
-        if not trait.everyone:
-            return None
+    if key is None and trait.everyone:
         problem = f"{who}'s {trait.called} is not on record."
         if level := character.level(skill):
             problem = f"{who}'s {trait.called} {level} was bought with no rating on record before."
-    elif trait.start_top and character.given[key] > trait.start_top:
-        if key in character.confirmed:
-            return None
-        rating = trait.rating(character.given[key])
-        problem = f"{who}'s {trait.called} was given as {rating}, which looks like a score."
-        level = character.level(skill)
-        return UnsureRating(
-            trait.called,
-            problem,
+        return NoPrice("no-rating", problem, _granting("To record the rating", who, trait.called))
+    given = character.given[key] if key and key not in character.confirmed else 0
+    if trait.start_top and given > trait.start_top:
+        return NoPrice(
+            "no-rating",
+            f"{who}'s {trait.called} was given as {trait.rating(given)}, which looks like a score.",
             suggest("To correct it", "lower", name=who, skill=trait.called, to=Blank.NUMBER),
-            suggest("If it is right", "grant", name=who, skill_or_ability=trait.called, to=level),
+            _granting("If it is right", who, trait.called, character.level(skill)),
         )
-    else:
-        return None
-    record = suggest(
-        "To record the rating", "grant", name=who, skill_or_ability=trait.called, to=Blank.NUMBER
-    )
-    return UnsureRating(trait.called, problem, record)
+    return None
+
+
+def _granting(words: str, who: str, trait: str, to: int | Blank = Blank.NUMBER) -> Suggestion:
+    return suggest(words, "grant", name=who, skill_or_ability=trait, to=to)
 
 
 def sure_level(character: Character, rules: Ruleset, skill: str) -> int:
@@ -83,7 +72,7 @@ def top_of(character: Character, rules: Ruleset, skill: str) -> tuple[int | None
         return trait.top, []
 
 
-class Purchase(dict[str, Number]):
+class PurchaseFigures(dict[str, Number]):
     """The figures that a formula can use. `favoured` is worked out only if one does."""
 
     def __init__(

@@ -72,7 +72,7 @@ class Lookup:
             return next((each for each in known if names.key(each) == wanted), name)
         if self._skills[name].open:
             raise self._which(name, known).about(typed)
-        if name in self._aliased:
+        if name in self._aliased and name not in (known := list(known)):
             return next((each for each in known if self.whole(each) == name), name)
         return name
 

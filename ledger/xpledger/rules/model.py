@@ -205,9 +205,10 @@ class Ruleset(Part, frozen=True, dict=True):
                 self.skills, self.groups, self.areas, self.adjustments, self.requirements
             )
             listed = ListedTraits(self.skills, self.lookup, self.levels.any_trait)
-            kept[:] = [
-                _Known(listed, TraitIndex(listed.__getitem__, self.lookup, self.levels, tables), {})
-            ]
+            gathered = TraitIndex(
+                listed.__getitem__, self.lookup, self.levels, tables, self.edition > 1
+            )
+            kept[:] = [_Known(listed, gathered, {})]
         return kept[0]
 
     @lazy

@@ -103,7 +103,10 @@ class TraitIndex(dict[str, TraitRules]):
         lookup: Lookup,
         levels: Levels,
         tables: Tables,
+        has_other_names: bool,
     ) -> None:
+        """In edition 1, a trait that was held under its title or its new name was another one."""
+        self._has_other_names = has_other_names
         self._rule_for, self._lookup, self._levels, self._tables = rule_for, lookup, levels, tables
         lists = [
             *(("areas", name, each.favours) for name, each in tables.areas.items()),
@@ -122,7 +125,8 @@ class TraitIndex(dict[str, TraitRules]):
         tables, levels = self._tables, self._levels
         trait, listed_as = self._rule_for(name) or _NO_TERMS, self._lookup.listed_as(name) or name
         group = tables.groups.get(trait.group, _NO_GROUP)
-        own_names = (name,) if trait.open else (name, listed_as, trait.called, trait.title)
+        is_one = self._has_other_names and not trait.open
+        own_names = (name, listed_as, trait.called, trait.title) if is_one else (name,)
         keys = tuple(dict.fromkeys(map(names.key, filter(None, own_names))))
         kinds = {*keys, names.key(listed_as)}
         sorts = frozenset({*kinds, names.key(trait.group)})

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from xpledger import limits, names
 from xpledger.domain.amendment import Changes, given
+from xpledger.domain.areas import area_named, takes_any_area
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
@@ -16,7 +17,7 @@ from xpledger.domain.features.skills import checked_ranks
 from xpledger.domain.features.training import cancellation
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import beyond_top, lacking
-from xpledger.domain.pricing import counts_as_paid_for, saving_of
+from xpledger.domain.pricing import counts_as_paid_for
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount
@@ -133,37 +134,6 @@ def create(
     )
     terms |= Changes(credits=credits, abilities=abilities, opening=opening, experienced=experienced)
     return _with_terms(asked, terms | given(skill_ranks=ranks, level=level), rules)
-
-
-def area_named(rules: Ruleset, typed: str, is_described: bool = False) -> str:
-    """A game that has a word for it and lists none, as with classes, takes any name.
-
-    One that the table has yet to save is taken only if what it favours `is_described` beside it.
-    """
-    if not (rules.areas or rules.words.psa):
-        raise InputError("unknown-name", f"The {rules.name} rules have no PSAs, clans or careers.")
-    if not _takes_any_area(rules):
-        return names.pick(typed, rules.words.psa or "area", rules.areas)
-    name = rules.saved_area(typed) or limits.name(typed, f"A {rules.psa_word}")
-    if name in rules.areas or not rules.creation.own_areas:
-        return name
-    # Part of a word stands for the whole, but a Witch is no Witch Hunter.
-    part = re.compile(rf"(?<!\w){re.escape(names.key(name))}\w")
-    if begun := [area for area in rules.areas if part.search(names.key(area))]:
-        return names.pick(name, rules.psa_word, begun)
-    if is_described:
-        return name
-    near = names.nearest(name, rules.areas)
-    raise InputError(
-        "unsaved-area",
-        f"No {rules.psa_word} called {name} is saved, and prices depend on what it favours.",
-        f"Did you mean {listed(near, 'or')}?" if near else "Save it once, or say what it favours.",
-        saving_of(name, rules),
-    ).at("psa")
-
-
-def _takes_any_area(rules: Ruleset) -> bool:
-    return rules.creation.own_areas or bool(rules.words.psa and not rules.areas)
 
 
 def _ratings(levels: Iterable[tuple[str, int | None]], rules: Ruleset) -> dict[str, int]:
@@ -310,7 +280,7 @@ def _starting_skills(
 ) -> Fault | None:
     if not entry.is_new:
         return None
-    if entry.psa and entry.psa not in rules.areas and not _takes_any_area(rules):
+    if entry.psa and entry.psa not in rules.areas and not takes_any_area(rules):
         return not_in_rules("area", entry.psa)
     if unknown := [skill for skill in entry.skills if not rules.trait(skill)]:
         return not_in_rules(rules.skill_word, unknown[0])
@@ -318,9 +288,9 @@ def _starting_skills(
         words, figures, remedies = problem
         later = retry("For one who joins with a past", experienced=True)
         always = retry("For one who was there from the start", opening=True)
-        return fault(
-            "creation", f"A new character {words}.", *figures, suggest=[*remedies, later, always]
-        )
+        # A past is no reason to take a score for advances.
+        ways = remedies if figures[0] == "start-top" else [*remedies, later, always]
+        return fault("creation", f"A new character {words}.", *figures, suggest=ways)
     return None
 
 

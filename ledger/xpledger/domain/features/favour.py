@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from xpledger import names
 from xpledger.domain.amendment import Changes
+from xpledger.domain.areas import area_named
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.features.characters import area_named
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
