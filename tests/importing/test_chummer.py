@@ -183,3 +183,58 @@ def test_karma_that_was_spent_at_creation_can_be_refunded(ledger):
     ledger.import_(save([(1, 2, "Karma", ""), (2, 6, "Karma", "refund"), (3, -5, "Karma", "")]))
     xp = ledger.sheet("kestrel").xp
     assert (xp.earned, xp.available, ledger.audit().findings) == (2, 3, [])
+
+
+RUN = [(1, 60, "Karma", "")]
+ALLERGY = tags("quality", name="Allergy", bp=-5)
+
+
+def runner(expenses, agility, **parts):
+    attributes = attribute("AGI", agility - 1) + attribute("BOD", 2)
+    return save(expenses, attributes=attributes, **parts)
+
+
+def test_a_later_save_brings_the_new_ratings_and_nothing_is_paid_for_twice(ledger):
+    ledger.import_(runner(RUN, 4, qualities=ALLERGY))
+    ledger.grant("kestrel", "body", to=4)
+    ledger.session_start()
+    later = runner([*RUN, (2, -25, "Karma", ""), (3, -10, "Karma", "")], 5)
+    kinds = [each.kind for each in ledger.import_(later).entries]
+    assert kinds == ["xp-spent", "xp-spent", "skill-granted", "skill-lowered"]
+    sheet = ledger.sheet("kestrel")
+    assert (sheet.skills, sheet.xp.available) == ({"Agility": 5, "Body": 4}, 25)
+    assert ledger.sheet("kestrel", session=0).skills["Agility"] == 4
+    assert (ledger.import_(later).count, ledger.audit().findings) == (0, [])
+
+
+def test_a_purchase_that_was_also_typed_is_not_paid_for_twice(ledger, refused):
+    ledger.import_(runner(RUN, 4))
+    ledger.buy("kestrel", "agility")
+    later = runner([*RUN, (2, -25, "Karma", "")], 5)
+    assert refused(later).code == "lookalike"
+    ledger.import_(later, lookalikes="skip")
+    assert (ledger.sheet("kestrel").skills["Agility"], ledger.sheet("kestrel").xp.spent) == (5, 25)
+    assert ledger.import_(later).count == 0
+
+
+@pytest.mark.parametrize(("agility", "told"), [(3, "lowers Agility from 4 to 3"), (6, "costs 55")])
+def test_a_rating_that_falls_or_outruns_the_spending_is_a_question(ledger, refused, agility, told):
+    ledger.import_(runner(RUN, 4))
+    later = runner([*RUN, (2, -25, "Karma", "")], agility)
+    assert told in refused(later).message
+    ledger.import_(later, update=True)
+    assert ledger.sheet("kestrel").skills["Agility"] == agility
+
+
+def test_a_runner_who_had_no_ratings_gets_them_with_no_question(ledger):
+    ledger.import_(save(RUN))
+    ledger.import_(runner(RUN, 6))
+    assert ledger.quote("kestrel", "agility").xp == 35
+
+
+def test_the_starting_rows_of_a_later_save_replace_what_was_carried_into_play(ledger):
+    ledger.import_(runner([], 4, created=False, karma=9, nuyen=120))
+    log = [(1, 7, "Karma", ""), (1, 900, "Nuyen", ""), (2, 5, "Karma", "")]
+    ledger.import_(runner(log, 4))
+    sheet = ledger.sheet("kestrel")
+    assert (sheet.xp.earned, sheet.credits, ledger.import_("runner.chum5").count) == (12, 900, 0)

@@ -20,6 +20,7 @@ from xpledger.importing.problems import Problems
 from xpledger.importing.recorder import Recorder
 from xpledger.importing.reimport.difference import Difference, Settlement
 from xpledger.importing.reimport.double_counting import refuse_counting_twice
+from xpledger.importing.reimport.later_saves import CarriedOver, LaterRatings
 from xpledger.importing.reimport.logs import Comparison
 from xpledger.importing.reimport.rosters import Enrolment, RosterComparison
 from xpledger.importing.rows import Extent
@@ -97,12 +98,17 @@ class Importer:
         # Whoever's own row in the roster could not be read has no entries to come.
         unmade = {who: new_id() for who in (*spool.earliest, *extent.named) if who not in streams}
         comparison = Comparison(story, problems.file, spool, streams | unmade, extent)
+        difference, saved = comparison.difference, extent.saved
+        carried = saved and CarriedOver(story, streams[saved.who], spool.of(saved.who))
+        if carried:
+            carried.set_rows_aside(difference)
         if not choices.new:
             comparison.run()
-        difference = comparison.difference
         # Where rows could not be read, their entries would seem to have gone.
         if is_read:
             Settlement(streams, self._batch.campaign.rules, choices, problems).settle(difference)
+        if carried:
+            carried.replace(difference)
         if not problems.found and choices.lookalikes != "add":
             redone = {each.stream for each in rosters.changed}
             opened = {who: stream for who, stream in streams.items() if stream not in redone}
@@ -131,6 +137,9 @@ class Importer:
         recorder.enrol(rosters.joining)
         recorder.correct(rosters.changed)
         recorder.add(spool)
+        if (saved := extent.saved) and not self._problems.found:
+            ratings = LaterRatings(batch, streams[saved.who], saved, self._problems)
+            ratings.record(spool, difference, is_vouched_for=self._choices.update)
         for opening in roster:
             ledger = batch.present(streams[opening.member.who]).balances
             recorder.balances.check_roster(opening, ledger, bool(spool.count))

@@ -26,6 +26,8 @@ OPENING, FIRST_TOTAL = "opening", "first total"
 FROM_CREATION = "from creation"
 #: A figure under the table, which follows all its rows.
 FOOTER = "footer"
+#: The note on what an unfinished character takes into play. Entries are known again by it.
+CARRIED = "Left over from making the character"
 
 
 class Cell(NamedTuple):
@@ -120,6 +122,15 @@ class Member:
         return bool(self.psa or self.race or self.player or self.skills or self.abilities)
 
 
+class SavedSheet(NamedTuple):
+    """The ratings in a save of one character."""
+
+    who: str
+    levels: dict[str, int]
+    #: The traits that it has, and whose ratings are not known.
+    left_off: list[str]
+
+
 @dataclass
 class Extent:
     """What a file speaks for. An earlier row can have gone only from within it."""
@@ -136,6 +147,8 @@ class Extent:
     chosen: tuple[str, ...] = ()
     #: The tables that the referee has left out: the sheet and the rows of each.
     left_out: list[tuple[str, range]] = field(default_factory=list)
+    #: Where the file is a save of someone who is already in the campaign.
+    saved: SavedSheet | None = None
 
 
 class Order(NamedTuple):

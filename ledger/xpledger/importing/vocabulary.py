@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from xpledger import limits, names
 from xpledger.domain import character_names
+from xpledger.domain.areas import area_named
 from xpledger.domain.character_names import Name
-from xpledger.domain.features.characters import area_named
 from xpledger.errors import InputError
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest

@@ -28,6 +28,8 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
     xp: Amount = 0
     currency: str = XP
     working: str = ""
+    #: Whether other spending holds its price, as in an imported log.
+    paid_elsewhere: bool = False
 
     @property
     def charges(self) -> Iterable[tuple[str, Amount]]:
@@ -35,7 +37,7 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
 
     def price(self, character: Character, rules: Ruleset) -> Price | None:
         trait, held = rules.trait(self.skill), character.level(self.skill)
-        if not (trait and trait.buy_off):
+        if self.paid_elsewhere or not (trait and trait.buy_off):
             return None
         price = price_of_levels(character, rules, self.skill, self.level, held)
         return price and price._replace(

@@ -20,6 +20,7 @@ from xpledger.importing.outcome import TableReading
 from xpledger.importing.rows import (
     AWARD,
     BALANCE,
+    CARRIED,
     FROM_CREATION,
     NOWHERE,
     REFUND,
@@ -30,6 +31,7 @@ from xpledger.importing.rows import (
     Member,
     Order,
     Row,
+    SavedSheet,
     size,
 )
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
@@ -40,9 +42,8 @@ _PACKED = re.compile(rb"(?s)\]\0...(\xff{8}|.{4}\0{4})")
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*<\0?(\?\0?x|character>|!DOCTYPE)")
 #: By an expense's type. In lower case, that also names the element with the stored total.
 _CURRENCIES = {"Karma": XP, "Nuyen": CREDITS}
-#: The most that a runner who is still being built takes into play, and the note on it.
+#: The most that a runner who is still being built takes into play.
 _MOST_CARRIED = {XP: 7, CREDITS: 5_000}
-CARRIED = "Left over from making the character"
 # Chummer's most thorough setting has a dictionary of 64 MB.
 _MOST_MEMORY = 200_000_000
 
@@ -93,6 +94,8 @@ class ChummerReader:
         # A save holds the whole log, so an expense of any date can have gone from it.
         days = {date.min.isoformat(), date.max.isoformat()}
         self.extent = Extent(days=days, characters={self._who})
+        if not self._is_new:
+            self.extent.saved = SavedSheet(self._who, self._ratings.levels, self._ratings.left_off)
 
     def members(self) -> list[Member]:
         member = Member(self._who, NOWHERE, who=self._who, skills={**self._ratings.levels})

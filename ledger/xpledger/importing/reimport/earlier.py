@@ -26,6 +26,8 @@ from xpledger.rules.currencies import XP, Amount, tidy
 
 #: The kinds in the key of a roster's row. The second says that its XP was that day's.
 ROSTER, CURRENT_ROSTER = ROSTERS = "c", "n"
+#: The key of a rating from a later save, which is no row.
+RATING = "g"
 _KEY = re.compile(r"([\d-]*)([a-z])\d*(?::(.*))?", re.DOTALL)
 
 
@@ -107,7 +109,7 @@ def earlier_of(story: Story, stream: str) -> list[Earlier]:
             look = _look(latest, str(latest.session))
             if stands and look and look.who == stream:
                 found.append(Earlier([latest], True, None, look))
-        elif (source.character or original.originator_id) == stream:
+        elif (source.character or original.originator_id) == stream and source.key != RATING:
             when, kind, currency = _parts(source.key)
             note = original.note if source.note is None else source.note
             look = Look(stream, when, kind, currency, source.value, note)
