@@ -96,7 +96,7 @@ def test_any_write_does_what_its_preview_showed_whatever_is_recorded_meanwhile(r
         once = ledger.receipt()
         referee.send(own_form(seen, path))
         assert ledger.receipt() == once, path
-        since = ledger.log(all=True, limit=0).entries[meanwhile:]
+        since = list(ledger.log(all=True, limit=0).entries)[meanwhile:]
         first = next((each for each in since if not each.stands_for), None)
         if first and first.kind != "rules-adopted":
             assert first.summary in seen.text, path

@@ -119,7 +119,8 @@ def statement_of(
     balance = character.account(currency)
     listed: list[tuple[Entry, bool, Amount, Balance]] = []
     versions = list(_latest_versions(events, corrections, view))
-    unpaid = _unpaid(filter(corrections.stands, versions)) if currency == XP else set()
+    has_played = currency == XP and {CharacterSeated, GamePlayed} & {*map(type, events)}
+    unpaid = _unpaid(filter(corrections.stands, versions)) if has_played else set()
     for entry in versions:
         stands = corrections.stands(entry)
         touched = (apply_and_measure(entry, character) if stands else effects_of(entry)).get(
@@ -135,7 +136,6 @@ def statement_of(
             or (isinstance(entry, BEGINNINGS) and history_of(entry))
         ):
             listed.append((entry, stands, change, replace(balance)))
-    by_number = {event.number: event for event in events}
     end = max(len(listed) - offset, 0)
     start = max(end - limit, 0) if limit else 0
     lines = [
@@ -154,7 +154,7 @@ def statement_of(
                 for e in history_of(entry)
                 if e.shown_number != entry.shown_number
             ],
-            _backdated(story, entry, by_number),
+            _backdated(story, entry),
         )
         for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
     ]
@@ -216,9 +216,9 @@ def _without_automatic(events: list[Entry]) -> list[Entry]:
     return [e for e in news if not isinstance(e, BatchCorrection) or e.target_batch in batches]
 
 
-def _backdated(story: Story, entry: Entry, by_number: dict[int, Entry]) -> datetime | None:
+def _backdated(story: Story, entry: Entry) -> datetime | None:
     """It was, if it was put before an entry, or a later game session had already begun."""
-    first = by_number.get(entry.origin) or entry_numbered(story, entry.origin)
+    first = entry_numbered(story, entry.origin) if entry.amends else entry
     later_starts = story.timeline.started_after(entry.session)
     is_late = later_starts is not None and later_starts[1] < first.number
     is_backdated = (is_late or first.place[1] != first.number) and not is_derived(story, entry)

@@ -1,5 +1,7 @@
 """One character: the sheet, what can be afforded, and where every point went."""
 
+from functools import cache
+
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -41,6 +43,7 @@ def sheet(character: str) -> tuple[str, int]:
         charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
     requests = gate().overview.requests if can_act else []
     disputes = gate().overview.disputes if is_own and not viewpoint else []
+    asks = not gate().person.is_referee  # A referee buys at once, whatever is waiting.
     chance = _chance(sheet.id, viewpoint)
     shown = render_template(
         "character.html",
@@ -50,7 +53,7 @@ def sheet(character: str) -> tuple[str, int]:
         viewpoint=viewpoint,
         is_own=is_own,
         can_act=can_act,
-        offers=gate().read("quote_all", name=sheet.id, waiting=True) if can_act else None,
+        offers=gate().read("quote_all", name=sheet.id, waiting=asks) if can_act else None,
         waiting=[each for each in requests if each.character_id == sheet.id],
         disputes=[each for each in disputes if each.opened.character_id == sheet.id],
         statement=statement,
@@ -63,15 +66,19 @@ def sheet(character: str) -> tuple[str, int]:
 
 
 def _changes(rules: Ruleset) -> list[tuple[str, str, str]]:
-    """Each operation with its title, and with the parameter that names the character."""
-    whose = {
+    """Each of a referee's forms with its title, and with the parameter that names the character."""
+    return [(name, title, _whose()[name]) for name, title in titles_of(_whose(), rules).items()]
+
+
+@cache
+def _whose() -> dict[str, str]:
+    return {
         name: parameter
         for name, operation in operations().items()
-        if operation.title and gate().may(name) and not name.startswith(_ELSEWHERE)
+        if operation.title and not name.startswith(_ELSEWHERE)
         for parameter, each in operation.own_parameters.items()
         if each.names == "character" and not each.many
     }
-    return [(name, title, whose[name]) for name, title in titles_of(whose, rules).items()]
 
 
 def _chance(character: str, viewpoint: Arguments) -> ChanceView | str | None:
