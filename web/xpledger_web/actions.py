@@ -102,7 +102,9 @@ def _arguments(operation: str, values: Values) -> Arguments:
     if "dry_run" in arguments:
         raise FieldError("dry_run", "A form has a preview instead.")
     check_is_whole(declared, arguments)
-    is_for_a_group = gate().may(operation, "party") and {"party", "table"} & arguments.keys()
+    is_for_a_group = (
+        gate().may(operation, "party") and {"party", "table", "everyone"} & arguments.keys()
+    )
     if "names" in declared.parameters and not ("names" in arguments or is_for_a_group):
         raise FieldError("names", "Tick at least one character.")
     return arguments

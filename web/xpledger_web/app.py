@@ -21,6 +21,8 @@ from xpledger_web.screens import (
     downloads,
     downtime,
     entry,
+    games,
+    handing_in,
     history,
     importing,
     notices,
@@ -36,6 +38,7 @@ from xpledger_web.uploads import NO_ROOM
 
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing, comparing),
+    *(games, handing_in),
     *(settings, answers, rules, people, notices, downloads),
 )
 #: A page that was kept is shown only to the browser that it was made for.
@@ -56,6 +59,8 @@ _UPLOADS = (
     "/compare",
     "/compare/copy",
     "/api/compare",
+    "/hand-in",
+    "/api/character_in_save",
     "/recover",
     lobby.PATH,
 )

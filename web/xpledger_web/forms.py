@@ -96,6 +96,8 @@ class Form:
             found = own | {name: found[name] for name in self._typed & found.keys() - own.keys()}
         if self.operation == "dispute_open" and "entry" in self._typed:
             found = {name: each for name, each in found.items() if name in ("entry", "text")}
+        if not self._gate.person.is_referee:
+            found.pop("player", None)  # It can only be their own name.
         if "settings" in self._typed and "rules" not in self._typed:
             found.pop("rules", None)
         sent_by_the_form = ("key", "expect", "dry_run", "total")
@@ -209,7 +211,8 @@ class Form:
         if gate.person.is_referee:
             names = gate("character_names")
         else:
-            names = [each.name for each in gate("character_list", player=gate.person.name)]
+            lists = (gate(n, player=gate.person.name) for n in ("character_list", "account_list"))
+            names = [each.name for sheets in lists for each in sheets]
         choices = {name: name for name in names}
         for typed in chosen:
             sheet = self._sheet_of(typed)

@@ -114,6 +114,7 @@ write_command(
         Option(["--level"], type=int, metavar="N"),
         Option(["--race"]),
         Option(["--player"]),
+        Option(["--xp"], type=AMOUNT, metavar="N"),
         Option(["--credits"], type=AMOUNT, default=0, metavar="N"),
         ABILITIES,
         Option(["--opening"], is_flag=True),

@@ -224,6 +224,15 @@ class Setup(CommandBase):
         player: Annotated[
             str | None, Parameter("Player", "Who plays the character.", sender="player")
         ] = None,
+        xp: Annotated[
+            Amount | None,
+            Parameter(
+                "Starting {xp}",
+                "What is left over from making the character.",
+                sender="player",
+                shown="folded",
+            ),
+        ] = None,
         credits: Annotated[
             Amount,
             Parameter("Starting {money}", sender="player", needs=lambda rules: rules.has_money),
@@ -265,6 +274,7 @@ class Setup(CommandBase):
                 favour=as_list(favour),
                 ranks=skill_ranks or None,
                 level=level,
+                xp=xp,
             )
             rules = batch.rules
             if (rules.creation.free or not created.is_new) and rules.areas and not (psa or favour):

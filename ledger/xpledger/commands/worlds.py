@@ -2,7 +2,9 @@
 
 import datetime
 from collections.abc import Iterable
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
+
+from msgspec import Struct
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
@@ -14,16 +16,30 @@ from xpledger.domain.character import played_by
 from xpledger.domain.features.accounts import open_account
 from xpledger.domain.features.players import PlayerSet
 from xpledger.domain.features.sessions import day_of_play
+from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.parameters import Parameter
 from xpledger.projections.games import CapView, GameView, caps_of, games_in
 from xpledger.projections.sheet import Sheet, sheet_of
+from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.writing.games import record_game
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
 Day = Annotated[datetime.date | str | None, Parameter("Day", "Default: today.", "date")]
 Names = Annotated[Iterable[str], Parameter(names="other character")]
+#: A player can send a save, so it has smaller limits than an import.
+_SAVE_BYTES, _SAVE_TRAITS = 10_000_000, 500
+
+
+class SavedCharacter(Struct, frozen=True):
+    """All but `notices` are arguments for `character_add` or `request_character`."""
+
+    name: str
+    skills: dict[str, int]
+    xp: Amount
+    credits: Amount
+    notices: list[str]
 
 
 class Worlds(CommandBase):
@@ -114,3 +130,24 @@ class Worlds(CommandBase):
         with self._view(viewpoint) as view:
             day = day_of_play(date or self._now().astimezone())
             return caps_of(view, view.existing(name), day)
+
+    @read(players="own")
+    def character_in_save(
+        self, file: Annotated[Any, Parameter("A Chummer save", names="file", sender="player")]
+    ) -> SavedCharacter:
+        """Read a new character from a Chummer save. Nothing is recorded."""
+        from xpledger.importing.files.opening import name_of, opened
+        from xpledger.importing.readers.chummer import read_runner
+
+        with self._view({}) as view:
+            name, rules = name_of(file, None), view.campaign.rules
+        with opened(file, name) as save:
+            save.seek(0)
+            runner = read_runner(save, name, rules, _SAVE_BYTES)
+        if len(runner.skills) > _SAVE_TRAITS:
+            raise InputError("too-many", f"A save can have {_SAVE_TRAITS} ratings at most.")
+        notices = [*runner.notices]
+        if not runner.carried:
+            notices.append("The save gives no Karma or nuyen to start with.")
+        xp, credits = (runner.carried.get(key, 0) for key in (XP, CREDITS))
+        return SavedCharacter(runner.name, runner.skills, xp, credits, notices)

@@ -96,7 +96,7 @@ class PlayerView:
             elif sorts[each] == "teacher":
                 given[each] = self._teacher(given)
             elif sorts[each] == "file":
-                _check_is_upload(given[each], is_of_character="character" in sorts.values())
+                _check_is_upload(given[each], name != "compare" or "name" in given)
             elif sorts[each] == "entry" and operation.is_write:
                 self._check_is_own(given[each])
         if name == "request_character" or (name == "account_list" and not self.is_table_open):

@@ -41,7 +41,7 @@ class RequestView(Struct, frozen=True):
     #: Why a waiting request could not be granted, even after the character's earlier ones.
     obstacle: str | None
     obstacle_code: str | None
-    #: For a waiting request to add a character, the sheet that they would have.
+    #: For a request to add a character, the sheet that was handed in.
     sheet: Sheet | None
 
 
@@ -160,7 +160,7 @@ def requests_of(
                     narrate(answer) if answer else None,
                     obstacle.message if obstacle else None,
                     obstacle.code if obstacle else None,
-                    None if answer else sheet,
+                    sheet,
                 )
             )
     return sorted(found, key=lambda each: each.entry)

@@ -21,7 +21,9 @@ _OPEN_QUESTIONS = ("no-rating", "needs-level", "unsaved-area", "old-rules")
 _ELSEWHERE = (
     *("basket", "buy", "raise_", "train_", "request_", "dispute_"),
     *("item_give", "item_remove", "breakdown", "repair"),
+    *("give", "credits_give", "exchange"),
 )
+_OF_ACCOUNTS = ("spend", "deduct", "refund", "character_rename", "character_set")
 
 
 @screen.get("/characters/<character>")
@@ -30,6 +32,7 @@ def sheet(character: str) -> tuple[str, int]:
     sheet, rules = gate().read("sheet", name=character, **viewpoint), gate().read("rules_show")
     is_own = gate().owns(sheet.id)
     can_act = is_own and not (viewpoint or sheet.retired)
+    can_learn = can_act and not sheet.is_account
     asked = query.asked("statement", "in_", "private") | viewpoint | page.arguments
     statement: Statement | None = None
     problem = None
@@ -53,21 +56,22 @@ def sheet(character: str) -> tuple[str, int]:
         viewpoint=viewpoint,
         is_own=is_own,
         can_act=can_act,
-        offers=gate().read("quote_all", name=sheet.id, waiting=asks) if can_act else None,
+        offers=gate().read("quote_all", name=sheet.id, waiting=asks) if can_learn else None,
         waiting=[each for each in requests if each.character_id == sheet.id],
         disputes=[each for each in disputes if each.opened.character_id == sheet.id],
         statement=statement,
         charted=charted,
         problem=problem,
         page=page,
-        changes=_changes(rules),
+        changes=_changes(rules, sheet.is_account),
     )
     return shown, 400 if problem or isinstance(chance, str) else 200
 
 
-def _changes(rules: Ruleset) -> list[tuple[str, str, str]]:
+def _changes(rules: Ruleset, is_account: bool) -> list[tuple[str, str, str]]:
     """Each of a referee's forms with its title, and with the parameter that names the character."""
-    return [(name, title, _whose()[name]) for name, title in titles_of(_whose(), rules).items()]
+    titles = titles_of(_OF_ACCOUNTS if is_account else _whose(), rules)
+    return [(name, title, _whose()[name]) for name, title in titles.items()]
 
 
 @cache

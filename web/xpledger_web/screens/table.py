@@ -18,7 +18,8 @@ screen = Blueprint("table", __name__)
 _LATEST_ENTRIES, _LATEST_BATCHES = 40, 6
 _OTHERS = (
     *("buy", "spend", "refund", "grant", "lower", "item_add", "character_add"),
-    *("credits_add", "credits_spend", "credits_give", "exchange", "raise_", "advance"),
+    "account_add",
+    *("credits_add", "credits_spend", "give", "exchange", "raise_", "advance"),
 )
 
 

@@ -40,7 +40,7 @@ class CharacterCreated(Entry, frozen=True, kw_only=True):
     confirmed: bool = False
     #: The skills that count as paid for, and so use up nothing that comes free.
     paid_for: tuple[str, ...] = ()
-    #: Where XP gives levels: the level that they start at, and the XP that it takes.
+    #: Where XP gives levels, the level that they start at. `xp` is then what that takes.
     level: int = 0
     xp: Amount = 0
     abilities: dict[str, int] = {}
@@ -118,6 +118,7 @@ def create(
     favour: Iterable[str] = (),
     ranks: Mapping[str, int] | None = None,
     level: int | None = None,
+    xp: Amount | None = None,
 ) -> CharacterCreated:
     if not isinstance(skills, Mapping):
         skills = dict.fromkeys([skills] if isinstance(skills, str) else skills)
@@ -133,7 +134,7 @@ def create(
         name=name, psa=psa or "", race=race or "", player=player or "", favour=list(favour)
     )
     terms |= Changes(credits=credits, abilities=abilities, opening=opening, experienced=experienced)
-    return _with_terms(asked, terms | given(skill_ranks=ranks, level=level), rules)
+    return _with_terms(asked, terms | given(skill_ranks=ranks, level=level, xp=xp), rules)
 
 
 def _ratings(levels: Iterable[tuple[str, int | None]], rules: Ruleset) -> dict[str, int]:
@@ -166,7 +167,7 @@ def _with_implied(entry: CharacterCreated, rules: Ruleset) -> CharacterCreated:
         if rule.start and rule.suits(entry.race) and name not in stated
     }
     skills = entry.skills | dict.fromkeys(plain, rules.creation.level)
-    xp = _threshold(rules, entry.level) if entry.level else 0
+    xp = _threshold(rules, entry.level) if entry.level else entry.xp
     entry = replace(
         entry, skills=skills, abilities=stated | innate, implied=(*plain, *innate), xp=xp
     )
@@ -231,6 +232,10 @@ def _with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Char
     if "level" in terms:
         _threshold(rules, terms["level"])
         entry = replace(entry, level=terms["level"])
+    if "xp" in terms:
+        if "level" in terms:
+            raise InputError("usage", "Give a starting level or starting XP, not both.").at("xp")
+        entry = replace(entry, level=0, xp=rules.currency(XP).amount(terms["xp"], least=0))
     ranks = {s: n for s, n in entry.ranks.items() if s in skills}
     for typed, count in terms.get("skill_ranks", {}).items():
         skill = names.pick(typed, f"starting {rules.skill_word}", skills)
@@ -378,6 +383,7 @@ def _starting_with(entry: CharacterCreated, rules: Ruleset) -> str:
         *([f"level {entry.level} ({rules.currency(XP).written(entry.xp)})"] if entry.level else []),
         *(rules.for_trait(s).held(n, entry.ranks.get(s, 1)) for s, n in entry.skills.items()),
         *(f"{ability} {score}" for ability, score in entry.abilities.items()),
+        *([rules.currency(XP).written(entry.xp)] if entry.xp and not entry.level else []),
         *([rules.currency(CREDITS).written(entry.credits)] if entry.credits else []),
     ]
     favoured = ", ".join(map(rules.called, entry.favoured))
