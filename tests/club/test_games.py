@@ -140,3 +140,15 @@ def test_the_exports_give_a_game_s_own_day(world):
     world.export("csv", output="out.csv")
     rows = list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["Played"] for row in rows[5:]] == ["2026-03-04"] * 7
+
+
+def test_the_pages_tell_of_a_game_and_give_an_account_its_own(world):
+    docks(world)
+    world.report_all("site")
+    pages = {
+        path.name.partition("-")[0]: path.read_text("utf-8") for path in Path("site").iterdir()
+    }
+    assert "Played in Docks on 2026-03-04" in pages["chronicle.html"]
+    assert "Awarded 6 Karma for Docks" in pages["ana"]
+    assert "Awarded 10 gmp for Docks" in pages["bank"]
+    assert "10 gmp" in pages["index.html"].partition("<h2>Accounts</h2>")[2]

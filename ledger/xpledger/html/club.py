@@ -56,7 +56,9 @@ class Club:
     ) -> None:
         self._view, self._first, self._private, self._folder = view, first, private, folder
         self._reading = reading
-        self.characters = {each.id: file_name(each.name, each.id) for each in view.characters()[0]}
+        streams = [*(each.id for each in view.characters()[0]), *view.accounts()]
+        #: The file of each character's page, and of each account's.
+        self.characters = {each: file_name(view.name(each) or "", each) for each in streams}
         self._sessions: dict[int, Listed] = {}
         self._addresses: dict[int, str] = {}
         links = Links(self.characters.get, self._addresses.get)

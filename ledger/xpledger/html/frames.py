@@ -33,10 +33,11 @@ class _Heading(NamedTuple):
     psa: str | None
     player: str | None
     retired: bool
+    is_account: bool
 
     @classmethod
     def of(cls, sheet: Sheet) -> "_Heading":
-        return cls(sheet.name, sheet.race, sheet.psa, sheet.player, sheet.retired)
+        return cls(sheet.name, sheet.race, sheet.psa, sheet.player, sheet.retired, sheet.is_account)
 
 
 _LINES: dict[str, Callable[[Sheet], Iterable[Hashable]]] = {
