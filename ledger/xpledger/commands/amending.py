@@ -1,5 +1,6 @@
 """Replacing an entry in its place, with whatever its own operation takes."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, cast
 
@@ -21,6 +22,7 @@ from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.parameters import Parameter, parameter_of
 from xpledger.suggestions import suggest
+from xpledger.text import listed
 from xpledger.writing.batch import Batch
 from xpledger.writing.options import BackdateOptions, CorrectionOptions
 from xpledger.writing.outcome import Outcome
@@ -28,6 +30,7 @@ from xpledger.writing.recipients import as_list
 
 _NOTE = Parameter("The entry's own note", type="text")
 _ROLL = Parameter("The d100 roll", type="whole")
+_MOST_NAMED = 12
 _PLACE = {"session": "Move it to game session", "before": "Move it to just before entry"}
 
 
@@ -64,19 +67,26 @@ def amendable_in(story: Story, entry: Entry) -> dict[str, Parameter]:
 
 def _for_any_entry() -> dict[str, Parameter]:
     """Where two operations have a parameter of one name, it takes what either does."""
-    found = {"new_note": _NOTE}
-    for operation in dict.fromkeys(kind.operation for kind in KINDS.values()):
+    uses = defaultdict[str, dict[str, Parameter]](dict)
+    for operation in sorted({kind.operation for kind in KINDS.values() if kind.operation}):
         for first, each in amendable_by(operation).items():
             for name in each.amended_as or [first]:
-                known = found.get(name, each)
-                found[name] = replace(
-                    known,
-                    required=False,
-                    choices=(),
-                    many=known.many or each.many,
-                    may_be_empty=known.may_be_empty or each.may_be_empty,
-                )
-    return found | options_in(CorrectionOptions)
+                uses[name][operation.strip("_").replace("_", " ")] = each
+    found = {name: _for_all(uses[name]) for name in sorted(uses)}
+    return {"new_note": _NOTE} | found | options_in(CorrectionOptions)
+
+
+def _for_all(uses: dict[str, Parameter]) -> Parameter:
+    """One parameter in the place of those of several operations, with their usual label."""
+    ((label, _),) = Counter(each.label for each in uses.values()).most_common(1)
+    return replace(
+        next(each for each in uses.values() if each.label == label),
+        help=f"For {listed([*uses])}." if len(uses) < _MOST_NAMED else "For most entries.",
+        required=False,
+        choices=(),
+        many=any(each.many for each in uses.values()),
+        may_be_empty=any(each.may_be_empty for each in uses.values()),
+    )
 
 
 class Amending(CommandBase):
@@ -103,7 +113,7 @@ class Amending(CommandBase):
     ) -> Outcome:
         """Replace an entry in its place. It takes the options of the entry's own command.
 
-        `character` says whose it is, `new_note` is its own note, and `note` is your reason.
+        The note is your reason for amending. The entry's own is the new note.
         """
         from xpledger.writing.amending import amend_entry
         from xpledger.writing.amendment import Amendment, not_amendable
