@@ -34,7 +34,7 @@ class Command(click.Command):
         for option in self.params:
             declared = operation.parameters.get(str(option.name))
             if isinstance(option, click.Option) and declared and not option.help:
-                option.help = in_game_words(declared.help or f"{declared.label}.")
+                option.help = in_game_words(f"{declared.label}. {declared.help}".strip())
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.read_help()

@@ -13,7 +13,7 @@ class WriteOptions(TypedDict, total=False):
     ]
     by: Annotated[
         str | None,
-        Parameter("Author", "The author. Default: $XPLEDGER_USER, else you.", sender="nobody"),
+        Parameter("Author", "Default: $XPLEDGER_USER, else you.", sender="nobody"),
     ]
     dry_run: Annotated[
         bool,
