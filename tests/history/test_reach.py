@@ -94,6 +94,18 @@ def test_a_toolkit_that_was_handed_on_reaches_the_repairs_made_with_it(new_ledge
     assert findings(ledger.amend, toolkit, skill="computer") == [(repair, "equipment")]
 
 
+def test_a_mechanic_is_equipped_until_the_last_toolkit_goes(new_ledger):
+    ledger = new_ledger(settings={"repair.needs_toolkit": True})
+    soldier(ledger)
+    technician(ledger)
+    ledger.item_add("Kat", "Spanners", for_="technician")
+    spare = number(ledger.item_add("Kat", "Toolkit", for_="technician"))
+    ledger.item_give("Kat", "Spanners", "Ana")
+    repair = patched(ledger, "Ana", mechanic="Kat")
+    assert ledger.audit().findings == []
+    assert findings(ledger.void, spare) == [(repair, "equipment")]
+
+
 def test_a_voided_item_is_taken_from_everyone_it_was_handed_to(ledger):
     for name in "Ana", "Bo", "Cy":
         soldier(ledger, name)

@@ -46,6 +46,24 @@ def test_a_small_club_has_an_index_one_chronicle_and_a_page_for_each_character(p
     assert not any("watched" in page for page in pages.values())
 
 
+def test_no_text_becomes_markup_on_any_page(new_ledger):
+    text = "<i>x"
+    ledger = new_ledger(rules="plain", settings={"name": text, "words.xp": text})
+    ledger.character_add(text, player=text)
+    ledger.session_start(text)
+    award = number(ledger.award(9, text, note=text, private_note=text, by=text))
+    ledger.buy(text, text, paid=1, note=text)
+    ledger.item_add(text, text, note=text)
+    ledger.amend(award, xp=8, note=text)
+    ledger.void(number(ledger.award(1, text, note=text)), note=text)
+    ledger.spend(50, text, ruling=text)
+    ledger.dispute_open(award, text)
+    ledger.report_all(CLUB, private=True)
+    for page in contents().values():
+        assert "&lt;i&gt;x" in page
+        assert text not in page
+
+
 def test_a_chronicle_that_is_too_large_comes_in_parts_which_leave_nothing_out(played, monkeypatch):
     def lines(page):
         return re.findall(r"<li class=.*</li>|<div><dt>.*</dd></div>", page.split('id="story"')[1])

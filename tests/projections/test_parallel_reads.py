@@ -12,6 +12,7 @@ from tests.support.saga import exported, play_saga
 from tests.support.stores import both_stores  # noqa: F401
 from xpledger import Ledger, StoreError
 from xpledger.html import club
+from xpledger.projections import page_limits
 from xpledger.store import parallel
 
 
@@ -97,7 +98,10 @@ def test_an_audit_with_pupils_and_findings(saga, share, monkeypatch, most_waitin
     assert saga._store.circles([dee, gus, fay]) == [[dee, fay], [gus]]
 
 
-def test_a_folder_of_pages(saga, share, monkeypatch):
+@pytest.mark.parametrize("most_characters", [1, 200])
+def test_a_folder_of_pages(saga, share, monkeypatch, most_characters):
+    monkeypatch.setattr(page_limits, "MOST_CHARACTERS", most_characters)
+
     def pages_in(folder):
         saga.report_all(folder, private=True)
         return {each.name: each.read_text("utf-8") for each in Path(folder).iterdir()}

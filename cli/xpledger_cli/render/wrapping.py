@@ -23,7 +23,9 @@ def width_of(text: str) -> int:
 def wrapped(text: str, width: int) -> list[str]:
     if width_of(text) <= width:
         return [text]
-    lines, glued = [], re.sub("`[^`]{,40}`", lambda command: command[0].replace(" ", "_"), text)
+    lines, glued = [], text
+    if "`" in text:
+        glued = re.sub("`[^`]{,40}`", lambda command: command[0].replace(" ", "_"), text)
     while text:
         end = _break(glued, width)
         lines.append(text[:end])

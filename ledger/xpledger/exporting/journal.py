@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
-from functools import cache, lru_cache, partial
-
-from msgspec.structs import astuple
+from functools import cache, partial
 
 from xpledger import names
 from xpledger.domain.character import Balance, Character
@@ -16,8 +14,7 @@ from xpledger.history.story import Story
 from xpledger.history.view import View
 from xpledger.projections.entries import own_day
 from xpledger.projections.sheet import Terms
-from xpledger.rules.currencies import XP, Amount, tidy
-from xpledger.rules.model import Ruleset
+from xpledger.rules.currencies import XP, Amount, Currency, tidy
 from xpledger.text import without_controls
 
 #: ledger-cli refuses a line of 4,096 bytes, and a character can take four.
@@ -40,13 +37,11 @@ def _transactions(
 ) -> Iterator[str]:
     campaign, written = view.campaign, run.written
     played = {start.session: start.played for start in view.story.timeline.sessions}
-    # The same few amounts come round again and again.
-    postings_of = lru_cache(maxsize=8192)(partial(_postings, campaign.rules))
+    writer_for = cache(lambda key: _Postings(campaign.rules.currency(key)))
     for entry, _, moved in movements:
         postings = ""
         for key, change in moved.items():
-            own, others = postings_of(key, astuple(change))
-            postings += f"    {accounts[entry.originator_id]}{own}{others}" if own else others
+            postings += writer_for(key).of(accounts[entry.originator_id], change)
         if not postings:
             continue
         day = own_day(entry) or played.get(entry.place[0])
@@ -61,7 +56,6 @@ def _transactions(
         yield f"\n{day} ({entry.stands_for or entry.number}) {_described(text, postings)}"
 
 
-@lru_cache(maxsize=1)
 def _day_of(at: datetime) -> str:
     return at.date().isoformat()
 
@@ -75,17 +69,31 @@ def _described(text: str, postings: str) -> str:
     return f"{first}\n{postings}" + "".join(f"; {each}\n" for each in rest)
 
 
-def _postings(rules: Ruleset, key: str, totals: tuple[Amount, ...]) -> tuple[str, str]:
-    """What follows the character's account, if anything does, and the game's own postings."""
-    change, currency = Balance(*totals), rules.currency(key)
-    if key == XP:
-        amounts = {"Game:Awarded": -change.earned, "Game:Transferred": -change.transferred}
-        amounts |= {"Game:Spent": change.spent, "Game:Held": change.held}
-    else:
-        amounts = {f"Game:{_account_name(currency.title)}": -change.available}
-    unit = _commodity(currency.unit)
-    others = "".join(f"    {name}  {tidy(each)} {unit}\n" for name, each in amounts.items() if each)
-    return f"  {tidy(change.available)} {unit}\n" if change.available else "", others
+class _Postings:
+    """Those of one currency: to the character's account, and to the game's own."""
+
+    def __init__(self, currency: Currency) -> None:
+        self._unit = _commodity(currency.unit)
+        self._game = None if currency.key == XP else f"Game:{_account_name(currency.title)}"
+
+    def of(self, account: str, change: Balance) -> str:
+        available = change.available
+        amounts: tuple[tuple[str, Amount], ...]
+        if self._game:
+            amounts = (account, available), (self._game, -available)
+        else:
+            amounts = (
+                (account, available),
+                ("Game:Awarded", -change.earned),
+                ("Game:Transferred", -change.transferred),
+                ("Game:Spent", change.spent),
+                ("Game:Held", change.held),
+            )
+        lines = ""
+        for name, amount in amounts:
+            if amount:
+                lines += f"    {name}  {tidy(amount)} {self._unit}\n"
+        return lines
 
 
 def _assertions(
@@ -115,13 +123,11 @@ def _accounts(view: View, characters: list[Character], streams: list[str]) -> di
     return accounts
 
 
-@cache
 def _commodity(unit: str) -> str:
     """Both tools take a plain word as it is, and anything else in quotes."""
     return unit if unit.isalpha() else '"' + re.sub(r'["\\]', "'", _one_line(unit)) + '"'
 
 
-@lru_cache(maxsize=4096)
 def _date(played: str) -> str:
     """Nothing but a date may begin a transaction, whatever is stored."""
     return date.fromisoformat(played).isoformat()
@@ -131,7 +137,8 @@ def _account_name(text: str) -> str:
     return _one_line(text).replace(":", "-")
 
 
-@lru_cache(maxsize=8192)
 def _one_line(text: str) -> str:
     """A line break would start a posting, two spaces an amount, and a semicolon a comment."""
-    return " ".join(without_controls(text).split()).replace(";", ",")
+    if not text.isprintable() or "  " in text:
+        text = " ".join(without_controls(text).split())
+    return text.strip().replace(";", ",")

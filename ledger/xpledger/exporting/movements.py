@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.fold import apply_and_measure, measure
+from xpledger.domain.features.training import TrainingEnded, TrainingStarted
+from xpledger.domain.fold import apply_and_measure, fold, measure
 from xpledger.domain.place import END
 from xpledger.exporting.run import ExportRun, Written, stale_index
 from xpledger.history.view import View
@@ -36,10 +37,11 @@ class _Tally(Struct):
 
 
 def story_as(writer: Writer, run: ExportRun, view: View, *, totals: bool) -> Iterator[bytes]:
-    """Pages of the writer's lines. Without `totals`, the characters' balances are not added up."""
+    """Pages of the writer's lines. Without `totals`, only the characters' courses are right."""
     events, seen, corrections = 0, 0, Counter[str]()
     job = partial(_pages, writer, run.receipt, run.private, totals)
-    for page in map_session_ranges(SessionRange(view, 0, END, run.advance), job, opening=0.16):
+    whole = SessionRange(view, 0, END, run.advance)
+    for page in map_session_ranges(whole, job, opening=0.16 if totals else 0.04):
         if isinstance(page, bytes):
             yield page
             continue
@@ -68,7 +70,8 @@ def _pages(
 
 def _movements(session_range: SessionRange, tally: _Tally, totals: bool) -> Iterator[Movement]:
     apply = apply_and_measure if totals else measure
-    character_of, campaign = cache(session_range.opening), session_range.store.campaign_id
+    opening = session_range.opening if totals else partial(_with_courses_only, session_range)
+    character_of, campaign = cache(opening), session_range.store.campaign_id
     for entry in _standing(session_range, tally):
         if entry.originator_id == campaign:
             yield entry, None, {}
@@ -78,6 +81,13 @@ def _movements(session_range: SessionRange, tally: _Tally, totals: bool) -> Iter
             each != _NOTHING for each in moved.values()
         ):
             yield entry, who, moved
+
+
+def _with_courses_only(session_range: SessionRange, stream: str) -> Character:
+    """Enough to tell what later entries move. Only a course's end does not say so itself."""
+    story = session_range.view.story
+    training = story.of(stream, TrainingStarted, TrainingEnded) if session_range.first else []
+    return fold(Character(id=stream), training, session_range.view_before.until)
 
 
 def _standing(session_range: SessionRange, tally: _Tally) -> Iterator[Entry]:

@@ -1,11 +1,9 @@
 """The story as a table, for a spreadsheet."""
 
-import csv
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
 
 from xpledger.domain.character import Balance, Character
 from xpledger.exporting.movements import Movement, story_as
@@ -20,12 +18,6 @@ from xpledger.text import without_controls
 
 # Where Excel splits on semicolons it also ignores our quotes, so a cell can start in mid-text.
 _FORMULA = re.compile(r'(?:^|[;\t\n])[\s"]*(?=[-=+@＝＋－＠])')
-
-
-class _Line:
-    """A file for `csv.writer`, whose `writerow` gives back what `write` does."""
-
-    write = str
 
 
 def story_csv(run: ExportRun) -> Iterator[bytes]:
@@ -70,7 +62,7 @@ def _rows(
             _text(told.working),
             _text(note),
             _text(told.by),
-            _time_of(told.recorded_at),
+            told.recorded_at.isoformat(" ")[:19],
             str(told.amends) if told.amends else "",
             _text(reason),
             _text(told.played or played.get(told.session)),
@@ -83,11 +75,6 @@ def _rows(
             row.append(_text(run.private_text(view.story, entry)))
         run.written.entries += 1
         yield ",".join(row) + "\r\n"
-
-
-@lru_cache(maxsize=1)
-def _time_of(at: datetime) -> str:
-    return at.isoformat(" ")[:19]
 
 
 def _headings(rules: Ruleset, currencies: list[str]) -> Iterator[str]:
@@ -109,11 +96,15 @@ def _figures(after: Character | None, moved: dict[str, Balance], currencies: lis
     return ",".join(cells)
 
 
-@lru_cache(maxsize=8192)
 def _text(text: str | None) -> str:
     """One cell. An apostrophe goes before whatever a spreadsheet would take for a formula.
 
-    `csv` is slow to quote, and the same few texts come round again and again.
+    It is quoted here, because `csv` takes several times as long.
     """
-    safe = _FORMULA.sub(lambda found: f"{found[0]}'", without_controls(text or ""))
-    return safe and str(csv.writer(_Line).writerow([safe])).removesuffix("\r\n")
+    if not text:
+        return ""
+    if not (text[0].isalnum() and text.isprintable() and ";" not in text):
+        text = _FORMULA.sub(lambda found: f"{found[0]}'", without_controls(text))
+    if "," in text or '"' in text or "\n" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

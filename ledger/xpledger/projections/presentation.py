@@ -1,8 +1,8 @@
 """How an entry, a change and an outcome look. The terminal and the pages only lay these out."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
@@ -148,7 +148,7 @@ def signature_of(entry: EntryView) -> str:
 
 def moment(at: datetime) -> str:
     """In the reader's own time zone, which is also how a viewpoint reads a time."""
-    return at.astimezone().isoformat(" ", "minutes")[:16]
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at.timestamp()))
 
 
 def news_of(entries: Sequence[EntryView], renumbered: int) -> tuple[list[EntryView], str]:
@@ -181,7 +181,6 @@ def change_lines(change: Change) -> Iterator[tuple[str, str]]:
             yield each.what, _move(each)
 
 
-@lru_cache(maxsize=8192)
 def value_in_words(value: Amount | str | None) -> str:
     return (value or "none") if value is None or type(value) is str else figure(value)
 

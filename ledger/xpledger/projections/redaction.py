@@ -125,9 +125,9 @@ class Redaction:
 
     def _is_corrected(self, entry: EntryView) -> bool:
         """Most entries never are, and then need not be read again."""
-        streams = [entry.character_id or self._view.records.campaign_id]
-        if self._stream and not entry.character_id:
-            streams.append(self._stream)
+        if entry.character_id:
+            return self._is_corrected_in(entry.character_id, entry)
+        streams = filter(None, [self._view.records.campaign_id, self._stream])
         return any(self._is_corrected_in(stream, entry) for stream in streams)
 
     def _is_corrected_in(self, stream: str, entry: EntryView) -> bool:

@@ -121,6 +121,7 @@ def _chapters(
 
     def before_and_after(stream: str) -> tuple[Character, Character]:
         old = last_shown.get(stream) or sheets.opening[stream]
+        states[stream].xp_by_day.clear()  # No sheet shows it, and it would make each copy longer.
         last_shown[stream] = states[stream].copy()
         return old, states[stream]
 

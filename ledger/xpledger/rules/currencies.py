@@ -2,7 +2,6 @@
 
 import re
 from decimal import Context, Decimal
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -96,7 +95,6 @@ class Currency(Struct, frozen=True):
         return sum(int(count) * worths[sign] for count, sign in coins)
 
 
-@lru_cache(maxsize=8192)
 def figure(amount: Amount) -> str:
     return f"{tidy(amount):,}"
 
