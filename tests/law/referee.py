@@ -8,8 +8,9 @@ from decimal import Decimal
 from itertools import count
 
 from tests.law.typist import Command
-from xpledger.rules.loading import load_rules
+from xpledger.rules.loading import load_rules, superseded
 from xpledger.rules.prices import level_price
+from xpledger.rules.validation import validated
 
 SEVERITIES = ("minor", "major", "total")
 SPANS = (1, 60, 300, 1199, 1200, 1500, 2400, 6000)
@@ -46,7 +47,12 @@ def typed(weight):
 
 class Referee:
     def __init__(self, chance, ruleset):
+        """For "old NAME", the campaign begins under the rules that NAME has superseded."""
+        is_old, ruleset = ruleset.startswith("old "), ruleset.removeprefix("old ")
         self.chance, self.ruleset, self.rules = chance, ruleset, load_rules(ruleset)
+        self._old = is_old and validated(
+            dict(superseded(ruleset))[ruleset] | {"keeps_edition": True}
+        )
         self._keys, rules = count(2), self.rules
         listed = [name for name, rule in rules.skills.items() if not rule.prerequisites]
         listed = listed or ["Swords", "Lore", "Luck"]
@@ -67,9 +73,11 @@ class Referee:
 
     def founding(self):
         settings = {"calendar.days_per_month": 4, "currencies.favours.places": 1}
-        for career in CAREERS if self.rules.creation.own_areas else ():
+        for career in CAREERS if self.rules.creation.own_areas and not self._old else ():
             settings[f"areas.{career}.favours"] = self.some(self.traits, 2)
-        return Command(1, "init", {"rules": self.ruleset, "settings": settings | self.settings()})
+        return Command(
+            1, "init", {"rules": self._old or self.ruleset, "settings": settings | self.settings()}
+        )
 
     def command(self, typist, operation=None, key=None):
         """One that has a fair chance in the typist's campaign as it now stands."""
@@ -211,7 +219,15 @@ class Referee:
     def rules_adopt(self):
         if self.maybe(True, odds=0.15):
             return self.founding().arguments
+        if self.maybe(True, odds=0.1):
+            return {"settings": {"currencies.favours": "none"}}
         return {"settings": self.settings()}
+
+    @typed(3)
+    def rules_update(self):
+        if not self._old:
+            raise NothingToDo
+        return {}
 
     @typed(5)
     def award(self):
@@ -289,7 +305,9 @@ class Referee:
         if ability := self.maybe(*list(self.rules.abilities)[:2], odds=0.2):
             return {"name": self.who(), "skill_or_ability": ability, "to": self.pick([50, 99])}
         trait = self.pick(self.traits)
-        return {"name": self.who(), "skill_or_ability": trait, "to": self.rating(trait)}
+        ranks = self.pick([1, 2]) if self.rules.for_trait(trait).ranked else None
+        rating = {"to": self.rating(trait), "ranks": ranks}
+        return {"name": self.who(), "skill_or_ability": trait, **rating}
 
     @typed(2)
     def discount(self):

@@ -10,7 +10,7 @@ import os
 import pytest
 
 from tests.law.trial import Trials
-from xpledger.rules.loading import shipped
+from xpledger.rules.loading import shipped, superseded
 
 FIRST = int(os.environ.get("XPLEDGER_SEED", 0))
 CAMPAIGNS = int(os.environ.get("XPLEDGER_CAMPAIGNS", 1))
@@ -18,7 +18,7 @@ SLIPS = int(os.environ.get("XPLEDGER_SLIPS", 2))
 
 
 @pytest.mark.parametrize("seed", range(FIRST, FIRST + CAMPAIGNS))
-@pytest.mark.parametrize("ruleset", shipped())
+@pytest.mark.parametrize("ruleset", [*shipped(), *(f"old {name}" for name, _ in superseded(""))])
 def test_a_corrected_slip_leaves_every_sheet_as_if_typed_right(tmp_path, ruleset, seed):
     trials = Trials(tmp_path, ruleset, seed)
     assert {trials.run() for _ in range(SLIPS)} != {"refused"}
