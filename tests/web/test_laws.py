@@ -30,15 +30,23 @@ def anyone(request, ledger, ids):
     return request.getfixturevalue(request.param)
 
 
+def starts(visitor):
+    """Where a walk begins. No link leads to the review of an upload."""
+    if visitor.get("/import").status != 200:
+        return ["/"]
+    files = (b"Session,Character,XP,Snacks\n1,Ana,5,Pie\n", b"Ana,5\nTess,4\n")
+    return ["/", *(visitor.upload("/import", "log.csv", each).path for each in files)]
+
+
 def test_every_link_leads_to_a_screen(anyone):
-    pages = screens_from(anyone, "/")
+    pages = screens_from(anyone, *starts(anyone))
     assert [page.path for page in pages if page.status != 200] == []
     assert len(pages) > 8
 
 
 def test_a_bad_value_in_any_box_of_any_screen_is_explained_and_kept(anyone, ledger):
     tried, before = 0, ledger.receipt()
-    for form in forms_from(anyone, "/"):
+    for form in forms_from(anyone, *starts(anyone)):
         for box in list(dict.fromkeys(form.boxes))[:12]:
             page, tried = anyone.send(form, **{box: TOO_LONG}), tried + 1
             where = (form.screen, form.action, box)
@@ -67,7 +75,7 @@ def test_a_bad_value_in_any_field_of_any_write_is_explained_beside_it(referee, l
 
 
 def test_any_form_of_any_screen_records_once_and_can_be_gone_back_to(anyone, ledger):
-    forms = [each for each in forms_from(anyone, "/") if each.method == "post"]
+    forms = [each for each in forms_from(anyone, *starts(anyone)) if each.method == "post"]
     for form in forms:
         typed = {box: "1" for box in form.boxes if not dict(form.fields).get(box)}
         page = anyone.send(form, **typed)

@@ -74,6 +74,18 @@ def test_what_is_typed_outlasts_another_button_and_the_way_back(ids, ledger, map
     expect(tab.get_by_label("Reason", exact=True)).to_have_value("The bridge")
 
 
+def test_a_way_forward_takes_what_was_changed_in_the_form(ids, ledger, mapped, device):
+    tab = device(mapped().login)
+    tab.goto(f"{tab.url}do/spend?name=Ana&xp=25")
+    press(tab, "Spend")
+    says(tab, "Nothing was recorded")
+    fill(tab, What_for="A ship")
+    tab.locator(".ways").get_by_role("textbox").fill("A loan")
+    press(tab, "Let it stand")
+    says(tab, "Spent 25 XP")
+    assert ledger.log(kind="xp-spent").entries[0].note == "A ship"
+
+
 def test_a_vampire_is_made_and_raised_with_taps_on_a_phone(new_ledger, mapped, device):
     ledger, site = new_ledger(rules="vampire-5"), mapped()
     tab = device(site.login, PHONE)

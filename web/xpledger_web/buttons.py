@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from xpledger import Blank, Ruleset, Suggestion, in_game_words, operations
+from xpledger import Blank, Operation, Ruleset, Suggestion, in_game_words, operations
 from xpledger_web.calls import Arguments
 from xpledger_web.parameters import Fields, as_fields
 from xpledger_web.wording import action_of
@@ -58,10 +58,16 @@ def buttons_of(
                 label,
                 f"/do/{operation}",
                 [(name, value) for name, value in fields if value not in set(Blank)],
-                [(name, in_game_words(declared.parameters[name].label, rules)) for name in blanks],
+                [(name, _label_of(name, declared, rules)) for name in blanks],
             )
         elif operation in _SCREENS:
             yield Button(label, _SCREENS[operation].format_map(each.arguments))
+
+
+def _label_of(field: str, operation: Operation, rules: Ruleset) -> str:
+    name, _, key = field.partition(".")
+    label = in_game_words(operation.parameters[name].label, rules)
+    return f"{label}: {key}" if key else label
 
 
 def _area_to_save(suggestion: Suggestion) -> str | None:

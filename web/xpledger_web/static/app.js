@@ -154,7 +154,7 @@ addEventListener("pageshow", () => {
 });
 
 // What was typed and not sent is there again when this tab comes back to the page.
-const draftName = () => location.pathname + location.search;
+const draftName = () => page.dataset.path + location.search;
 const stateOf = (field) => (field.matches("[type=checkbox], [type=radio]") ? "checked" : "value");
 const fieldId = (field) => [field.form?.id, field.form?.getAttribute("action"), field.name, stateOf(field) === "checked" && field.value].join();
 
@@ -175,6 +175,18 @@ addEventListener("pagehide", () => {
 });
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-cancels]")) target.closest("form").reset();
+});
+
+// A way forward sends the form again, with whatever has been changed in it since.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (!target.matches(".ways form")) return;
+  const changed = fieldsToKeep().filter((field) => field.form.action === target.action && isTyped(field));
+  for (const { form, name } of changed) {
+    for (const each of [name, `was:${name}`]) {
+      formData.delete(each);
+      for (const value of new FormData(form).getAll(each)) formData.append(each, value);
+    }
+  }
 });
 
 function restoreDraft() {
