@@ -40,7 +40,7 @@ def starts(visitor):
 
 def test_every_link_leads_to_a_screen(anyone):
     pages = screens_from(anyone, *starts(anyone))
-    assert [page.path for page in pages if page.status != 200] == []
+    assert [page.path for page in pages if ERROR_PAGE in page.text] == []
     assert len(pages) > 8
 
 

@@ -50,15 +50,21 @@ class Form:
 class _Forms(HTMLParser):
     def __init__(self, page):
         super().__init__()
-        self.page, self.forms = page, []
+        self.page, self.forms, self._sent, self._unchosen = page, [], {}, None
         self.feed(page.html)
 
     def handle_starttag(self, tag, attributes):
         given, page = dict(attributes), self.page
         if tag == "form":
             action = urlsplit(given.get("action", "")).path or urlsplit(page.path).path
-            fields = page.forms[len(self.forms)][1]
+            fields = list(page.forms[len(self.forms)][1])
+            self._sent = dict(fields)
             self.forms.append(Form(page.path, given.get("method", "get"), action, fields))
+        elif tag == "select":
+            self._unchosen = given["name"] if given["name"] not in self._sent else None
+        elif tag == "option" and self._unchosen:  # A browser sends the first.
+            self.forms[-1].fields.append((self._unchosen, given.get("value", "")))
+            self._unchosen = None
         elif tag in ("input", "textarea") and given.get("type", "text") in ("text", "search"):
             self.forms[-1].boxes.append(given["name"])
 

@@ -17,7 +17,8 @@ Choices = list[tuple[str, str]]
 
 #: For these sorts, what is not on the list can be typed too.
 _OPEN_LISTS = ("trait", "trait or ability", "item", "race")
-_LONG = ("sheet", "grid", "favourites")
+#: On a form with a sheet, these widgets and these fields come after the rest.
+_LONG, _LAST = ("sheet", "grid", "favourites"), ("session", "before", "new_note", "note")
 
 
 @dataclass
@@ -58,8 +59,8 @@ class Form:
                 self.fields.append(self._field(name, each))
             elif is_of_use and each.shown == "folded":
                 self.more.append(self._field(name, each))
-        if self.has_sheet:  # It is long, so the short fields go above it.
-            self.fields.sort(key=lambda each: each.widget in _LONG or each.name == "note")
+        if self.has_sheet:
+            self.fields.sort(key=lambda each: each.widget in _LONG or each.name in _LAST)
         shown = (*self.fields, *self.more)
         self.faulty = next((each for each in shown if error and each.name == error.field), None)
         if self.faulty:
