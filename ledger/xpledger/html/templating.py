@@ -12,7 +12,7 @@ from xpledger.html import rows
 from xpledger.html.chart import chart_of
 from xpledger.html.folding import shelves_of
 from xpledger.html.recaps import linked_name, recap_lines
-from xpledger.projections.presentation import moment, signature_of, sum_of
+from xpledger.projections.presentation import look_of, moment, signature_of, sum_of
 from xpledger.projections.statement_by_session import brought_forward, lines_by_session
 from xpledger.text import counted
 
@@ -45,6 +45,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
     "evenings": lines_by_session,
     "figure": rows.figure,
+    "look": look_of,
     "moment": moment,
     "recap_lines": recap_lines,
     "shelves": shelves_of,

@@ -182,7 +182,7 @@ def change_lines(change: Change) -> Iterator[tuple[str, str]]:
 
 
 def value_in_words(value: Amount | str | None) -> str:
-    return (value or "none") if value is None or type(value) is str else figure(value)
+    return (value or "none") if value is None or isinstance(value, str) else figure(value)
 
 
 def _fact(difference: Difference) -> str:
