@@ -286,7 +286,7 @@ def test_a_state_that_arrives_late_is_compared_and_can_be_turned_down(computer, 
         late.unlink()
         late.write_bytes(content)
         referee.page = referee.get("/")
-        for words in ("have parted", "On the first", "On the second"):
+        for words in ("have parted", "On the first", "On the second", "XP of Ana"):
             assert words in referee.page.text
         assert "stays as it is here" in turn_down(referee).text
     with computer("first") as referee:

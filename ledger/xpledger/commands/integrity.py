@@ -171,10 +171,11 @@ class Integrity(CommandBase):
     def _prove(
         self, store: Store, otherwise: list[str | Suggestion], only: str | None = None
     ) -> Verification:
-        """Make a store's caches from its events, and refuse it unless it then verifies."""
+        """Make a store's caches from its events, and refuse it unless those events verify."""
         entries = verification.last_sealed(store) or 0
         store.rebuild(self._meter("Indexing", entries))
-        inspections = verification.inspect(Share(), store, self._meter("Verifying", entries))
+        advance = self._meter("Verifying", entries)
+        inspections = verification.inspect(Share(), store, advance, with_caches=False)
         found = _verified(store, Evidence(store, inspections), [])
         for problem in found.problems:
             if only in (None, problem.part):

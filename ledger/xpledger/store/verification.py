@@ -43,7 +43,9 @@ class Inspection(Struct):
     problems: list[Problem] = []
 
 
-def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection]:
+def inspect(
+    share: Share, store: Store, advance: Advance, *, with_caches: bool = True
+) -> Iterator[Inspection]:
     """Hash the streams of one share, and compare their caches with what their events give."""
     from xpledger.store.cache_check import CacheCheck
 
@@ -54,13 +56,15 @@ def inspect(share: Share, store: Store, advance: Advance) -> Iterator[Inspection
         problems: list[Problem] = []
         events, digests = _read(store, stream, last, problems)
         private = {event.private: event.number for event in events if event.private}
-        caches.expect(stream, events)
+        if with_caches:
+            caches.expect(stream, events)
         advance(len(events))
         numbers = array("q", map(by_number, events))
         return Inspection(numbers, b"".join(digests), private, worst_first(problems))
 
     yield from map(inspected, filter(share.holds, streams))
-    caches.compare(streams, lambda stream: _read(store, stream, last, [])[0])
+    if with_caches:
+        caches.compare(streams, lambda stream: _read(store, stream, last, [])[0])
     stale = [Problem("cache", n, f"{it} does not agree with the events.") for n, it in caches.stale]
     yield Inspection(problems=worst_first(stale))
 
