@@ -54,10 +54,9 @@ class Shelf:
         )
 
     def has(self, campaign_id: str) -> bool:
-        """Whether a campaign is here, by its id or the start of that."""
         for path in self.files():
             with suppress(XpledgerError), Ledger.open(path) as ledger:
-                if ledger.campaign_id().startswith(campaign_id) and not is_set_aside(path):
+                if ledger.campaign_id() == campaign_id and not is_set_aside(path):
                     return True
         return False
 

@@ -93,6 +93,10 @@ class Credentials:
         secret = self._issue(self._enrol(name, rank), "link", LIFE["link"])
         return f"{address or self.address()}join/{secret}"
 
+    def another_link(self, name: str, address: str) -> str:
+        """For someone who has access. It never brings back one who was removed a moment ago."""
+        return f"{address}join/{self._issue(name, 'link', LIFE['link'])}"
+
     def launch_link(self, name: str, address: str) -> str:
         """Its name is an owner's or a new one, so that it makes nobody else an owner."""
         for _ in range(2):

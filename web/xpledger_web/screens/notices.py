@@ -1,12 +1,12 @@
 """An owner's forms for chat notices, which are on the People screen."""
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from xpledger import InputError
-from xpledger_web.actions import tell
 from xpledger_web.context import campaign, owners_only
 from xpledger_web.notices.webhook import Format, NotSent
+from xpledger_web.screens.people import back_to_people
 
 screen = Blueprint("notices", __name__, url_prefix="/campaign/notices")
 screen.before_request(owners_only)
@@ -19,7 +19,7 @@ def set_() -> ResponseReturnValue:
     url, format = request.form.get("url", ""), _FORMATS.get(request.form.get("format", ""))
     with campaign().pool.borrowed() as ledger:
         campaign().notices.set(ledger, url, format, "story" in request.form)
-    return _done("From now on, notices go to that webhook.")
+    return back_to_people("From now on, notices go to that webhook.")
 
 
 @screen.post("/test")
@@ -28,15 +28,10 @@ def test() -> ResponseReturnValue:
         campaign().notices.test()
     except NotSent as error:
         raise InputError(error.code, error.message, error.hint) from None
-    return _done("The webhook took a test message.")
+    return back_to_people("The webhook took a test message.")
 
 
 @screen.post("/off")
 def turn_off() -> ResponseReturnValue:
     campaign().notices.turn_off()
-    return _done("Chat notices are off.")
-
-
-def _done(news: str) -> ResponseReturnValue:
-    tell([news])
-    return redirect("/campaign/people", 303)
+    return back_to_people("Chat notices are off.")

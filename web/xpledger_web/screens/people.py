@@ -61,11 +61,9 @@ def invite() -> ResponseReturnValue:
 @screen.post("/own-link")
 def own_link() -> ResponseReturnValue:
     """For another browser, as when a chat app's own has used the invitation."""
-    person = gate().person
-    campaign().player_writes.count(name_key(person.name))
-    return _show_secret(
-        link=campaign().credentials.link(person.name, person.rank, host().addresses.url)
-    )
+    name = gate().person.name
+    campaign().player_writes.count(name_key(name))
+    return _show_secret(link=campaign().credentials.another_link(name, host().addresses.url))
 
 
 @screen.post("/join-link")
@@ -74,7 +72,9 @@ def join_link() -> ResponseReturnValue:
         if request.form.get("on") == "true":
             return _show_secret(link=joining.new_link(host().addresses.url), is_join_link=True)
         joining.turn_off()
-    return _done("The join link no longer works. Those who are waiting can still be admitted.")
+    return back_to_people(
+        "The join link no longer works. Those who are waiting can still be admitted."
+    )
 
 
 @screen.post("/admit")
@@ -83,7 +83,7 @@ def admit() -> ResponseReturnValue:
     if campaign().credentials.rank_of(name) != "player":  # That would be a second tap.
         with _joining() as joining:
             joining.admit(name)
-    return _done(f"{name} is now a player.")
+    return back_to_people(f"{name} is now a player.")
 
 
 @screen.post("/revoke")
@@ -94,8 +94,8 @@ def revoke() -> ResponseReturnValue:
         owners_only()
     name = credentials.revoke(name)
     if rank == "newcomer":
-        return _done(f"{name} was turned away.")
-    return _done(f"{name} no longer has access. Their characters are as they were.")
+        return back_to_people(f"{name} was turned away.")
+    return back_to_people(f"{name} no longer has access. Their characters are as they were.")
 
 
 @screen.post("/table")
@@ -103,8 +103,8 @@ def open_table() -> ResponseReturnValue:
     is_open = request.form.get("on") == "true"
     campaign().credentials.open_table(is_open)
     if is_open:
-        return _done("Players now see one another's sheets and the story.")
-    return _done("Players now see only their own characters.")
+        return back_to_people("Players now see one another's sheets and the story.")
+    return back_to_people("Players now see only their own characters.")
 
 
 @screen.post("/share")
@@ -113,8 +113,8 @@ def share() -> ResponseReturnValue:
         abort(400, "Where it listens was set when the server was started.")
     host().share(request.form.get("on") == "true")
     if host().addresses.shared:
-        return _done(f"Phones on this network can now connect, at {host().addresses.url}")
-    return _done("Only this computer can connect now.")
+        return back_to_people(f"Phones on this network can now connect, at {host().addresses.url}")
+    return back_to_people("Only this computer can connect now.")
 
 
 @contextmanager
@@ -136,6 +136,6 @@ def _show_secret(link: str = "", **more: Any) -> str:
     )
 
 
-def _done(news: str) -> ResponseReturnValue:
+def back_to_people(news: str) -> ResponseReturnValue:
     tell([news])
     return redirect("/campaign/people", 303)

@@ -18,7 +18,7 @@ from xpledger_web.desktop import Desktop
 from xpledger_web.failures import status_of
 from xpledger_web.lobby import PATH
 from xpledger_web.login import LoggedOut, browser_secret, hand_over, is_confirmed, spent_link
-from xpledger_web.recovery import on_disk
+from xpledger_web.recovery import on_disk, receipt_of
 from xpledger_web.screens.importing import uploaded
 from xpledger_web.shelf import Shelved, file_name, is_set_aside, shelved
 from xpledger_web.templating import address
@@ -200,16 +200,12 @@ def _copy(file: Upload | Path, location: str) -> None:
 def _only_in_backups() -> list[Backup]:
     """The newest of each campaign that this computer does not have."""
     newest = {each.campaign: each for each in reversed(latest_states(listed_backups("")))}
-    desktop = host().desktop
-    # A damaged campaign has its own way back to a backup.
-    files = desktop.shelf.files() if desktop else []
-    served = {campaign_last_at(str(each))[:6] for each in files if not is_set_aside(each)}
-    absent = (
-        each
-        for id_, each in newest.items()
-        if not (id_ in served or (desktop and desktop.shelf.has(id_)))
-    )
-    return sorted(absent, reverse=True)
+    if desktop := host().desktop:
+        for path in (each for each in desktop.shelf.files() if not is_set_aside(each)):
+            # One that is damaged is known by its logins, and has its own way back to a backup.
+            known = receipt_of(str(path)) or campaign_last_at(str(path))
+            newest.pop(known[:6], None)
+    return sorted(newest.values(), reverse=True)
 
 
 def _problem_of(location: str) -> StoreError | None:
