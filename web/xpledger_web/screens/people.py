@@ -72,9 +72,7 @@ def join_link() -> ResponseReturnValue:
         if request.form.get("on") == "true":
             return _show_secret(link=joining.new_link(host().addresses.url), is_join_link=True)
         joining.turn_off()
-    return back_to_people(
-        "The join link no longer works. Those who are waiting can still be admitted."
-    )
+    return back_to_people("The join link no longer works. Those who wait can still be admitted.")
 
 
 @screen.post("/admit")
