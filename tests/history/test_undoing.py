@@ -85,7 +85,7 @@ def everything(ledger):
 
 
 def test_every_kind_of_entry_is_tried_here():
-    only_by_undo_or_import = {"batch-undone", "batch-redone", "findings-noted"}
+    only_by_undo_or_import = {"batch-undone", "batch-redone", "findings-noted", "reading-kept"}
     only_under_old_rules = {"rules-updated", "rules-kept"}
     untried = {"campaign-created", "entry-moved", *only_by_undo_or_import, *only_under_old_rules}
     assert set(KINDS) - set(COMMANDS) == untried
