@@ -24,6 +24,7 @@ TABLES = {
     # Rows that only look like sums
     "Session,Ana,Zoë,Note / 1,4,2,A total rout / Session 2: Total eclipse,1,7,": (5, 9),
     "Session,PC,XP / 1,Ana,5 / ,Zoë,5 / 2,Ana,5 / ,Zoë,5 / 3,Ana,10 / ,Zoë,10": (20, 20),
+    "Encounter,Ana,Zoë / Rats,50,50 / Bats,50,50 / Ogre,100,100 / Total,200,200": (200, 200),
     # Columns that change the balance
     "Session,PC,Type,XP / 1,Ana,Earned,8 / 2,Ana,Spent,5 / 3,Ana,Refund,1": (4, 0),
     "Session,PC,In or out,Amount / 1,Ana,gain,8 / 2,Ana,purchase,5": (3, 0),

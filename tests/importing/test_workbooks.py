@@ -1,6 +1,8 @@
 """Several sheets, and what only a workbook has: merged cells, lines through cells, formulas."""
 
+import openpyxl
 import pytest
+from openpyxl.chart import BarChart, Reference, Series
 
 from tests.importing.forms import SAMPLES, workbook
 
@@ -77,3 +79,29 @@ def test_a_sheet_may_be_a_game_session_and_spending_follows_awards(party, both):
     tables = {"Purchases": "Session,PC,Cost / 2,Ana,7", "Session 1": "PC,XP / Ana,5 / Zoë,1"}
     party.import_(workbook(**tables, S2="PC,XP / Ana,3"))
     assert (both(), party.status().session) == ((1, 1), 2)
+
+
+@pytest.mark.parametrize("time", ["Session,PC,XP / 1", "Date,PC,XP / 2026-01-06"])
+def test_a_sheet_of_spending_with_no_times_follows_the_awards(party, both, time):
+    file = workbook(Spent="PC,XP / Ana,3", Awards=f"{time},Ana,5")
+    party.import_(file)
+    assert (both(), party.import_(file).count) == ((2, 0), 0)
+
+
+def test_a_chart_is_no_part_of_the_table(party, both):
+    book = openpyxl.load_workbook(workbook(Log="PC,XP,Note / Ana,5,Raid / Ana,3,Cave"))
+    chart = BarChart()
+    chart.series.append(Series(Reference(book.active, 2, 2, 2, 3), title="XP"))
+    book.active.add_chart(chart)
+    book.save("book.xlsx")
+    party.import_("book.xlsx")
+    assert both() == (8, 0)
+
+
+@pytest.mark.parametrize("error", [OverflowError, MemoryError, BaseException])
+def test_whatever_a_library_raises_at_damage_is_a_clear_error(refused, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("xpledger.importing.files.workbook.survey_old", fail)
+    assert "not a sound workbook" in refused(SAMPLES / "campaign.xls").message

@@ -65,6 +65,21 @@ def test_a_column_can_be_given_a_meaning_and_lose_it_again(referee, ledger):
     assert [(line.change, line.detail.note) for line in ledger.statement("ana").rows] == [(5, None)]
 
 
+def test_import_waits_for_the_answers_and_they_are_remembered(referee, ledger):
+    log = b"Session,Character,XP,Approved\n1,Ana,5,yes\n1,Bo,4,no\n"
+    review = referee.upload("/import", "log.csv", log)
+    assert review.text.index("Ana 0 5") < review.text.index("1 question")
+    assert 'value="confirm"' not in review.html
+    confirm(referee, follow(referee, review, "map.approved"))
+    confirm(referee, referee.upload("/import", "log.csv", log + b"2,Bo,9,no\n2,Ana,1,yes\n"))
+    assert [each.xp.available for each in ledger.character_list()] == [6, 0]
+
+
+def test_a_table_with_no_known_heading_gets_its_column_choices(referee):
+    review = referee.upload("/import", "log.csv", b"Eins,Zwei,Drei,Vier\nx,1,2,3\n")
+    assert all(f'name="column:{name}"' in review.html for name in ("Eins", "Vier"))
+
+
 def test_rows_that_break_the_rules_are_refused_with_a_way_forward(referee, ledger):
     review = referee.upload("/import", "log.csv", LOG + b"2,Ana,-9,Too much\n")
     assert (review.status, "row 4" in review.text.lower()) == (409, True)

@@ -54,7 +54,9 @@ class Balances:
             return
         self._off.add(row.who)
         if row.who not in self._problems.incomplete:
-            self._problems.mismatch(row.cell, _differing(row.who, kind, row.amount, ledger))
+            ways = [mapping("If it is what they began with", "opening", row.reference)]
+            ways *= bool(row.reference)
+            self._problems.mismatch(row.cell, _differing(row.who, kind, row.amount, ledger), *ways)
 
     def check_opening(self, row: Row, had: Balance) -> None:
         """Of a starting balance, for a character who already has entries."""

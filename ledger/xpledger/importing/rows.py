@@ -68,7 +68,7 @@ class Row(Struct, array_like=True, gc=False):
     skill: str = ""
     #: 0 stands for the next one.
     level: int = 0
-    #: What the referee can call an opening row, if they have not yet said what it is.
+    #: What the referee can call a row that may be a starting balance, if they have not said.
     reference: str = ""
     #: Given by the spool.
     number: int = 0

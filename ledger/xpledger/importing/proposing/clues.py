@@ -3,6 +3,7 @@
 import re
 
 from xpledger import names
+from xpledger.importing.tables.cells import CALLED_OFF
 
 _WORDS = {
     "total": r"(sub ?|grand )?totals?|sums?|summe|zwischensumme|(ins)?gesamt|som+[ae]|suma|"
@@ -22,9 +23,6 @@ _PATTERNS = {name: re.compile(rf"\b(?:{words})\b") for name, words in _WORDS.ite
 _ABOUT_A_ROW = re.compile(
     r"\b(?:{total}|{spending}|{opening}|balance|available|remaining)\b".format(**_WORDS)
 )
-_CALLED_OFF = re.compile(
-    r"\W*(cancell?ed|void(ed)?|deleted|revoked|re[jt](ec|rac)ted|denied|pending|duplicate)\W*"
-)
 _JUST_COSTS = re.compile(rf"\W*(?:{_WORDS['costs']})\W*")
 
 
@@ -38,12 +36,10 @@ def notes_spending(text: str) -> bool:
 
 
 def calls_off(text: str) -> bool:
-    return bool(_CALLED_OFF.fullmatch(text.lower()))
+    return bool(CALLED_OFF.fullmatch(text.strip(" .!()[]")))
 
 
 def deserves_a_look(text: str) -> bool:
     """False for nearly every note, so that nearly every row is read with no more ado."""
     key = text.lower() if text.isascii() else names.key(text)
-    return bool(
-        _ABOUT_A_ROW.search(key) or _CALLED_OFF.fullmatch(key) or _JUST_COSTS.fullmatch(key)
-    )
+    return bool(_ABOUT_A_ROW.search(key) or calls_off(key) or _JUST_COSTS.fullmatch(key))

@@ -12,6 +12,7 @@ from xpledger.importing.tables.fields import (
     ACROSS,
     AMOUNTS,
     CHANGES,
+    COUNTED,
     EACH,
     PARTY,
     Glossary,
@@ -51,11 +52,17 @@ class ColumnAnswers:
             answers += [Answer(f"If {name} is spent by the character beside it", spent)] * bool(
                 spent
             )
-        elif reading.layout != "roster" and len(distinct := dict.fromkeys(texts)) <= _FEW_WORDS:
+        elif reading.layout != "roster" and _are_few_words(texts):
+            distinct = dict.fromkeys(texts)
             for text in (each for each in distinct if not (is_mark(each) or is_figure(each))):
                 if (label := self._references.label(text, 0)).endswith(text):
                     answer = leaving_out(f"the rows that say {shown(text)}", *places, label)
-                    answers.insert(0 if clues.calls_off(text) else len(answers), answer)
+                    answers.append(answer)
+            is_filled = [bool(row[indexes[0]].strip()) for row in reading.first_rows if any(row)]
+            if not all(is_filled) and not any(map(is_mark, texts)):
+                signed = [(COUNTED, self._references.qualified(text)) for text in distinct]
+                meanings = (("approved", places[0]), *signed)
+                answers.append(Answer(f"If a row counts only where {name} is filled in", meanings))
         return answers
 
     def _likely(self, index: int, texts: list[str]) -> Iterator[Meaning]:
@@ -84,7 +91,7 @@ class ColumnAnswers:
             # A log of names needs no label, and players can read what is taken for notes.
             yield from [_LEFT_OUT] * (reading.has("note") or reading.has("character"))
             yield Meaning("note")
-            if len(set(texts)) <= _FEW_WORDS and not reading.has("type"):
+            if _are_few_words(texts) and not reading.has("type"):
                 yield Meaning("type")
             yield from [Meaning("approved")] * any(map(is_mark, texts))
 
@@ -225,6 +232,13 @@ _TOLD = {
     "session": "the game session",
     "xp": "the amount",
 }
+
+
+def _are_few_words(texts: list[str]) -> bool:
+    """As in a column of verdicts or types, and not of notes."""
+    count = len(set(texts))
+    is_repeated = count < _FEW_WORDS or count < len(texts) or any(map(clues.calls_off, texts))
+    return count <= _FEW_WORDS and is_repeated
 
 
 def _are_figures(texts: list[str]) -> bool:

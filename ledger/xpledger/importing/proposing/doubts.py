@@ -11,7 +11,7 @@ from xpledger.importing.rows import CHECKS, TOTAL
 from xpledger.importing.tables.body import ABSENT
 from xpledger.importing.tables.cells import is_blank, is_figure
 from xpledger.importing.tables.chronology import RowTime
-from xpledger.importing.tables.fields import AMOUNTS, CHANGES, OTHER, Meaning, words
+from xpledger.importing.tables.fields import AMOUNTS, CHANGES, COUNTED, OTHER, Meaning, words
 from xpledger.importing.tables.figure_columns import Written
 from xpledger.importing.tables.log import TableLog
 from xpledger.importing.tables.owners import Owners, is_ditto
@@ -68,6 +68,10 @@ class RowJudge:
             rf"(?i)[\d(]\s*\d*\s*(?:{units})\b(?<!\()|\b(?:{units})\W+\d"
         )
         self._currencies = {column.currency for column in log.columns}
+        headings = (reading.headings[column.index] for column in log.columns)
+        self.lacks_currency = not (
+            reading.has("currency") or any(map(log.body.glossary.currencies_in, headings))
+        )
         types = reading.sample(log.changes.types.index) if reading.has("type") else []
         #: Whether its figures show which way they go, so that a type need not.
         self.is_signed = not any(map(log.body.glossary.currencies_in, types)) and (
@@ -132,6 +136,12 @@ class RowJudge:
             return TOTAL if self.sums_above(row) else ""
         return field if field in ("spent", "refund") and not meaning.name else ""
 
+    def other_currency(self, text: str) -> str:
+        """Its key in the map, if a note is wholly a currency that the headings leave open."""
+        meaning = self._body.glossary.of(text) if self.lacks_currency else None
+        is_other = meaning and meaning.field == "xp" and meaning.currency != XP
+        return self._body.glossary.choice(meaning).field if meaning and is_other else ""
+
     def sums_above(self, row: Seen) -> int:
         """If each of its figures is the sum of some above it, the most that any of them sums."""
         who, counts = row.owners[0] if len(row.owners) == 1 else "", [0]
@@ -160,6 +170,11 @@ class RowJudge:
         for index, text in row.texts.items():
             if index in self.noted and clues.calls_off(text):
                 yield Doubt(open_rows.CALLED_OFF, index, text, by_label=True)
+            if index in self.noted and (key := self.other_currency(text)):
+                kind = open_rows.NOTED_CURRENCY._replace(
+                    name=f"rows noted {key}", fields=(key, COUNTED, IGNORED)
+                )
+                yield Doubt(kind, index, text, by_label=True)
         label = row.time.texts[0]
         if self.titled_amount.search(label):
             yield Doubt(open_rows.TITLED_AMOUNT, self._time.sessions.index, label)

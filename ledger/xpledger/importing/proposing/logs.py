@@ -79,6 +79,8 @@ class ProposedLog:
         body, judge, changes = self._body, self._judge, self._log.changes
         for index in judge.noted:
             yield body.column(index, bool if index in judge.purposes else clues.deserves_a_look)
+            if judge.lacks_currency:
+                yield body.column(index, judge.other_currency)
         if body.reading.has("session"):
             yield body.column(self._time.sessions.index, judge.titled_amount.search)
         if body.reading.has("type"):

@@ -56,6 +56,7 @@ OTHER_LABEL = RowKind("other labels", "That is no game session or date.", _ANY)
 OTHER_TYPE = RowKind("other types", "That could be earned or spent.", ("awarded", "spent", IGNORED))
 SPENT_TYPE = OTHER_TYPE._replace(name="types of spending", fields=("spent", "awarded", IGNORED))
 OTHER_CURRENCY = RowKind("other currencies", "That is no currency of these rules.", (IGNORED,))
+NOTED_CURRENCY = RowKind("", "The figure could be in that currency.", ())
 OTHER_SIGN = RowKind(
     "rows with no minus", "The column's other spending has a minus.", ("refund", "spent", IGNORED)
 )

@@ -183,9 +183,12 @@ class TableReader:
         advance = self._context.meter("Reading", sum(log.body.table.height for log in logs))
         has_rows = self._has_members or not logs
         for log in logs:
-            log.body.advance = advance
+            log.body.advance, reading = advance, log.body.reading
+            is_timed = log.time.has_places or reading.session is not None
+            if logs[1:] and not (is_timed or reading.has("xp", "awarded")):
+                log.follow_other_tables(max(self.extent.sessions, default=0))
             yield (proposed := ProposedLog(log, so_far, is_whole_log=is_whole_log))
-            ColumnProposer(log.body.reading, self._glossary, self._problems).ask(log.body.unread)
+            ColumnProposer(reading, self._glossary, self._problems).ask(log.body.unread)
             has_rows |= proposed.has_rows
         if not (has_rows or self._problems.found):
             raise InputError("no-header", f"{self._problems.file} has no rows under its header.")

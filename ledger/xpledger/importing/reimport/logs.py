@@ -142,6 +142,10 @@ class Comparison:
             for slip in _SLIPS
             for pair in left.alike(*slip, among=is_due, in_place=in_place)
         ]
+        # The same rows may now have a game session or date, where that was taken for a note.
+        retimed = left.alike("when", "note", among=self._was_untimed, in_place=True)
+        self._sharing.update(each.series for each, _ in retimed)
+        changed += retimed
         self.difference.gone = sorted(filter(is_due, left.left), key=lambda e: e.entry.origin)
         # Outside the file's own times, it takes more to show that a row is the same one.
         left.left = [each for each in left.left if each.stands and not is_due(each)]
@@ -182,6 +186,9 @@ class Comparison:
 
     def _is_of_unread_sheet(self, each: Earlier) -> bool:
         return bool(each.source and each.source.sheet in self._extent.unread)
+
+    def _was_untimed(self, each: Earlier) -> bool:
+        return each.stands and not each.then.when and self._is_timed_otherwise(each)
 
     def _is_timed_otherwise(self, each: Earlier) -> bool:
         """As when the file has since gained a column of game sessions, or lost one of dates."""

@@ -124,7 +124,7 @@ class Body:
     def rows(self) -> Iterator[list[str]]:
         """Each row below the header that holds anything."""
         reading, table, width = self.reading, self.table, len(self.reading.headings)
-        self.line, self.said = max(reading.lines, default=0), None
+        self.line = max(reading.lines, default=0)
         last, repeats = self.line, [cells for line, cells in table.top if line in reading.lines]
         lines: Iterator[Line] = dropwhile(lambda each: each[0] <= last, table.rows())
         if table.merges:
@@ -138,6 +138,7 @@ class Body:
                 continue
             self.follows_a_gap, self.line, written = line > self.line + 1, line, cells
             cells = [*cells, ""] if len(cells) == width else [*(cells + [""] * width)[:width], ""]
+            self.said = None
             if has_overrides:
                 self._follow_overrides(cells)
             if not (self.said and self.said.field == IGNORED):

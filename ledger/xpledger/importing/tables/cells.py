@@ -19,7 +19,10 @@ _LONGEST = 28
 _BLANK = re.compile(r"-*|={3,}|`{3,}")
 _ABSENT = ("absent", "n/a", "n.a.")
 _YES = re.compile(r"(?i)y|yes|true|1|x|ok|approved|granted|present|here|p|done|[✓✔☑✅√]\ufe0f?")
-_NO = re.compile(r"(?i)n|no|false|0|absent|away|denied|rejected|declined|☐")
+CALLED_OFF = re.compile(
+    r"(?i)cancell?ed|void(ed)?|deleted|revoked|re[jt](ec|rac)ted|denied|declined|pending|duplicate"
+)
+_NO = re.compile(rf"{CALLED_OFF.pattern}|n|no|false|0|absent|away|☐")
 _FIGURE = re.compile(
     r"(?i)([-+(]?)\s*[$€£¥]?\s*(\d[\d.,'’\s]*?)(e[-+]?\d{1,2})?\s*([-)]?)\s*([^\W\d_]+|[$€£¥])?"
 )
@@ -49,6 +52,11 @@ def is_marked(text: str) -> bool:
     if not (is_blank(text) or _YES.fullmatch(text.strip()) or _NO.fullmatch(text.strip())):
         raise InputError("bad-row", f"{shown(text)} is neither a yes nor a no.")
     return bool(_YES.fullmatch(text.strip()))
+
+
+def is_excluded(text: str) -> bool:
+    """In a column that marks the rows which do not count."""
+    return is_marked(text) or bool(CALLED_OFF.fullmatch(text.strip()))
 
 
 def is_mark(text: str) -> bool:

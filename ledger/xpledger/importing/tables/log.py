@@ -20,11 +20,11 @@ from xpledger.importing.rows import (
     Row,
 )
 from xpledger.importing.tables.body import Body, label_of
-from xpledger.importing.tables.cells import is_marked
+from xpledger.importing.tables.cells import is_excluded, is_marked
 from xpledger.importing.tables.changes import Change, Changes
 from xpledger.importing.tables.chronology import Chronology
 from xpledger.importing.tables.dates import Dates
-from xpledger.importing.tables.fields import CONDITIONS, PARTY, Meaning
+from xpledger.importing.tables.fields import PARTY, Meaning
 from xpledger.importing.tables.figure_columns import FigureColumn, figure_columns, written_in
 from xpledger.importing.tables.owners import (
     Owners,
@@ -56,13 +56,14 @@ class TableLog:
         ]
         #: Each column that must say yes, or must say no, for a row to count.
         self.conditions = [
-            (body.column(index, is_marked), reading.meanings[index].field == "approved")
-            for index in reading.columns(*CONDITIONS)
+            *((body.column(index, is_marked), True) for index in reading.columns("approved")),
+            *((body.column(index, is_excluded), False) for index in reading.columns("unless")),
         ]
         self.checks = [
             c for c in self.columns if c.field in (*CHECKS, "opening") and not c.is_change
         ]
         self._parts = Counter((c.account.owner, c.currency) for c in self.changes.columns)
+        self._role = ""
         #: Those who were last named in the column of names.
         self.last_owners: Owners = ()
         #: The line and the cells of the last row that gave an entry.
@@ -73,6 +74,11 @@ class TableLog:
     @property
     def has_entries(self) -> bool:
         return bool(self.last_entry[0])
+
+    def follow_other_tables(self, session: int) -> None:
+        """Spending with no time comes after all the awards, as that in a footer does."""
+        self.time.session = self.time.latest = max(session, self.time.session)
+        self._role = FOOTER
 
     def entries(self, cells: list[str], said: Meaning | None = None) -> list[Row]:
         """A row of awards or spending. `said` is a meaning that the referee has given it."""
@@ -162,8 +168,8 @@ class TableLog:
                 continue
             column.tallies[whose].add(change.figure, change.kind, change.amount)
             time.follow(whose)
-            role = SHARE if type(whose) is Party else ""
-            if role or len(whose) > 1:
+            role = SHARE if type(whose) is Party else self._role
+            if role == SHARE or len(whose) > 1:
                 column.shared.add(whose)
             for who in whose:
                 row = Row(
@@ -234,7 +240,10 @@ class TableLog:
                 body.problems.mismatch(body.cell(column.index), message, way)
             # An opening balance in each row is the balance before it.
             kind, at = (BALANCE, 0) if column.field == "opening" else (column.field, len(made))
-            made[at:at] = self._rows(body.cell(column.index), whose, kind, figure, currency)
+            stated = self._rows(body.cell(column.index), whose, kind, figure, currency)
+            for row in stated if tally.count == 1 and not own else ():
+                row.reference = body.reference
+            made[at:at] = stated
 
     def _rows(
         self, cell: Cell, whose: Owners, kind: str, amount: Amount, currency: str
