@@ -26,7 +26,9 @@ class FakeSystem:
 
 
 @pytest.mark.parametrize(("keys", "balance"), [("1\n1\n", 7), ("a\n", 7), ("99\n2\n1\n", 3)])
-def test_the_answers_let_the_file_in_and_are_remembered(party, xp, typing, available, keys, balance):
+def test_the_answers_let_the_file_in_and_are_remembered(
+    party, xp, typing, available, keys, balance
+):
     typing(keys)
     assert xp(["import", written(TABLE)]).status == 0
     assert (available("ana"), party.import_("log.csv").count) == (balance, 0)

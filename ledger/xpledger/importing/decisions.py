@@ -23,7 +23,7 @@ def movement(row: Row, amount: Amount, rules: Ruleset) -> Movement:
     event: Movement = decide(rules.currency(row.currency), size(amount))
     if isinstance(event, Refunded) and row.role == FROM_CREATION:
         return replace(event, from_creation=True)
-    return replace(event, group=PARTY * (row.role == SHARE))
+    return replace(event, group=PARTY) if row.role == SHARE else event
 
 
 def opening_movements(balances: Mapping[str, Balance], rules: Ruleset) -> Iterator[Movement]:

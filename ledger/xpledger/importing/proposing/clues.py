@@ -1,6 +1,8 @@
 """Words that make a row, a column or a table worth a question. None of them answers one."""
 
 import re
+import string
+from functools import lru_cache
 
 from xpledger import names
 from xpledger.importing.tables.cells import CALLED_OFF
@@ -21,8 +23,12 @@ _WORDS = {
 }
 _PATTERNS = {name: re.compile(rf"\b(?:{words})\b") for name, words in _WORDS.items()}
 _ABOUT_A_ROW = re.compile(
-    r"\b(?:{total}|{spending}|{opening}|balance|available|remaining)\b".format(**_WORDS)
+    "{total}|{spending}|{opening}|{costs}|balance|available|remaining|far|date|carry|".format(
+        **_WORDS
+    )
+    + CALLED_OFF.pattern.removeprefix("(?i)")
 )
+_ONLY_LETTERS = str.maketrans(dict.fromkeys(string.punctuation + string.digits, " "))
 _JUST_COSTS = re.compile(rf"\W*(?:{_WORDS['costs']})\W*")
 
 
@@ -41,5 +47,11 @@ def calls_off(text: str) -> bool:
 
 def deserves_a_look(text: str) -> bool:
     """False for nearly every note, so that nearly every row is read with no more ado."""
-    key = text.lower() if text.isascii() else names.key(text)
-    return bool(_ABOUT_A_ROW.search(key) or calls_off(key) or _JUST_COSTS.fullmatch(key))
+    if text.isascii():
+        return any(map(_is_about_a_row, text.lower().translate(_ONLY_LETTERS).split()))
+    return any(map(_is_about_a_row, re.findall(r"[^\W\d_]+", names.key(text))))
+
+
+@lru_cache(maxsize=20_000)
+def _is_about_a_row(word: str) -> bool:
+    return bool(_ABOUT_A_ROW.fullmatch(word))

@@ -138,7 +138,7 @@ class RowJudge:
 
     def other_currency(self, text: str) -> str:
         """Its key in the map, if a note is wholly a currency that the headings leave open."""
-        meaning = self._body.glossary.of(text) if self.lacks_currency else None
+        meaning = self._body.glossary.of(text) if self.lacks_currency and len(text) < 20 else None
         is_other = meaning and meaning.field == "xp" and meaning.currency != XP
         return self._body.glossary.choice(meaning).field if meaning and is_other else ""
 

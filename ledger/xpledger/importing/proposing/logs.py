@@ -1,9 +1,8 @@
 """Going down a log: each row is given its meaning, or is asked about, and is then carried out."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any
 
 from xpledger.domain.character import Balance
 from xpledger.importing.proposing import clues, open_rows
@@ -13,13 +12,14 @@ from xpledger.importing.proposing.starts import SoFar, starting_balance
 from xpledger.importing.proposing.whole_log import ask_about_whole_log
 from xpledger.importing.questions import IGNORED, leaving_out, mapping
 from xpledger.importing.rows import CHECKS, TOTAL, Order, Row
-from xpledger.importing.tables.body import Column, label_of
+from xpledger.importing.tables.body import label_of
 from xpledger.importing.tables.cells import is_blank, is_figure, shown
 from xpledger.importing.tables.fields import AMOUNTS, CHANGES, COUNTED, OTHER, Meaning
 from xpledger.importing.tables.log import TableLog
 from xpledger.importing.tables.owners import is_ditto
 from xpledger.importing.vocabulary import adding
 
+_RECENT = 1_000
 _ENTRY = Meaning(COUNTED)
 _SHOWN_BY_A_TOTAL = (open_rows.BELOW_A_SUM, open_rows.LIKE_A_SUM, open_rows.OTHER_FIGURE)
 
@@ -30,7 +30,7 @@ class ProposedLog:
         self._log, self._body, self._time = log, log.body, log.time
         self._so_far, self._is_whole_log = so_far, is_whole_log
         self._judge, self._open = RowJudge(log), OpenRows(log.body)
-        self._clues = list(self._clue_columns())
+        self._clues = list(self._clue_tests())
         #: The words of the last heading between the rows, and the doubt that it casts on them.
         self._heading = ""
         self._section: RowKind | None = None
@@ -74,33 +74,36 @@ class ProposedLog:
         yield from log.footers(is_whole_log=self._is_whole_log)
         ask_about_whole_log(log)
 
-    def _clue_columns(self) -> Iterator[Column[Any]]:
-        """Each says of a cell whether its row needs a closer look."""
+    def _clue_tests(self) -> Iterator[tuple[int, Callable[[str], object]]]:
+        """Each column with a test of whether its cell calls for a closer look at the row."""
         body, judge, changes = self._body, self._judge, self._log.changes
         for index in judge.noted:
-            yield body.column(index, bool if index in judge.purposes else clues.deserves_a_look)
-            if judge.lacks_currency:
-                yield body.column(index, judge.other_currency)
+            if index != self._time.sessions.index:
+                yield index, bool if index in judge.purposes else clues.deserves_a_look
+            if judge.lacks_currency and index != self._time.sessions.index:
+                yield index, judge.other_currency
         if body.reading.has("session"):
-            yield body.column(self._time.sessions.index, judge.titled_amount.search)
+            yield self._time.sessions.index, lru_cache(_RECENT)(self._is_odd_label)
         if body.reading.has("type"):
-            types = changes.types
-            yield body.column(types.index, lambda text: types[text] != Meaning("awarded"))
+            yield changes.types.index, lambda text: changes.types[text] != Meaning("awarded")
         if body.reading.has("currency"):
-            yield body.column(changes.currencies.index, changes.currencies.cannot_read)
+            yield changes.currencies.index, changes.currencies.cannot_read
         for condition, _ in self._log.conditions:
-            yield body.column(condition.index, condition.cannot_read)
+            yield condition.index, condition.cannot_read
         for column in changes.columns:
             if column.field == "spent":
-                yield body.column(column.index, partial(changes.lacks_its_minus, column))
+                yield column.index, partial(changes.lacks_its_minus, column)
+
+    def _is_odd_label(self, text: str) -> bool:
+        return clues.deserves_a_look(text) or bool(self._judge.titled_amount.search(text))
 
     def _is_plainly_an_entry(self, cells: list[str]) -> bool:
         """A quick way past `_looked_at`, which would come to the same."""
         body, judge, log = self._body, self._judge, self._log
         if body.said or self._heading or judge.summed or body.line in body.table.marks:
             return False
-        for column in self._clues:
-            if column[cells[column.index]]:
+        for index, is_a_clue in self._clues:
+            if is_a_clue(cells[index]):
                 return False
         owners = log.owners.peek(cells) if log.has_names else ()
         if owners is None or not (owners or self._time.has_places):

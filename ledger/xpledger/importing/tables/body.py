@@ -51,7 +51,7 @@ class Body:
         self.follows_a_gap = False
         #: The first cell that holds anything, of each column that has no meaning.
         self.unread: dict[int, str] = {}
-        self._notes = [self.column(index, limits.note) for index in reading.columns("note")]
+        self._notes = reading.columns("note")
 
     def index(self, field: str) -> int:
         return next(iter(self.reading.columns(field)), ABSENT)
@@ -105,12 +105,14 @@ class Body:
             self.described.skipped.append(row)
 
     def note(self, cells: list[str], note: str = "") -> str:
-        for column in self._notes:
-            if cells[column.index] and (text := column.of(cells)):
+        for index in self._notes:
+            if text := cells[index].strip():
                 note = f"{note}; {text}" if note else text
-        if len(note) > limits.NOTE_LENGTH:
-            self.column(ABSENT, limits.note).of([note])
-        return note
+        try:
+            return limits.note(note)
+        except InputError as error:
+            self.problem(next(iter(self._notes), ABSENT), error)
+            return ""
 
     def rows_above(self) -> Iterator[list[str]]:
         """Each row above the header that holds a figure."""
