@@ -180,7 +180,7 @@ def test_a_refusal_says_as_data_what_each_column_and_row_was_taken_for(party, xp
 
 
 @pytest.mark.parametrize(
-    "table", ["Session,PC,XP,Z / 1,Ana,5,0", "Session,Ana,Z / 1,5,0", "Name,PSA,Z / Bo,,0"]
+    "table", ["Session,PC,XP,Z / 1,Ana,5,0", "Session,Ana,Z / 1,5,0", "Name,Starting XP,Z / Bo,,0"]
 )
 def test_every_choice_is_a_key_of_the_map(party, table):
     uses = party.import_(written(table), ignore="Z", dry_run=True).columns

@@ -31,4 +31,4 @@ def test_a_file_that_has_changed_and_grown_is_corrected(ledger, refused, both):
 
 
 def test_a_renamed_file_is_never_counted_twice(ledger, refused):
-    assert refused(FOLDER / "grid.csv", name="copy.csv", ignore="Place").code == "lookalike"
+    assert refused(FOLDER / "grid.csv", name="copy.csv", map={"note": "Place"}).code == "lookalike"

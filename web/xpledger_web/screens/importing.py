@@ -9,7 +9,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from xpledger import ImportOutcome, InputError, Suggestion, XpledgerError, counted
+from xpledger import Blank, ImportOutcome, InputError, Suggestion, XpledgerError, counted
 from xpledger_web.actions import CONTROLS, key_of, tell
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments, Upload
@@ -91,7 +91,12 @@ def _preview(
             suggestions = outcome.suggestions
         except XpledgerError as error:
             shown, status = {"error": discreet(error), **error.details}, status_of(error)
-            suggestions = error.suggestions
+            # The columns' own choices do what a suggestion to name a column would.
+            suggestions = [
+                each
+                for each in error.suggestions
+                if Blank.COLUMN not in each.arguments.get("map", {}).values()
+            ]
         questions = [
             (each.message, [_again(one.words, one.added_to(choices)) for one in each.answers])
             for each in shown.pop("questions", [])

@@ -86,6 +86,8 @@ class ColumnAnswers:
                 [Meaning("absent"), _LEFT_OUT] if is_absent else [_LEFT_OUT, Meaning("absent")]
             )
         elif not _are_figures(texts):
+            if any(self._glossary.currencies_in(text) and len(text.split()) == 1 for text in texts):
+                yield from [Meaning("currency")] * (not reading.has("currency"))
             if any(clues.speaks_of(text, "spending") and len(text.split()) < 3 for text in texts):
                 yield from [Meaning("type")] * (not reading.has("type"))
             # A log of names needs no label, and players can read what is taken for notes.

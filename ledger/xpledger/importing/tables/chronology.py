@@ -94,7 +94,9 @@ class Chronology:
         """The earliest time among the table's first rows."""
         places = list(map(self.place_of, self._body.reading.first_rows))
         numbers = [p.label.number for p in places if p.label and p.label.number is not None]
-        return min(numbers, default=self.session), min((p.day for p in places if p.day), default="")
+        return min(numbers, default=self.session), min(
+            (p.day for p in places if p.day), default=str(date.max)
+        )
 
     def advance(self, place: RowTime) -> None:
         self.place, label, day = place, place.label, place.day
