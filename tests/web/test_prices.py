@@ -1,0 +1,30 @@
+"""What the pages say where there is no price, or more than one."""
+
+from tests.web.walking import Browser
+
+
+def test_a_page_names_what_has_no_price_and_asks_which_price_a_quality_has(new_ledger, serve):
+    ledger = new_ledger(rules="shadowrun-5")
+    ledger.character_add("Ana", skills={"agility": 4})
+    ledger.award(30, "ana")
+    referee = Browser.launching(serve())
+    assert "No price until a rating is on record: Body" in referee.get("/characters/Ana").text
+    assert "/do/grant?" in referee.get("/characters/Ana/learn?skill=body").html
+    page = referee.get("/characters/Ana/learn?skill=Quality (...)&words=Pilot&to=4")
+    assert "4 Karma: not doubled" in page.text
+    referee.post("/do/buy", page.form("/do/buy"), paid="4")
+    assert (ledger.sheet("ana").xp.spent, ledger.audit().findings) == (4, [])
+
+
+def test_an_unsaved_career_leads_to_its_list_and_money_can_be_typed_in_coins(new_ledger, serve):
+    ledger = new_ledger(rules="wfrp-4")
+    referee = Browser.launching(serve())
+    page = referee.do("character_add", name="Ana", psa="Soldier")
+    assert 'href="/campaign/rules?area=Soldier#area"' in page.html
+    referee.do("character_add", name="Ana", credits="2GC 3/6")
+    assert ledger.sheet("ana").credits == 522
+
+
+def test_the_rules_page_shows_the_levels_of_a_game_that_has_them(new_ledger, serve):
+    new_ledger(rules="fifth-edition")
+    assert "Level 5 6,500" in Browser.launching(serve()).get("/campaign/rules").text
