@@ -95,7 +95,8 @@ def test_no_request_names_a_file_on_the_server(sam, referee, ledger, tmp_path):
 def test_a_players_upload_has_a_smaller_limit(sam, ids):
     sam.get(f"/compare?name={ids['Ana']}")
     sent = {"file": (io.BytesIO(b"x" * (PLAYER_UPLOAD_BYTES + 10**5)), "log.csv"), "name": "ana"}
-    assert sam.client.post("/compare", data=sent).status_code == 413
+    reply = sam.client.post("/compare", data=sent)
+    assert (reply.status_code, "a file 5 MB" in reply.text) == (413, True)
 
 
 def test_only_a_referee_compares_two_copies(sam, referee, site, ledger, tmp_path):

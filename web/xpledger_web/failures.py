@@ -20,7 +20,7 @@ from xpledger import (
 )
 from xpledger_web import kept
 from xpledger_web.access.rates import SECONDS, TooFast
-from xpledger_web.context import REQUEST_BYTES, UPLOAD_BYTES, campaign, gate
+from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, campaign, gate
 from xpledger_web.json import as_json
 from xpledger_web.login import LoggedOut, is_api
 from xpledger_web.parameters import FieldError
@@ -94,7 +94,9 @@ def _explain_http(error: HTTPException) -> ResponseReturnValue:
     if isinstance(error, CSRFError):
         message = "That form is from another login, or cookies are off. Load the page again."
     elif isinstance(error, RequestEntityTooLarge):
-        message = f"A form can have {REQUEST_BYTES >> 20} MB, and a file {UPLOAD_BYTES >> 20} MB."
+        is_player = "gate" in g and not gate().person.is_referee
+        most = PLAYER_UPLOAD_BYTES if is_player else UPLOAD_BYTES
+        message = f"A form can have {REQUEST_BYTES >> 20} MB, and a file {most >> 20} MB."
     elif error.code == 404:
         message = "No page has that address."
     code = error.name.lower().replace(" ", "-")

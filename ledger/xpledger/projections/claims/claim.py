@@ -6,7 +6,8 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.history.view import View
 from xpledger.projections.claims.causes import Cause, habits_among
-from xpledger.projections.claims.left_out import LeftOut, Night
+from xpledger.projections.claims.left_out import LeftOut
+from xpledger.projections.claims.night_sets import Night
 from xpledger.projections.claims.own_entries import OwnEntries
 from xpledger.projections.claims.prices import Prices
 from xpledger.projections.claims.ranking import MOST_LISTED, likeliest
@@ -64,7 +65,7 @@ class Evidence:
         self, claim: Amount, character: Character, events: list[Entry], sees_others: bool
     ) -> Claim:
         balance, written = character.balance(self._currency.key), self._currency.written
-        left_out = LeftOut(self._view, events, self._currency, sees_others)
+        left_out = LeftOut(self._view, character, events, self._currency, sees_others)
         missed = list(map(self._missed, left_out.nights))
         if not (gap := tidy(claim - balance.available)):
             verdict = f"The claim is right: {character.name} has {written(claim)} available."

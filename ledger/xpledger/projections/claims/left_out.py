@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice
-from math import comb
+from itertools import islice
 from typing import NamedTuple
 
+from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.characters import CharacterRetired
@@ -19,23 +19,13 @@ from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.pairing import Pairing
 from xpledger.projections.claims.causes import Cause, numbered
+from xpledger.projections.claims.night_sets import Night, likely_sets
+from xpledger.projections.entries import own_day
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.text import counted, listed
 
 #: A claim is checked against this many of the latest awards, and against each night at a table.
 _MOST_AWARDS = 5_000
-#: The limits of the search for sets of nights: its steps, and the sets that it keeps for one sum.
-_MOST_STEPS, _MOST_ALIKE = 20_000, 5
-
-
-class Night(NamedTuple):
-    """What one party got in one game session, without the character."""
-
-    session: int
-    #: Where an import put several days of play into one game session.
-    day: str
-    awards: list[Earning]
-    amount: Amount
 
 
 class _Occasion(NamedTuple):
@@ -49,18 +39,24 @@ class LeftOut:
     """Without `sees_others`, it knows only of awards to a whole party or table."""
 
     def __init__(
-        self, view: View, events: list[Entry], currency: Currency, sees_others: bool
+        self,
+        view: View,
+        character: Character,
+        events: list[Entry],
+        currency: Currency,
+        sees_others: bool,
     ) -> None:
         self._view, self._currency = view, currency
-        self._who = view.name(events[0].originator_id)
+        self._who = character.name
         own = [entry for entry in story_of(events) if entry.place <= view.until]
         self._seats = {e.session: e.table for e in own if isinstance(e, CharacterSeated)}
         self._games = {e.game.id for e in own if isinstance(e, GamePlayed)}
         #: Awards to one other character, or to another table than this one's.
         self._others: list[Earning] = []
         missed: dict[tuple[int, str, str], list[Earning]] = defaultdict(list)
-        for award, is_shared in self._without_own(self._occasions(events, own), own):
-            if not (award.group or (award.game and is_shared) or sees_others):
+        occasions = [] if character.is_account else self._occasions(events, own)
+        for award, is_shared in self._without_own(occasions, own):
+            if award.amount < 0 or not (award.group or (award.game and is_shared) or sees_others):
                 continue
             seat = self._seats.get(award.session)
             if is_shared and not (seat and award.table and seat != award.table):
@@ -81,7 +77,7 @@ class LeftOut:
             entries = tuple(award.shown_number for award in awards)
             yield Cause("others-award", amount, entries, partial(self._had, awards), len(awards))
         wanted = {gap - other for other in (0, *other_gaps, *by_amount) if other < gap}
-        for indexes, weight in _likely_sets(self.nights, wanted).items():
+        for indexes, weight in likely_sets(self.nights, wanted).items():
             yield self._missing([self.nights[index] for index in indexes], weight)
         for night in self.nights:
             for award in night.awards if len(night.awards) > 1 else ():
@@ -194,7 +190,7 @@ class LeftOut:
 
 
 def _day_of(award: Earning) -> str:
-    return str(award.game.date) if award.game else award.source.played if award.source else ""
+    return own_day(award) or ""
 
 
 def _look_of(award: Earning) -> tuple[int, str, Amount, str]:
@@ -205,37 +201,3 @@ def _usual(awards: list[Earning]) -> Earning:
     """The first that has the amount which most got. One character's may have been amended."""
     counts = Counter([award.amount for award in awards])
     return max(awards, key=lambda award: (counts[award.amount], not award.amends))
-
-
-def _likely_sets(nights: Sequence[Night], wanted: set[Amount]) -> dict[tuple[int, ...], float]:
-    """Sets of nights that add up to a wanted amount, by their indexes, and how likely each is."""
-    count, amounts = len(nights), [night.amount for night in nights]
-    # The nights of one absence follow one another, so a session less its index stays the same.
-    absences = [tuple(run) for _, run in groupby(range(count), lambda i: nights[i].session - i)]
-    candidates = [(tuple(range(count)), 0.2), *((run, 0.25 / len(absences)) for run in absences)]
-    for indexes in _any_sets(amounts, wanted):
-        size = len(indexes)
-        candidates.append((indexes, 0.5 / (size * (size + 1)) * (1 / comb(count, size))))
-    weights: dict[tuple[int, ...], float] = defaultdict(float)
-    for indexes, weight in candidates:
-        # Nobody sits at two tables on one night.
-        could_attend = len({nights[index][:2] for index in indexes}) == len(indexes)
-        if could_attend and sum(amounts[index] for index in indexes) in wanted:
-            weights[indexes] += weight
-    return weights
-
-
-def _any_sets(amounts: Sequence[Amount], wanted: set[Amount]) -> Iterator[tuple[int, ...]]:
-    """For each wanted sum, a few of the smallest sets of amounts that add up to it."""
-    most, steps = max(wanted, default=0), 0
-    reached: dict[Amount, list[tuple[int, ...]]] = {0: [()]}
-    for index, amount in reversed(list(enumerate(amounts))):
-        # Past the limit, the earlier nights are tried only by themselves.
-        before = list(reached.items()) if steps < _MOST_STEPS else [(0, [()])]
-        steps += len(before)
-        for total, sets in before:
-            if (more := total + amount) <= most:
-                longer = [(index, *each) for each in sets]
-                known = reached.get(more)
-                reached[more] = sorted(known + longer, key=len)[:_MOST_ALIKE] if known else longer
-    return (each for total in wanted for each in reached.get(total, ()))

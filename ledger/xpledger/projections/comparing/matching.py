@@ -12,6 +12,7 @@ from xpledger.domain.features.training import TrainingCancelled
 from xpledger.domain.fold import measure
 from xpledger.domain.game import Game
 from xpledger.pairing import Pairing
+from xpledger.projections.entries import own_day
 from xpledger.rules.currencies import Amount, tidy
 
 
@@ -112,7 +113,7 @@ def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False)
                 amount,
                 bool(change.earned) or change.transferred > 0,
                 entry.place[0],
-                str(game.date) if game else entry.source.played if entry.source else "",
+                own_day(entry) or "",
                 entry.own_note or (game.title if game else ""),
                 getattr(entry, "skill", ""),
                 getattr(entry, "level", 0),
