@@ -136,6 +136,14 @@ def test_a_file_is_refused_as_import_refuses_it_and_nothing_is_recorded(table):
     assert table.receipt() == receipt
 
 
+def test_an_import_that_would_pay_out_a_players_figure_offers_the_comparison(table, tmp_path):
+    (tmp_path / "ana.csv").write_text("Session,XP,Note,Balance\n3,22,Invented,22\n")
+    with pytest.raises(InputError) as refusal:
+        table.import_(tmp_path / "ana.csv", character="ana")
+    offer = refusal.value.suggestions[0]
+    assert operation_named(offer.operation).call(table, offer.arguments).difference == 16
+
+
 def test_a_file_about_someone_else_is_not_taken_for_an_empty_log(table):
     with pytest.raises(InputError, match="has no XP of Ana's"):
         rows(table, "Session,Character,XP\n1,Bo,5\n")

@@ -1,6 +1,7 @@
 """Comparing, what changed, and a dispute's rows, as players and referees meet them."""
 
 import io
+from urllib.parse import urlencode
 
 import pytest
 
@@ -41,6 +42,20 @@ def test_a_player_disputes_rows_and_the_referee_takes_some_in_one_batch(sam, ref
 def test_a_paste_that_cannot_be_read_is_explained_and_kept(referee, ids):
     page = pasted(referee, ids, "No table here")
     assert (page.status, ">No table here</textarea>" in page.html) == (400, True)
+
+
+def test_what_a_log_leaves_open_is_answered_with_one_tap(sam, ids):
+    page = pasted(sam, ids, "Session,XP,Mood\n1,20,3\n")
+    assert (page.status, "1,20,3" in page.text) == (400, True)
+    answer = next(
+        fields for path, fields in page.forms if path == "/compare" and "ignore" in dict(fields)
+    )
+    assert "Every row agrees" in sam.get(f"/compare?{urlencode(answer)}").text
+
+
+def test_a_log_that_names_others_learns_nothing_of_them(sam, ids):
+    for text in ("Session,Character,XP\n1,Bartholomeu,5\n1,Ana,20\n", "Session,Ana,Bart\n1,20,x\n"):
+        assert tells_nothing(pasted(sam, ids, text), *OTHERS, *NEVER)
 
 
 def test_a_file_waits_only_for_whoever_gave_it(sam, referee, ids):
@@ -97,6 +112,11 @@ def test_a_players_upload_has_a_smaller_limit(sam, ids):
     sent = {"file": (io.BytesIO(b"x" * (PLAYER_UPLOAD_BYTES + 10**5)), "log.csv"), "name": "ana"}
     reply = sam.client.post("/compare", data=sent)
     assert (reply.status_code, "a file 5 MB" in reply.text) == (413, True)
+
+
+def test_a_players_file_of_very_many_cells_is_refused(sam, ids):
+    wide = "Session,XP,Note\n" + "1,1,\n" * 70_000
+    assert "too large" in pasted(sam, ids, wide).text
 
 
 def test_only_a_referee_compares_two_copies(sam, referee, site, ledger, tmp_path):

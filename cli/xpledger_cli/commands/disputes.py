@@ -43,6 +43,7 @@ from xpledger_cli.render.disputes import show_dispute, show_disputes
 @character_argument(required=False)
 @character_argument("other", required=False)
 @click.option("--with", "with_", metavar="FILE", shell_complete=completion.files)
+@click.option("--from-player", is_flag=True)
 def compare(app: App, map: list[str], **options: Any) -> None:
     """Set two accounts side by side, and show the rows that differ.
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,6 +49,13 @@ class Comparing(OpenCampaign):
             ),
         ] = None,
         in_: InCurrency = None,
+        from_player: Annotated[
+            bool,
+            Parameter(
+                "The file is a player's",
+                "Read the file under smaller limits, and name no other character in an error.",
+            ),
+        ] = False,
         **reading: Unpack[ReadingOptions],
     ) -> EarningsComparison | Comparison | CopiesComparison:
         """Compare two characters, a character with their own log, or two copies of the campaign.
@@ -76,7 +84,8 @@ class Comparing(OpenCampaign):
             from xpledger.importing.one_character import character_log
             from xpledger.importing.own_log import list_in
 
-            choices, who = Choices.of(**reading), character.name
+            choices = replace(Choices.of(**reading), only_subject=from_player, small=from_player)
+            who = character.name
             log = character_log(view.story, who, with_, None, choices, self._meter)
             theirs = list_in(log, who, currency, Calendar(view.story.timeline))
             return compared_with(view, character, currency, theirs)

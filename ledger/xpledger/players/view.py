@@ -105,6 +105,8 @@ class PlayerView:
             given["player"] = self.player
         if "party_only" in operation.parameters and not self.is_table_open:
             given["party_only"] = True
+        if "from_player" in operation.parameters:
+            given["from_player"] = True
         return given | ({"by": self.player} if operation.is_write else {})
 
     def filtered(self, report: T, about: str | None = None, **viewpoint: Any) -> T:
@@ -275,7 +277,7 @@ class PlayerView:
         """Those that the player could follow. Any other may name someone else."""
         kept = []
         for each in suggestions:
-            added = ("by", "party_only")
+            added = ("by", "party_only", "from_player")
             arguments = {name: value for name, value in each.arguments.items() if name not in added}
             with suppress(XpledgerError):
                 self.admitted(each.operation, arguments)
