@@ -17,7 +17,6 @@ from xpledger import (
     Passage,
     Refusal,
     listed,
-    look_of,
     news_of,
     passages_of,
     span,
@@ -35,7 +34,7 @@ def install(app: Flask) -> None:
     environment.loader = ChoiceLoader([PackageLoader(__package__), template_loader()])
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters.update(
-        FILTERS, fields=as_fields, listed=listed, look=look_of, news=news_of, passages=passages
+        FILTERS, fields=as_fields, listed=listed, news=news_of, passages=passages
     )
     environment.tests.update(refusal=lambda error: isinstance(error, Refusal))
     environment.globals.update(
