@@ -24,10 +24,12 @@ PLAYERS_ROUTES = {
     "GET /characters/<character>",
     "GET /characters/<character>/learn",
     "GET /entries/<number>",
+    "GET /hand-in",
     "GET /history",
     "GET /requests",
     "POST /campaign/people/own-link",
     "POST /answers/seen",
+    "POST /hand-in",
 }
 PUBLIC = ("asset", "health", "shown", "login.", "start.launch")
 VIEWPOINTS = [
@@ -99,9 +101,9 @@ def test_a_player_reaches_only_the_players_routes(site, ids, sam, ledger):
     before, reached = ledger.receipt(), set()
     for method, shape, path in routes(site, ids):
         page = visit(sam, method, path)
-        assert page.status in (200, 401, 403, 404), path
+        assert page.status in (200, 400, 401, 403, 404), path
         assert not leaked(page), path
-        reached |= {f"{method} {shape}"} if page.status == 200 else set()
+        reached |= {f"{method} {shape}"} if page.status in (200, 400) else set()
     assert reached == PLAYERS_ROUTES
     assert ledger.receipt() == before
     assert [each.name for each in site.campaign.credentials.members()] == ["referee", "Sam"]
