@@ -7,7 +7,7 @@ import click
 from xpledger import CHARACTERS, XpledgerError, in_game_words, listed
 from xpledger_cli.command_lines import CommandLines, quoted
 from xpledger_cli.making import Command
-from xpledger_cli.options import AMOUNT
+from xpledger_cli.options import AMOUNT, WHOLE
 from xpledger_cli.program import NAME, program
 
 
@@ -51,7 +51,7 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
                 return None
             return f"Add {parameter.opts[0]} {parameter.metavar}: {what[0].lower()}{what[1:]}"
         return f"Give {arguments[parameter]}. {order if len(arguments) > 1 else ''}".strip()
-    if parameter.type not in (click.INT, AMOUNT):
+    if parameter.type not in (WHOLE, AMOUNT):
         return None
     # click keeps what was typed only in its message, in quotes.
     typed = error.message.rpartition(" is not ")[0][1:-1]
