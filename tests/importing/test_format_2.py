@@ -19,7 +19,7 @@ def ledger(location):
 @pytest.mark.parametrize(
     ("name", "answers", "right"),
     [
-        ("footer.csv", {"spent": "XP spent between games"}, {"Ana": 3, "Bo": 4}),
+        ("footer.csv", {"spent": "Downtime spending"}, {"Ana": 3, "Bo": 4}),
         ("claims.csv", {"approved": "Approved", "counted": "row 4"}, {"Cy": 8}),
         ("german.csv", {"total": "Gesamt", "spent": "Ausgegeben"}, {"Di": 4, "Ed": 4}),
     ],

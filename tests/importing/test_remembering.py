@@ -1,6 +1,14 @@
 """What the referee has said of a file is kept with its import."""
 
+from dataclasses import replace
+
+import pytest
+
 from tests.importing.forms import workbook, written
+from tests.support.stores import both_stores  # noqa: F401
+from xpledger import InputError
+from xpledger.importing.choices import Choices
+from xpledger.importing.one_character import character_log
 
 BONUS = "Session,PC,XP,Bonus / 1,Ana,5,2"
 
@@ -61,3 +69,30 @@ def test_what_a_row_that_is_left_out_says_is_not_stored(party):
     party.export("jsonl", "all.jsonl")
     with open("all.jsonl") as file:
         assert "traitor" not in file.read().lower()
+
+
+def test_undoing_an_older_import_forgets_its_answers(party, available):
+    first = party.import_(written("Session,PC,XP,Bonus / 0,Ana,5,2"), ignore="Bonus").entries[0]
+    party.award(1, "zoe")
+    party.undo(first.number)
+    party.import_("log.csv")
+    assert available("ana") == 7
+
+
+def test_the_answers_are_no_part_of_the_story_and_outlive_their_game_session(party):
+    start, _, kept = party.import_(written(BONUS), ignore="Bonus").entries
+    assert "Noted how log.csv is read" not in party.report()
+    assert kept.summary == "Noted how log.csv is read"
+    party.void(start.number, cascade=True)
+    assert (party.audit().findings, party.verify().problems) == ([], [])
+
+
+def test_a_player_s_file_is_read_with_no_word_of_other_characters(party):
+    file = written("Session,PC,XP / 1,Ana,5 / 1,Zoey,2")
+    choices = replace(Choices.of(), only_subject=True, small=True)
+    with party._view({}) as view:
+        log = character_log(view.story, "Ana", file, None, choices, party._meter)
+        assert [row.amount for row in log.rows] == [5]
+        big = written("Session,PC,XP" + " / 1,Ana,5" * 70_000)
+        with pytest.raises(InputError, match="too large"):
+            character_log(view.story, "Ana", big, None, choices, party._meter)

@@ -64,9 +64,8 @@ class RowJudge:
             i for i in self.noted if words(reading.headings[i]) in ("spent on", "bought")
         ]
         units = "|".join(re.escape(u) for each in log.body.glossary.units.values() for u in each)
-        self.titled_amount = re.compile(
-            rf"(?i)[\d(]\s*\d*\s*(?:{units})\b(?<!\()|\b(?:{units})\W+\d"
-        )
+        self._amount = re.compile(rf"(?i)\d\s*(?:{units})\b|\b(?:{units})\W+\d")
+        self.titles = reading.columns("session", "title")
         self._currencies = {column.currency for column in log.columns}
         headings = (reading.headings[column.index] for column in log.columns)
         self.lacks_currency = not (
@@ -142,6 +141,9 @@ class RowJudge:
         is_other = meaning and meaning.field == "xp" and meaning.currency != XP
         return self._body.glossary.choice(meaning).field if meaning and is_other else ""
 
+    def holds_amount(self, title: str) -> bool:
+        return bool(self._amount.search(title))
+
     def sums_above(self, row: Seen) -> int:
         """If each of its figures is the sum of some above it, the most that any of them sums."""
         who, counts = row.owners[0] if len(row.owners) == 1 else "", [0]
@@ -175,9 +177,8 @@ class RowJudge:
                     name=f"rows noted {key}", fields=(key, COUNTED, IGNORED)
                 )
                 yield Doubt(kind, index, text, by_label=True)
-        label = row.time.texts[0]
-        if self.titled_amount.search(label):
-            yield Doubt(open_rows.TITLED_AMOUNT, self._time.sessions.index, label)
+            if index in self.titles and self.holds_amount(text):
+                yield Doubt(open_rows.TITLED_AMOUNT, index, text)
         is_placed = row.is_timed or (bool(row.owners) and not self._time.has_places)
         if self._log.has_names and not row.owners and is_ditto(row.cells[self._log.owners.index]):
             yield self._unplaced(row, open_rows.NO_NAME)

@@ -78,12 +78,12 @@ class ProposedLog:
         """Each column with a test of whether its cell calls for a closer look at the row."""
         body, judge, changes = self._body, self._judge, self._log.changes
         for index in judge.noted:
-            if index != self._time.sessions.index:
-                yield index, bool if index in judge.purposes else clues.deserves_a_look
-            if judge.lacks_currency and index != self._time.sessions.index:
+            if index in judge.titles:
+                yield index, lru_cache(_RECENT)(self._is_odd_title)
+                continue
+            yield index, bool if index in judge.purposes else clues.deserves_a_look
+            if judge.lacks_currency:
                 yield index, judge.other_currency
-        if body.reading.has("session"):
-            yield self._time.sessions.index, lru_cache(_RECENT)(self._is_odd_label)
         if body.reading.has("type"):
             yield changes.types.index, lambda text: changes.types[text] != Meaning("awarded")
         if body.reading.has("currency"):
@@ -94,8 +94,8 @@ class ProposedLog:
             if column.field == "spent":
                 yield column.index, partial(changes.lacks_its_minus, column)
 
-    def _is_odd_label(self, text: str) -> bool:
-        return clues.deserves_a_look(text) or bool(self._judge.titled_amount.search(text))
+    def _is_odd_title(self, text: str) -> bool:
+        return clues.deserves_a_look(text) or self._judge.holds_amount(text)
 
     def _is_plainly_an_entry(self, cells: list[str]) -> bool:
         """A quick way past `_looked_at`, which would come to the same."""
