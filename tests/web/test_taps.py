@@ -28,7 +28,7 @@ def slowed(tab, milliseconds):
     line.send("Network.emulateNetworkConditions", conditions | {"latency": milliseconds})
 
 
-@pytest.mark.parametrize(("delay", "scripts"), [(0, True), (150, True), (0, False), (400, False)])
+@pytest.mark.parametrize(("delay", "scripts"), [(150, True), (400, False)])
 def test_a_double_tap_approves_one_request(ids, ledger, mapped, device, delay, scripts):
     for _ in range(3):
         ledger.request_spend(1, "ana", by="Sam")
@@ -46,6 +46,23 @@ def test_a_double_tap_approves_one_request(ids, ledger, mapped, device, delay, s
     expect(tab.get_by_role("button", name="Approve")).to_have_count(2)
     tab.reload()
     assert len(ledger.request_list()) == 2
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_second_tap_does_not_reach_the_next_page(ids, ledger, mapped, device, scripts):
+    ledger.request_spend(1, "ana", by="Sam")
+    tab = device(mapped().login, java_script_enabled=scripts)
+    approving = tab.get_by_role("button", name="Approve")
+    approving.first.hover()
+    # Time stands still on the next page, so the tap is in its first moment on any computer.
+    clock = tab.context.new_cdp_session(tab)
+    clock.send("Animation.enable")
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    approving.first.click(force=True)
+    expect(approving).to_have_count(1)
+    approving.click(force=True)
+    tab.wait_for_timeout(500)
+    assert len(ledger.request_list()) == 1
 
 
 def test_no_button_of_any_screen_takes_the_tap_that_opened_it(ids, mapped, device):
