@@ -12,6 +12,8 @@ from xpledger.commands.front_ends import FrontEnds
 from xpledger.commands.history import History
 from xpledger.commands.importing import Importing
 from xpledger.commands.integrity import Integrity
+from xpledger.commands.overview import Overview
+from xpledger.commands.quotes import Quotes
 from xpledger.commands.recording import Recording
 from xpledger.commands.reporting import Reporting
 from xpledger.commands.requests import Requests
@@ -45,7 +47,9 @@ class Ledger(
     Reporting,
     ClubPages,
     FrontEnds,
+    Overview,
     Sheets,
+    Quotes,
     History,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.

@@ -5,6 +5,7 @@ Forms, the JSON API, rights, requests, `amend` and the command line's help are m
 
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
+from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -72,6 +73,7 @@ _UNSAID = asdict(Parameter())
 _TYPES: dict[type, Any] = {str: "text", Decimal: "amount", int: "whole", bool: "flag"}
 
 
+@cache
 def parameter_of(hint: Any) -> Parameter:
     """All that a type says about its parameter."""
     said: dict[str, Any] = {}

@@ -25,7 +25,9 @@ TASKS = {
     "Players and tables": dict.fromkeys(("request", "table"), "club"),
     "A living world": dict.fromkeys(("game", "account", "caps"), "worlds"),
     "Reading": {
-        **dict.fromkeys(("status", "sheet", "quote", "chance"), "sheets"),
+        "status": "overview",
+        "sheet": "sheets",
+        **dict.fromkeys(("quote", "chance"), "quotes"),
         **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
     },
     "Correcting": {

@@ -27,7 +27,7 @@ from xpledger_cli.options import (
     levels,
 )
 from xpledger_cli.render.exports import show_loaded
-from xpledger_cli.render.sheets import show_characters, show_sessions
+from xpledger_cli.render.overview import show_characters, show_sessions
 
 
 @command(

@@ -7,7 +7,7 @@ from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import Who
 from xpledger.commands.operation import read, write
-from xpledger.commands.sheets import Waiting, buyer_named
+from xpledger.commands.quotes import Waiting, buyer_named
 from xpledger.domain.features.abilities import raise_ability
 from xpledger.domain.features.skills import buy
 from xpledger.domain.learning import near_miss

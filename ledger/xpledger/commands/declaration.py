@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -112,8 +113,9 @@ class Operation(Struct, kw_only=True, dict=True):
         return inspect.signature(self.method)
 
 
+@cache
 def options_in(options: type) -> dict[str, Parameter]:
-    """The parameters in a `TypedDict` of options."""
+    """The parameters in a `TypedDict` of options. Callers share the result, and never change it."""
     hints = options.__annotations__.items()
     return {name: parameter_of(hint) for name, hint in hints if name not in _SETTING}
 

@@ -9,10 +9,9 @@ from xpledger.commands.declaration import Operation, declaration_of
 #: Where to look first, by how a name begins. For one that is not there, all is imported.
 _GROUPS = {
     "baskets:Baskets": ("basket", "quote_basket"),
-    "sheets:Sheets": (
-        *("status", "sheet", "quote", "chance", "rules_show"),
-        *("character_list", "character_names", "session_list"),
-    ),
+    "sheets:Sheets": ("sheet", "rules_show", "character_list", "character_names"),
+    "overview:Overview": ("status", "session_list"),
+    "quotes:Quotes": ("quote", "chance"),
     "history:History": ("log", "show", "replay", "statement", "audit"),
     "comparing:Comparing": ("compare", "changes"),
     "downtime:Downtime": ("advance", "train", "item", "breakdown", "repair"),

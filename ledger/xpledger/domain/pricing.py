@@ -5,13 +5,12 @@ that cannot be worked out.
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from xpledger.domain.areas import saving_of
 from xpledger.domain.character import Character
 from xpledger.domain.ratings import NoPrice, PurchaseFigures, Ratings, doubt_about
 from xpledger.rules import prices
-from xpledger.rules.formulas import FormulaError, Number, formula
+from xpledger.rules.formulas import FormulaError, Number, formula, fraction
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import Tariff
 from xpledger.rules.traits import TraitRules
@@ -164,7 +163,7 @@ def _steps(
             yield amount - figures["price"], words
     for key, discount in character.discounts.items():
         if key in trait.sorts:
-            share = Fraction(amount * discount.percent, 100) if discount.percent else 0
+            share = fraction(amount * discount.percent, 100) if discount.percent else 0
             less = min(amount, prices.exact(discount.less) + share)
             amount -= less
             yield -less, f"{discount.percent}% discount" if discount.percent else "discount"

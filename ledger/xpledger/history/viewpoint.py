@@ -13,7 +13,6 @@ from xpledger.domain.place import END, Place, session_end
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.history.records import Records
-from xpledger.history.session_shifts import recorded_by_end_of
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
@@ -54,7 +53,10 @@ def resolve(records: Records, viewpoint: Viewpoint) -> View:
         # A game session that had begun by then can be asked for, even if it was taken back since.
         begun_then = 0 if as_recorded is None else story.last_session
         check_session(session, max(records.campaign().session, begun_then))
-        story = Story(records, recorded_by_end_of(story, session)) if as_then else story
+        if as_then:
+            from xpledger.history.session_shifts import recorded_by_end_of
+
+            story = Story(records, recorded_by_end_of(story, session))
         until = end_as_recorded(session, story.last_session) if as_then else session_end(session)
     past = bool(as_then) or as_recorded is not None
     axis = f"as recorded up to entry {story.recorded}" if past else "as corrected"

@@ -10,17 +10,30 @@ import operator
 import re
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
-from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from xpledger import limits
 from xpledger.rules.currencies import EXACT
 from xpledger.text import listed
 
-Number = int | Fraction
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    Number = int | Fraction
+else:
+    Number = Any
+
 MOST_CHARACTERS, MOST_DEPTH = 500, 30
 _LARGEST = 10**30
+
+
+def fraction(*parts: Any) -> "Fraction":
+    """As `Fraction`, whose module is slow to import, and which few commands need."""
+    import fractions
+
+    return fractions.Fraction(*parts)
+
 
 _TOKEN = (
     r"""[ ()+\-*/,<>=!]|\d{1,12}(\.\d{1,6})?(?![\w.])|[A-Za-z_]\w*+(?!["'])|"[^"\\]*"|'[^'\\]*'"""
@@ -30,7 +43,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: Fraction,
+    ast.Div: fraction,
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -107,7 +120,7 @@ class Formula:
             case ast.Constant(value=int() as whole):
                 return lambda figures, ratings: whole
             case ast.Constant(value=float()):
-                exact = Fraction(self._source(node))
+                exact = fraction(self._source(node))
                 return lambda figures, ratings: exact
             case ast.Name(id=name):
                 self.figures.add(name)
@@ -165,7 +178,7 @@ def filled_in(words: str, figures: Figures, ratings: Ratings) -> str:
 def in_figures(number: Number) -> str:
     if type(number) is int:
         return f"{number:,}"
-    rounded = round(Fraction(number), 6)
+    rounded = round(fraction(number), 6)
     return f"{EXACT.divide(Decimal(rounded.numerator), rounded.denominator):,f}"
 
 

@@ -6,14 +6,21 @@ These are the listed prices. What depends on one character's ratings is in `doma
 import math
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from xpledger import names
 from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
-from xpledger.rules.formulas import Figures, Number, Ratings, filled_in, formula, in_figures
+from xpledger.rules.formulas import (
+    Figures,
+    Number,
+    Ratings,
+    filled_in,
+    formula,
+    fraction,
+    in_figures,
+)
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.parts import PriceRule
 from xpledger.text import after
@@ -106,7 +113,7 @@ def summed(rules: Ruleset, prices: Sequence[Price], subject: str = "", remark: s
 
 
 def exact(amount: Amount) -> Number:
-    return amount if isinstance(amount, int) else Fraction(amount)
+    return amount if isinstance(amount, int) else fraction(amount)
 
 
 def points_price(rules: Ruleset, ability: str, points: int) -> Price:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -23,10 +23,8 @@ from xpledger.domain.place import END, Place, during, session_start
 from xpledger.domain.seal import Seal
 from xpledger.domain.world import Situation, World
 from xpledger.history.draft import Draft
-from xpledger.history.kept_rolls import KeptRolls
 from xpledger.history.present_world import PresentWorld
 from xpledger.history.remedies import Remedies
-from xpledger.history.revision import Revision, waiting_since
 from xpledger.history.story import Story
 from xpledger.history.story_cursor import StoryCursor, situation_of
 from xpledger.history.view import View
@@ -36,11 +34,14 @@ from xpledger.store.store import Store
 from xpledger.suggestions import suggest
 from xpledger.writing.aggregates import Aggregates
 from xpledger.writing.backdating import PastPlace
-from xpledger.writing.consequences import record_consequences, with_broken_rules
-from xpledger.writing.enforcement import Enforcement
+from xpledger.writing.enforcement import Enforcement, with_broken_rules
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import LISTED, Outcome
 from xpledger.writing.outcome_writer import OutcomeWriter
+
+# What only a correction or a roll needs is imported where it is used.
+if TYPE_CHECKING:
+    from xpledger.history.kept_rolls import KeptRolls
 
 _PAGE = 40_000
 
@@ -163,6 +164,8 @@ class Batch:
         """Those on whom time may act, between where the next entry goes and a clock reading."""
         if not self._past_place:
             return list(map(self.present, self.store.due(self.clock, until)))
+        from xpledger.history.revision import waiting_since
+
         return list(map(self.state, sorted(waiting_since(self.story, self.place))))
 
     def find(self, typed: str) -> str:
@@ -231,6 +234,9 @@ class Batch:
         of them whose figures or other inputs change.
         """
         from xpledger.history.deciding_again import Decider
+        from xpledger.history.kept_rolls import KeptRolls
+        from xpledger.history.revision import Revision
+        from xpledger.writing.consequences import record_consequences
         from xpledger.writing.missed_awards import suggest_missed_awards
 
         draft, remedies, self._may_misfit = self.draft, self.remedies, True
@@ -328,6 +334,8 @@ class Batch:
                 extend(aggregate, self.draft.pending[-1])
 
     def _kept_rolls(self, repair: int) -> Mapping[DerivationKey, Roll]:
+        from xpledger.history.kept_rolls import KeptRolls
+
         self._kept = self._kept or KeptRolls(self.story)
         return self._kept(repair)
 

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
-from xpledger.domain.entry import E, Entry, Timed
-from xpledger.domain.faults import Fault
+from xpledger.domain.entry import Entry, Timed
 from xpledger.domain.kinds import summary
 from xpledger.history.draft import Draft
 from xpledger.history.revision import Consequences
+from xpledger.writing.enforcement import with_broken_rules
 
 
 def record_consequences(
@@ -33,10 +33,6 @@ def record_consequences(
         draft.void(entry, note=note, follows=first, forgets=entry.origin in forgets)
     for entry in found.derived_added:
         draft.add(entry, entry.streams, entry.place, follows=first)
-
-
-def with_broken_rules(entry: E, faults: tuple[Fault, ...]) -> E:
-    return replace(entry, broke=tuple(fault.code for fault in faults))
 
 
 def _looks_the_same(old: Entry, new: Entry, campaign: Campaign) -> bool:

@@ -5,13 +5,17 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
-from xpledger.domain.entry import Entry
+from xpledger.domain.entry import E, Entry
 from xpledger.domain.faults import Fault
 from xpledger.domain.features.rulings import FindingsNoted, RulingMade
 from xpledger.history.remedies import Remedies
 from xpledger.projections.findings import Finding, finding_of
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.writing.outcome import LISTED, Refusal
+
+
+def with_broken_rules(entry: E, faults: tuple[Fault, ...]) -> E:
+    return replace(entry, broke=tuple(fault.code for fault in faults))
 
 
 class Enforcement:

@@ -15,7 +15,7 @@ from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, tidy
 from xpledger.rules.model import Ruleset
 
-_REWARD = re.compile(
+_REWARD = (
     r"(?P<figure>(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{1,30})(?:\.[0-9]{1,30})?)"
     r"\s*(?P<currency>[^\s0-9.,].*)?"
 )
@@ -28,7 +28,7 @@ class GamePlayed(Entry, frozen=True, kw_only=True):
 def reward(rules: Ruleset, typed: str, game: Game) -> Earning:
     """From an amount and its currency, such as "8,000 nuyen". With no currency, it is XP."""
     text = typed.strip()
-    found = _REWARD.fullmatch(text)
+    found = re.fullmatch(_REWARD, text)
     is_plain = found and not found["currency"]
     for currency in () if is_plain else rules.all_currencies.values():
         if currency.coins:
