@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
-from xpledger import names
 from xpledger.history.timeline import Timeline
 from xpledger.projections.comparing.matching import Keys, Likeness, Match, Movement, joined
 
@@ -38,25 +37,26 @@ class Likenesses:
         self._calendar = calendar
         self._asked = {time for m in theirs for time in _asked_by(m.session, m.day)}
         self._answered_by = cache(self._times_of_entry)
-        self._note = cache(lambda movement: names.key(movement.note or movement.trait))
 
     def in_order(self) -> list[Likeness]:
         """From the surest to the least. Awards of different game sessions are never the same."""
-        note = self._note
         return [
             self._at_one_time(lambda m: (m.amount, m.note)),
-            self._at_one_time(lambda m: note(m) and (m.amount, note(m)), known=False),
-            self._at_one_time(lambda m: note(m) and (m.amount > 0, note(m)), known=True),
+            self._at_one_time(lambda m: _note(m) and (m.amount, _note(m)), known=False),
+            # The same words at the same time, whatever the amount, outrank the amount alone.
+            self._at_one_time(lambda m: _note(m) and (m.amount > 0, _note(m)), known=True),
             self._at_one_time(lambda m: m.amount),
             # Spending falls between game sessions, and either side may count it to the other.
             (lambda m: [] if m.is_earned else [(m.session, m.amount)], _spending_nearby),
             # A purchase, or an award that one side has only a date for, is known by its words.
             (
-                lambda m: [] if m.day and m.is_earned else [(m.amount, note(m))],
-                lambda m: [(m.amount, note(m))] if (m.day or not m.is_earned) and note(m) else [],
+                lambda m: [] if m.day and m.is_earned else [(m.amount, _note(m))],
+                lambda m: [(m.amount, _note(m))] if (m.day or not m.is_earned) and _note(m) else [],
             ),
-            self._at_one_time(lambda m: note(m) and (m.amount > 0, note(m)), known=False),
+            # The rest differ in their amounts.
+            self._at_one_time(lambda m: _note(m) and (m.amount > 0, _note(m)), known=False),
             (self._trait_bought, self._words_of_spending),
+            # Any two awards of one night, but spending only if the row does not say what for.
             self._at_one_time(
                 lambda m: (m.is_earned or m.entry or not m.note) and (m.amount > 0, m.is_earned),
                 known=True,
@@ -83,11 +83,11 @@ class Likenesses:
         return keys_by(self._answered_by), keys_by(_asked_by)
 
     def _trait_bought(self, entry: Movement) -> list[Hashable]:
-        words = names.key(entry.trait).split()[:1]
+        words = entry.trait.casefold().split()[:1]
         return [(t, word) for word in words for t in self._answered_by(entry.session, entry.day)]
 
     def _words_of_spending(self, row: Movement) -> list[Hashable]:
-        words = self._note(row).split()[:_MOST_WORDS] if row.amount < 0 else []
+        words = _note(row).split()[:_MOST_WORDS] if row.amount < 0 else []
         return [(t, word) for word in words for t in _asked_by(row.session, row.day)]
 
     def _times_of_entry(self, session: int | None, day: str) -> list[Hashable]:
@@ -95,6 +95,10 @@ class Likenesses:
         if not day:
             times += [self._calendar.played.get(session or 0), ("undated", session), _ANY_DAY]
         return [time for time in times if time in self._asked]
+
+
+def _note(movement: Movement) -> str:
+    return (movement.note or movement.trait).casefold()
 
 
 def _asked_by(session: int | None, day: str) -> tuple[Hashable, ...]:
