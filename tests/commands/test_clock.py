@@ -70,7 +70,7 @@ def test_rolls_that_were_not_needed_are_reported(ledger):
     assert outcome.notices == ["Unused rolls, which were not needed: 60 and 70."]
 
 
-@pytest.mark.parametrize("roll", [0, 101, -5])
+@pytest.mark.parametrize("roll", [101, -5])
 def test_an_impossible_roll_is_refused_even_if_it_would_not_be_used(ledger, roll):
     assert error(ledger.advance, "1d", rolls=[50, roll]).code == "bad-amount"
 

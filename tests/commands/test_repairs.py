@@ -200,7 +200,7 @@ def test_the_rules_can_require_a_toolkit_in_the_field(kat):
 @pytest.mark.parametrize(
     ("options", "code"),
     [
-        ({"roll": 0}, "bad-amount"),
+        ({"roll": -1}, "bad-amount"),
         ({"roll": 101}, "bad-amount"),
         ({"time_roll": 11}, "bad-amount"),
         ({"takes": "1h"}, "usage"),

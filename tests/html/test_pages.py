@@ -201,6 +201,7 @@ def test_another_front_end_can_use_the_macros_with_no_inline_style_or_script(pla
     whole, latest = played.statement("zoe"), played.statement("zoe", limit=2)
     html = sheet(played.sheet("zoe")) + chart(whole) + statement(latest, link="/e/{}".format)
     assert f'href="/e/{whole.rows[-1].entry}"' in html
-    assert f"Brought forward {whole.rows[-3].available}" in words(html)
+    forward = f"Brought forward from {latest.earlier} earlier lines {whole.rows[-3].available}"
+    assert forward in words(html)
     assert not re.search("style=|<script|<style", html)
     assert ".statement" in style_text()
