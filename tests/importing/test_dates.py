@@ -55,3 +55,8 @@ def test_a_date_that_contradicts_the_option_is_refused(party, refused):
 )
 def test_what_a_date_leaves_out_is_never_made_up(party, refused, text):
     assert refused(log(text)).code == "bad-date"
+
+
+def test_the_order_is_asked_for_where_only_a_date_tells_one_row_from_another(party, refused):
+    error = refused(write("Date,XP,Note", "01/02/2026,15,a", "03/02/2026,5,b"), character="ana")
+    assert error.code == "ambiguous-date"

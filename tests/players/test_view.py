@@ -101,3 +101,17 @@ def test_any_report_is_filtered_by_the_types_of_its_parts(sam, club):
     seen = sam.filtered(outcome)
     assert [len(each.entries) + len(each.changes) for each in (outcome, seen)] == [4, 2]
     assert "Bo" not in str(seen)
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize("how", ["undone", "retitled"])
+def test_a_withdrawn_title_of_a_game_is_in_nothing_that_a_player_reads(club, how, is_open):
+    game = number(club.game_add("Treason", "ana", "bo", reward=["3"]))
+    club.undo() if how == "undone" else club.amend(game, title="A quiet night")
+    sam, then = PlayerView(club, "Sam", is_table_open=is_open), {"as_recorded": game}
+    assert "Treason" in str(club.game_list(**then))
+    read = [sam.log("ana", all=True), sam.show(game), sam.report("ana")]
+    for viewpoint in ({}, then):
+        methods = (sam.statement, sam.log, sam.replay, sam.game_list)
+        read += [method("ana", **viewpoint) for method in methods]
+    assert [each for each in read if "Treason" in str(each)] == []

@@ -1,13 +1,14 @@
 """Comparing, what changed, and a dispute's rows, as players and referees meet them."""
 
 import io
+import lzma
 from urllib.parse import urlencode
 
 import pytest
 
 from tests.support.table import number
 from tests.web.visitors import NEVER, OTHERS, Visitor
-from xpledger import Forbidden, PlayerView
+from xpledger import Forbidden, InputError, PlayerView
 from xpledger_web.context import PLAYER_UPLOAD_BYTES
 
 LOG = "Session,XP,Note\n1,22,Found the well\n2,6,<b>The mill</b>\n"
@@ -117,6 +118,14 @@ def test_a_players_upload_has_a_smaller_limit(sam, ids):
 def test_a_players_file_of_very_many_cells_is_refused(sam, ids):
     wide = "Session,XP,Note\n" + "1,1,\n" * 70_000
     assert "too large" in pasted(sam, ids, wide).text
+
+
+def test_a_players_packed_save_is_unpacked_only_as_far_as_their_limit(ledger, ids):
+    save = b"<character><alias>Ana</alias><notes>" + b"x" * 11_000_000 + b"</notes></character>"
+    file = io.BytesIO(lzma.compress(save, lzma.FORMAT_ALONE, preset=0))
+    file.name = "ana.chum5lz"
+    with pytest.raises(InputError, match="10,000,000 bytes in a save"):
+        PlayerView(ledger, "Sam").compare("ana", with_=file)
 
 
 def test_only_a_referee_compares_two_copies(sam, referee, site, ledger, tmp_path):

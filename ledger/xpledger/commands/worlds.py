@@ -29,7 +29,7 @@ from xpledger.writing.outcome import Outcome
 Day = Annotated[datetime.date | str | None, Parameter("Day", "Default: today.", "date")]
 Names = Annotated[Iterable[str], Parameter(names="other character")]
 #: A player can send a save, so it has smaller limits than an import.
-_SAVE_BYTES, _SAVE_TRAITS = 10_000_000, 500
+_SAVE_TRAITS = 500
 
 
 class SavedCharacter(Struct, frozen=True):
@@ -143,7 +143,7 @@ class Worlds(CommandBase):
             name, rules = name_of(file, None), view.campaign.rules
         with opened(file, name) as save:
             save.seek(0)
-            runner = read_runner(save, name, rules, _SAVE_BYTES)
+            runner = read_runner(save, name, rules)
         if len(runner.skills) > _SAVE_TRAITS:
             raise InputError("too-many", f"A save can have {_SAVE_TRAITS} ratings at most.")
         notices = [*runner.notices]

@@ -8,10 +8,10 @@ from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.readings import FileAnswers, ReadingKept
 from xpledger.errors import InputError
 from xpledger.history.story import Story
-from xpledger.importing import readers
+from xpledger.importing import bounds, readers
 from xpledger.importing.choices import Choices
 from xpledger.importing.context import Context, Loaded, Meter
-from xpledger.importing.files.opening import File, check_is_small, opened
+from xpledger.importing.files.opening import File, opened
 from xpledger.importing.openings import LaterSpending, Opening, openings
 from xpledger.importing.outcome import Problem, TableReading
 from xpledger.importing.overrides import Overrides
@@ -46,9 +46,8 @@ def read_contents(
 ) -> Iterator[Contents]:
     """If there are questions, the rows are those that their likeliest answers would give."""
     with ExitStack() as stack:
+        stack.enter_context(bounds.from_player(choices.small))
         content = stack.enter_context(opened(file, name))
-        if choices.small:
-            check_is_small(content, name)
         loaded = readers.load(content, name)
         yield _FileReader(story, loaded, name, choices, meter, stack).contents()
 

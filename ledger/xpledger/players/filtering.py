@@ -48,8 +48,11 @@ class Filter:
             case Sheet() | Change():
                 whose = part.id if isinstance(part, Sheet) else part.character_id
                 return part if self._is_table_open or whose in self._own else HIDDEN
-            case TableView() | GameView():
+            case TableView():
                 return self._table(part)
+            case GameView():
+                title = self._redaction(None).game_title(part.entry, part.title)
+                return self._table(replace(part, title=title))
             case Dispute():
                 return self._dispute(part)
             case PastChange() if self(part.cause, about) is HIDDEN:

@@ -1,8 +1,8 @@
 """What a player may be told. Every page that goes to one passes its entries through this.
 
 A note is withdrawn once its entry is undone, voided, moved to another character or given a new
-note, and so is a game session's title. That is judged by all that is recorded now, so an earlier
-viewpoint cannot bring it back.
+note, and so is the title of a game session or a game. That is judged by all that is recorded now,
+so an earlier viewpoint cannot bring it back.
 """
 
 from bisect import bisect_right
@@ -12,12 +12,15 @@ from itertools import chain
 from msgspec.structs import replace
 
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.corrections import BatchCorrection, BatchUndone, EntryMoved
 from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
+from xpledger.domain.features.games import GamePlayed
 from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.features.sessions import SessionStarted
 from xpledger.domain.kinds import kinds_of, summary
+from xpledger.history.games import game_of
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
@@ -27,6 +30,8 @@ from xpledger.projections.statement import Line, Statement
 
 #: These name no character, and yet may concern only others.
 _UNDOING = kinds_of(BatchCorrection)
+_TITLED = kinds_of(SessionStarted, GamePlayed, Earning)
+_UNTITLED_GAME = "a game"
 
 
 class Redaction:
@@ -53,6 +58,12 @@ class Redaction:
         """A game session's title as this view has it, or "" if it has been withdrawn."""
         is_safe = self._private or self._now is self._view.story
         return title if is_safe or title in self._titles else ""
+
+    def game_title(self, number: int, title: str) -> str:
+        """The title that an entry gave its game, unless that has been withdrawn."""
+        standing = self._standing(entry_numbered(self._now, number), None)
+        game = standing and game_of(standing)
+        return title if self._private or (game and game.title == title) else _UNTITLED_GAME
 
     def statement(self, statement: Statement) -> Statement:
         rows, asides = self._lines(statement.rows), self._lines(statement.asides)
@@ -101,7 +112,7 @@ class Redaction:
         return entry
 
     def _without_withdrawn(self, entry: EntryView) -> EntryView:
-        has_words = entry.note or entry.original_note or entry.kind == SessionStarted.kind
+        has_words = entry.note or entry.original_note or entry.kind in _TITLED
         if not (entry.kind == RulingMade.kind or (has_words and self._is_corrected(entry))):
             return entry
         event = entry_numbered(self._now, entry.number)
@@ -113,6 +124,8 @@ class Redaction:
             entry, standing = self._reworded(entry, replace(event, reason="")), None
         if isinstance(event, SessionStarted) and event.title not in {"", *self._titles}:
             entry = self._reworded(entry, replace(event, title="", place=(entry.session, 0)))
+        if (game := game_of(event)) and self.game_title(entry.number, game.title) != game.title:
+            entry = self._reworded(entry, replace(event, game=replace(game, title=_UNTITLED_GAME)))
         if standing is None or status_of(self._now, event) == "void":
             return replace(entry, note=None, original_note=None)
         field = "original_note" if entry.amends else "note"

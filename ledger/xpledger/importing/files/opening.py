@@ -4,9 +4,8 @@ import io
 import os
 import stat
 import tempfile
-import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from xpledger.errors import InputError
@@ -43,14 +42,3 @@ def opened(file: File, name: str) -> Iterator[BinaryIO]:
         except OSError as error:
             raise unreadable(name, str(error.strerror)) from error
         yield file
-
-
-def check_is_small(file: BinaryIO, name: str) -> None:
-    bounds.check(file.seek(0, os.SEEK_END), bounds.SMALL_BYTES, "bytes", name)
-    # Its reader tells of a file that is no sound archive.
-    with (
-        suppress(zipfile.BadZipFile, ValueError, NotImplementedError),
-        zipfile.ZipFile(file) as archive,
-    ):
-        unpacked = sum(part.file_size for part in archive.infolist())
-        bounds.check(unpacked, bounds.SMALL_UNPACKED_BYTES, "bytes unpacked", name)

@@ -44,7 +44,7 @@ def survey_zipped(file: BinaryIO, name: str) -> Survey:
         if not paths & {_ODS, _XLSX} or "xl/workbook.bin" in paths:
             raise unreadable(name, "it is a ZIP file, but not an XLSX or ODS workbook")
         packed = file.seek(0, 2)
-        most = min(max(_SMALL, _TIMES * packed), bounds.UNPACKED_BYTES)
+        most = min(max(_SMALL, _TIMES * packed), bounds.in_force(bounds.UNPACKED_BYTES))
         bounds.check(sum(part.file_size for part in parts), most, "bytes unpacked", name)
         size = _XlsxSize(name) if _XLSX in paths else _OdsSize(name)
         for part in parts:

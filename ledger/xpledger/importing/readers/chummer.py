@@ -66,8 +66,9 @@ class Runner(NamedTuple):
     notices: list[str]
 
 
-def read_runner(file: BinaryIO, name: str, rules: Ruleset, most_bytes: int) -> Runner:
-    save = _parsed(file, name, most_bytes)
+def read_runner(file: BinaryIO, name: str, rules: Ruleset) -> Runner:
+    with bounds.from_player():
+        save = _parsed(file, name)
     ratings = SaveRatings(save).under(rules)
     return Runner(_name(save), ratings.levels, _carried(save, rules), ratings.notices)
 
@@ -178,9 +179,10 @@ class ChummerReader:
         return Row(number, "", number, "", who, day, session, day, kind, amount, currency.key, note)
 
 
-def _parsed(file: BinaryIO, name: str, most: int = bounds.SAVE_BYTES) -> Element:
+def _parsed(file: BinaryIO, name: str) -> Element:
     from defusedxml import DefusedXmlException, ElementTree
 
+    most = bounds.in_force(bounds.SAVE_BYTES)
     data = file.read(most + 1)
     try:
         if _PACKED.match(data):

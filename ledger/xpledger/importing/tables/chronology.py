@@ -8,7 +8,7 @@ from xpledger.errors import InputError
 from xpledger.importing.rows import Cell, Extent, Order
 from xpledger.importing.tables.body import Body
 from xpledger.importing.tables.cells import SessionLabel, session_label
-from xpledger.importing.tables.dates import Dates, needs_order
+from xpledger.importing.tables.dates import Dates, is_date, needs_order
 
 #: A step of more days than this, against the run of the log, is taken for a mistyped year.
 _LEAP = 180
@@ -74,7 +74,10 @@ class Chronology:
         texts = (cells[self.sessions.index], cells[self.days.index])
         if texts != self._peeked.texts:
             label, day = self.sessions.peek(cells), self.days.peek(cells)
-            is_own = bool(day) or (label is not None and label.number is not None)
+            # A date that can be read in two ways is still a date, and is asked about as one.
+            is_own = (
+                bool(day) or is_date(texts[1]) or (label is not None and label.number is not None)
+            )
             read = (self.sessions[texts[0]], self.days[texts[1]])
             is_sound = not any(isinstance(each, InputError) for each in read)
             self._peeked = RowTime(
