@@ -3,48 +3,48 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from xpledger.errors import InputError
 from xpledger.suggestions import Suggestion
 
 ROWS = 3_000_000
 COLUMNS = 16_384
-FILE_BYTES = 500_000_000
 LINE_BYTES = 1_000_000
-#: These are read whole, so their limits are lower than a text file's.
-UNPACKED_BYTES = 300_000_000
-WORKBOOK_CELLS = 10_000_000
-SAVE_BYTES = 30_000_000
-#: What takes the place of those limits, for a file that a player sends.
-_FOR_PLAYERS = {
-    FILE_BYTES: 5_000_000,
-    UNPACKED_BYTES: 10_000_000,
-    WORKBOOK_CELLS: 200_000,
-    SAVE_BYTES: 10_000_000,
-}
 #: How far down the header may be, and how many problems are gathered before reading stops.
 TITLE_ROWS = 50
 PROBLEMS = 1_000
 
-is_from_player = ContextVar("is_from_player", default=False)
+
+class Sizes(NamedTuple):
+    file_bytes: int
+    #: These are read whole, so their limits are lower than a text file's.
+    unpacked_bytes: int
+    workbook_cells: int
+    save_bytes: int
+
+
+_FOR_REFEREES = Sizes(500_000_000, 300_000_000, 10_000_000, 30_000_000)
+_FOR_PLAYERS = Sizes(5_000_000, 10_000_000, 200_000, 10_000_000)
+_is_from_player = ContextVar("is_from_player", default=False)
 
 
 @contextmanager
 def from_player(is_so: bool = True) -> Iterator[None]:
-    """While it lasts, every reader keeps to the smaller limits."""
-    before = is_from_player.set(is_so)
+    """While it lasts, every reader keeps to the smaller sizes."""
+    before = _is_from_player.set(is_so)
     try:
         yield
     finally:
-        is_from_player.reset(before)
+        _is_from_player.reset(before)
 
 
-def in_force(most: int) -> int:
-    return _FOR_PLAYERS.get(most, most) if is_from_player.get() else most
+def largest() -> Sizes:
+    return _FOR_PLAYERS if _is_from_player.get() else _FOR_REFEREES
 
 
 def check(amount: int, most: int, what: str, file: str) -> None:
-    if amount > (most := in_force(most)):
+    if amount > most:
         raise InputError(
             "too-large",
             f"{file} is too large to import: the limit is {most:,} {what}.",

@@ -34,7 +34,9 @@ def tables(lines: Iterable[str], file: str) -> Iterator[Table]:
     marks: Marks = {}
     first_row, is_in_table = 0, False
     for number, line in enumerate(map(str.strip, lines), 1):
-        bounds.check(size := size + len(line), bounds.SAVE_BYTES, "bytes of Markdown", file)
+        bounds.check(
+            size := size + len(line), bounds.largest().save_bytes, "bytes of Markdown", file
+        )
         if is_rule(line):
             if not (rows and rows[-1][0] == first_row):
                 continue  # It only rules off some rows of a table.

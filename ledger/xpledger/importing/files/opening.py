@@ -36,9 +36,11 @@ def opened(file: File, name: str) -> Iterator[BinaryIO]:
                 raise unreadable(name, "it was opened as text, and not as bytes")
             elif not file.seekable():
                 stream, file = file, stack.enter_context(tempfile.TemporaryFile())
-                while file.tell() <= bounds.FILE_BYTES and (chunk := stream.read(1 << 20)):
+                while file.tell() <= bounds.largest().file_bytes and (
+                    chunk := stream.read(1 << 20)
+                ):
                     file.write(chunk)
-            bounds.check(file.seek(0, os.SEEK_END), bounds.FILE_BYTES, "bytes", name)
+            bounds.check(file.seek(0, os.SEEK_END), bounds.largest().file_bytes, "bytes", name)
         except OSError as error:
             raise unreadable(name, str(error.strerror)) from error
         yield file

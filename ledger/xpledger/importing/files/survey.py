@@ -44,7 +44,7 @@ def survey_zipped(file: BinaryIO, name: str) -> Survey:
         if not paths & {_ODS, _XLSX} or "xl/workbook.bin" in paths:
             raise unreadable(name, "it is a ZIP file, but not an XLSX or ODS workbook")
         packed = file.seek(0, 2)
-        most = min(max(_SMALL, _TIMES * packed), bounds.in_force(bounds.UNPACKED_BYTES))
+        most = min(max(_SMALL, _TIMES * packed), bounds.largest().unpacked_bytes)
         bounds.check(sum(part.file_size for part in parts), most, "bytes unpacked", name)
         size = _XlsxSize(name) if _XLSX in paths else _OdsSize(name)
         for part in parts:
@@ -65,7 +65,9 @@ def survey_old(file: BinaryIO, name: str) -> Survey:
     from xlrd.biffh import XLRDError
     from xlrd.compdoc import CompDocError
 
-    bounds.check(len(data := file.read()), bounds.SAVE_BYTES, "bytes in an XLS file", name)
+    bounds.check(
+        len(data := file.read()), bounds.largest().save_bytes, "bytes in an XLS file", name
+    )
     marks: dict[str, Marks] = defaultdict(dict)
     size = _Size(name)
     try:
@@ -146,9 +148,9 @@ class _Size:
 
     def check(self) -> None:
         cells = self.cells + self.height * self.width
-        bounds.check(cells, bounds.WORKBOOK_CELLS, _CELLS, self._name)
+        bounds.check(cells, bounds.largest().workbook_cells, _CELLS, self._name)
         bounds.check(self.height, bounds.ROWS, "rows", self._name)
-        bounds.check(self.text, bounds.UNPACKED_BYTES, "bytes unpacked", self._name)
+        bounds.check(self.text, bounds.largest().unpacked_bytes, "bytes unpacked", self._name)
 
     def _refuse_entities(self, *_: object) -> NoReturn:
         raise unreadable(self._name, "it declares XML entities, which no spreadsheet does")

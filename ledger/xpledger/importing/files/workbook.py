@@ -53,7 +53,9 @@ def _table(sheet: CalamineSheet, file: str, survey: Survey) -> Table:
     marks = survey.marks.get(name, {})
     # A merged range may reach past the last cell that holds anything.
     width = min(max([last_column, *(each.right for each in merges)]) + 1, bounds.COLUMNS)
-    bounds.check(width * (last_row + 1), bounds.WORKBOOK_CELLS, "cells, empty ones included", file)
+    bounds.check(
+        width * (last_row + 1), bounds.largest().workbook_cells, "cells, empty ones included", file
+    )
     rows = partial(_rows, sheet, width, file)
     return Table(file, f'sheet "{name}"', rows, last_row + 1, "", name, merges, marks)
 

@@ -43,7 +43,7 @@ class TableReader:
         sheets = self._chosen_sheets()
         if self._choices.small:
             cells = sum(max(each.cells for each in sheet) for sheet in sheets)
-            bounds.check(cells, bounds.WORKBOOK_CELLS, "cells", self._problems.file)
+            bounds.check(cells, bounds.largest().workbook_cells, "cells", self._problems.file)
         self._problems.names_sheets = len(self._all_sheets) > 1
         readings, proposer = self._find(sheets)
         rosters = self._rosters([each for each in readings if not proposer.is_left_out(each)])

@@ -182,7 +182,7 @@ class ChummerReader:
 def _parsed(file: BinaryIO, name: str) -> Element:
     from defusedxml import DefusedXmlException, ElementTree
 
-    most = bounds.in_force(bounds.SAVE_BYTES)
+    most = bounds.largest().save_bytes
     data = file.read(most + 1)
     try:
         if _PACKED.match(data):

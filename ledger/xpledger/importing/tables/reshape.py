@@ -75,7 +75,9 @@ def turn(table: Table, corner: tuple[int, int]) -> Table:
     for number, cells in table.rows():
         rows += [[] for _ in range(number - 1 - len(rows))] + [cells]
         width = max(width, len(cells))
-        bounds.check(number * width, bounds.WORKBOOK_CELLS, "cells in a turned grid", table.file)
+        bounds.check(
+            number * width, bounds.largest().workbook_cells, "cells in a turned grid", table.file
+        )
     rows[corner[0] - 1][corner[1]] = ""
     marks: Marks = {}
     for number, marked in table.marks.items():
