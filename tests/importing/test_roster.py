@@ -148,5 +148,7 @@ def test_a_roster_may_list_each_group_of_traits_in_a_column(ledger, refused):
     header = "Name,Attributes,Skills,Disciplines,Flaws"
     twice = refused(write(header, "Mara,Wits 3,Wits 2,Potence 2,"))
     assert "column Skills: Wits is given as both 3 and 2" in twice.message
-    ledger.import_(write(header, "Mara,Wits 3,Brawl 2,Potence 2; Celerity,Owes the Prince"))
+    ledger.import_(
+        write(header, "Mara,Wits 3,Brawl 2,Potence 2; Celerity,Owes the Prince"), ignore="Flaws"
+    )
     assert ledger.sheet("mara").skills == {"Wits": 3, "Brawl": 2, "Potence": 2, "Celerity": 1}
