@@ -319,3 +319,30 @@ def test_a_claim_keeps_its_currency(new_ledger):
     (entry,) = ledger.dispute_open(text="Paid", character="wren", claim=1500, in_="nuyen").entries
     assert entry.summary.endswith("who makes it 1,500 nuyen")
     assert ledger.dispute_show(entry.number).currency.unit == "nuyen"
+
+
+@pytest.fixture
+def advances(new_ledger):
+    """Toughness for 50 XP, and then five advances each of WS, for 125, and of Dodge, for 50."""
+    ledger = new_ledger(rules="wfrp-4", settings={"areas.Slayer.favours": ["WS", "Dodge"]})
+    ledger.character_add("Ana", psa="Slayer")
+    ledger.session_start()
+    ledger.award(300, "ana")
+    ledger.buy("ana", "T")
+    ledger.buy("ana", "WS", to=5)
+    ledger.buy("ana", "Dodge", to=5)
+    return ledger
+
+
+def test_levels_that_were_bought_at_once_are_one_row(advances):
+    assert rows(advances, "Session,XP,Note\n1,300,\n1,-100,WS +5\n1,-50,Dodge +5\n") == [
+        ("same", 300, 300),
+        ("only-ledger", -50, None),
+        ("differs", -125, -100),
+        ("same", -50, -50),
+    ]
+
+
+def test_a_log_that_lists_each_level_is_compared_level_by_level(advances):
+    log = "Session,XP,Note\n1,300,\n1,-50,T\n1,-125,WS\n" + "1,-10,Dodge\n" * 4
+    assert [row for row in rows(advances, log) if row[0] != "same"] == [("only-ledger", -10, None)]

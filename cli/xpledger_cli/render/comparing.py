@@ -13,6 +13,7 @@ from xpledger import (
     PastChanges,
     counted,
     look_of,
+    purchases_joined,
     signature_of,
 )
 from xpledger_cli.render.changes import show_changes
@@ -63,7 +64,7 @@ def show_comparison(
         (
             "" if row.session is None else row.session,
             _amount(row.ledger),
-            "; ".join(map(_in_short, row.entries)),
+            "; ".join(map(_in_short, purchases_joined(row.entries))),
             _amount(row.theirs),
             "; ".join(filter(None, (each.note for each in row.their_rows))),
             _difference(row.difference),

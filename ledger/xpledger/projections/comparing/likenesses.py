@@ -45,6 +45,7 @@ class Likenesses:
             self._at_one_time(lambda m: _note(m) and (m.amount, _note(m)), known=False),
             # The same words at the same time, whatever the amount, outrank the amount alone.
             self._at_one_time(lambda m: _note(m) and (m.amount > 0, _note(m)), known=True),
+            (_with_amount(self._trait_bought), _with_amount(self._words_of_spending)),
             self._at_one_time(lambda m: m.amount),
             # Spending falls between game sessions, and either side may count it to the other.
             (lambda m: [] if m.is_earned else [(m.session, m.amount)], _spending_nearby),
@@ -95,6 +96,10 @@ class Likenesses:
         if not day:
             times += [self._calendar.played.get(session or 0), ("undated", session), _ANY_DAY]
         return [time for time in times if time in self._asked]
+
+
+def _with_amount(keys: Keys) -> Keys:
+    return lambda movement: [(key, movement.amount) for key in keys(movement)]
 
 
 def _note(movement: Movement) -> str:

@@ -15,10 +15,10 @@ from xpledger.projections.comparing.matching import (
     Match,
     Movement,
     joined,
-    matched,
     movements_of,
     total_of,
 )
+from xpledger.projections.comparing.purchases import matched_by_purchase
 from xpledger.projections.comparing.remedies import Remedies, disputed_row, rating_of
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.rules.currencies import Amount, Currency, tidy
@@ -97,7 +97,7 @@ def compared_with(
 ) -> Comparison:
     story, calendar = view.story.of(character.id), Calendar(view.story.timeline)
     ours, theirs = movements_of(story, currency.key), other.movements
-    matches = matched(ours, theirs, *surest, *Likenesses(theirs, calendar).in_order())
+    matches = matched_by_purchase(ours, theirs, *surest, *Likenesses(theirs, calendar).in_order())
     matches = _with_opening(list(with_sums_joined(matches)), other.opening)
     narrate, rows = Narrator.of(view), []
     remedies = Remedies(view, character.name, story[0].session, currency)
