@@ -115,3 +115,9 @@ def test_a_withdrawn_title_of_a_game_is_in_nothing_that_a_player_reads(club, how
         methods = (sam.statement, sam.log, sam.replay, sam.game_list)
         read += [method("ana", **viewpoint) for method in methods]
     assert [each for each in read if "Treason" in str(each)] == []
+
+
+def test_a_player_can_preview_the_character_whom_they_hand_in(new_ledger):
+    view = PlayerView(new_ledger(rules="plain"), "Jo")
+    (entry,) = view.request_character("Dee", dry_run=True).entries
+    assert entry.summary == "Jo asked to add Dee"

@@ -142,6 +142,8 @@ class PlayerView:
             return own_pages[operation.name](**arguments)
         result = operation.call(self._ledger, arguments)
         result = result.whole() if isinstance(result, Replay) else result
+        if operation.name == "request_character" and arguments.get("dry_run"):
+            return result  # It is all about the new character, who is not on record as theirs.
         if operation.is_write:
             return self.filtered(result)
         # A quote's `to` is a level, and a log's is the game session of its viewpoint.
