@@ -28,3 +28,11 @@ def test_an_unsaved_career_leads_to_its_list_and_money_can_be_typed_in_coins(new
 def test_the_rules_page_shows_the_levels_of_a_game_that_has_them(new_ledger, serve):
     new_ledger(rules="fifth-edition")
     assert "Level 5 6,500" in Browser.launching(serve()).get("/campaign/rules").text
+
+
+def test_the_rules_page_shows_each_cap_and_leads_to_its_form(new_ledger, serve):
+    new_ledger(rules="plain", settings={"awards.month_cap": 15})
+    page = Browser.launching(serve()).get("/campaign/rules")
+    assert "The most to earn in a month: 15" in page.text
+    assert "The most to earn in a week: any amount" in page.text
+    assert "awards.week_cap" in page.html

@@ -32,6 +32,7 @@ _WORDS = {
     "first": "for the first level",
     "formula": "by a formula",
     "levels": "Any {skill}",
+    "month_cap": "the most in one month",
     "other_prices": "if",
     "outside_multiplier": "times the price, where not favoured",
     "outside_price": "price where not favoured",
@@ -41,6 +42,7 @@ _WORDS = {
     "table": "for each level in turn",
     "thresholds": "{Xp} for each level",
     "top": "highest level",
+    "week_cap": "the most in one week",
 }
 
 
