@@ -139,3 +139,13 @@ def test_only_a_referee_compares_two_copies(sam, referee, site, ledger, tmp_path
     assert sam.get("/compare/copy").status == 403
     with pytest.raises(Forbidden):
         PlayerView(ledger, "Sam", is_table_open=True).compare(with_=io.BytesIO(copy))
+
+
+def test_levels_that_were_bought_at_once_are_named_as_one_purchase(new_ledger, serve):
+    ledger = new_ledger(rules="wfrp-4")
+    ledger.character_add("Ana")
+    ledger.award(300, "ana")
+    ledger.buy("ana", "Dodge", to=5)
+    ids = {"Ana": ledger.sheet("ana").id}
+    page = pasted(Visitor.launching(serve()), ids, "Session,XP,Note\n0,300,\n0,-50,Dodge\n")
+    assert "Bought Dodge 0 to 5 advances" in page.text

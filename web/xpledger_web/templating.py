@@ -19,6 +19,7 @@ from xpledger import (
     listed,
     news_of,
     passages_of,
+    purchases_joined,
     span,
 )
 from xpledger.html import FILTERS, style_text, template_loader
@@ -34,7 +35,12 @@ def install(app: Flask) -> None:
     environment.loader = ChoiceLoader([PackageLoader(__package__), template_loader()])
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters.update(
-        FILTERS, fields=as_fields, listed=listed, news=news_of, passages=passages
+        FILTERS,
+        fields=as_fields,
+        listed=listed,
+        news=news_of,
+        passages=passages,
+        purchases_joined=purchases_joined,
     )
     environment.tests.update(refusal=lambda error: isinstance(error, Refusal))
     environment.globals.update(
