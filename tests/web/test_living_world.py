@@ -102,6 +102,8 @@ def test_a_chummer_save_fills_in_the_sheet_that_is_handed_in(ledger, serve):
     page = jo.upload("/hand-in", file, Path(file).read_bytes())
     assert ledger.request_list() == []
     jo.post("/do/request_character", page.form("/do/request_character"))
+    page = jo.get("/")
+    assert ("Handed in" in page.text, "You have no character yet" in page.text) == (True, False)
     sheet = ledger.request_list()[0].sheet
     assert (sheet.name, sheet.player, sheet.skills["Agility"]) == ("Kestrel", "Jo", 4)
     assert sheet.holdings() == "5 Karma, 120 nuyen"
