@@ -14,7 +14,7 @@ demo: $(BIN)/.installed
 serve: $(BIN)/.installed
 	rm -rf build/serve && mkdir -p build/serve
 	$(BIN)/xpledger demo build/serve/demo.xpl > /dev/null
-	$(BIN)/xpledger serve -c build/serve/demo.xpl $(SERVE_FLAGS)
+	$(BIN)/xpledger serve -c build/serve/demo.xpl --no-backups $(SERVE_FLAGS)
 
 test: $(BIN)/.installed-dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
