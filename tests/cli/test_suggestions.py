@@ -199,6 +199,10 @@ NO_COMMAND = {
     "rules_check",
     "amendable",
     "amend_parameters",
+    "character_in_save",
+    "chronicle",
+    "entry_kinds",
+    "quote_basket",
     *vars(FrontEnds),
 }
 

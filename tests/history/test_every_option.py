@@ -66,6 +66,7 @@ COMMANDS = {
         ({"paid": 1, "ruling": "A slip"}, {"paid": 6}),
         ({"to": 3, "ruling": "A slip"}, {"to": 2}),
     ),
+    "basket": ({**ANA, "levels": ["beam", "medical"], "points": {"STR": 1}},),
     "raise_": ({**ANA, "ability": "STR", "points": 2}, ({"points": 1}, {"points": 2})),
     "grant": ({**ANA, "skill_or_ability": "beam", "to": 3}, ({"to": 2}, {"to": 3})),
     "discount": (

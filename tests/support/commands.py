@@ -80,6 +80,7 @@ WRITES = {
     "table seat North ana": "character-seated",
     "request buy ana beam": "request-made",
     "request raise ana STR 1": "request-made",
+    "request basket ana beam melee": "request-made",
     "request spend 1 ana": "request-made",
     "request deduct 1 ana": "request-made",
     "request train ana beam --method hypno": "request-made",
@@ -116,7 +117,8 @@ READS = {
 OTHERS = ["init", "demo", "rules check", "rules update", "import", "export", "report"]
 OTHERS += ["rebuild", "backup", "recover", "rules list", "serve", "app"]
 OTHERS += [f"request {answer}" for answer in ("approve", "decline", "withdraw")]
-OTHERS += [f"access {verb}" for verb in ("invite", "token", "list", "revoke")]
+OTHERS += [f"access {verb}" for verb in ("invite", "token", "list", "revoke", "join-link", "admit")]
+OTHERS += [f"notify {verb}" for verb in ("set", "test", "off")]
 
 
 @pytest.fixture(scope="module")

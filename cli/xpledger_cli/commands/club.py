@@ -37,7 +37,8 @@ class _Requests(click.Group):
         if declared and declared.asks_for:
             wanted = command_for(declared.asks_for.name)
             own = [each for each in wanted.params if each not in (*BACKDATING, *EVERYWHERE)]
-            example = f"request {cmd_name}{wanted.examples[0].removeprefix(wanted.path)} --by Sam"
+            shortest = min(wanted.examples, key=len)
+            example = f"request {cmd_name}{shortest.removeprefix(wanted.path)}"
             write_command(cmd_name, own, example, shared=WRITING, group=self)
         return super().get_command(ctx, cmd_name)
 

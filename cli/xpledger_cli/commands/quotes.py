@@ -15,6 +15,7 @@ from xpledger_cli.render import quotes
 @character_argument()
 @click.argument("skill", required=False, shell_complete=completion.skills)
 @click.option("--to", type=int, metavar="LEVEL")
+@click.option("--waiting", is_flag=True)
 def quote(app: App, name: str, skill: str | None, to: int | None, **viewpoint: Any) -> None:
     """A price with its working, or all that a character can afford."""
     if skill is not None:

@@ -22,8 +22,8 @@ write_command(
         Option(["--reward"], metavar='"AMOUNT [CURRENCY]"', multiple=True),
         Option(["--extra"], metavar='"NAME=AMOUNT [CURRENCY]"', multiple=True),
     ],
-    'game add "The Docks" zoe klik --date 2026-03-04 --reward 6 --reward "800 credits"',
-    "game add Tower zoe klik --reward 5 --extra zoe=1",
+    'game add "The Docks" zoe klik --reward 6 --reward "800 credits"',
+    "game add Tower zoe klik --date 2026-03-04 --reward 5 --extra zoe=1",
     group=game,
 )
 

@@ -37,5 +37,7 @@ def copy_pages(path: str, new_path: str) -> None:
             with closing(patiently(begin)) as source:
                 source.backup(copy)
         # With a stamp of its own, the copy is never taken for the file that a journal belongs to.
+        # A file also keeps the stamp before its latest, so it takes two to lose the original's.
         copy.execute("PRAGMA trusted_schema=OFF")
+        stamp(copy, new_path)
         stamp(copy, new_path)
