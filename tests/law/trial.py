@@ -59,7 +59,7 @@ class Trials:
                     slip.correct(slipped)
                 return "refused"
             try:
-                slip.correct(slipped)
+                outcome = slip.correct(slipped)
             except InputError as error:
                 if error.code != "nothing-to-do":
                     raise
@@ -67,7 +67,8 @@ class Trials:
                 return "harmless"
             assert_alike(ledger, typed_right.ledger)
             assert ledger.audit().findings == ledger.verify().problems == []
-            ledger.undo()
+            # After the last command is undone, another undo would go further back.
+            (ledger.redo if outcome.entries[0].kind == "batch-undone" else ledger.undo)()
             assert ledger.status() == before
         return slip.kind
 
