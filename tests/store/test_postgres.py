@@ -112,7 +112,11 @@ def test_only_the_owner_makes_tables(location, ledger, xp, line):
 @pytest.mark.parametrize(("name", "facts"), [("1/first", ".due"), ("2/alpha-dawn", ".facts")])
 def test_the_owner_s_upgrade_keeps_the_other_referees_in(location, xp, name, facts):
     OldCampaign(name).lay_out(location)
-    theirs = second_referee(location, lambda grants: grants.replace(".facts", facts))
+
+    def as_they_were_then(grants):
+        return grants.replace(".facts", facts).partition("GRANT UPDATE, DELETE")[0]
+
+    theirs = second_referee(location, as_they_were_then)
     assert xp(["status", "-c", theirs]).status == 0
     error = xp(["session", "start", "--json", "-c", theirs]).json["error"]
     assert (error["code"], error["suggestions"][0]["operation"]) == ("needs-upgrade", "rebuild")

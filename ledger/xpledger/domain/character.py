@@ -112,7 +112,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
     skills: dict[str, int] = {}
     #: Each trait's name by its key, because an open one can be typed in more than one way.
     spellings: dict[str, str] = {}
-    #: These five are by key. An entry replaces one and never changes it, so a copy shares them.
+    #: These five are by key.
     #: The rating that the referee last gave each trait, and the traits that they have vouched for.
     given: dict[str, int] = {}
     confirmed: tuple[str, ...] = ()
@@ -127,7 +127,7 @@ class Character(Aggregate, kw_only=True, tag="character"):
     items: dict[str, Item] = {}
     #: How many of them have each name, by its key, so that a namesake is found with no search.
     item_names: dict[str, int] = {}
-    #: How many of them serve each skill, by its key. An entry replaces it, so a copy shares it.
+    #: How many of them serve each skill, by its key.
     item_skills: dict[str, int] = {}
     #: The awards of game session `award_session`, as amount and entry, to notice one typed twice.
     awards: dict[Amount, int] = {}
@@ -249,6 +249,8 @@ class Character(Aggregate, kw_only=True, tag="character"):
         copied.skills, copied.spellings = self.skills.copy(), self.spellings.copy()
         copied.abilities, copied.items = self.abilities.copy(), self.items.copy()
         copied.courses, copied.item_names = self.courses.copy(), self.item_names.copy()
-        copied.xp_by_day = self.xp_by_day.copy()
+        copied.xp_by_day, copied.item_skills = self.xp_by_day.copy(), self.item_skills.copy()
+        copied.given, copied.ranks = self.given.copy(), self.ranks.copy()
+        copied.discounts = self.discounts.copy()
         copied.requests = None if self.requests is None else self.requests.copy()
         return copied
