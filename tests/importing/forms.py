@@ -9,6 +9,8 @@ from pathlib import Path
 import openpyxl
 from odf import opendocument, table, text
 
+from xpledger import Ledger
+
 SAMPLES = Path(__file__).parent / "samples"
 
 
@@ -101,3 +103,11 @@ def _ods_cell(value, repeats):
     cell = table.TableCell(numbercolumnsrepeated=repeats, **kind)
     cell.addElement(text.P(text=str(value)))
     return cell
+
+
+def loaded_export(location, folder):
+    """For a fixture: the campaign that an older release exported, which must verify afterwards."""
+    Ledger.create_from(location, folder / "export.jsonl")
+    with Ledger.open(location) as loaded:
+        yield loaded
+        assert loaded.verify().problems == []

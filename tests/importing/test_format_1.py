@@ -2,18 +2,14 @@
 
 import pytest
 
-from tests.importing.forms import SAMPLES, write
-from xpledger import Ledger
+from tests.importing.forms import SAMPLES, loaded_export, write
 
 FOLDER = SAMPLES / "format_1"
 
 
 @pytest.fixture
 def ledger(location):
-    Ledger.create_from(location, FOLDER / "export.jsonl")
-    with Ledger.open(location) as loaded:
-        yield loaded
-        assert loaded.verify().problems == []
+    yield from loaded_export(location, FOLDER)
 
 
 @pytest.mark.parametrize("name", ["roster.csv", "grid.csv", "long.csv", "dated.csv"])

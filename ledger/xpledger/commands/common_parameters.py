@@ -74,6 +74,7 @@ EntryNumber = Annotated[int, Parameter("Entry", names="entry", sender="player")]
 Reason = Annotated[str, Parameter("Your reason")]
 
 Private = Annotated[bool, Parameter("Include private notes")]
+OfPlayer = Annotated[str | None, Parameter("Only this player's", sender="player")]
 Limit = Annotated[int, Parameter("List only N", sender="player")]
 Offset = Annotated[int, Parameter("Pass over N of them", sender="player")]
 FromSession = Annotated[int, Parameter("The first game session", sender="player")]

@@ -1,11 +1,12 @@
 """Sheets and the rules, as they stand at a viewpoint."""
 
-from typing import Annotated, Unpack
+from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.common_parameters import (
     Limit,
     Offset,
+    OfPlayer,
     Who,
 )
 from xpledger.commands.open_campaign import OpenCampaign
@@ -14,7 +15,6 @@ from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.character import played_by
 from xpledger.domain.features.players import PlayerSet
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.model import Ruleset
 
@@ -30,7 +30,7 @@ class Sheets(OpenCampaign):
     def character_list(
         self,
         *,
-        player: Annotated[str | None, Parameter("Only this player's", sender="player")] = None,
+        player: OfPlayer = None,
         limit: Limit = 0,
         offset: Offset = 0,
         **viewpoint: Unpack[Viewpoint],

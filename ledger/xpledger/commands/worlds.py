@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import Limit, NewName, Offset, Several, Who
+from xpledger.commands.common_parameters import Limit, NewName, Offset, OfPlayer, Several, Who
 from xpledger.commands.operation import read, write
 from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.aggregate import new_id
@@ -101,7 +101,7 @@ class Worlds(CommandBase):
     def account_list(
         self,
         *,
-        player: Annotated[str | None, Parameter("Only this player's", sender="player")] = None,
+        player: OfPlayer = None,
         limit: Limit = 0,
         offset: Offset = 0,
         **viewpoint: Unpack[Viewpoint],
