@@ -1,5 +1,6 @@
 """Work grows no faster than its job. It is counted in calls, so a busy computer changes nothing."""
 
+import gc
 import sys
 
 import pytest
@@ -28,6 +29,7 @@ def calls_made(work, ledger):
         count += module.startswith("xpledger.") and ".backends." not in module
 
     work(ledger)  # Templates are compiled, and modules imported, only once.
+    gc.collect()  # Or the closing of other tests' campaigns would be counted.
     sys.setprofile(counting)
     try:
         work(ledger)
