@@ -1,6 +1,7 @@
 """What stands beside each parameter of an operation, in its `Annotated` type.
 
-Forms, the JSON API, rights, requests, `amend` and the command line's help are made from these.
+A text there is the parameter's label or, if it ends with a full stop, its help. All else is a
+`Parameter`. Forms, the JSON API, rights, requests, `amend` and the commands are made from these.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -69,6 +70,25 @@ class Parameter(Struct, frozen=True):
     choices: tuple[str, ...] = ()
 
 
+PLAYER, NOT_SENT = Parameter(sender="player"), Parameter(sender="nobody")
+FOLDED = Parameter(shown="folded")
+IF_GIVEN = Parameter(shown="if given")
+NOT_SHOWN = Parameter(shown="never")
+MAY_BE_EMPTY = Parameter(may_be_empty=True)
+
+
+def naming(sort: Sort) -> Parameter:
+    return Parameter(names=sort)
+
+
+def needing(test: Callable[[Any], object]) -> Parameter:
+    return Parameter(needs=test)
+
+
+def amended_as(*names: str) -> Parameter:
+    return Parameter(amended_as=names)
+
+
 _UNSAID = asdict(Parameter())
 _TYPES: dict[type, Any] = {str: "text", Decimal: "amount", int: "whole", bool: "flag"}
 
@@ -94,7 +114,10 @@ def _alternatives(hint: Any, said: dict[str, Any]) -> Iterable[Any]:
         inner, *annotations = get_args(hint)
         yield from _alternatives(inner, said)
         for each in annotations:
-            said |= {name: value for name, value in asdict(each).items() if value != _UNSAID[name]}
+            if isinstance(each, str):
+                said["help" if each.endswith(".") else "label"] = each
+            else:
+                said |= {name: v for name, v in asdict(each).items() if v != _UNSAID[name]}
     elif get_origin(hint) in (Union, UnionType):
         for each in get_args(hint):
             yield from _alternatives(each, said)

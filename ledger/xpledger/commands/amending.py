@@ -7,7 +7,7 @@ from typing import Annotated, Any, cast
 from msgspec.structs import replace
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import EntryNumber
+from xpledger.commands.common_parameters import EntryNumber, LikeOnes
 from xpledger.commands.declaration import declaration_of, options_in
 from xpledger.commands.groups import operation_named
 from xpledger.commands.operation import read, write
@@ -103,11 +103,7 @@ class Amending(CommandBase):
         entry: EntryNumber,
         *,
         batch: Annotated[
-            bool,
-            Parameter(
-                "Also for the others who got it at the same time",
-                "Amend the like entries of its batch too, such as the rest of the party's.",
-            ),
+            LikeOnes, "Amend the like entries of its batch too, such as the rest of the party's."
         ] = False,
         **changes: Any,
     ) -> Outcome:

@@ -1,11 +1,11 @@
 """Several purchases for one character, which are priced, asked for and made in one step."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Unpack
 
 from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import Who
+from xpledger.commands.common_parameters import Levels, Scores, Who
 from xpledger.commands.operation import read, write
 from xpledger.commands.quotes import Waiting, buyer_named
 from xpledger.domain.features.abilities import raise_ability
@@ -13,7 +13,7 @@ from xpledger.domain.features.skills import buy
 from xpledger.domain.learning import near_miss
 from xpledger.domain.outdated import ask_about_purchase
 from xpledger.errors import InputError
-from xpledger.parameters import Parameter
+from xpledger.parameters import NOT_SHOWN, PLAYER
 from xpledger.projections.basket import Basket, basket_of
 from xpledger.rules.currencies import Amount, figure
 from xpledger.suggestions import retry
@@ -21,22 +21,10 @@ from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import as_list
 
-Levels = Annotated[
-    Iterable[str] | Mapping[str, int | None],
-    Parameter("{Skill}s", "Each with its new level, if that is not the next.", "trait", "player"),
-]
-Points = Annotated[
-    Mapping[str, int] | None,
-    Parameter(
-        "Points for abilities",
-        names="ability",
-        sender="player",
-        needs=lambda rules: rules.abilities,
-    ),
-]
+Wanted = Annotated[Levels, "{Skill}s", "Each with its new level, if that is not the next."]
+Points = Annotated[Scores, "Points for abilities"]
 Total = Annotated[
-    Amount | None,
-    Parameter("Total", "Buy only if the prices add up to this.", sender="player", shown="never"),
+    Amount | None, "Total", "Buy only if the prices add up to this.", PLAYER, NOT_SHOWN
 ]
 
 
@@ -45,7 +33,7 @@ class Baskets(CommandBase):
     def basket(
         self,
         name: Who,
-        levels: Levels = (),
+        levels: Wanted = (),
         *,
         points: Points = None,
         total: Total = None,
@@ -73,7 +61,7 @@ class Baskets(CommandBase):
 
     @read(players="own")
     def quote_basket(
-        self, name: Who, levels: Levels = (), *, points: Points = None, waiting: Waiting = False
+        self, name: Who, levels: Wanted = (), *, points: Points = None, waiting: Waiting = False
     ) -> Basket:
         """What a basket would cost, line by line. It never refuses for lack of XP."""
         with self._view({}) as view:

@@ -6,14 +6,10 @@ from typing import Annotated, Unpack
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    FromSession,
-    Overwrite,
-    Private,
-)
+from xpledger.commands.common_parameters import FromSession, Overwrite, Private
 from xpledger.commands.operation import read
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.parameters import NOT_SENT
 
 
 class WrittenPages(Struct, frozen=True):
@@ -31,7 +27,7 @@ class ClubPages(CommandBase):
     @read()
     def report_all(
         self,
-        output: Annotated[str | os.PathLike[str], Parameter("Folder", sender="nobody")],
+        output: Annotated[str | os.PathLike[str], "Folder", NOT_SENT],
         *,
         from_: FromSession = 0,
         private: Private = False,

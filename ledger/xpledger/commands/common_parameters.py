@@ -1,9 +1,10 @@
 """The parameters that several operations have."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Annotated
 
-from xpledger.parameters import Parameter
+from xpledger.parameters import FOLDED, IF_GIVEN, NOT_SENT, PLAYER, amended_as, naming, needing
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 
@@ -20,62 +21,53 @@ def has_ranks(rules: Ruleset) -> bool:
     return any(each.ranked for each in (*rules.groups.values(), *rules.skills.values()))
 
 
-Who = Annotated[
-    str, Parameter("Character", names="character", sender="player", amended_as=("character",))
-]
-NewName = Annotated[str, Parameter("Name", names="new name", sender="player")]
-Several = Annotated[Who, Parameter("Characters")]
+Who = Annotated[str, "Character", naming("character"), PLAYER, amended_as("character")]
+NewName = Annotated[str, "Name", naming("new name"), PLAYER]
+Several = Annotated[Who, "Characters"]
 Party = Annotated[
-    bool,
-    Parameter(
-        "For the whole party",
-        "Everyone in play, or your table if it is the only one.",
-        shown="if given",
-    ),
+    bool, "For the whole party", "Everyone in play, or your table if it is the only one.", IF_GIVEN
 ]
-AtTables = Annotated[
-    Iterable[str], Parameter("Table", "Everyone seated at this table.", shown="if given")
-]
+AtTables = Annotated[Iterable[str], "Table", "Everyone seated at this table.", IF_GIVEN]
 Except = Annotated[
-    Iterable[str],
-    Parameter("Leaving out", "Leave someone out of the party or the table.", shown="if given"),
+    Iterable[str], "Leaving out", "Leave someone out of the party or the table.", IF_GIVEN
 ]
-Receiver = Annotated[str, Parameter("Receiver", names="other character", sender="player")]
+Receiver = Annotated[str, "Receiver", naming("other character"), PLAYER]
 
-Xp = Annotated[Amount, Parameter("Amount", sender="player", amended_as=("amount", "xp"))]
-Money = Annotated[Amount, Parameter("Amount", amended_as=("amount", "credits"))]
+Xp = Annotated[Amount, "Amount", PLAYER, amended_as("amount", "xp")]
+Money = Annotated[Amount, "Amount", amended_as("amount", "credits")]
 InCurrency = Annotated[
     str | None,
-    Parameter(
-        "Currency",
-        "Another currency than {xp}.",
-        names="currency",
-        sender="player",
-        needs=has_currencies,
-    ),
+    "Currency",
+    "Another currency than {xp}.",
+    naming("currency"),
+    PLAYER,
+    needing(has_currencies),
 ]
 
-Trait = Annotated[str, Parameter("{Skill}", names="trait", sender="player")]
+Trait = Annotated[str, "{Skill}", naming("trait"), PLAYER]
 ToLevel = Annotated[
-    int | None,
-    Parameter("To level", "Every level up to this, or a tier. Default: the next.", sender="player"),
+    int | None, "To level", "Every level up to this, or a tier. Default: the next.", PLAYER
+]
+Levels = Annotated[Iterable[str] | Mapping[str, int | None], naming("trait"), PLAYER]
+Scores = Annotated[
+    Mapping[str, int] | None, naming("ability"), PLAYER, needing(lambda rules: rules.abilities)
 ]
 Paid = Annotated[
     Amount | None,
-    Parameter(
-        "Price",
-        "Your own price. Against the rules' price, it needs a ruling.",
-        sender="player",
-        shown="folded",
-    ),
+    "Price",
+    "Your own price. Against the rules' price, it needs a ruling.",
+    PLAYER,
+    FOLDED,
 ]
 
-EntryNumber = Annotated[int, Parameter("Entry", names="entry", sender="player")]
-Reason = Annotated[str, Parameter("Your reason")]
+EntryNumber = Annotated[int, "Entry", naming("entry"), PLAYER]
+LikeOnes = Annotated[bool, "Also for the others who got it at the same time"]
+Day = Annotated[date | str | None, "Day of play", "Default: today.", naming("date")]
+Reason = Annotated[str, "Your reason"]
 
-Private = Annotated[bool, Parameter("Include private notes")]
-OfPlayer = Annotated[str | None, Parameter("Only this player's", sender="player")]
-Limit = Annotated[int, Parameter("List only N", sender="player")]
-Offset = Annotated[int, Parameter("Pass over N of them", sender="player")]
-FromSession = Annotated[int, Parameter("The first game session", sender="player")]
-Overwrite = Annotated[bool, Parameter("Replace a file that holds something else", sender="nobody")]
+Private = Annotated[bool, "Include private notes"]
+OfPlayer = Annotated[str | None, "Only this player's", PLAYER]
+Limit = Annotated[int, "List only N", PLAYER]
+Offset = Annotated[int, "Pass over N of them", PLAYER]
+FromSession = Annotated[int, "The first game session", PLAYER]
+Overwrite = Annotated[bool, "Replace a file that holds something else", NOT_SENT]

@@ -18,7 +18,7 @@ from xpledger.history.view import View
 from xpledger.history.viewpoint import check_session, reject_unknown, resolve, seal_of
 from xpledger.importing.choices import Choices, ReadingOptions
 from xpledger.importing.files.opening import File
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER, naming
 from xpledger.projections.comparing.changes import Mark, PastChanges, changes_since
 from xpledger.projections.comparing.characters import EarningsComparison, earnings_compared
 from xpledger.projections.comparing.copies import CopiesComparison, copies_compared
@@ -37,24 +37,20 @@ class Comparing(OpenCampaign):
     def compare(
         self,
         name: Who | None = None,
-        other: Annotated[Who | None, Parameter("Another character")] = None,
+        other: Annotated[Who | None, "Another character"] = None,
         *,
         with_: Annotated[
             File | None,
-            Parameter(
-                "The file",
-                "The character's own log or save or, with no name, a copy of the campaign.",
-                names="file",
-                sender="player",
-            ),
+            "The file",
+            "The character's own log or save or, with no name, a copy of the campaign.",
+            naming("file"),
+            PLAYER,
         ] = None,
         in_: InCurrency = None,
         from_player: Annotated[
             bool,
-            Parameter(
-                "The file is a player's",
-                "Read the file under smaller limits, and name no other character in an error.",
-            ),
+            "The file is a player's",
+            "Read the file under smaller limits, and name no other character in an error.",
         ] = False,
         **reading: Unpack[ReadingOptions],
     ) -> EarningsComparison | Comparison | CopiesComparison:
@@ -97,13 +93,12 @@ class Comparing(OpenCampaign):
         *,
         since: Annotated[
             int | date | str | None,
-            Parameter(
-                "Since", "A receipt, an entry's number, or a date and time.", sender="player"
-            ),
+            "Since",
+            "A receipt, an entry's number, or a date and time.",
+            PLAYER,
         ] = None,
         session: Annotated[
-            int | None,
-            Parameter("Since the end of game session", names="session", sender="player"),
+            int | None, "Since the end of game session", naming("session"), PLAYER
         ] = None,
         in_: InCurrency = None,
         private: Private = False,

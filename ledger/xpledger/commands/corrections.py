@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import LikeOnes
 from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.sessions import SessionStarted
@@ -13,12 +14,12 @@ from xpledger.history.games import whole_game
 from xpledger.history.intent import derived_entry_error, for_one_sum, is_derived, recorded_together
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, trail_of
-from xpledger.parameters import Parameter
+from xpledger.parameters import naming
 from xpledger.suggestions import suggest
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import Outcome, Refusal
 
-Entries = Annotated[Numbers, Parameter("Entries", "A number, or a range such as 12-15.", "entry")]
+Entries = Annotated[Numbers, "Entries", "A number, or a range such as 12-15.", naming("entry")]
 
 
 class Correcting(CommandBase):
@@ -27,11 +28,7 @@ class Correcting(CommandBase):
         self,
         *entries: Entries,
         batch: Annotated[
-            bool,
-            Parameter(
-                "Also for the others who got it at the same time",
-                "Void the like entries of its batch too, such as the rest of the party's.",
-            ),
+            LikeOnes, "Void the like entries of its batch too, such as the rest of the party's."
         ] = False,
         **options: Unpack[CorrectionOptions],
     ) -> Outcome:

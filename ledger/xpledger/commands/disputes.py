@@ -18,7 +18,7 @@ from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.errors import InputError
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
-from xpledger.parameters import Parameter
+from xpledger.parameters import IF_GIVEN, PLAYER
 from xpledger.projections.comparing.dispute_rows import DisputeDetail, dispute_detail, remedies_for
 from xpledger.projections.log import dispute_events
 from xpledger.rules.currencies import Amount, Currency
@@ -35,23 +35,20 @@ class Disputes(CommandBase):
     @write("Open a dispute", "Open the dispute", note=None, players="own")
     def dispute_open(
         self,
-        entry: Annotated[EntryNumber | None, Parameter(shown="if given")] = None,
-        text: Annotated[str, Parameter("What is wrong", sender="player")] = "",
+        entry: Annotated[EntryNumber | None, IF_GIVEN] = None,
+        text: Annotated[str, "What is wrong", PLAYER] = "",
         *,
-        character: Annotated[Who | None, Parameter(help="Whose total is disputed.")] = None,
+        character: Annotated[Who | None, "Whose total is disputed."] = None,
         claim: Annotated[
-            Amount | None,
-            Parameter("What it should be", "The player's own figure.", sender="player"),
+            Amount | None, "What it should be", "The player's own figure.", PLAYER
         ] = None,
         in_: InCurrency = None,
         rows: Annotated[
             Iterable[DisputedRow],
-            Parameter(
-                "The rows that differ",
-                "As a comparison gives each under `disputed`, in JSON.",
-                sender="player",
-                shown="if given",
-            ),
+            "The rows that differ",
+            "As a comparison gives each under `disputed`, in JSON.",
+            PLAYER,
+            IF_GIVEN,
         ] = (),
         **options: Unpack[WriteOptions],
     ) -> Outcome:
@@ -91,15 +88,13 @@ class Disputes(CommandBase):
     def dispute_settle(
         self,
         entry: EntryNumber,
-        text: Annotated[str, Parameter("Your answer")],
+        text: Annotated[str, "Your answer"],
         *,
         take: Annotated[
             Iterable[int],
-            Parameter(
-                "The rows to take",
-                "Make the ledger agree with this row of the dispute. The rest are turned down.",
-                shown="if given",
-            ),
+            "The rows to take",
+            "Make the ledger agree with this row of the dispute. The rest are turned down.",
+            IF_GIVEN,
         ] = (),
         **options: Unpack[CorrectionOptions],
     ) -> Outcome:

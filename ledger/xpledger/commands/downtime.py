@@ -7,13 +7,7 @@ from msgspec.structs import replace
 
 from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    Paid,
-    Receiver,
-    ToLevel,
-    Trait,
-    Who,
-)
+from xpledger.commands.common_parameters import Paid, Receiver, ToLevel, Trait, Who
 from xpledger.commands.operation import write
 from xpledger.domain.aggregate import new_id
 from xpledger.domain.amendment import given
@@ -22,25 +16,23 @@ from xpledger.domain.features.breakdowns import break_down
 from xpledger.domain.features.items import ItemRemoved, add_item, give
 from xpledger.domain.features.training import cancellation, course_of, finish, start_course
 from xpledger.domain.outdated import ask_about_purchase
-from xpledger.parameters import Parameter
+from xpledger.parameters import FOLDED, MAY_BE_EMPTY, PLAYER, amended_as, naming, needing
 from xpledger.rules.currencies import Amount
 from xpledger.rules.parts import Severity
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
-Owner = Annotated[Who, Parameter("Owner")]
-Item = Annotated[str, Parameter("Item", names="item")]
-Course = Annotated[Trait | None, Parameter(help="Which course, if there are several.")]
+Owner = Annotated[Who, "Owner"]
+Item = Annotated[str, "Item", naming("item")]
+Course = Annotated[Trait | None, "Which course, if there are several."]
+Duration = Annotated[str, naming("duration")]
 Takes = Annotated[
-    str | None,
-    Parameter("How long", "Such as 6h or 3d, where the rules leave it open.", "duration", "player"),
+    Duration | None, "How long", "Such as 6h or 3d, where the rules leave it open.", PLAYER
 ]
-Fee = Annotated[
-    Amount, Parameter("Fee", "The {money} paid.", sender="player", amended_as=("fee", "credits"))
-]
-HowBad = Annotated[Severity, Parameter("Severity", "How bad it is: minor, major or total.")]
-OwnRoll = Annotated[int | None, Parameter(needs=lambda rules: rules.repair.rolls)]
-WithPatches = Parameter(needs=lambda rules: rules.breakdown)
+Fee = Annotated[Amount, "Fee", "The {money} paid.", PLAYER, amended_as("fee", "credits")]
+HowBad = Annotated[Severity, "Severity", "How bad it is: minor, major or total."]
+OwnRoll = Annotated[int | None, needing(lambda rules: rules.repair.rolls)]
+WithPatches = needing(lambda rules: rules.breakdown)
 
 
 class Downtime(CommandBase):
@@ -48,20 +40,13 @@ class Downtime(CommandBase):
     def advance(
         self,
         duration: Annotated[
-            str,
-            Parameter(
-                "Length of time", "Such as 90min, 6h or 3d.", "duration", amended_as=("takes",)
-            ),
+            Duration, "Length of time", "Such as 90min, 6h or 3d.", amended_as("takes")
         ],
         *,
         rolls: Annotated[
-            Iterable[int],
-            Parameter("Your own d100 rolls for patch checks", amended_as=()),
-            WithPatches,
+            Iterable[int], "Your own d100 rolls for patch checks", amended_as(), WithPatches
         ] = (),
-        stop_at_breakdown: Annotated[
-            bool, Parameter("Stop at the first breakdown"), WithPatches
-        ] = False,
+        stop_at_breakdown: Annotated[bool, "Stop at the first breakdown", WithPatches] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Move the clock: finish training, and check patched items.
@@ -83,22 +68,19 @@ class Downtime(CommandBase):
         *,
         method: Annotated[
             str,
-            Parameter(
-                "Method", "One of the rules' methods, which a quote lists.", "method", "player"
-            ),
+            "Method",
+            "One of the rules' methods, which a quote lists.",
+            naming("method"),
+            PLAYER,
         ],
-        to: Annotated[ToLevel, Parameter(shown="folded")] = None,
-        teacher: Annotated[
-            str | None, Parameter("Teacher", names="teacher", sender="player")
-        ] = None,
+        to: Annotated[ToLevel, FOLDED] = None,
+        teacher: Annotated[str | None, "Teacher", naming("teacher"), PLAYER] = None,
         teacher_level: Annotated[
             int | None,
-            Parameter(
-                "The teacher's level",
-                "For a teacher who is not on the ledger.",
-                sender="player",
-                shown="folded",
-            ),
+            "The teacher's level",
+            "For a teacher who is not on the ledger.",
+            PLAYER,
+            FOLDED,
         ] = None,
         takes: Takes = None,
         fee: Fee | None = None,
@@ -150,26 +132,21 @@ class Downtime(CommandBase):
     def item_add(
         self,
         owner: Owner,
-        item: Annotated[str, Parameter("Item")],
+        item: Annotated[str, "Item"],
         *,
         kind: Annotated[
-            str, Parameter("Kind", "One that the rules name, or gear.", "kind of item")
+            str, "Kind", "One that the rules name, or gear.", naming("kind of item")
         ] = "gear",
-        level: Annotated[int | None, Parameter("Level", "For a robot.")] = None,
+        level: Annotated[int | None, "Level", "For a robot."] = None,
         for_: Annotated[
-            Trait | None,
-            Parameter(
-                "The {skill} that it serves", amended_as=("for_", "skill"), may_be_empty=True
-            ),
+            Trait | None, "The {skill} that it serves", amended_as("for_", "skill"), MAY_BE_EMPTY
         ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Give a character a new item."""
         with self._backdated_batch(options) as batch:
-            character, terms = (
-                batch.character(owner),
-                given(item=item, kind=kind, level=level, for_=for_),
-            )
+            character = batch.character(owner)
+            terms = given(item=item, kind=kind, level=level, for_=for_)
             batch.record(add_item(batch.situation(character), new_id(), terms), character)
         return batch.outcome
 
@@ -210,21 +187,19 @@ class Downtime(CommandBase):
         item: Item,
         *,
         field: Annotated[
-            bool, Parameter("Where", "A patch in the field may fail again. A shop's repair lasts.")
+            bool, "Where", "A patch in the field may fail again. A shop's repair lasts."
         ],
         mechanic: Annotated[
             str | None,
-            Parameter(
-                "Mechanic",
-                "Default: the owner in the field, the shop's own in a shop.",
-                "other character",
-                may_be_empty=True,
-            ),
+            "Mechanic",
+            "Default: the owner in the field, the shop's own in a shop.",
+            naming("other character"),
+            MAY_BE_EMPTY,
         ] = None,
-        severity: Annotated[HowBad | None, Parameter(may_be_empty=True)] = None,
-        roll: Annotated[OwnRoll, Parameter("Your own d100 roll for success")] = None,
-        time_roll: Annotated[OwnRoll, Parameter("Your own roll for the time")] = None,
-        takes: Annotated[Takes, Parameter(needs=lambda rules: not rules.repair.rolls)] = None,
+        severity: Annotated[HowBad | None, MAY_BE_EMPTY] = None,
+        roll: Annotated[OwnRoll, "Your own d100 roll for success"] = None,
+        time_roll: Annotated[OwnRoll, "Your own roll for the time"] = None,
+        takes: Annotated[Takes, needing(lambda rules: not rules.repair.rolls)] = None,
         fee: Fee = 0,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:

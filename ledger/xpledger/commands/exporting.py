@@ -9,14 +9,11 @@ from eventsourcing.application import LocalNotificationLog
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    Overwrite,
-    Private,
-)
+from xpledger.commands.common_parameters import Overwrite, Private
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation, read
 from xpledger.errors import InputError
-from xpledger.parameters import Parameter
+from xpledger.parameters import NOT_SENT
 from xpledger.store.application import CampaignApplication
 from xpledger.store.backends.base import Location
 from xpledger.store.store import Store
@@ -61,8 +58,8 @@ class Exporting(CommandBase):
     @read()
     def export(
         self,
-        format: Annotated[ExportFormat, Parameter("Format", "Everything, a table, or a journal.")],
-        output: Annotated[File, Parameter("File", "Default: standard output.", sender="nobody")],
+        format: Annotated[ExportFormat, "Format", "Everything, a table, or a journal."],
+        output: Annotated[File, "File", "Default: standard output.", NOT_SENT],
         *,
         private: Private = False,
         force: Overwrite = False,

@@ -7,18 +7,13 @@ from hashlib import sha256
 from typing import Annotated, Any, NamedTuple, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    EntryNumber,
-    Limit,
-    Offset,
-)
+from xpledger.commands.common_parameters import EntryNumber, Limit, Offset
 from xpledger.commands.operation import operation, read
 from xpledger.commands.paging import page_of_list
 from xpledger.domain.character import BROKEN, DUE, played_by
 from xpledger.domain.features.disputes import DisputeOpened
 from xpledger.history.trail import entry_numbered
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
 from xpledger.projections.entries import EntryView
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement
@@ -99,7 +94,7 @@ class FrontEnds(CommandBase):
     def character_list_busy(
         self,
         *,
-        broken: Annotated[bool, Parameter("Those who own something broken")] = False,
+        broken: Annotated[bool, "Those who own something broken"] = False,
         limit: Limit = 0,
         offset: Offset = 0,
     ) -> list[Sheet]:

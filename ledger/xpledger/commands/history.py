@@ -20,16 +20,14 @@ from xpledger.domain.kinds import KINDS
 from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.history.viewpoint import AsRecorded, Viewpoint, check_session
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER, naming
 from xpledger.projections.audit import Audit, audit_of
 from xpledger.projections.log import Dispute, EntryDetail, Log, detail_of, disputes_of, log_of
 from xpledger.projections.replay import Replay
 from xpledger.projections.statement import Statement, statement_of
 from xpledger.rules.currencies import Amount
 
-ToSession = Annotated[
-    int | None, Parameter("The last game session", names="session", sender="player")
-]
+ToSession = Annotated[int | None, "The last game session", naming("session"), PLAYER]
 
 
 class History(OpenCampaign):
@@ -38,17 +36,13 @@ class History(OpenCampaign):
         self,
         name: Who | None = None,
         *,
-        all: Annotated[
-            bool, Parameter("Everything in recorded order, corrections included", sender="player")
-        ] = False,
-        kind: Annotated[
-            str | Iterable[str], Parameter("Only this kind, such as xp-awarded", sender="player")
-        ] = (),
-        by: Annotated[str | None, Parameter("Only this author's entries", sender="player")] = None,
-        words: Annotated[str, Parameter("Only notes and titles with these words")] = "",
+        all: Annotated[bool, "Everything in recorded order, corrections included", PLAYER] = False,
+        kind: Annotated[str | Iterable[str], "Only this kind, such as xp-awarded", PLAYER] = (),
+        by: Annotated[str | None, "Only this author's entries", PLAYER] = None,
+        words: Annotated[str, "Only notes and titles with these words"] = "",
         from_: FromSession = 0,
         to: ToSession = None,
-        limit: Annotated[Limit, Parameter("The last N (50), or 0 for all")] = 50,
+        limit: Annotated[Limit, "The last N (50), or 0 for all"] = 50,
         offset: Offset = 0,
         private: Private = False,
         **viewpoint: Unpack[Viewpoint],
@@ -101,12 +95,8 @@ class History(OpenCampaign):
         name: Who,
         *,
         in_: InCurrency = None,
-        claim: Annotated[
-            Amount | None, Parameter("The player's own figure, to be explained", sender="player")
-        ] = None,
-        party_only: Annotated[
-            bool, Parameter("Keep others' own awards out of the explanation")
-        ] = False,
+        claim: Annotated[Amount | None, "The player's own figure, to be explained", PLAYER] = None,
+        party_only: Annotated[bool, "Keep others' own awards out of the explanation"] = False,
         limit: Limit = 0,
         offset: Offset = 0,
         private: Private = False,

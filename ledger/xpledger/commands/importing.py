@@ -10,7 +10,7 @@ from xpledger.commands.operation import write
 from xpledger.errors import InputError
 from xpledger.importing import options as reading
 from xpledger.importing.outcome import ImportOutcome
-from xpledger.parameters import Parameter
+from xpledger.parameters import naming
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.writing.options import CorrectionOptions
 from xpledger.writing.outcome import Refusal
@@ -20,30 +20,31 @@ class Importing(CommandBase):
     @write()
     def import_(
         self,
-        file: Annotated[str | os.PathLike[str] | BinaryIO, Parameter("The file", names="file")],
+        file: Annotated[str | os.PathLike[str] | BinaryIO, "The file", naming("file")],
         *,
-        name: Annotated[
-            str | None, Parameter("Its name", "Record the file under another name.")
-        ] = None,
+        name: Annotated[str | None, "Its name", "Record the file under another name."] = None,
         as_is: Annotated[
-            bool, Parameter("As it is", "Record rows that break game rules, for audit to show.")
+            bool, "As it is", "Record rows that break game rules, for audit to show."
         ] = False,
         new: Annotated[
-            bool, Parameter("All new", "Every row is new, even if it looks imported before.")
+            bool, "All new", "Every row is new, even if it looks imported before."
         ] = False,
         update: Annotated[
-            bool, Parameter("Update", "Correct what was imported before, to match the file.")
+            bool, "Update", "Correct what was imported before, to match the file."
         ] = False,
         partial: Annotated[
-            bool, Parameter("Partial", "The ledger also holds entries that the file does not.")
+            bool, "Partial", "The ledger also holds entries that the file does not."
         ] = False,
         lookalikes: Annotated[
             Literal["skip", "add"] | None,
-            Parameter("Lookalikes", "For rows that look like entries from elsewhere."),
+            "Lookalikes",
+            "For rows that look like entries from elsewhere.",
         ] = None,
         character: Annotated[
             str | None,
-            Parameter("Whose log it is", "The whole table is this character's log.", "character"),
+            "Whose log it is",
+            "The whole table is this character's log.",
+            naming("character"),
         ] = None,
         sheet: reading.Sheet = None,
         running_totals: reading.RunningTotals = None,

@@ -15,7 +15,7 @@ from xpledger.domain.seal import SEALS
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.history.story import Story
 from xpledger.history.viewpoint import resolve
-from xpledger.parameters import Parameter
+from xpledger.parameters import NOT_SENT
 from xpledger.projections.comparing.changes import Mark, count_changes
 from xpledger.projections.comparing.copies import entries_after, last_common_entry
 from xpledger.projections.entries import EntryView
@@ -63,9 +63,7 @@ class Integrity(CommandBase):
             return str(Receipt.of(self._store.campaign_id, self._store.head()))
 
     @read()
-    def verify(
-        self, receipts: Annotated[Iterable[str], Parameter("A receipt to check")] = ()
-    ) -> Verification:
+    def verify(self, receipts: Annotated[Iterable[str], "A receipt to check"] = ()) -> Verification:
         """Check the chain, any receipts, and that every cache agrees with the events."""
         codes = [
             Receipt.parse(code) for code in ([receipts] if isinstance(receipts, str) else receipts)
@@ -88,7 +86,7 @@ class Integrity(CommandBase):
             return self._prove(self._store, ["Nothing was rebuilt.", _GO_BACK], "chain").entries
 
     @read()
-    def backup(self, path: Annotated[Location, Parameter("File", sender="nobody")]) -> Verification:
+    def backup(self, path: Annotated[Location, "File", NOT_SENT]) -> Verification:
         """Write a complete campaign file, which is kept only if it verifies. Others may write."""
         _check_is_file(path)
         source = self._store

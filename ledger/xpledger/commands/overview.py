@@ -2,10 +2,7 @@
 
 from typing import Unpack
 
-from xpledger.commands.common_parameters import (
-    Limit,
-    Offset,
-)
+from xpledger.commands.common_parameters import Limit, Offset
 from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import read
 from xpledger.commands.paging import checked_page, page_of_list

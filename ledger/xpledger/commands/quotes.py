@@ -2,20 +2,16 @@
 
 from typing import Annotated, Unpack
 
-from xpledger.commands.common_parameters import (
-    ToLevel,
-    Trait,
-    Who,
-)
+from xpledger.commands.common_parameters import ToLevel, Trait, Who
 from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import read
 from xpledger.domain.character import Character
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER
 from xpledger.projections.quote import ChanceView, Offers, Quote, chance_of, offers_of, quote_of
 
-Waiting = Annotated[bool, Parameter("As if the waiting requests were granted", sender="player")]
+Waiting = Annotated[bool, "As if the waiting requests were granted", PLAYER]
 
 
 class Quotes(OpenCampaign):
@@ -45,11 +41,9 @@ class Quotes(OpenCampaign):
     def chance(
         self,
         name: Who,
-        subskill: Annotated[str, Parameter("Subskill", sender="player")],
+        subskill: Annotated[str, "Subskill", PLAYER],
         *,
-        against: Annotated[
-            int | None, Parameter("The level of the lock, robot or such", sender="player")
-        ] = None,
+        against: Annotated[int | None, "The level of the lock, robot or such", PLAYER] = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> ChanceView:
         """A subskill's chance of success, with its working."""

@@ -37,7 +37,7 @@ from xpledger.domain.learning import near_miss
 from xpledger.domain.outdated import ask_about_purchase, ask_about_spending
 from xpledger.errors import InputError
 from xpledger.names import match
-from xpledger.parameters import Parameter
+from xpledger.parameters import FOLDED, IF_GIVEN, NOT_SHOWN, PLAYER, amended_as, naming, needing
 from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import suggest
@@ -46,10 +46,8 @@ from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import marked_with_group, recipients, share_of
 
-Split = Annotated[
-    bool, Parameter("Divide the amount among them", "Each share is rounded down.", shown="folded")
-]
-Giver = Annotated[Who, Parameter("Giver")]
+Split = Annotated[bool, "Divide the amount among them", "Each share is rounded down.", FOLDED]
+Giver = Annotated[Who, "Giver"]
 
 
 class Recording(CommandBase):
@@ -61,12 +59,7 @@ class Recording(CommandBase):
         party: Party = False,
         table: AtTables = (),
         everyone: Annotated[
-            bool,
-            Parameter(
-                "For everyone",
-                "Every active character, whatever tables are seated.",
-                shown="if given",
-            ),
+            bool, "For everyone", "Every active character, whatever tables are seated.", IF_GIVEN
         ] = False,
         except_: Except = (),
         in_: InCurrency = None,
@@ -124,13 +117,13 @@ class Recording(CommandBase):
         "Raise an ability",
         "Raise",
         needs=lambda rules: rules.abilities,
-        amends_too={"xp": Annotated[Amount, Parameter("{Xp} spent", shown="never")], "paid": Paid},
+        amends_too={"xp": Annotated[Amount, "{Xp} spent", NOT_SHOWN], "paid": Paid},
     )
     def raise_(
         self,
         name: Who,
-        ability: Annotated[Trait, Parameter("Ability", names="ability", amended_as=("skill",))],
-        points: Annotated[int, Parameter("Points", sender="player")],
+        ability: Annotated[Trait, "Ability", naming("ability"), amended_as("skill")],
+        points: Annotated[int, "Points", PLAYER],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Spend XP on an ability."""
@@ -184,10 +177,10 @@ class Recording(CommandBase):
     def exchange(
         self,
         name: Who,
-        amount: Annotated[Amount, Parameter("Amount paid", sender="player")],
-        in_: Annotated[str, Parameter("Currency paid", names="currency", sender="player")],
-        gets: Annotated[Amount, Parameter("Amount bought", sender="player")],
-        gets_in: Annotated[str, Parameter("Currency bought", names="currency", sender="player")],
+        amount: Annotated[Amount, "Amount paid", PLAYER],
+        in_: Annotated[str, "Currency paid", naming("currency"), PLAYER],
+        gets: Annotated[Amount, "Amount bought", PLAYER],
+        gets_in: Annotated[str, "Currency bought", naming("currency"), PLAYER],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Pay one currency for another. It does not count as earned."""
@@ -203,8 +196,8 @@ class Recording(CommandBase):
         name: Who,
         skill: Trait,
         *,
-        to: Annotated[int, Parameter("To level", "The level that is left.")],
-        paid: Annotated[Paid, Parameter(help="Your own price for buying it off.")] = None,
+        to: Annotated[int, "To level", "The level that is left."],
+        paid: Annotated[Paid, "Your own price for buying it off."] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Lose levels of a trait, or buy off a flaw."""
@@ -250,12 +243,12 @@ class Recording(CommandBase):
     def discount(
         self,
         name: Who,
-        skill: Annotated[str, Parameter("{Skill} or group", names="trait")],
+        skill: Annotated[str, "{Skill} or group", naming("trait")],
         *,
         less: Annotated[
-            Amount | None, Parameter("Less for each level", "An amount off. 0 ends the discount.")
+            Amount | None, "Less for each level", "An amount off. 0 ends the discount."
         ] = None,
-        percent: Annotated[int | None, Parameter("Or percent off", "0 ends the discount.")] = None,
+        percent: Annotated[int | None, "Or percent off", "0 ends the discount."] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Let one character pay less for each level of a trait, or of a group."""
@@ -269,12 +262,12 @@ class Recording(CommandBase):
         self,
         name: Who,
         skill_or_ability: Annotated[
-            str, Parameter("{Skill} or ability", names="trait or ability", amended_as=("skill",))
+            str, "{Skill} or ability", naming("trait or ability"), amended_as("skill")
         ],
         *,
-        to: Annotated[int, Parameter("To level", "The new level or score.")],
+        to: Annotated[int, "To level", "The new level or score."],
         ranks: Annotated[
-            int | None, Parameter("Ranks", "For a trait that has further ranks.", needs=has_ranks)
+            int | None, "Ranks", "For a trait that has further ranks.", needing(has_ranks)
         ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:

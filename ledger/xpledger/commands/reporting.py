@@ -5,17 +5,12 @@ import re
 from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    FromSession,
-    Overwrite,
-    Private,
-    Who,
-)
+from xpledger.commands.common_parameters import FromSession, Overwrite, Private, Who
 from xpledger.commands.groups import operation_named
 from xpledger.commands.operation import read
 from xpledger.domain.kinds import KINDS
 from xpledger.history.viewpoint import Viewpoint, check_session
-from xpledger.parameters import Parameter, in_game_words
+from xpledger.parameters import NOT_SENT, in_game_words
 from xpledger.projections.chronicle import Chronicle, chronicle_of
 
 
@@ -29,7 +24,9 @@ class Reporting(CommandBase):
         private: Private = False,
         output: Annotated[
             str | os.PathLike[str] | None,
-            Parameter("File", "The file to write, or the folder for all pages.", sender="nobody"),
+            "File",
+            "The file to write, or the folder for all pages.",
+            NOT_SENT,
         ] = None,
         force: Overwrite = False,
         **viewpoint: Unpack[Viewpoint],

@@ -17,7 +17,7 @@ from xpledger.domain.features.requests import (
 from xpledger.domain.outdated import ask_about_request
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER
 from xpledger.projections.requests import RequestView, request_numbered, requests_of
 from xpledger.suggestions import Blank, suggest
 from xpledger.writing.batch import Batch
@@ -29,9 +29,7 @@ from xpledger.writing.requests import grant
 class Requests(CommandBase):
     @write("Approve requests", "Approve")
     def request_approve(
-        self,
-        *entries: Annotated[EntryNumber, Parameter("Requests")],
-        **options: Unpack[WriteOptions],
+        self, *entries: Annotated[EntryNumber, "Requests"], **options: Unpack[WriteOptions]
     ) -> Outcome:
         """Grant requests, if they are still what was asked for."""
         if not entries:
@@ -81,7 +79,7 @@ class Requests(CommandBase):
         self,
         name: Who | None = None,
         *,
-        all: Annotated[bool, Parameter("Those that were answered too", sender="player")] = False,
+        all: Annotated[bool, "Those that were answered too", PLAYER] = False,
         private: Private = False,
         limit: Limit = 0,
         offset: Offset = 0,

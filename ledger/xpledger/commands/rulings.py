@@ -4,10 +4,7 @@ from typing import Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    EntryNumber,
-    Reason,
-)
+from xpledger.commands.common_parameters import EntryNumber, Reason
 from xpledger.commands.operation import write
 from xpledger.domain.faults import uncovered
 from xpledger.domain.features.rulings import RulingMade

@@ -1,16 +1,16 @@
 """Game sessions: starting one, putting in a forgotten start, and taking out an extra one."""
 
-import datetime
 from typing import Annotated, Unpack
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
+from xpledger.commands.common_parameters import Day
 from xpledger.commands.operation import write
 from xpledger.domain.amendment import given
 from xpledger.domain.features.sessions import SessionStarted, titled
 from xpledger.errors import InputError
 from xpledger.history.entry_ranges import trail_of_number
-from xpledger.parameters import Parameter
+from xpledger.parameters import FOLDED, amended_as, naming
 from xpledger.store.chain import Receipt
 from xpledger.writing.options import CorrectionOptions, WriteOptions
 from xpledger.writing.outcome import Outcome
@@ -20,25 +20,20 @@ class Sessions(CommandBase):
     @write("Start a game session", "Start")
     def session_start(
         self,
-        title: Annotated[str | None, Parameter("Title")] = None,
+        title: Annotated[str | None, "Title"] = None,
         *,
         number: Annotated[
-            int | None,
-            Parameter("Number", "To skip ahead, in a campaign under way.", shown="folded"),
+            int | None, "Number", "To skip ahead, in a campaign under way.", FOLDED
         ] = None,
         before: Annotated[
             int | None,
-            Parameter(
-                "Just before entry",
-                "For a start that was forgotten. The rest of the story moves up by one.",
-                "entry",
-                shown="folded",
-                amended_as=(),
-            ),
+            "Just before entry",
+            "For a start that was forgotten. The rest of the story moves up by one.",
+            naming("entry"),
+            FOLDED,
+            amended_as(),
         ] = None,
-        date: Annotated[
-            datetime.date | str | None, Parameter("Day of play", "Default: today.", "date")
-        ] = None,
+        date: Day = None,
         **options: Unpack[WriteOptions],
     ) -> Outcome:
         """Open the next game session, with a receipt for the last."""
@@ -64,7 +59,7 @@ class Sessions(CommandBase):
     @write("Merge a game session", "Merge", "It becomes part of the one before it.", corrects=True)
     def session_merge(
         self,
-        session: Annotated[int, Parameter("Game session", names="session")],
+        session: Annotated[int, "Game session", naming("session")],
         **options: Unpack[CorrectionOptions],
     ) -> Outcome:
         """Make a game session part of the one before it. The later ones move down by one."""

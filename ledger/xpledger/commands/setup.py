@@ -9,11 +9,7 @@ from msgspec import Struct
 from xpledger import limits
 from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    NewName,
-    Who,
-    has_ranks,
-)
+from xpledger.commands.common_parameters import Levels, NewName, Scores, Who, has_ranks
 from xpledger.commands.open_campaign import Surroundings
 from xpledger.commands.operation import DryRun, operation, read, write
 from xpledger.domain.aggregate import new_id
@@ -26,7 +22,7 @@ from xpledger.domain.outdated import odd_ratings
 from xpledger.domain.seal import Seal
 from xpledger.errors import InputError
 from xpledger.names import nearest
-from xpledger.parameters import Parameter
+from xpledger.parameters import FOLDED, PLAYER, amended_as, naming, needing
 from xpledger.rules.currencies import Amount
 from xpledger.rules.editions import correction_of
 from xpledger.rules.model import Ruleset, RulesSource
@@ -43,16 +39,18 @@ from xpledger.writing.recipients import as_list
 DEFAULT_RULES = "alpha-dawn"
 
 Rules = Annotated[
-    RulesSource | None, Parameter("Ruleset", "A shipped one, or your own in TOML.", "rules")
+    RulesSource | None, "Ruleset", "A shipped one, or your own in TOML.", naming("rules")
 ]
 Settings = Annotated[
     Mapping[str, object] | None,
-    Parameter("Settings", "Rules to change, such as awards.session_cap=10.", "rules"),
+    "Settings",
+    "Rules to change, such as awards.session_cap=10.",
+    naming("rules"),
 ]
-WithFavour = Parameter(needs=lambda rules: rules.areas or rules.words.psa)
-Psa = Annotated[str | None, Parameter("{Psa}", names="area", sender="player"), WithFavour]
+WithFavour = needing(lambda rules: rules.areas or rules.words.psa)
+Psa = Annotated[str | None, "{Psa}", naming("area"), PLAYER, WithFavour]
 Favourites = Annotated[
-    Iterable[str], Parameter(help="An area, or a single {skill}.", names="favourite"), WithFavour
+    Iterable[str], "An area, or a single {skill}.", naming("favourite"), WithFavour
 ]
 
 
@@ -82,7 +80,7 @@ class Setup(CommandBase):
     def create(
         cls,
         campaign: Location,
-        name: Annotated[NewName, Parameter("Campaign's name")],
+        name: Annotated[NewName, "Campaign's name"],
         *,
         rules: Rules = None,
         settings: Settings = None,
@@ -113,8 +111,7 @@ class Setup(CommandBase):
     @staticmethod
     @read()
     def rules_check(
-        rules: Annotated[RulesSource, Parameter("Ruleset", names="rules")],
-        settings: Settings = None,
+        rules: Annotated[RulesSource, "Ruleset", naming("rules")], settings: Settings = None
     ) -> Ruleset:
         """Resolve a shipped name or a TOML file, or raise the key and the reason of its fault."""
         from xpledger.rules.loading import load_rules
@@ -170,7 +167,7 @@ class Setup(CommandBase):
     def rules_update(
         self,
         *,
-        keep: Annotated[bool, Parameter("Stay with the old rules instead", amended_as=())] = False,
+        keep: Annotated[bool, "Stay with the old rules instead", amended_as()] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Take the corrected edition of the campaign's shipped rules, with its house settings."""
@@ -190,71 +187,48 @@ class Setup(CommandBase):
         *,
         psa: Psa = None,
         skills: Annotated[
-            Iterable[str] | Mapping[str, int | None],
-            Parameter(
-                "Starting {skill}s",
-                "Each with its level, if that is not the usual one.",
-                "trait",
-                sender="player",
-                needs=lambda rules: rules.skills or rules.levels.any_trait,
-                amended_as=("skill",),
-            ),
+            Levels,
+            "Starting {skill}s",
+            "Each with its level, if that is not the usual one.",
+            needing(lambda rules: rules.skills or rules.levels.any_trait),
+            amended_as("skill"),
         ] = (),
         skill_ranks: Annotated[
             Mapping[str, int] | None,
-            Parameter(
-                "Ranks", "For those that have more than one.", "trait", "player", needs=has_ranks
-            ),
+            "Ranks",
+            "For those that have more than one.",
+            naming("trait"),
+            PLAYER,
+            needing(has_ranks),
         ] = None,
         level: Annotated[
             int | None,
-            Parameter(
-                "Starting level",
-                "They begin with its {xp}.",
-                sender="player",
-                needs=lambda rules: rules.thresholds,
-            ),
+            "Starting level",
+            "They begin with its {xp}.",
+            PLAYER,
+            needing(lambda rules: rules.thresholds),
         ] = None,
-        favour: Annotated[
-            Favourites, Parameter("Also favoured", sender="player", shown="folded")
-        ] = (),
+        favour: Annotated[Favourites, "Also favoured", PLAYER, FOLDED] = (),
         race: Annotated[
-            str | None, Parameter("Race", "A race may bring an ability.", "race", "player")
+            str | None, "Race", "A race may bring an ability.", naming("race"), PLAYER
         ] = None,
-        player: Annotated[
-            str | None, Parameter("Player", "Who plays the character.", sender="player")
-        ] = None,
+        player: Annotated[str | None, "Player", "Who plays the character.", PLAYER] = None,
         xp: Annotated[
             Amount | None,
-            Parameter(
-                "Starting {xp}",
-                "What is left over from making the character.",
-                sender="player",
-                shown="folded",
-            ),
+            "Starting {xp}",
+            "What is left over from making the character.",
+            PLAYER,
+            FOLDED,
         ] = None,
         credits: Annotated[
-            Amount,
-            Parameter("Starting {money}", sender="player", needs=lambda rules: rules.has_money),
+            Amount, "Starting {money}", PLAYER, needing(lambda rules: rules.has_money)
         ] = 0,
-        abilities: Annotated[
-            Mapping[str, int] | None,
-            Parameter(
-                "Ability scores",
-                names="ability",
-                sender="player",
-                needs=lambda rules: rules.abilities,
-            ),
-        ] = None,
+        abilities: Annotated[Scores, "Ability scores"] = None,
         opening: Annotated[
-            bool,
-            Parameter("Was there from the start, free of the rules for beginners", shown="folded"),
+            bool, "Was there from the start, free of the rules for beginners", FOLDED
         ] = False,
         experienced: Annotated[
-            bool,
-            Parameter(
-                "Has played before: joins now, free of the rules for beginners", sender="player"
-            ),
+            bool, "Has played before: joins now, free of the rules for beginners", PLAYER
         ] = False,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
@@ -294,7 +268,7 @@ class Setup(CommandBase):
     def character_rename(
         self,
         name: Who,
-        new: Annotated[NewName, Parameter("New name", amended_as=("name",))],
+        new: Annotated[NewName, "New name", amended_as("name")],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Rename a character. The former name still finds them."""
@@ -310,11 +284,11 @@ class Setup(CommandBase):
         self,
         name: Who,
         *,
-        add: Annotated[Favourites, Parameter("Now favoured")] = (),
-        drop: Annotated[Favourites, Parameter("No longer favoured")] = (),
+        add: Annotated[Favourites, "Now favoured"] = (),
+        drop: Annotated[Favourites, "No longer favoured"] = (),
         psa: Psa = None,
         paid: Annotated[
-            Amount | None, Parameter("Fee", "The {xp} that the change costs.", names="area fee")
+            Amount | None, "Fee", "The {xp} that the change costs.", naming("area fee")
         ] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:

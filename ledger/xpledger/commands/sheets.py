@@ -3,12 +3,7 @@
 from typing import Unpack
 
 from xpledger import limits
-from xpledger.commands.common_parameters import (
-    Limit,
-    Offset,
-    OfPlayer,
-    Who,
-)
+from xpledger.commands.common_parameters import Limit, Offset, OfPlayer, Who
 from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import read
 from xpledger.commands.paging import checked_page, page_of_list

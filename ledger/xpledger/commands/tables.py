@@ -3,15 +3,12 @@
 from typing import Annotated, Unpack
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    Several,
-    Who,
-)
+from xpledger.commands.common_parameters import Several, Who
 from xpledger.commands.operation import read, write
 from xpledger.domain.features.players import seating, set_player
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.parameters import MAY_BE_EMPTY
 from xpledger.projections.tables import TableView, tables_in
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
@@ -24,9 +21,7 @@ class Tables(CommandBase):
         self,
         name: Who,
         *,
-        player: Annotated[
-            str, Parameter("Player", "Leave it empty for nobody.", may_be_empty=True)
-        ],
+        player: Annotated[str, "Player", "Leave it empty for nobody.", MAY_BE_EMPTY],
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Say who plays a character from here on."""
@@ -41,7 +36,7 @@ class Tables(CommandBase):
     @write("Seat a table", "Seat")
     def table_seat(
         self,
-        table: Annotated[str, Parameter("Table's name")],
+        table: Annotated[str, "Table's name"],
         *names: Several,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:

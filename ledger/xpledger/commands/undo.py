@@ -6,9 +6,7 @@ from typing import Annotated, Unpack
 
 from xpledger import names
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import (
-    EntryNumber,
-)
+from xpledger.commands.common_parameters import EntryNumber
 from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.corrections import BatchCorrection, BatchRedone, BatchUndone
@@ -19,7 +17,7 @@ from xpledger.errors import InputError
 from xpledger.history.trail import entry_numbered, trail_of
 from xpledger.history.view import View
 from xpledger.history.viewpoint import seal_of
-from xpledger.parameters import Parameter
+from xpledger.parameters import IF_GIVEN
 from xpledger.projections.entries import Narrator
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.text import span
@@ -30,7 +28,7 @@ from xpledger.writing.outcome import MOST_REVERSED, Outcome
 _MOST_SEARCHED = 1_000
 _PASSED_OVER = (RequestMade, RequestWithdrawn, DisputeOpened)
 
-Force = Annotated[bool, Parameter("Even if someone else recorded it", shown="if given")]
+Force = Annotated[bool, "Even if someone else recorded it", IF_GIVEN]
 
 
 class Undo(CommandBase):

@@ -1,6 +1,5 @@
 """A living world: games on any day, accounts, and the caps on what is earned."""
 
-import datetime
 from collections.abc import Iterable
 from typing import Annotated, Any, Unpack
 
@@ -8,7 +7,7 @@ from msgspec import Struct
 
 from xpledger import limits
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import Limit, NewName, Offset, OfPlayer, Several, Who
+from xpledger.commands.common_parameters import Day, Limit, NewName, Offset, OfPlayer, Several, Who
 from xpledger.commands.operation import read, write
 from xpledger.commands.paging import checked_page, page_of_list
 from xpledger.domain.aggregate import new_id
@@ -18,7 +17,7 @@ from xpledger.domain.features.players import PlayerSet
 from xpledger.domain.features.sessions import day_of_play
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER, naming
 from xpledger.projections.games import CapView, GameView, caps_of, games_in
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.currencies import CREDITS, XP, Amount
@@ -26,8 +25,7 @@ from xpledger.writing.games import record_game
 from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 
-Day = Annotated[datetime.date | str | None, Parameter("Day", "Default: today.", "date")]
-Names = Annotated[Iterable[str], Parameter(names="other character")]
+Names = Annotated[Iterable[str], naming("other character")]
 #: A player can send a save, so it has smaller limits than an import.
 _SAVE_TRAITS = 500
 
@@ -47,22 +45,22 @@ class Worlds(CommandBase):
         "Report a game",
         "Record the game",
         amends_too={
-            "add": Annotated[Names, Parameter("Also played")],
-            "except_": Annotated[Names, Parameter("Did not play")],
+            "add": Annotated[Names, "Also played"],
+            "except_": Annotated[Names, "Did not play"],
         },
     )
     def game_add(
         self,
-        title: Annotated[str, Parameter("Title")],
-        *names: Annotated[Several, Parameter("Who played")],
-        date: Annotated[Day, Parameter("Day of play")] = None,
+        title: Annotated[str, "Title"],
+        *names: Annotated[Several, "Who played"],
+        date: Day = None,
         reward: Annotated[
             Iterable[str],
-            Parameter("Rewards", "What each of them gets: an amount, and any currency but {xp}."),
+            "Rewards",
+            "What each of them gets: an amount, and any currency but {xp}.",
         ] = (),
         extra: Annotated[
-            Iterable[str],
-            Parameter("Extras", "What one character or account gets besides."),
+            Iterable[str], "Extras", "What one character or account gets besides."
         ] = (),
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
@@ -76,7 +74,7 @@ class Worlds(CommandBase):
         self,
         name: Who | None = None,
         *,
-        limit: Annotated[Limit, Parameter("Only the last N that were reported")] = 0,
+        limit: Annotated[Limit, "Only the last N that were reported"] = 0,
         **viewpoint: Unpack[Viewpoint],
     ) -> list[GameView]:
         """List the games by date: everyone's, or those that one character played in."""
@@ -89,7 +87,7 @@ class Worlds(CommandBase):
         self,
         name: NewName,
         *,
-        player: Annotated[str | None, Parameter("Player", "Whose account it is.")] = None,
+        player: Annotated[str | None, "Player", "Whose account it is."] = None,
         **options: Unpack[BackdateOptions],
     ) -> Outcome:
         """Open an account, such as a player's bank, a referee's points or the party's purse."""
@@ -123,7 +121,7 @@ class Worlds(CommandBase):
         self,
         name: Who,
         *,
-        date: Annotated[Day, Parameter(sender="player")] = None,
+        date: Annotated[Day, "Day", PLAYER] = None,
         **viewpoint: Unpack[Viewpoint],
     ) -> list[CapView]:
         """What a character can still earn in this game session, week and month."""
@@ -133,7 +131,7 @@ class Worlds(CommandBase):
 
     @read(players="own")
     def character_in_save(
-        self, file: Annotated[Any, Parameter("A Chummer save", names="file", sender="player")]
+        self, file: Annotated[Any, "A Chummer save", naming("file"), PLAYER]
     ) -> SavedCharacter:
         """Read a new character from a Chummer save. Nothing is recorded."""
         from xpledger.importing.files.opening import name_of, opened

@@ -16,24 +16,21 @@ from xpledger.history.records import Records
 from xpledger.history.story import Story
 from xpledger.history.trail import Trail, entry_numbered
 from xpledger.history.view import View
-from xpledger.parameters import Parameter
+from xpledger.parameters import PLAYER, naming
 
 AsRecorded = Annotated[
-    int | date | str | None,
-    Parameter("Only what had been recorded by then", names="date", sender="player"),
+    int | date | str | None, "Only what had been recorded by then", naming("date"), PLAYER
 ]
 
 
 class Viewpoint(TypedDict, total=False):
     """At most one of `session`, `day` and `entry`, and at most one of the other two."""
 
-    session: Annotated[
-        int | None, Parameter("At the end of game session S", names="session", sender="player")
-    ]
-    day: Annotated[int | None, Parameter("At the end of game day D", sender="player")]
-    entry: Annotated[int | None, Parameter("Just after entry N", names="entry", sender="player")]
+    session: Annotated[int | None, "At the end of game session S", naming("session"), PLAYER]
+    day: Annotated[int | None, "At the end of game day D", PLAYER]
+    entry: Annotated[int | None, "Just after entry N", naming("entry"), PLAYER]
     as_recorded: AsRecorded
-    as_then: Annotated[bool, Parameter("As that game session was recorded then", sender="player")]
+    as_then: Annotated[bool, "As that game session was recorded then", PLAYER]
 
 
 def resolve(records: Records, viewpoint: Viewpoint) -> View:
