@@ -9,8 +9,6 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Any, TextIO, TypeVar
 
-import click
-
 import xpledger
 from xpledger import Outcome, Suggestion, Surroundings, open_on_demand
 from xpledger_cli.command_lines import CommandLines
@@ -93,6 +91,3 @@ def abandon(stream: TextIO) -> None:
     """Give up on a stream, or Python would try to flush it again as it exits, and complain."""
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-pass_app = click.make_pass_decorator(App)

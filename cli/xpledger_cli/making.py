@@ -1,48 +1,69 @@
-"""Making a command. Its help is read from the library's declaration, and only when it is shown."""
+"""Making a command from the method of `Ledger` that it is named for.
 
-from collections.abc import Callable, Iterable, Sequence
+The method's declaration gives the command's arguments, its options and its help. It is read only
+when they are needed, so a command imports no other's method.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from inspect import getdoc
+from keyword import iskeyword
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from xpledger import Operation, in_game_words, operation_named
-from xpledger_cli.app import App, pass_app
-from xpledger_cli.options import BACKDATING, EVERYWHERE, WHOLE
+from xpledger import Operation, operation_named
+from xpledger_cli.app import App
+from xpledger_cli.commands import DEFINED
+from xpledger_cli.options import EVERYWHERE, Spelling, in_order, parameters_for
+from xpledger_cli.render.screen import Screen
 
 Callback = Callable[..., Any]
 
-#: The methods whose names are not their commands'.
-METHODS = {"init": "create", "raise": "raise_", "import": "import_"}
-
 
 class Command(click.Command):
-    def __init__(self, *args: Any, examples: Sequence[str], path: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.examples, self.path = examples, path
+    """Its callback is passed the App. Of the declared parameters, it gets only those typed."""
 
-    @property
+    def __init__(
+        self,
+        name: str,
+        path: str,
+        examples: Sequence[str],
+        spellings: Mapping[str, Spelling],
+        **settings: Any,
+    ) -> None:
+        super().__init__(name, **settings)
+        self.path, self.examples, self.spellings = path, examples, spellings
+        self._own_params, self._own_help = self.params, self.help
+        del self.params, self.help  # They are worked out below.
+
+    @cached_property
     def operation(self) -> Operation | None:
-        """The method of `Ledger` that it is named for, if there is one."""
-        return operation_named(METHODS.get(self.path, self.path.replace(" ", "_")))
+        name = "create" if self.path == "init" else self.path.replace(" ", "_")
+        return operation_named(f"{name}_" if iskeyword(name) else name)
 
-    def read_help(self) -> None:
-        """Take from the declaration whatever the command does not say for itself."""
-        if not (operation := self.operation):
-            return
-        self.help = self.help or getdoc(operation.method)
-        for option in self.params:
-            declared = operation.parameters.get(str(option.name))
-            if isinstance(option, click.Option) and declared and not option.help:
-                option.help = in_game_words(f"{declared.label}. {declared.help}".strip())
+    @cached_property
+    def params(self) -> list[click.Parameter]:  # type: ignore[override]
+        declared = parameters_for(self.operation, self.spellings) if self.operation else []
+        return [*in_order([*declared, *self._own_params]), *EVERYWHERE]
 
-    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        self.read_help()
-        super().format_help(ctx, formatter)
+    @cached_property
+    def help(self) -> str | None:  # type: ignore[override]
+        if self._own_help or not self.operation:
+            return self._own_help
+        return getdoc(self.operation.method)
 
-    def get_short_help_str(self, limit: int = 45) -> str:
-        self.read_help()
-        return super().get_short_help_str(limit)
+    def invoke(self, ctx: click.Context) -> Any:
+        for name in self.operation.parameters if self.operation else ():
+            if ctx.get_parameter_source(name) is ParameterSource.DEFAULT:
+                del ctx.params[name]
+        assert self.callback
+        return ctx.invoke(self.callback, ctx.find_object(App), **ctx.params)
+
+    def call(self, app: App, arguments: Mapping[str, Any]) -> Any:
+        assert self.operation
+        return self.operation.call(app.ledger, arguments)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples" if len(self.examples) > 1 else "Example"):
@@ -50,43 +71,39 @@ class Command(click.Command):
                 formatter.write(f"  xpledger {example}\n")
 
 
-def command(
-    name: str,
-    *examples: str,
-    shared: Iterable[click.Parameter] = (),
-    group: click.Group | None = None,
-) -> Callable[[Callback], Command]:
-    """A command that is passed the App, with its own parameters first and then the shared ones."""
+def command(path: str, /, *examples: str, **spellings: Spelling) -> Callable[[Callback], Command]:
+    """`path` is its name, after its group's. `spellings` are by the names of its parameters."""
 
     def make(callback: Callback) -> Command:
-        path = f"{group.name} {name}" if group else name
-        made = click.command(name, Command, examples=examples, path=path)(pass_app(callback))
-        made.params += [*shared, *EVERYWHERE]
-        for each in made.params:
-            each.type = WHOLE if each.type is click.INT else each.type
-        if group:
-            group.add_command(made)
+        parent, _, name = path.rpartition(" ")
+        decorate = click.command(name, Command, path=path, examples=examples, spellings=spellings)
+        made = decorate(callback)
+        if isinstance(within := DEFINED.get(parent), click.Group):
+            within.add_command(made)
+        DEFINED[path] = made
         return made
 
     return make
 
 
-def write_command(
-    name: str,
-    own: Iterable[click.Parameter],
-    *examples: str,
-    shared: Iterable[click.Parameter] = BACKDATING,
-    group: click.Group | None = None,
-) -> Command:
-    """One that only passes its parameters to its method, and prints the outcome."""
+def write_command(path: str, /, *examples: str, **spellings: Spelling) -> None:
+    """One that only calls its method, and prints the outcome."""
 
-    @command(name, *examples, shared=(*own, *shared), group=group)
+    @command(path, *examples, **spellings)
     def made(app: App, **arguments: Any) -> None:
-        assert made.operation
-        app.done(made.operation.call(app.ledger, arguments))
-
-    return made
+        app.done(made.call(app, arguments))
 
 
-def group(name: str, summary: str) -> click.Group:
-    return click.Group(name, help=summary, params=list(EVERYWHERE))
+def read_command(
+    path: str, render: Callable[[Screen, Any], None], /, *examples: str, **spellings: Spelling
+) -> None:
+    """One that only calls its method, and prints the report."""
+
+    @command(path, *examples, **spellings)
+    def made(app: App, **arguments: Any) -> None:
+        report, key = made.call(app, arguments), made.operation and made.operation.gives
+        app.show(report, render, {key: report} if key else None)
+
+
+def group(name: str, summary: str, sort: type[click.Group] = click.Group) -> None:
+    DEFINED[name] = sort(name, help=summary, params=list(EVERYWHERE))

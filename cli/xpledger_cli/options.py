@@ -1,16 +1,26 @@
-"""The options and arguments that commands share. Their help is in the library's declarations."""
+"""How a declared parameter is typed on the command line.
+
+One that a method takes by position is an argument, and any other is an option of the same name.
+The tables here hold what does not follow from the declaration.
+"""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
 
-from xpledger import Amount, typed_number
+from xpledger import CHARACTERS, Amount, Operation, Parameter, in_game_words, typed_number
 from xpledger_cli import completion
 from xpledger_cli.app import App
 
-Callback = Callable[..., Any]
+#: What the help calls its value, or else settings for click from `spelt`. None leaves it out.
+Spelling = str | dict[str, Any] | None
+
+
+def spelt(*flags: str, **settings: Any) -> dict[str, Any]:
+    """With flags, it is an option wherever its method takes it."""
+    return {"flags": flags, **settings} if flags else settings
 
 
 class _Amount(click.types.ParamType):  # type: ignore[type-arg]
@@ -82,119 +92,134 @@ EVERYWHERE = (
         help="Print one JSON object.",
     ),
 )
-WRITING = (
-    click.Option(["-m", "--note"], metavar="TEXT"),
-    click.Option(["--private-note"], metavar="TEXT"),
-    click.Option(["--by"], metavar="NAME", callback=_choose_author),
-    click.Option(["--dry-run"], is_flag=True),
-    click.Option(["--ruling"], metavar="REASON"),
-    click.Option(["--key"], metavar="TEXT"),
-    click.Option(["--expect"], metavar="RECEIPT"),
-)
-WITHOUT_NOTE = [option for option in WRITING if option.name != "note"]
-CORRECTING = (
-    click.Option(["--reprice"], is_flag=True),
-    click.Option(["--cascade"], is_flag=True),
-    click.Option(["--check-roll", "check_rolls"], type=int, metavar="D100", multiple=True),
-    *WRITING,
-)
-PLACING = (
-    click.Option(["--session"], type=int, metavar="S"),
-    click.Option(["--before"], type=int, metavar="N"),
-)
-BACKDATING = (*PLACING, *CORRECTING)
-AS_RECORDED = click.Option(["--as-recorded"], metavar="N|TIME")
-VIEWPOINT = (
-    click.Option(["--session"], type=int, metavar="S"),
-    click.Option(["--day"], type=int, metavar="D"),
-    click.Option(["--entry"], type=int, metavar="N"),
-    AS_RECORDED,
-    click.Option(["--as-then"], is_flag=True),
-)
-PSA = click.Option(
-    ["--psa", "--clan", "--career", "psa"],
-    metavar="AREA",
-    multiple=True,
-    callback=_only_once,
-    shell_complete=completion.areas,
-)
-CURRENCY = click.Option(["--in", "in_"], metavar="CURRENCY", shell_complete=completion.currencies)
-PRIVATE = click.Option(["--private"], is_flag=True)
-OFFSET = click.Option(["--offset"], type=int, default=0, metavar="N")
-PAGE = (click.Option(["--limit"], type=int, default=0, metavar="N"), OFFSET)
-PARTY = (
-    click.Option(["--party"], is_flag=True),
-    click.Option(["--table"], metavar="TABLE", multiple=True),
-    click.Option(
-        ["--except", "except_"], metavar="NAME", multiple=True, shell_complete=completion.characters
-    ),
-)
+#: The options that many commands share, in the order in which they follow a command's own.
+_SHARED: dict[str, Spelling] = {
+    # A command's own text takes the place of the note.
+    **dict.fromkeys(("reason", "text"), spelt("-m", "--note", required=True)),
+    "session": "S",
+    "before": "N",
+    "day": "D",
+    "entry": "N",
+    "as_recorded": "N|TIME",
+    "as_then": {},
+    "private": {},
+    "reprice": {},
+    "cascade": {},
+    "check_rolls": spelt("--check-roll", metavar="D100"),
+    "note": spelt("-m", "--note"),
+    "private_note": {},
+    "by": spelt(metavar="NAME", callback=_choose_author),
+    "dry_run": {},
+    "ruling": "REASON",
+    "key": {},
+    "expect": "RECEIPT",
+}
+_BY_NAME: dict[str, Spelling] = {
+    **_SHARED,
+    **dict.fromkeys(("paid", "total", "claim"), "XP"),
+    **dict.fromkeys(("favour", "add", "drop"), "X"),
+    **dict.fromkeys(("player", "sheet", "encoding"), "NAME"),
+    "abilities": spelt("--ability", metavar="STR=45"),
+    "entries": spelt(metavar="N", required=True),
+    "except_": spelt(metavar="NAME", shell_complete=completion.characters),
+    "field": spelt("--field/--shop"),
+    "from_": "S",
+    "ignore": "PLACE",
+    "map": "FIELD=PLACE",
+    "output": spelt("-o", "--output", metavar="PATH", shell_complete=completion.files),
+    "path": spelt(shell_complete=completion.files),
+    "psa": spelt("--psa", "--clan", "--career", multiple=True, callback=_only_once),
+    "roll": "D100",
+    "rules": spelt(metavar="NAME|FILE", shell_complete=completion.files),
+    "running_totals": spelt("--running-totals/--no-running-totals"),
+    "settings": spelt("--set", metavar="KEY=VALUE"),
+    "skill_ranks": "TRAIT=N",
+    "table": "TABLE",
+    "time_roll": "D10",
+    "to": "LEVEL",
+}
+#: For each sort of thing that a parameter names: what an option calls it, and what completes it.
+_BY_SORT: dict[str | None, tuple[str, Any]] = {
+    **dict.fromkeys(CHARACTERS, ("NAME", completion.characters)),
+    "ability": ("ABILITY", completion.abilities),
+    "area": ("AREA", completion.areas),
+    "currency": ("CURRENCY", completion.currencies),
+    "date": ("YYYY-MM-DD", None),
+    "duration": ("DURATION", None),
+    "file": ("FILE", completion.files),
+    "item": ("ITEM", completion.items),
+    "method": ("METHOD", completion.methods),
+    "trait": ("SKILL", completion.skills),
+    "trait or ability": ("SKILL", completion.skills_and_abilities),
+}
 
 
-def character(name: str = "name", **settings: Any) -> click.Argument:
-    return click.Argument([name], shell_complete=completion.characters, **settings)
+def parameters_for(
+    operation: Operation, spellings: Mapping[str, Spelling]
+) -> Iterable[click.Parameter]:
+    for name, declared in operation.parameters.items():
+        own = spellings.get(name, {})
+        if own is not None and (name != "note" or operation.note is not None):
+            yield _parameter(name, declared, _settings(_BY_NAME.get(name)) | _settings(own))
 
 
-def skill(**settings: Any) -> click.Argument:
-    return click.Argument(["skill"], shell_complete=completion.skills, **settings)
+def in_order(parameters: Iterable[click.Parameter]) -> list[click.Parameter]:
+    places: dict[str | None, int] = {name: place for place, name in enumerate(_SHARED, 1)}
+    return sorted(
+        parameters,
+        key=lambda each: places.get(each.name, 0) if isinstance(each, click.Option) else -1,
+    )
 
 
-def amount(name: str = "amount", **settings: Any) -> click.Argument:
-    return click.Argument([name], type=AMOUNT, **settings)
+def _settings(spelling: Spelling) -> dict[str, Any]:
+    return {"metavar": spelling} if isinstance(spelling, str) else spelling or {}
 
 
-def entry(required: bool = True) -> click.Argument:
-    return click.Argument(["entry"], required, type=int, metavar="N" if required else "[N]")
+def _parameter(name: str, declared: Parameter, spelling: dict[str, Any]) -> click.Parameter:
+    number = {"whole": WHOLE, "amount": AMOUNT}.get(declared.type)
+    metavar, complete = _BY_SORT.get(declared.names, ("N" if number else "TEXT", None))
+    is_repeated = declared.many or declared.pairs
+    settings: dict[str, Any] = {"required": declared.required, "shell_complete": complete}
+    if declared.pairs:
+        settings["callback"] = _levels if declared.many else _figures if number else _pairs
+    elif declared.choices:
+        settings["type"], metavar = click.Choice(declared.choices, case_sensitive=False), ""
+    else:
+        settings["type"] = number
+    if declared.positional and "flags" not in spelling:
+        return _argument(name, settings | {"nargs": -1 if is_repeated else 1} | spelling)
+    settings |= {"is_flag": True} if declared.type == "flag" else {"metavar": metavar or None}
+    settings["help"] = in_game_words(f"{declared.label}. {declared.help}".strip())
+    settings |= {"multiple": is_repeated} | spelling
+    flags = settings.pop("flags", [f"--{name.strip('_').replace('_', '-')}"])
+    return click.Option([*flags, name], **settings)
 
 
-def text_after_m(name: str) -> click.Option:
-    """For a command whose own text takes the place of the note."""
-    return click.Option(["-m", "--note", name], metavar="TEXT", required=True)
+def _argument(name: str, settings: dict[str, Any]) -> click.Argument:
+    """click marks one as optional or repeated only where it has no metavar."""
+    if metavar := settings.get("metavar"):
+        metavar = metavar if settings["required"] else f"[{metavar}]"
+        settings["metavar"] = metavar if settings["nargs"] == 1 else f"{metavar}..."
+    return click.Argument([name], **settings)
 
 
-def character_argument(name: str = "name", **settings: Any) -> Callable[[Callback], Callback]:
-    return click.argument(name, shell_complete=completion.characters, **settings)
-
-
-def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
+def _pairs(ctx: click.Context, param: click.Parameter, texts: Iterable[str]) -> dict[str, str]:
     """The KEY=VALUE texts of a repeated option."""
     found: dict[str, str] = {}
     for text in texts:
         key, equals, value = (part.strip() for part in text.partition("="))
         if not (key and equals and value):
-            raise click.UsageError(f'{option} takes a name, "=" and a value, not "{text}".')
+            raise click.UsageError(f'{param.opts[0]} takes a name, "=" and a value, not "{text}".')
         if found.setdefault(key, value) != value:
-            raise click.UsageError(f"{option} gives {key} twice.")
+            raise click.UsageError(f"{param.opts[0]} gives {key} twice.")
     return found
 
 
-def figures(texts: Iterable[str], option: str) -> dict[str, int]:
-    return {name: WHOLE(figure) for name, figure in pairs(texts, option).items()}
+def _figures(ctx: click.Context, param: click.Parameter, texts: Iterable[str]) -> dict[str, int]:
+    return {name: WHOLE(figure) for name, figure in _pairs(ctx, param, texts).items()}
 
 
-def levels(ctx: click.Context, param: click.Parameter, given: list[str]) -> dict[str, int | None]:
+def _levels(ctx: click.Context, param: click.Parameter, texts: list[str]) -> dict[str, int | None]:
     """Of TRAIT or TRAIT=LEVEL, in the order given."""
-    in_order = dict.fromkeys(each.partition("=")[0].strip() for each in given)
-    return in_order | figures([each for each in given if "=" in each], param.opts[0])
-
-
-SETTINGS = click.Option(
-    ["--set", "settings"],
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=lambda ctx, param, given: pairs(given, "--set"),
-)
-ABILITIES = click.Option(
-    ["--ability", "abilities"],
-    metavar="STR=45",
-    multiple=True,
-    callback=lambda ctx, param, given: figures(given, "--ability"),
-)
-RANKS = click.Option(
-    ["--skill-ranks"],
-    metavar="TRAIT=N",
-    multiple=True,
-    callback=lambda ctx, param, given: figures(given, "--skill-ranks"),
-)
-TO_LEVEL = click.Option(["--to"], type=int, metavar="LEVEL")
-PAID = click.Option(["--paid"], type=AMOUNT, metavar="XP")
+    traits = dict.fromkeys(each.partition("=")[0].strip() for each in texts)
+    return traits | _figures(ctx, param, [each for each in texts if "=" in each])

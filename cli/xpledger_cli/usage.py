@@ -46,7 +46,6 @@ def _reworded(error: click.UsageError, command: Command, name: str) -> str | Non
         return None
     if isinstance(error, click.MissingParameter):
         if isinstance(parameter, click.Option):
-            command.read_help()
             if not (parameter.metavar and (what := parameter.help)):
                 return None
             return f"Add {parameter.opts[0]} {parameter.metavar}: {what[0].lower()}{what[1:]}"

@@ -64,6 +64,7 @@ class Parameter(Struct, frozen=True):
     # The rest is read from the signature.
     type: Literal["flag", "whole", "amount", "text", "any"] = "any"
     required: bool = False
+    positional: bool = False
     #: Whether it takes a list, and whether it takes names with a value for each.
     many: bool = False
     pairs: bool = False

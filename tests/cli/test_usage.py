@@ -26,7 +26,6 @@ def test_a_mistyped_command_is_told_what_goes_where_with_an_example(xp, line, sa
 
 def test_every_command_and_option_has_help():
     for name, command in commands().items():
-        command.read_help()
         options = [each for each in command.params if isinstance(each, click.Option)]
         assert command.help, name
         assert [each.name for each in options if len(each.help or "") < 4] == [], name

@@ -4,17 +4,17 @@ import inspect
 
 import click
 
-from xpledger_cli import options
-from xpledger_cli.commands import TASKS
+from xpledger_cli.commands import TASKS, command_named
 from xpledger_cli.main import xpledger
+from xpledger_cli.options import EVERYWHERE
 
-#: The options that commands share. The page gives each set once.
+#: The options that commands share, each set with a command that has it. The page gives each once.
 SHARED = {
-    "Writing options": options.WRITING,
-    "Consequence options": [o for o in options.CORRECTING if o not in options.WRITING],
-    "Backdating options": options.PLACING,
-    "Party options": options.PARTY,
-    "Viewpoint options": options.VIEWPOINT,
+    "Writing options": ("buy", "note private_note by dry_run ruling key expect"),
+    "Consequence options": ("buy", "reprice cascade check_rolls"),
+    "Backdating options": ("buy", "session before"),
+    "Party options": ("award", "party table except_"),
+    "Viewpoint options": ("sheet", "session day entry as_recorded as_then"),
 }
 
 _OPENING = """\
@@ -34,8 +34,9 @@ def reference():
         for task, commands in tasks.items()
     ]
     parts = [_OPENING, _table(["Task", "Commands"], contents), "## Shared options"]
-    for title, shared in {"Options of every command": options.EVERYWHERE, **SHARED}.items():
-        parts += [f"### {title}", _options(shared)]
+    parts += ["### Options of every command", _options(EVERYWHERE)]
+    for title in SHARED:
+        parts += [f"### {title}", _options(_shared(title))]
     for task, commands in tasks.items():
         parts.append(f"## {task}")
         for name, command in commands:
@@ -57,15 +58,25 @@ def _commands(names):
         else:
             found = [command]
         for each in found:
-            each.read_help()
             yield each.path, each
+
+
+def _shared(title):
+    name, names = SHARED[title]
+    return [each for each in command_named(name).params if each.name in names.split()]
+
+
+def _meaning(option):
+    """Commands label the note in their own ways, and it is the same option."""
+    return option.name, option.name == "note" or option.help
 
 
 def _section(name, command):
     arguments = command.collect_usage_pieces(click.Context(command))[1:]
-    taken = {title: shared for title, shared in SHARED.items() if {*shared} <= {*command.params}}
-    given_once = {*options.EVERYWHERE, *(each for shared in taken.values() for each in shared)}
-    own = [p for p in command.params if isinstance(p, click.Option) and p not in given_once]
+    options = {_meaning(p): p for p in command.params if isinstance(p, click.Option)}
+    taken = [title for title in SHARED if {*map(_meaning, _shared(title))} <= {*options}]
+    given_once = [*EVERYWHERE, *(options[_meaning(p)] for title in taken for p in _shared(title))]
+    own = [p for p in options.values() if p not in given_once]
     yield f"### {name}"
     yield f"`{' '.join(['xpledger', name, *arguments])}`"
     yield inspect.cleandoc(command.help).replace("\b\n", "")

@@ -30,11 +30,9 @@ TASKS = {
         **dict.fromkeys(("quote", "chance"), "quotes"),
         **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
     },
-    "Correcting": {
-        **dict.fromkeys(("undo", "redo", "void", "restore"), "correcting"),
-        "amend": "amending",
-        "allow": "correcting",
-    },
+    "Correcting": dict.fromkeys(
+        ("undo", "redo", "void", "restore", "amend", "allow"), "correcting"
+    ),
     "Settling disputes": dict.fromkeys(("compare", "changes", "dispute"), "disputes"),
     "Trust and exchange": {
         **dict.fromkeys(("receipt", "verify", "rebuild", "backup", "recover"), "trust"),
@@ -44,11 +42,12 @@ TASKS = {
     },
 }
 MODULES = {name: module for task in TASKS.values() for name, module in task.items()}
+#: The commands and groups of the modules that have been imported, by their whole names.
+DEFINED: dict[str, click.Command] = {}
 
 
 def command_named(name: str) -> click.Command | None:
     if name not in MODULES:
         return None
-    module = importlib.import_module(f"{__name__}.{MODULES[name]}")
-    commands = (each for each in vars(module).values() if isinstance(each, click.Command))
-    return next(command for command in commands if command.name == name)
+    importlib.import_module(f"{__name__}.{MODULES[name]}")
+    return DEFINED[name]

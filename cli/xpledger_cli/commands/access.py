@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from xpledger_web.access.credentials import Credentials, Member
     from xpledger_web.access.joining import Joining
 
-access = group("access", "Let players, referees and scripts into the web app.")
+group("access", "Let players, referees and scripts into the web app.")
 _name = click.argument("name")
 _referee = click.option("--referee", is_flag=True, help="With the right to record anything.")
 
 
-@command("invite", "access invite Sam", "access invite Kim --referee", group=access)
+@command("access invite", "access invite Sam", "access invite Kim --referee")
 @_name
 @_referee
 @click.option("--owner", is_flag=True, help="A referee who manages referees, notices and recovery.")
@@ -34,7 +34,7 @@ def invite(app: App, name: str, referee: bool, owner: bool) -> None:
     )
 
 
-@command("join-link", "access join-link", "access join-link --off", group=access)
+@command("access join-link", "access join-link", "access join-link --off")
 @click.option("--off", is_flag=True, help="End the link, and make no other.")
 def join_link(app: App, off: bool) -> None:
     """Make one link with which many can ask for a login. Any earlier one stops working."""
@@ -46,7 +46,7 @@ def join_link(app: App, off: bool) -> None:
         _show_link(app, _joining(app).new_link(), about)
 
 
-@command("admit", "access admit Sam", group=access)
+@command("access admit", "access admit Sam")
 @_name
 def admit(app: App, name: str) -> None:
     """Make a player of someone who has used the join link."""
@@ -54,7 +54,7 @@ def admit(app: App, name: str) -> None:
     app.show(f"{name} is now a player.", Screen.text, {"admitted": name})
 
 
-@command("token", "access token Dicebot --referee", group=access)
+@command("access token", "access token Dicebot --referee")
 @_name
 @_referee
 def token(app: App, name: str, referee: bool) -> None:
@@ -63,7 +63,7 @@ def token(app: App, name: str, referee: bool) -> None:
     app.show(made, Screen.line, {"token": made})
 
 
-@command("list", "access list", group=access)
+@command("access list", "access list")
 def list_people(app: App) -> None:
     """List who has access, and who waits to be admitted."""
     credentials = credentials_of(app)
@@ -74,7 +74,7 @@ def list_people(app: App) -> None:
     )
 
 
-@command("revoke", "access revoke Sam", group=access)
+@command("access revoke", "access revoke Sam")
 @_name
 def revoke(app: App, name: str) -> None:
     """End all of a person's logins, links and tokens at once, or turn a newcomer away."""

@@ -1,19 +1,10 @@
-"""undo, redo, void, restore and allow."""
+"""undo, redo, void, restore, amend and allow."""
 
 import click
-from click import Argument, Option
 
 from xpledger import InputError, suggest
 from xpledger_cli.making import write_command
-from xpledger_cli.options import (
-    CORRECTING,
-    WITHOUT_NOTE,
-    WRITING,
-    entry,
-    text_after_m,
-)
-
-_FORCE = Option(["--force"], is_flag=True)
+from xpledger_cli.options import spelt
 
 
 def _numbers(ctx: click.Context, _: click.Parameter, entries: tuple[str, ...]) -> tuple[str, ...]:
@@ -23,21 +14,17 @@ def _numbers(ctx: click.Context, _: click.Parameter, entries: tuple[str, ...]) -
     return entries
 
 
-_ENTRIES = Argument(["entries"], metavar="N...", nargs=-1, required=True, callback=_numbers)
+_ENTRIES = spelt(callback=_numbers)
 
-undo = write_command("undo", [entry(required=False), _FORCE], "undo", "undo 12", shared=CORRECTING)
-redo = write_command("redo", [_FORCE], "redo", shared=WRITING)
-void = write_command(
-    "void",
-    [_ENTRIES, Option(["--batch"], is_flag=True)],
-    'void 12 -m "Never happened"',
-    "void 12-15 --cascade",
-    shared=CORRECTING,
+write_command("undo", "undo", "undo 12")
+write_command("redo", "redo")
+write_command("void", 'void 12 -m "Never happened"', "void 12-15 --cascade", entries=_ENTRIES)
+write_command("restore", "restore 12", entries=_ENTRIES)
+write_command(
+    "amend",
+    'amend 12 --xp 7 --batch -m "The party got 7, not 5"',
+    'amend 12 --character klik -m "Wrong character"',
+    # Second names for --skill, --takes and --name, which are no options of their own commands.
+    **dict.fromkeys(("ability", "skill_or_ability", "skills", "duration", "new")),
 )
-restore = write_command("restore", [_ENTRIES], "restore 12", shared=CORRECTING)
-allow = write_command(
-    "allow",
-    [entry(), text_after_m("reason")],
-    'allow 12 -m "Agreed at the table"',
-    shared=WITHOUT_NOTE,
-)
+write_command("allow", 'allow 12 -m "Agreed at the table"')

@@ -2,16 +2,14 @@
 
 import sys
 from collections.abc import Iterable
-from typing import get_args
 
 import click
 from msgspec.structs import asdict
 
 from xpledger import Export, ExportFormat, counted
-from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command
-from xpledger_cli.options import PRIVATE
+from xpledger_cli.options import spelt
 from xpledger_cli.render.exports import export_notices
 from xpledger_cli.render.json import encoded_runs
 from xpledger_cli.render.screen import Screen
@@ -23,22 +21,12 @@ from xpledger_cli.render.terminal import is_terminal
     "export --format jsonl --private -o volturnus.jsonl",
     "export --format csv -o story.csv",
     "export --format ledger -o volturnus.journal",
-    shared=[PRIVATE],
+    format=spelt("--format"),
+    output=spelt(required=False),
 )
-@click.option(
-    "--format",
-    type=click.Choice(get_args(ExportFormat), case_sensitive=False),
-    required=True,
-)
-@click.option(
-    "-o",
-    "--output",
-    metavar="PATH",
-    default="-",
-    shell_complete=completion.files,
-)
-@click.option("--force", is_flag=True)
-def export_(app: App, format: ExportFormat, output: str, private: bool, force: bool) -> None:
+def export_(
+    app: App, format: ExportFormat, output: str = "-", private: bool = False, force: bool = False
+) -> None:
     """Write the campaign out, for safe keeping or another program.
 
     jsonl holds every entry and seal, and `init --from` makes the same campaign from it. csv is the

@@ -8,17 +8,8 @@ import click
 from msgspec.structs import asdict
 
 from xpledger_cli.app import App
-from xpledger_cli.making import command
-from xpledger_cli.options import (
-    AMOUNT,
-    AS_RECORDED,
-    CURRENCY,
-    OFFSET,
-    PAGE,
-    PRIVATE,
-    VIEWPOINT,
-    character_argument,
-)
+from xpledger_cli.making import command, read_command
+from xpledger_cli.options import spelt
 from xpledger_cli.render.audit import show_audit
 from xpledger_cli.render.history import show_detail, show_log, show_replay
 from xpledger_cli.render.json import encoded_runs
@@ -32,26 +23,17 @@ from xpledger_cli.render.terminal import is_terminal
     "log zoe",
     "log --words ferry",
     "log --all --kind xp-awarded --limit 0",
-    shared=(OFFSET, *VIEWPOINT, PRIVATE),
+    kind="K",
+    by=spelt(metavar="AUTHOR", callback=None),
+    to="S",
 )
-@character_argument(required=False)
-@click.option("--all", is_flag=True)
-@click.option("--kind", metavar="K", multiple=True)
-@click.option("--by", metavar="AUTHOR")
-@click.option("--words", default="", metavar="TEXT")
-@click.option("--from", "from_", type=int, default=0, metavar="S")
-@click.option("--to", type=int, metavar="S")
-@click.option("--limit", type=int, default=50, metavar="N")
 def log(app: App, **options: Any) -> None:
     told = app.ledger.log(**options)
     data = asdict(told) | {"entries": partial(told.told_by, encoded_runs)}
-    app.show(told, partial(show_log, everything=options["all"]), data)
+    app.show(told, partial(show_log, everything="all" in options), data)
 
 
-@command("show", "show 12", shared=[PRIVATE])
-@click.argument("entry", type=int, metavar="N")
-def show(app: App, **options: Any) -> None:
-    app.show(app.ledger.show(**options), show_detail)
+read_command("show", show_detail, "show 12")
 
 
 @command(
@@ -59,11 +41,8 @@ def show(app: App, **options: Any) -> None:
     "replay --step",
     "replay zoe --from 2 --to 4",
     "replay --from 4 --to 4 --format markdown",
-    shared=(AS_RECORDED, PRIVATE),
+    to="S",
 )
-@character_argument(required=False)
-@click.option("--from", "from_", type=int, default=0, metavar="S")
-@click.option("--to", type=int, metavar="S")
 @click.option("--step", is_flag=True, help="Wait for a key between game sessions; q stops.")
 @click.option(
     "--format",
@@ -100,16 +79,10 @@ def _go_on() -> None:
     pass
 
 
-@command("statement", "statement zoe --claim 14", shared=(CURRENCY, *PAGE, *VIEWPOINT, PRIVATE))
-@character_argument()
-@click.option("--claim", type=AMOUNT, metavar="XP")
-@click.option("--party-only", is_flag=True)
-def statement(app: App, **options: Any) -> None:
-    app.show(app.ledger.statement(**options), show_statement)
+read_command("statement", show_statement, "statement zoe --claim 14")
 
 
-@command("audit", "audit", "audit zoe --session 3", shared=VIEWPOINT)
-@character_argument(required=False)
+@command("audit", "audit", "audit zoe --session 3")
 def audit(app: App, **options: Any) -> int:
     """Check the whole story against the rules then in force.
 

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from xpledger_web.notices.setup import NoticeSetup
     from xpledger_web.notices.webhook import Format
 
-notify = group("notify", "Tell a chat when a request or a dispute waits.")
+group("notify", "Tell a chat when a request or a dispute waits.")
 
 
-@command("set", "notify set https://discord.com/api/webhooks/ID/TOKEN", group=notify)
+@command("notify set", "notify set https://discord.com/api/webhooks/ID/TOKEN")
 @click.argument("url")
 @click.option(
     "--format",
@@ -34,14 +34,14 @@ def set_(app: App, url: str, format: "Format | None", story: bool) -> None:
     app.show(message, Screen.text, {"format": webhook.format, "story": webhook.story})
 
 
-@command("test", "notify test", group=notify)
+@command("notify test", "notify test")
 def test(app: App) -> None:
     """Post a test message now."""
     _setup(app).test()
     app.show("The webhook took a test message.", Screen.text, {"sent": True})
 
 
-@command("off", "notify off", group=notify)
+@command("notify off", "notify off")
 def turn_off(app: App) -> None:
     """Stop the notices, and forget the webhook."""
     _setup(app).turn_off()

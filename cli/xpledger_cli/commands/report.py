@@ -7,10 +7,9 @@ import click
 from msgspec.structs import replace
 
 from xpledger import counted, listed
-from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command
-from xpledger_cli.options import PRIVATE, VIEWPOINT, character_argument
+from xpledger_cli.options import spelt
 from xpledger_cli.render.screen import Screen
 
 
@@ -19,23 +18,12 @@ from xpledger_cli.render.screen import Screen
     "report -o chronicle.html",
     "report zoe --session 4 -o zoe.html",
     "report --all -o pages",
-    shared=(*VIEWPOINT, PRIVATE),
-)
-@character_argument(required=False)
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="PATH",
-    shell_complete=completion.files,
-    help="The file to write, or with --all the folder.",
+    output=spelt(required=True, help="The file to write, or with --all the folder."),
 )
 @click.option(
     "--all", is_flag=True, help="Write an index, the chronicle and every character's page."
 )
-@click.option("--from", "from_", type=int, default=0, metavar="S")
-@click.option("--force", is_flag=True)
-def report_(app: App, name: str | None, output: str, all: bool, **options: Any) -> None:
+def report_(app: App, output: str, all: bool, name: str | None = None, **options: Any) -> None:
     """Write a web page for the players, or a folder of them.
 
     With a name, it is that character's sheet, chart and statement. With none, it is the
@@ -54,7 +42,7 @@ def _write_one(app: App, name: str | None, output: str, options: dict[str, Any])
     path = click.format_filename(output)
     what = "the chronicle" if name is None else "the character's page"
     app.show(f"Wrote {what} to {path}", Screen.line, {"path": path, "bytes": len(page)})
-    if options["private"]:
+    if "private" in options:
         app.warn("The page includes private notes. Keep it from the players.")
 
 
@@ -65,7 +53,7 @@ def _write_all(app: App, output: str, options: dict[str, Any]) -> None:
     if written.removed:
         lines.append(f"Removed what was out of date: {listed(written.removed)}")
     app.show(lines, _show_lines, replace(written, path=path, index=index))
-    if options["private"]:
+    if "private" in options:
         app.warn("The pages include private notes. Keep them from the players.")
 
 

@@ -6,22 +6,22 @@ import click
 from msgspec.structs import asdict
 
 from xpledger import Ledger, counted, is_url
-from xpledger_cli import completion
 from xpledger_cli.app import App
-from xpledger_cli.making import command
+from xpledger_cli.making import command, read_command
+from xpledger_cli.options import spelt
 from xpledger_cli.render.screen import Screen
 from xpledger_cli.render.verification import show_recovery, show_verification
 
-
-@command("receipt", "receipt")
-def receipt(app: App) -> None:
-    code = app.ledger.receipt()
-    app.show(code, Screen.line, {"receipt": code})
+read_command("receipt", Screen.line, "receipt")
 
 
-@command("verify", "verify", "verify --receipt 3fa9c1-42-6c0f5be2a4d1497e8b3a70c9d5e1f246")
-@click.option("--receipt", "receipts", metavar="CODE", multiple=True)
-def verify(app: App, receipts: list[str]) -> int:
+@command(
+    "verify",
+    "verify",
+    "verify --receipt 3fa9c1-42-6c0f5be2a4d1497e8b3a70c9d5e1f246",
+    receipts=spelt("--receipt", metavar="CODE"),
+)
+def verify(app: App, receipts: tuple[str, ...] = ()) -> int:
     """Check that nothing recorded has been changed.
 
     Exits with 1 if the chain, a receipt or a cache fails.
@@ -40,7 +40,6 @@ def rebuild(app: App) -> None:
 
 
 @command("backup", "backup volturnus-march.xpl")
-@click.argument("path", shell_complete=completion.files)
 def backup(app: App, path: str) -> None:
     """Write a complete, verified copy, private notes included."""
     entries = app.ledger.backup(path).entries
@@ -48,8 +47,7 @@ def backup(app: App, path: str) -> None:
     app.show(message, Screen.text, {"path": click.format_filename(path), "entries": entries})
 
 
-@command("recover", "recover volturnus-march.xpl")
-@click.argument("path", metavar="BACKUP", shell_complete=completion.files)
+@command("recover", "recover volturnus-march.xpl", path="BACKUP", by=None)
 def recover(app: App, path: str) -> None:
     """Put a backup in the campaign's place, and keep what was there.
 

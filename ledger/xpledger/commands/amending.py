@@ -83,6 +83,7 @@ def _for_all(uses: dict[str, Parameter]) -> Parameter:
         next(each for each in uses.values() if each.label == label),
         help=f"For {listed([*uses])}." if len(uses) < _MOST_NAMED else "For most entries.",
         required=False,
+        positional=False,
         choices=(),
         many=any(each.many for each in uses.values()),
         may_be_empty=any(each.may_be_empty for each in uses.values()),

@@ -57,10 +57,13 @@ class Operation(Struct, kw_only=True, dict=True):
         for name, each in self._signature.parameters.items():
             if name not in _SETTING and each.kind is not each.VAR_KEYWORD:
                 parameter = parameter_of(each.annotation)
-                if each.kind is each.VAR_POSITIONAL:
-                    found[name] = replace(parameter, many=True)
-                else:
-                    found[name] = replace(parameter, required=each.default is each.empty)
+                is_rest = each.kind is each.VAR_POSITIONAL
+                found[name] = replace(
+                    parameter,
+                    many=parameter.many or is_rest,
+                    required=each.default is each.empty and not is_rest,
+                    positional=each.kind is not each.KEYWORD_ONLY,
+                )
         return found
 
     @lazy
