@@ -192,6 +192,7 @@ METHODS = [name for name, _ in inspect.getmembers(Ledger, inspect.isroutine) if 
 NO_COMMAND = {
     "open",
     "close",
+    "one_moment",
     "init",
     "init_from",
     "character_names",

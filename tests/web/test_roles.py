@@ -15,7 +15,7 @@ from xpledger_web.desktop import Desktop
 #: These open or replace a campaign, or serve the web app itself.
 NOT_SERVED = """amend_parameters author campaign_id close create create_from discreet_entries
 discreet_statement discreet_titles imported_entries init init_from open player_version recover
-batch_of has_receipt needs_upgrade rules_from_text stay_with
+batch_of has_receipt needs_upgrade one_moment rules_from_text stay_with
 """.split()  # noqa: SIM905
 #: All that a player can reach. A new route is the referee's until it is listed here.
 PLAYERS_ROUTES = {

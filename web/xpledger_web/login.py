@@ -46,7 +46,8 @@ def identify() -> Gate:
 
 def browser_secret() -> str:
     """It is in the cookie from the first page with a form, and so is the same for two taps."""
-    generate_csrf()
+    if "csrf_token" not in session:
+        generate_csrf()
     return str(session["csrf_token"])
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from flask import Flask, Response, abort, g, request
+from flask_wtf.csrf import generate_csrf
 from jinja2 import ChoiceLoader, PackageLoader
 
 from xpledger import (
@@ -24,6 +25,7 @@ from xpledger import (
 )
 from xpledger.html import FILTERS, style_text, template_loader
 from xpledger_web import kept
+from xpledger_web.login import browser_secret
 from xpledger_web.parameters import as_fields
 
 _TYPES = {"app.css": "text/css", "app.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -46,6 +48,7 @@ def install(app: Flask) -> None:
     environment.globals.update(
         address=address,
         asset=lambda name: f"/static/{name}?v={_asset(name)[1]}",
+        form_token=lambda: _form_token(app.secret_key, browser_secret()),
         entry_address=lambda number: f"/entries/{number}",
         here=here,
         new_key=lambda: secrets.token_urlsafe(12),
@@ -54,6 +57,12 @@ def install(app: Flask) -> None:
     )
     app.context_processor(lambda: {"gate": g.get("gate")})
     app.add_url_rule("/static/<name>", "asset", _send_asset)
+
+
+@lru_cache(maxsize=1024)
+def _form_token(signing_key: str, browser: str) -> str:
+    """Flask-WTF finds both for itself. Its token never expires here, so it is signed only once."""
+    return str(generate_csrf())
 
 
 def address(path: str, /, **query: Any) -> str:

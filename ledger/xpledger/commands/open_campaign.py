@@ -6,6 +6,8 @@ from datetime import datetime
 from typing import Self, TypedDict, Unpack
 
 from xpledger.domain.dice import Roller
+from xpledger.domain.entry import Entry
+from xpledger.history.timeline import Timeline
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint, reject_unknown, resolve
 from xpledger.store.backends.base import Location
@@ -27,6 +29,9 @@ class OpenCampaign:
         reject_unknown(surroundings, Surroundings)
         self._store = store
         self._progress = surroundings.get("progress")
+        self._present: View | None = None
+        #: The last timeline that `one_moment` read, and the campaign's own last entry at the time.
+        self._timeline: tuple[Entry, Timeline] | None = None
 
     @classmethod
     def open(cls, campaign: Location, **surroundings: Unpack[Surroundings]) -> Self:
@@ -44,9 +49,24 @@ class OpenCampaign:
         self.close()
 
     @contextmanager
+    def one_moment(self) -> Iterator[None]:
+        """The reads in this block see the same entries, and share their work. It takes no write."""
+        with self._view({}) as view:
+            last = self._store.latest(self._store.campaign_id)
+            if not self._timeline or self._timeline[0] != last:
+                self._timeline = last, view.story.timeline
+            view.story.timeline = self._timeline[1]
+            outer, self._present = self._present, view
+            try:
+                yield
+            finally:
+                self._present = outer
+
+    @contextmanager
     def _view(self, viewpoint: Viewpoint) -> Iterator[View]:
         with self._store.db.atomic():
-            yield resolve(self._store, viewpoint)
+            present = None if viewpoint else self._present
+            yield present or resolve(self._store, viewpoint)
 
     def _meter(self, work: str, total: int) -> Callable[[int], None]:
         """A function to call with each further amount of work that is done."""

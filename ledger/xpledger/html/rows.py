@@ -1,4 +1,4 @@
-"""The markup that a page repeats for every entry and game session.
+"""The markup that a page repeats for every entry, game session and chance.
 
 It is written here because a template takes several times as long over it. Nothing is escaped by
 itself, so every text goes through `escape`. The templates call these as filters.
@@ -12,6 +12,7 @@ from markupsafe import escape
 from xpledger.html.chart import Chart
 from xpledger.projections.entries import EntryView
 from xpledger.projections.presentation import look_of, moment, purchases_joined, signature_of
+from xpledger.projections.sheet import Sheet
 from xpledger.projections.statement import Line
 from xpledger.projections.statement_by_session import SessionLines
 from xpledger.rules.currencies import Amount, Currency, tidy
@@ -132,6 +133,23 @@ def _change(tag: str, change: Amount) -> str:
 def _balance(tag: str, available: Amount, shown: bool = True) -> str:
     text = figure(available) if shown else ""
     return f'<{tag} class="balance{" short" if available < 0 else ""}">{text}</{tag}>'
+
+
+def skill_chances(sheet: Sheet) -> str:
+    """Each skill, with the chance of all that it can do."""
+    rows = {skill: "" for skills in sheet.groups.values() for skill in skills}
+    for each in sheet.chances:
+        name, chance = each.subskill + "*" * bool(each.against), each.obstacle or f"{each.chance}%"
+        rows[each.skill] += f"<div><dt>{escape(name)}</dt><dd>{escape(chance)}</dd></div>\n"
+    skills = "".join(
+        f'<div class="skill"><h3><span>{escape(skill)}</span> <b>{sheet.skills[skill]}</b></h3>\n'
+        f"<dl>{chances}</dl></div>\n"
+        for skill, chances in rows.items()
+    )
+    html = f'<div class="panel skill-list">\n{skills}</div>'
+    if any(each.against for each in sheet.chances):
+        html += '<p class="aside">* Before the level that it is used against.</p>'
+    return html
 
 
 def chart_points(line: Iterable[tuple[float, float]]) -> str:

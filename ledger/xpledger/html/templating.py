@@ -59,5 +59,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "entry_words": _markup(rows.entry_words),
     "linked_name": _markup(linked_name),
     "session_heading": _markup(rows.session_heading),
+    "skill_chances": _markup(rows.skill_chances),
     "statement_session": _markup(rows.statement_session),
 }

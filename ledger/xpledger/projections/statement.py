@@ -1,7 +1,10 @@
 """Every movement of one of a character's balances, with all that was recorded about it."""
 
-from collections.abc import Container, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import accumulate
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,11 +18,12 @@ from xpledger.domain.features.players import CharacterSeated
 from xpledger.domain.fold import (
     BEGINNINGS,
     Corrections,
-    apply_and_measure,
     by_place,
     effects_of,
+    measure,
     subject_of,
 )
+from xpledger.domain.place import session_end, session_start
 from xpledger.history.intent import is_derived
 from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered, status_of, trail_of
@@ -28,6 +32,8 @@ from xpledger.projections.claims.claim import Claim, Evidence
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import BalanceView, Xp
 from xpledger.rules.currencies import XP, Amount, Currency, tidy
+
+_NO_CHANGE = Balance()
 
 
 class Line(Struct, frozen=True):
@@ -78,9 +84,14 @@ class Statement(Struct, frozen=True):
     character_id: str
     #: For each of the lines' game sessions.
     totals: dict[int, SessionTotal]
+    #: Whether any reported game has listed the character.
+    has_games: bool
 
     def lines(self) -> list[Line]:
         return sorted([*self.rows, *self.asides], key=lambda line: line.position)
+
+    def rules_used(self) -> list[str]:
+        return list(dict.fromkeys(line.rules for line in self.lines() if line.rules))
 
 
 def statement_of(
@@ -108,65 +119,71 @@ def statement_of(
             return []
         return _without_automatic(trail_of(story, entry).events())
 
-    def view_of(entry: Entry, stands: bool) -> EntryView:
+    def view_of(entry: Entry) -> EntryView:
+        stands = corrections.stands(entry)
         detail = narrate(entry, "standing" if stands else status_of(story, entry))
         if entry.number in unpaid:
             return replace(detail, summary=f"{detail.summary}, and awarded nothing")
         return detail
 
-    character = Character(id=stream)
-    evidence = Evidence(view, view.campaign.rules.currency(currency))
-    balance = character.account(currency)
-    listed: list[tuple[Entry, bool, Amount, Balance]] = []
-    versions = list(_latest_versions(events, corrections, view))
-    has_played = currency == XP and {CharacterSeated, GamePlayed} & {*map(type, events)}
+    character, unit = Character(id=stream), view.campaign.rules.currency(currency)
+    evidence = Evidence(view, unit)
+    versions, kinds = _latest_versions(events, corrections, view), {type(e) for e in events}
+    has_played = currency == XP and {CharacterSeated, GamePlayed} & kinds
     unpaid = _unpaid(filter(corrections.stands, versions)) if has_played else set()
+    listed: list[Entry] = []
+    changes: list[Balance] = []
     for entry in versions:
         stands = corrections.stands(entry)
-        touched = (apply_and_measure(entry, character) if stands else effects_of(entry)).get(
-            currency
-        )
-        change = tidy(touched.available) if touched and stands else 0
+        touched = (measure(entry, character) if stands else effects_of(entry)).get(currency)
+        change = touched if touched and stands else _NO_CHANGE
         if claim is not None:
-            evidence.see(entry, change if stands else None, character, history_of(entry))
+            moved = tidy(change.available) if stands else None
+            evidence.see(entry, moved, character, history_of(entry))
         if (
             touched
             or entry.origin in remarks
             or entry.number in unpaid
             or (isinstance(entry, BEGINNINGS) and history_of(entry))
         ):
-            listed.append((entry, stands, change, replace(balance)))
-    end = max(len(listed) - offset, 0)
-    start = max(end - limit, 0) if limit else 0
-    lines = [
-        Line(
+            listed.append(entry)
+            changes.append(change)
+    balances = _running_totals(changes)
+    character.balances[currency] = balances[-1]
+
+    def line_at(position: int) -> Line:
+        entry, then = listed[position], balances[position + 1]
+        others = (e for e in history_of(entry) if e.shown_number != entry.shown_number)
+        return Line(
             entry.shown_number,
-            change,
+            tidy(changes[position].available),
             tidy(then.available),
             tidy(then.earned),
             tidy(then.spent),
             tidy(then.held),
             position,
-            view_of(entry, stands),
+            view_of(entry),
             _priced_by(story, entry),
-            [
-                narrate(e, status_of(story, e))
-                for e in history_of(entry)
-                if e.shown_number != entry.shown_number
-            ],
+            [narrate(e, status_of(story, e)) for e in others],
             _backdated(story, entry),
         )
-        for position, (entry, stands, change, then) in enumerate(listed[start:end], start)
-    ]
-    asks = any(not event.shown_in_story for event in events)
+
+    def total_of(session: int) -> SessionTotal:
+        before = balances[bisect_left(listed, session_start(session), key=by_place)]
+        after = balances[bisect_right(listed, session_end(session), key=by_place)]
+        earned, change = after.earned - before.earned, after.available - before.available
+        return SessionTotal(tidy(earned), tidy(change), tidy(after.available))
+
+    end = max(len(listed) - offset, 0)
+    start = max(end - limit, 0) if limit else 0
+    lines = list(map(line_at, range(start, end)))
     sessions = dict.fromkeys(line.detail.session for line in lines)
     starts = list(filter(None, map(story.timeline.starts.get, sessions)))
+    has_asked = not all(kind.shown_in_story for kind in kinds)
+    requested = Xp.of(view.character(stream), currency).requested if has_asked else 0
     return Statement(
         view.name(stream) or "",
-        replace(
-            Xp.of(character, currency),
-            requested=Xp.of(view.character(stream), currency).requested if asks else 0,
-        ),
+        replace(Xp.of(character, currency), requested=requested),
         [line for line in lines if line.change],
         [line for line in lines if not line.change],
         None if claim is None else evidence.explain(claim, character, events, sees_others),
@@ -174,23 +191,18 @@ def statement_of(
         {each.session: each.title for each in starts if each.title},
         {each.session: each.played for each in starts if each.played},
         start,
-        view.campaign.rules.currency(currency),
-        BalanceView.of(balance),
+        unit,
+        BalanceView.of(balances[-1]),
         stream,
-        _totals(((entry.session, then) for entry, _, _, then in listed), sessions),
+        {session: total_of(session) for session in sessions},
+        GamePlayed in kinds,
     )
 
 
-def _totals(
-    balances: Iterable[tuple[int, Balance]], wanted: Container[int]
-) -> dict[int, SessionTotal]:
-    totals, start = {}, Balance()
-    for session, end in dict(balances).items():
-        if session in wanted:
-            figures = (end.earned - start.earned, end.available - start.available, end.available)
-            totals[session] = SessionTotal(*map(tidy, figures))
-        start = end
-    return totals
+def _running_totals(changes: list[Balance]) -> list[Balance]:
+    """The balance before the first change, and after each. Whole columns are summed at once."""
+    columns = (map(attrgetter(name), changes) for name in Balance.__struct_fields__)
+    return list(map(Balance, *(accumulate(column, initial=0) for column in columns)))
 
 
 def _unpaid(story: Iterable[Entry]) -> set[int]:
@@ -232,13 +244,15 @@ def _priced_by(story: Story, entry: Entry) -> str | None:
     return f"{adoption.rules.name} rules, entry {adoption.shown_number}"
 
 
-def _latest_versions(events: list[Entry], corrections: Corrections, view: View) -> Iterator[Entry]:
+def _latest_versions(events: list[Entry], corrections: Corrections, view: View) -> list[Entry]:
     """One version of each entry, standing or not, in story order."""
     versions: dict[int, Entry] = {}
     for event in events:
-        is_aside = isinstance(event, Remark) and event.target != event.origin
+        origin = event.amends or event.number
+        is_aside = isinstance(event, Remark) and event.target != origin
         if event.corrects or is_aside or not event.shown_in_story:
             continue
-        if event.origin not in versions or event.batch not in corrections.undone:
-            versions[event.origin] = event
-    return (e for e in sorted(versions.values(), key=by_place) if e.place <= view.until)
+        if origin not in versions or event.batch not in corrections.undone:
+            versions[origin] = event
+    story = sorted(versions.values(), key=by_place)
+    return story[: bisect_right(story, view.until, key=by_place)]

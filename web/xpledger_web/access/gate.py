@@ -1,7 +1,7 @@
 """One person's way to the campaign, for one request. Pages and the API have no other."""
 
-from collections.abc import Callable, Collection
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -62,6 +62,14 @@ class Gate(ExitStack):
         return self.campaign.remembered(
             self.receipt, question, partial(self, operation, **arguments)
         )
+
+    @contextmanager
+    def one_moment(self) -> Iterator[None]:
+        """For reads that must agree. They give way to no other page, since a writer waits."""
+        give_way, self._give_way = self._give_way, lambda: None
+        with self._ledger.one_moment():
+            yield
+        self._give_way = give_way
 
     def start(self, operation: str, /, **arguments: Any) -> Job:
         """Begin one of the long operations."""

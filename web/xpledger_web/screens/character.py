@@ -5,11 +5,10 @@ from functools import cache
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import ChanceView, InputError, NotFound, Ruleset, Statement, operations
-from xpledger_web.calls import Arguments
+from xpledger import InputError, NotFound, Ruleset, Sheet, operations
 from xpledger_web.context import back, gate
 from xpledger_web.screens import query
-from xpledger_web.templating import address
+from xpledger_web.templating import address, here
 from xpledger_web.wording import titles_of
 
 screen = Blueprint("character", __name__)
@@ -27,55 +26,56 @@ _OF_ACCOUNTS = ("spend", "deduct", "refund", "character_rename", "character_set"
 
 
 @screen.get("/characters/<character>")
-def sheet(character: str) -> tuple[str, int]:
+def sheet(character: str) -> str:
     viewpoint, page = query.asked("sheet", *query.VIEWPOINT), query.page(_LINES)
-    sheet, rules = gate().read("sheet", name=character, **viewpoint), gate().read("rules_show")
-    is_own = gate().owns(sheet.id)
-    can_act = is_own and not (viewpoint or sheet.retired)
-    can_learn = can_act and not sheet.is_account
-    asked = query.asked("statement", "in_", "private") | viewpoint | page.arguments
-    statement: Statement | None = None
-    problem = None
-    try:
-        if claim := query.asked("statement", "claim"):
-            statement = gate()("statement", name=sheet.id, **asked, **claim)
-    except InputError as error:
-        problem = str(error)
-    statement = charted = statement or gate().read("statement", name=sheet.id, **asked)
-    if "chart" in request.args:
-        charted = gate()("statement", name=sheet.id, **asked | {"limit": 0, "offset": 0})
+    lines = query.asked("statement", "in_", "private", "claim") | viewpoint | page.arguments
+    attempt, read = query.asked("chance", "subskill", "against"), gate().read
+    asks = not gate().person.is_referee  # A referee buys at once, whatever is waiting.
+    with gate().one_moment():
+        sheet, rules = read("sheet", name=character, **viewpoint), read("rules_show")
+        is_own = gate().owns(sheet.id)
+        can_act = is_own and not (viewpoint or sheet.retired)
+        can_learn = can_act and not sheet.is_account
+        offers = read("quote_all", name=sheet.id, waiting=asks) if can_learn else None
+        statement = charted = read("statement", name=sheet.id, **lines)
+        if "chart" in request.args:
+            charted = read("statement", name=sheet.id, **lines | {"limit": 0, "offset": 0})
+    chance = (
+        read("chance", name=sheet.id, **attempt, **viewpoint) if "subskill" in attempt else None
+    )
     requests = gate().overview.requests if can_act else []
     disputes = gate().overview.disputes if is_own and not viewpoint else []
-    asks = not gate().person.is_referee  # A referee buys at once, whatever is waiting.
-    chance = _chance(sheet.id, viewpoint)
-    shown = render_template(
+    return render_template(
         "character.html",
-        chance=chance,
         sheet=sheet,
         rules=rules,
         viewpoint=viewpoint,
         is_own=is_own,
         can_act=can_act,
-        offers=gate().read("quote_all", name=sheet.id, waiting=asks) if can_learn else None,
+        offers=offers,
+        opposed=[each for each in sheet.chances if each.against],
+        chance=chance,
         waiting=[each for each in requests if each.character_id == sheet.id],
         disputes=[each for each in disputes if each.opened.character_id == sheet.id],
         statement=statement,
         charted=charted,
-        problem=problem,
         page=page,
-        changes=_changes(rules, sheet.is_account),
+        changes={} if asks else _changes(sheet, rules),
     )
-    return shown, 400 if problem or isinstance(chance, str) else 200
 
 
-def _changes(rules: Ruleset, is_account: bool) -> list[tuple[str, str, str]]:
-    """Each of a referee's forms with its title, and with the parameter that names the character."""
-    titles = titles_of(_OF_ACCOUNTS if is_account else _whose(), rules)
-    return [(name, title, _whose()[name]) for name, title in titles.items()]
+def _changes(sheet: Sheet, rules: Ruleset) -> dict[str, str]:
+    """The address of each of a referee's forms about this character, by its title."""
+    titles, back = titles_of(_OF_ACCOUNTS if sheet.is_account else _whose(), rules), here()
+    return {
+        title: address(f"/do/{name}", back=back, **{_whose()[name]: sheet.id})
+        for name, title in titles.items()
+    }
 
 
 @cache
 def _whose() -> dict[str, str]:
+    """Each form about one character, with the parameter that names them."""
     return {
         name: parameter
         for name, operation in operations().items()
@@ -83,17 +83,6 @@ def _whose() -> dict[str, str]:
         for parameter, each in operation.own_parameters.items()
         if each.names == "character" and not each.many
     }
-
-
-def _chance(character: str, viewpoint: Arguments) -> ChanceView | str | None:
-    """The one that the address asks for, or why it cannot be worked out."""
-    try:
-        asked = query.asked("chance", "subskill", "against")
-        return (
-            gate()("chance", name=character, **asked, **viewpoint) if "subskill" in asked else None
-        )
-    except InputError as error:
-        return str(error)
 
 
 @screen.get("/characters/<character>/<any(correct, bring_back):change>")
