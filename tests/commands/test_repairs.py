@@ -65,8 +65,9 @@ def test_a_shops_own_mechanic_needs_no_roll_and_the_repair_never_fails(ledger):
     soldier(ledger, "Kat", credits=30)
     broken(ledger)
     assert refusal(ledger.repair, "Kat", "Car", field=False, fee=31).code == "credits"
-    outcome = ledger.repair("Kat", "Car", field=False, fee=30, roll=100)
-    assert outcome.notices == ["Unused rolls, which were not needed: 100."]
+    for roll in (0, 100):
+        outcome = ledger.repair("Kat", "Car", field=False, fee=30, roll=roll, dry_run=not roll)
+        assert f"Unused rolls, which were not needed: {roll}." in outcome.notices
     assert kinds(ledger.advance("9y")) == ["clock-advanced"]
     assert (item(ledger).state, ledger.sheet("Kat").credits) == ("working", 0)
 

@@ -210,5 +210,5 @@ class Downtime(CommandBase):
             terms.update(given(roll=roll, time_roll=time_roll, fee=fee))
             attempt = batch.record(repairs.repair(batch.situation(character), terms), character)
             offered = ((roll, attempt.roll), (time_roll, attempt.time_roll))
-            batch.unused_rolls += (value for value, used in offered if value and not used)
+            batch.unused_rolls += (n for n, used in offered if n is not None and not used)
         return batch.outcome
