@@ -88,7 +88,9 @@ def test_a_price_is_changed_with_no_key_on_the_screen(vampire, serve):
     done = referee.send(own_form(seen, ADOPTING))
     assert "Skills: price, times the new level: 4 in place of 3" in done.text
     refused = referee.send(form, **{"settings.groups.skills.price.rate": "many"})
-    for page in (rules, seen, done, refused):
+    told = [referee.get(each) for each in ("/", "/history")]
+    assert all("Skills (price, times the new level): 4" in page.text for page in told)
+    for page in (rules, seen, done, refused, *told):
         assert re.findall(r".{0,50}(?:\w\.\w+\.\w|\w_\w).{0,50}", page.text) == []
     assert vampire.quote("ana", "brawl").xp == 8
     put_back = referee.send(own_form(done, ADOPTING, "skills.price.rate', '3'"))

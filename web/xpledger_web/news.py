@@ -8,7 +8,6 @@ from xpledger import Outcome, news_of
 from xpledger_web.buttons import buttons_of
 from xpledger_web.calls import Arguments
 from xpledger_web.context import gate
-from xpledger_web.rule_settings import setting
 from xpledger_web.templating import passages
 
 #: Lines beyond this many of one kind are folded away, so that they crowd out no other kind.
@@ -19,17 +18,13 @@ def banner_of(outcome: Outcome, operation: str, arguments: Arguments) -> dict[st
     entries, bookkeeping = news_of(outcome.entries, outcome.renumbered)
     told = [(each.entry.kind, each.who, each.entry.summary) for each in passages(entries)]
     told += [("happening", each.character, each.summary) for each in outcome.happenings]
-    rules = gate()("rules_show")
-    if operation == "rules_adopt" and "rules" not in arguments:  # Its entry has only the keys.
-        changed = (setting(key, value, rules) for key, value in arguments["settings"].items())
-        told[:1] = [(each.key, each.title, f"now {each.shown.strip('[]')}") for each in changed]
     lines, folded = _in_sight(told)
     if folded[_MOST_FOLDED:] or outcome.count > len(outcome.entries):
         folded[_MOST_FOLDED:] = [f"And more: {outcome.count:,} entries in all."]
     notices = [*outcome.notices, bookkeeping]
     if outcome.receipt:
         notices.append(f"Receipt for the players to keep: {outcome.receipt}")
-    buttons = buttons_of(outcome.suggestions, (operation, arguments), rules)
+    buttons = buttons_of(outcome.suggestions, (operation, arguments), gate()("rules_show"))
     can_undo = outcome.entries and gate().may("undo") and operation != "undo"
     return {
         "lines": lines,

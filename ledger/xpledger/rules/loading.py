@@ -58,7 +58,7 @@ def load_rules(source: RulesSource, settings: Mapping[str, object] | None = None
     else:
         table = _resolve(os.fspath(source))
     for key, value in (settings or {}).items():
-        value = _typed(value) if isinstance(value, str) else value
+        value = setting_value(value) if isinstance(value, str) else value
         _put(table, key, Decimal(repr(value)) if isinstance(value, float) else value)
     return validated(table)
 
@@ -163,9 +163,13 @@ def _drop_rivals(table: Table, given: str, spared: Container[str] = ()) -> None:
             table.pop(rival, None)
 
 
+def key_parts(dotted: str) -> list[str]:
+    return ["".join(part).strip() for part in _KEY_PART.findall(f"{dotted}.")]
+
+
 def _put(table: Table, dotted: str, value: object) -> None:
     """Set the value at a dotted key, or remove it if the value is None."""
-    *parents, last = ("".join(part).strip() for part in _KEY_PART.findall(f"{dotted}."))
+    *parents, last = key_parts(dotted)
     for part in parents:
         part = _spellings(table).get(names.key(part), part)
         if value is not None:
@@ -191,7 +195,7 @@ def _spellings(table: Table) -> dict[str, str]:
     return renamed | {names.key(key): key for key in table}
 
 
-def _typed(text: str) -> object:
+def setting_value(text: str) -> object:
     if text.strip().lower() == "none":
         return None
     if (number := typed_number(text)) is not None:

@@ -13,7 +13,6 @@ from xpledger.rules.currencies import CREDITS, XP
 from xpledger.rules.editions import correction_of
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Blank, Suggestion, suggest
-from xpledger.text import after
 
 
 class RulesAdopted(Entry, frozen=True, kw_only=True):
@@ -128,7 +127,14 @@ def _amend_campaign(entry: CampaignCreated, changes: Changes, at: Situation) -> 
 
 
 def _in_words(entry: RulesAdopted) -> str:
-    return f"{entry.rules.name} rules" + after(" with ", ", ".join(entry.settings))
+    if not entry.settings:
+        return f"{entry.rules.name} rules"
+    from xpledger.rules.loading import setting_value
+    from xpledger.rules.setting_words import Setting
+
+    typed = _settings(entry).items()
+    settings = (Setting.of(key, setting_value(text), entry.rules) for key, text in typed)
+    return f"{entry.rules.name} rules. " + "; ".join(f"{s.title}: {s.shown}" for s in settings)
 
 
 Kind(
