@@ -23,7 +23,8 @@ from xpledger.domain.features.clock import pass_time
 from xpledger.domain.kinds import KINDS, Reach
 from xpledger.domain.world import KnowHow
 from xpledger.history.story import Story
-from xpledger.projections.sheet import change_of, sheet_of
+from xpledger.projections.sheet import sheet_of
+from xpledger.projections.sheet_changes import change_of
 
 #: Each is played on the stage, where a command's own line does not show all that it can do.
 MORE = [

@@ -129,6 +129,7 @@ _BY_NAME: dict[str, Spelling] = {
     "output": spelt("-o", "--output", metavar="PATH", shell_complete=completion.files),
     "path": spelt(shell_complete=completion.files),
     "psa": spelt("--psa", "--clan", "--career", multiple=True, callback=_only_once),
+    "race": spelt("--race", "--metatype", "--species"),
     "roll": "D100",
     "rules": spelt(metavar="NAME|FILE", shell_complete=completion.files),
     "running_totals": spelt("--running-totals/--no-running-totals"),

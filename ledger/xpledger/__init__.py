@@ -27,7 +27,8 @@ from xpledger.projections.presentation import (
     signature_of,
     sum_of,
 )
-from xpledger.projections.sheet import Change, ItemView, Sheet, SubskillChance, Terms
+from xpledger.projections.sheet import ItemView, Sheet, SubskillChance, Terms
+from xpledger.projections.sheet_changes import Change
 from xpledger.rules.chances import subskill_names
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
 from xpledger.rules.model import Ruleset
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from xpledger.players.view import PlayerView
     from xpledger.projections.audit import Audit
     from xpledger.projections.basket import Basket
+    from xpledger.projections.chance import ChanceView
     from xpledger.projections.comparing.changes import PastChange, PastChanges
     from xpledger.projections.comparing.characters import EarningsComparison
     from xpledger.projections.comparing.copies import CopiesComparison
@@ -59,9 +61,10 @@ if TYPE_CHECKING:
     from xpledger.projections.comparing.own_list import ComparedRow, Comparison
     from xpledger.projections.games import CapView, GameView
     from xpledger.projections.log import Dispute, EntryDetail, Log
+    from xpledger.projections.offers import Offers
     from xpledger.projections.passages import Passage, in_words, passages_of
     from xpledger.projections.price_list import price_list
-    from xpledger.projections.quote import ChanceView, Offers, Quote, Way
+    from xpledger.projections.quote import Quote, Way
     from xpledger.projections.replay import Chapter, Replay
     from xpledger.projections.requests import RequestView
     from xpledger.projections.statement import Line, Statement
@@ -104,7 +107,9 @@ _WAITING = {
     "projections.games": "CapView GameView",
     "projections.log": "Dispute EntryDetail Log",
     "projections.price_list": "price_list",
-    "projections.quote": "ChanceView Offers Quote Way",
+    "projections.chance": "ChanceView",
+    "projections.offers": "Offers",
+    "projections.quote": "Quote Way",
     "projections.passages": "Passage in_words passages_of",
     "projections.replay": "Chapter Replay",
     "projections.requests": "RequestView",

@@ -128,13 +128,14 @@ def _alternatives(hint: Any, said: dict[str, Any]) -> Iterable[Any]:
 
 def in_game_words(text: str, rules: Any = None) -> str:
     """A label or a title in the words of some rules, or else in xpledger's own."""
-    words = {"xp": "XP", "money": "money", "skill": "skill", "psa": "PSA"}
+    words = {"xp": "XP", "money": "money", "skill": "skill", "psa": "PSA", "race": "race"}
     if rules:
         words = {
             "xp": rules.words.xp or rules.currency("xp").title,
             "money": rules.words.credits or rules.currency("credits").title.lower(),
             "skill": rules.skill_word,
             "psa": rules.psa_word,
+            "race": rules.race_word,
         }
     capitals = {name.capitalize(): word[:1].upper() + word[1:] for name, word in words.items()}
     if words["skill"][:1].lower() in "aeiou":

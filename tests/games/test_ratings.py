@@ -173,6 +173,29 @@ def test_a_score_is_not_taken_for_advances(new_ledger):
     assert ledger.quote("bo", "Int").xp == 140
 
 
+def test_a_past_is_no_reason_to_take_a_score_for_advances(new_ledger):
+    ledger = new_ledger(rules="wfrp-4")
+    for skills in ({"WS": 38}, {"Starting WS": 31, "WS": 38}):
+        refused = findings(ledger.character_add, "Ana", skills=skills, experienced=True)
+        assert refused == [(2, "creation")]
+    ledger.character_add("Ana", skills={"Starting WS": 31, "WS": 25}, experienced=True)
+    assert price(ledger, "WS") == 180
+    ledger.character_add("Bo", skills={"Starting WS": 31, "WS": 38}, opening=True)
+    assert error(ledger.quote, "bo", "WS").code == "no-rating"
+
+
+@pytest.mark.parametrize(("generation", "top"), [(13, 5), (14, 4), (15, 3)])
+def test_thin_blood_limits_the_disciplines(game, generation, top):
+    ledger = game("vampire-20", {"potence": top - 1, "generation": generation})
+    ledger.buy("ana", "potence")
+    assert findings(ledger.buy, "ana", "potence")
+    assert "Potence" not in offers(ledger)
+
+
+def test_a_runner_who_has_burnt_all_their_edge_can_buy_it_again(game):
+    assert price(game("shadowrun-5", {"edge": 0}), "edge") == 5
+
+
 def test_spells_are_priced_by_the_bonus_of_the_whole_score(game):
     ledger = game("wfrp-4", {"Starting WP": 27, "WP": 3})
     assert ledger.sheet("ana").rating("WP") == "30 (27 + 3 advances)"
@@ -245,9 +268,19 @@ def test_money_can_be_typed_in_coins(game, typed, pennies):
     assert ledger.sheet("ana").credits == pennies
 
 
+def test_money_reads_as_coins_and_a_level_s_word_is_said_once(xp):
+    xp("init Test --rules wfrp-4")
+    xp("character add Ana --favour WS --credits '2GC 3/6' --xp 50")
+    assert "Money  2GC 3/6 -> 2GC 3/11" in xp("credits add 5 ana").out
+    for line in ("sheet ana", "status", "character list", "statement ana --in pennies", "replay"):
+        assert "2GC 3/11" in xp(line).out, line
+        assert "527" not in xp(line).out, line
+    assert xp("quote ana").out.lower().count("advance 1") == 3
+
+
 def test_coins_are_shown_and_a_slip_in_them_is_refused(game):
     ledger = game("wfrp-4")
-    assert ledger.credits_add(522, "ana").entries[0].summary == "Received 522 pennies (2GC 3/6)"
+    assert ledger.credits_add(522, "ana").entries[0].summary == "Received 2GC 3/6"
     for typed in ("2 crowns", "3/6/2", "GC", "1.5GC", "2 3", ""):
         assert error(ledger.credits_add, typed, "ana").code == "bad-amount"
 

@@ -14,6 +14,9 @@ from xpledger.rules.loading import load_rules
 
 
 class Sheet:
+    def figure(self, name):
+        return {"new": 4, "current": 3}[name]
+
     def level(self, trait):
         return {"Wits": 3}.get(trait, 0)
 
@@ -25,7 +28,7 @@ class Sheet:
 
 
 def result(text):
-    return Formula(text)({"new": 4, "current": 3}, Sheet())
+    return Formula(text)(Sheet())
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,7 @@ def test_a_formula_is_worked_out_exactly(text, expected):
 
 
 def test_words_hold_formulas_in_braces():
-    assert filled_in("{count('x')} known, {1 / 8} each", {}, Sheet()) == "7 known, 0.125 each"
+    assert filled_in("{count('x')} known, {1 / 8} each", Sheet()) == "7 known, 0.125 each"
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ groups.spells = {outside_multiplier = 2, outside_price.plus = 9} | groups.spells
 groups.spells = {granted = true, price.plus = 9} | groups.spells | has no price
 groups.attributes.outside_price.table = [9] | skills.Body | ends at level 1
 skills.Edge = {granted = true, price.plus = 9} | skills.Edge | has no price
-skills.Edge.price = {} | skills.Edge.price | plus for a flat price
+skills.Magic.price = {} | skills.Magic.price | plus for a flat price
 skills.Hover = {} | skills.Hover.price | a group's
 skills.Contact.buy_off = true | skills.Contact.buy_off | needs a price
 skills.Edge.called = "magic" | skills.Edge.called | a name of skills.Magic

@@ -23,6 +23,16 @@ def test_an_unsaved_career_leads_to_its_list_and_money_can_be_typed_in_coins(new
     assert 'href="/campaign/rules?area=Soldier#area"' in page.html
     referee.do("character_add", name="Ana", credits="2GC 3/6")
     assert ledger.sheet("ana").credits == 522
+    assert "2GC 3/6" in referee.get("/").text
+    assert "Money 2GC 3/6" in referee.get("/characters/Ana").text
+    assert "= 2GC 3/6 available" in referee.get("/characters/Ana?in_=credits").text
+
+
+def test_a_runner_s_form_asks_for_a_metatype_and_has_no_row_of_dots(new_ledger, serve):
+    new_ledger(rules="shadowrun-5")
+    page = Browser.launching(serve()).get("/do/character_add")
+    assert "Metatype" in page.text
+    assert 'class="dots"' not in page.html
 
 
 def test_the_rules_page_shows_the_levels_of_a_game_that_has_them(new_ledger, serve):

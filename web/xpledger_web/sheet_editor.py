@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from xpledger import Ruleset
 
-#: A trait whose top is higher than this has a stepper in the place of dots.
+#: A trait whose top is higher than this has a stepper in the place of dots. So has any with
+#: several levels in a game that has no common top, where a row of dots would be the odd one out.
 _MOST_DOTS = 10
 #: "rank" is a tick for one more rank, and "fixed" cannot be changed.
 Control = Literal["dots", "stepper", "rank", "fixed"]
@@ -80,12 +81,13 @@ def _has_a_price(rules: Ruleset, name: str) -> bool:
 def _rating(rules: Ruleset, name: str, held: int | None, typed: str, is_buying: bool) -> Rating:
     trait = rules.for_trait(name)
     top = trait.top and max(trait.top, (held or 0) + bool(trait.raised_top and is_buying))
+    most_dots = _MOST_DOTS if rules.levels.top else 1
     control: Control = "stepper"
     if is_buying and held and trait.once:
         control = "rank" if trait.ranked else "fixed"
     elif is_buying and held is None and not typed:
         control = "fixed"
-    elif top and top <= _MOST_DOTS and typed in ("", *map(str, range(top + 1))):
+    elif top and top <= most_dots and typed in ("", *map(str, range(top + 1))):
         control = "dots"
     least = (held or 0) if is_buying else 0
     title = rule.title if (rule := rules.trait(name)) else ""

@@ -77,8 +77,8 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
             f"{each.xp.held:,}" if each.xp.held else "",
             f"{each.xp.earned:,}",
             *(
-                f"{each.balances[key].available:,}" if key in each.balances else ""
-                for key in currencies
+                currency.shown(each.balances[key].available) if key in each.balances else ""
+                for key, currency in currencies.items()
             ),
         ]
         for each in sheets
@@ -88,7 +88,7 @@ def _show_balances(screen: Screen, sheets: list[Sheet]) -> None:
     screen.table(
         rows,
         "<<<" + ">" * (4 + len(currencies)),
-        [*headings, *(c.title for c in currencies.values())],
+        [*headings, *(c.heading for c in currencies.values())],
     )
 
 

@@ -56,7 +56,7 @@ def show_offers(screen: Screen, offers: Offers) -> None:
     for (_, reckoning, obstacles), alike in groupby(
         quotes, lambda each: (apart and each.skill, each.reckoning, each.obstacles)
     ):
-        skills.append([", ".join(each.subject for each in alike), reckoning])
+        skills.append([_subjects([*alike]), reckoning])
         skills += [["", (obstacle, "yellow")] for obstacle in obstacles]
     abilities = [
         [f"up to {each.ability} +{each.points}", each.reckoning] for each in offers.abilities
@@ -82,14 +82,22 @@ def show_chance(screen: Screen, chance: ChanceView) -> None:
     screen.text(chance.working)
 
 
+def _subjects(quotes: list[Quote]) -> str:
+    """Neighbours that end in the same words, such as "advance 1", have those once."""
+    runs = []
+    for words, run in groupby(quotes, lambda each: each.subject.removeprefix(f"{each.skill} ")):
+        traits = [each.skill for each in run]
+        if traits[1:] and not words.isdigit():
+            runs.append(f"{words.capitalize()} in {', '.join(traits)}")
+        else:
+            runs += (f"{trait} {words}" for trait in traits)
+    return ", ".join(runs)
+
+
 def _way(way: Way) -> list[Cell]:
-    fee = (
-        f"{way.fee:,} {way.fee_unit}"
-        if way.fee
-        else "none"
-        if way.fee == 0 and not way.teacher_level
-        else "you say"
-    )
+    fee = "none" if way.fee == 0 and not way.teacher_level else "you say"
+    if way.fee:
+        fee = f"{way.fee:,} {way.fee_unit}"
     who = listed(way.teachers, "or") if way.teachers else "nobody in the party"
     teacher = f"level {way.teacher_level} or more: {who}" if way.teacher_level else ""
     return [way.method, way.takes or "you say", fee, teacher]

@@ -107,7 +107,7 @@ def _currency(currency: Currency, rules: Ruleset) -> str:
     terms = [
         currency.places and counted(currency.places, "decimal place"),
         rules.is_never_spent(currency.key) and "never spent",
-        *(f"1{sign} is {worth:,}" for sign, worth in currency.coins),
+        *(f"{currency.shown(w)} is {w:,}" for w in dict.fromkeys(w for _, w in currency.coins)),
     ]
     said = "; ".join(str(each) for each in terms if each)
     return f"{currency.title} ({said})" if said else currency.title

@@ -32,17 +32,11 @@ def show_sheet(screen: Screen, sheet: Sheet) -> None:
     ]
     for key, currency in currencies.items():
         if key != XP:
-            rows.append([currency.title, currency.written(sheet.balances[key].available)])
+            rows.append([currency.heading, currency.written(sheet.balances[key].available)])
     if sheet.level is not None:
-        rest = sheet.to_next_level
-        rows.insert(
-            0,
-            [
-                "Level",
-                f"{sheet.level}"
-                + (f", {currencies[XP].written(rest)} short of the next" if rest else ""),
-            ],
-        )
+        rest = sheet.to_next_level and currencies[XP].written(sheet.to_next_level)
+        level = f"{sheet.level}, {rest} short of the next" if rest else str(sheet.level)
+        rows.insert(0, ["Level", level])
     if sheet.xp.requested:
         rows.append(["Requested", f"{currencies[XP].written(sheet.xp.requested)}, not yet granted"])
     if sheet.favoured:

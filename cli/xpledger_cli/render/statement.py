@@ -1,6 +1,7 @@
 """The page that ends an argument."""
 
 from xpledger import (
+    Currency,
     EntryView,
     Line,
     Statement,
@@ -18,9 +19,9 @@ from xpledger_cli.render.tones import Tone, Toned
 
 def show_statement(screen: Screen, statement: Statement) -> None:
     screen.heading(
-        f"{statement.currency.title} statement of {statement.character}", statement.viewpoint
+        f"{statement.currency.heading} statement of {statement.character}", statement.viewpoint
     )
-    lines = list(lines_joined(statement.lines()))
+    lines, shown = list(lines_joined(statement.lines())), statement.currency.shown
     rules = {line.rules for line in lines if line.rules}
     if statement.earlier:
         screen.text(f"Not shown: {counted(statement.earlier, 'earlier line')}.", "dim")
@@ -28,7 +29,7 @@ def show_statement(screen: Screen, statement: Statement) -> None:
         _show_lines(screen, lines, statement, name_rules=len(rules) > 1)
     screen.blank()
     screen.heading(
-        f"{sum_of(statement.balance)} = {statement.balance.available:,} available",
+        f"{sum_of(statement.balance, shown)} = {shown(statement.balance.available)} available",
         f"Priced by the {rules.pop()}" if len(rules) == 1 else "",
     )
     if claim := statement.claim:
@@ -53,18 +54,18 @@ def _show_missed(screen: Screen, statement: Statement) -> None:
             night.session,
             night.played or "",
             night.table or "",
-            f"{night.amount:,}",
+            statement.currency.shown(night.amount),
             ", ".join(map(str, night.entries)),
         )
         for night in nights
     )
-    header = ("Game session", "Played", "Table", statement.currency.title, "Entry")
+    header = ("Game session", "Played", "Table", statement.currency.heading, "Entry")
     screen.table(rows, "><<><", header)
 
 
 def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_rules: bool) -> None:
-    headings = ("Entry", statement.currency.title, "Left")
-    figures = [_figures(line) for line in lines]
+    headings = ("Entry", statement.currency.heading, "Left")
+    figures = [_figures(line, statement.currency) for line in lines]
     widths = [
         max(len(title), *(len(row[i][0]) for row in figures)) for i, title in enumerate(headings)
     ]
@@ -99,12 +100,13 @@ def _show_lines(screen: Screen, lines: list[Line], statement: Statement, name_ru
             _show_in_place(screen, other, entry, indent)
 
 
-def _figures(line: Line) -> list[Toned]:
+def _figures(line: Line, currency: Currency) -> list[Toned]:
     stands = line.detail.status == "standing"
+    change = "+" * (line.change > 0) + currency.shown(line.change)
     return [
         (str(line.entry), "cyan"),
-        (f"{line.change:+,}" if line.change else "", "green" if line.change > 0 else "red"),
-        (f"{line.available:,}" if stands else "", "red" if line.available < 0 else "bold"),
+        (change if line.change else "", "green" if line.change > 0 else "red"),
+        (currency.shown(line.available) if stands else "", "red" if line.available < 0 else "bold"),
     ]
 
 

@@ -9,7 +9,9 @@ from xpledger.domain.character import Character
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.parameters import PLAYER
-from xpledger.projections.quote import ChanceView, Offers, Quote, chance_of, offers_of, quote_of
+from xpledger.projections.chance import ChanceView, chance_of
+from xpledger.projections.offers import Offers, offers_of
+from xpledger.projections.quote import Quote, quote_of
 
 Waiting = Annotated[bool, "As if the waiting requests were granted", PLAYER]
 

@@ -210,7 +210,7 @@ class Setup(CommandBase):
         ] = None,
         favour: Annotated[Favourites, "Also favoured", PLAYER, FOLDED] = (),
         race: Annotated[
-            str | None, "Race", "A race may bring an ability.", naming("race"), PLAYER
+            str | None, "{Race}", "In some games it brings an ability.", naming("race"), PLAYER
         ] = None,
         player: Annotated[str | None, "Player", "Who plays the character.", PLAYER] = None,
         xp: Annotated[

@@ -12,7 +12,7 @@ from xpledger.rules.currencies import XP, Amount, tidy
 
 #: Raise this when a field of `Character` or `Campaign` changes, at any depth, or the way in which
 #: an entry fills one. Older snapshots are then ignored, and made again from the events.
-SNAPSHOT_VERSION = 6
+SNAPSHOT_VERSION = 7
 
 #: Index key: a clock reading at which a course or a repair ends, or a patch is checked.
 DUE = "due"
@@ -163,13 +163,13 @@ class Character(Aggregate, kw_only=True, tag="character"):
         if paid and level and not held:
             self.paid_for += (names.key(skill),)
         if rank > 1:
-            self.ranks = self.ranks | {names.key(skill): rank}
+            self.ranks[names.key(skill)] = rank
 
     def give(self, skill: str, level: int, ranks: int, *, confirmed: bool, paid_for: bool) -> None:
         """The referee's word on a rating, which puts even one of 0 on record."""
         key = names.key(skill)
         self.learn(skill, level, ranks, paid_for)
-        self.given = self.given | {key: level}
+        self.given[key] = level
         if confirmed and key not in self.confirmed:
             self.confirmed += (key,)
 
@@ -179,11 +179,11 @@ class Character(Aggregate, kw_only=True, tag="character"):
         spelling = self.spellings.setdefault(key, skill)
         self.skills[spelling] = level
         if self.given.get(key, 0) > level:
-            self.given = self.given | {key: level}
+            self.given[key] = level
         if not level:
             del self.skills[spelling]
             self.paid_for = tuple(each for each in self.paid_for if each != key)
-            self.ranks = {each: ranks for each, ranks in self.ranks.items() if each != key}
+            self.ranks.pop(key, None)
 
     @property
     def known_traits(self) -> list[str]:
@@ -192,22 +192,17 @@ class Character(Aggregate, kw_only=True, tag="character"):
 
     def take(self, item: Item) -> None:
         self.part_with(item.id)
-        self.items[item.id], key = item, names.key(item.name)
-        self.item_names[key] = self.item_names.get(key, 0) + 1
-        self._count_for_skill(item, 1)
+        self.items[item.id] = item
+        self._count(item, 1)
 
     def part_with(self, item_id: str) -> None:
         if item := self.items.pop(item_id, None):
-            key = names.key(item.name)
-            if others := self.item_names.pop(key) - 1:
-                self.item_names[key] = others
-            self._count_for_skill(item, -1)
+            self._count(item, -1)
 
-    def _count_for_skill(self, item: Item, change: int) -> None:
-        if item.skill:
-            key = names.key(item.skill)
-            counts = self.item_skills | {key: self.item_skills.get(key, 0) + change}
-            self.item_skills = {skill: count for skill, count in counts.items() if count}
+    def _count(self, item: Item, change: int) -> None:
+        for counts, name in ((self.item_names, item.name), (self.item_skills, item.skill)):
+            if name and (count := counts.pop(names.key(name), 0) + change):
+                counts[names.key(name)] = count
 
     def namesake_of(self, name: str) -> Item | None:
         """The item that has just this name."""

@@ -13,7 +13,8 @@ from xpledger.domain.features.balances import Spending
 from xpledger.domain.features.rulesets import answers
 from xpledger.domain.features.skills import SkillPurchased, purchases
 from xpledger.domain.features.training import TrainingStarted
-from xpledger.domain.learning import GAINING, right_price
+from xpledger.domain.learning import right_price
+from xpledger.domain.learning_checks import GAINING
 from xpledger.domain.place import END
 from xpledger.domain.ratings import NoPrice, doubt_about, top_of
 from xpledger.domain.world import Situation, World

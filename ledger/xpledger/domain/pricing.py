@@ -5,10 +5,11 @@ that cannot be worked out.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from xpledger.domain.areas import saving_of
 from xpledger.domain.character import Character
-from xpledger.domain.ratings import NoPrice, PurchaseFigures, Ratings, doubt_about
+from xpledger.domain.ratings import Facts, NoPrice, doubt_about
 from xpledger.rules import prices
 from xpledger.rules.formulas import FormulaError, Number, formula, fraction
 from xpledger.rules.model import Price, Ruleset
@@ -17,22 +18,35 @@ from xpledger.rules.traits import TraitRules
 from xpledger.suggestions import Blank, retry, suggest
 
 
-def price_of_level(character: Character, rules: Ruleset, skill: str, level: int) -> Price | None:
-    trait = rules.for_trait(skill)
-    if (trait.everyone or trait.start_top) and (doubt := doubt_about(character, rules, skill)):
+def price_of(
+    character: Character,
+    rules: Ruleset,
+    skill: str,
+    level: int,
+    rank: int = 0,
+    tariff: Tariff | None = None,
+) -> Price | None:
+    """Of one level or, with a `rank`, of a trait that is bought whole at that level.
+
+    A `tariff` takes the place of the usual one.
+    """
+    trait, psa, favoured = rules.for_trait(skill), character.psa, character.favoured
+    if doubt := doubt_about(character, rules, skill):
         raise doubt
-    if character.psa and not character.favoured and rules.creation.own_areas:
+    if psa and not favoured and rules.creation.own_areas:
         _refuse_unsaved_area(character, rules, skill)
-    price = prices.level_price(rules, skill, level, character.psa, character.favoured)
-    if price is None:
-        tariff = prices.tariff_of(rules, skill, character.psa, character.favoured)
-        if not tariff or level < tariff.rule.from_level:
-            return None
-        return _worked_out(
-            character, rules, skill, tariff, level - 1, level, trait.level_name(level)
-        )
-    if character.discounts or (trait.adjustments and _may_be_adjusted(character, trait)):
-        return _adjusted(character, rules, skill, price, level - 1, level)
+    try:
+        price = None if tariff else prices.level_price(rules, skill, level, psa, favoured, rank)
+        if not price and (tariff := tariff or prices.tariff_of(rules, skill, psa, favoured)):
+            current, new = trait.step(level, rank)
+            facts = Facts(character, rules, skill, current=current, new=new)
+            price = prices.price_by(rules, tariff, skill, level, rank, facts)
+        if price and (character.discounts or (trait.adjustments and _brings_any(character, trait))):
+            steps = _steps(character, rules, skill, price, *trait.step(level, rank))
+            return prices.adjusted(rules, price, [step for step in steps if step[0]])
+    except FormulaError as error:
+        problem = f"{trait.level_name(level, rank)} has no price, because {error}."
+        raise NoPrice("no-price", problem, retry("To name the price", paid=Blank.NUMBER)) from None
     return price
 
 
@@ -41,10 +55,10 @@ def price_of_levels(
 ) -> Price | None:
     """Of every level above `start`, up to `level`. Each is priced with those before it in place."""
     if level == start + 1:
-        return price_of_level(character, rules, skill, level)
+        return price_of(character, rules, skill, level)
     learner, each = character.copy(), []
     for step in range(start + 1, level + 1):
-        if not (price := price_of_level(learner, rules, skill, step)):
+        if not (price := price_of(learner, rules, skill, step)):
             return None
         each.append(price)
         learner.learn(skill, step, paid=price.xp)
@@ -54,51 +68,16 @@ def price_of_levels(
     return prices.summed(rules, each, subject, remark) if each else None
 
 
-def price_of_rank(
-    character: Character,
-    rules: Ruleset,
-    skill: str,
-    level: int,
-    rank: int,
-    tariff: Tariff | None = None,
-) -> Price | None:
-    """Of a trait that is bought whole at `level`, or of a further rank of it."""
-    trait = rules.for_trait(skill)
-    new, subject = trait.level_of_rank(level, rank), trait.level_name(level, rank)
-    if rank > 1:
-        subject += f", at {trait.level_word or 'level'} {new}"
-    if character.psa and not character.favoured and rules.creation.own_areas:
-        _refuse_unsaved_area(character, rules, skill)
-    psa, favoured = character.psa, character.favoured
-    if not tariff and (price := prices.level_price(rules, skill, new, psa, favoured, whole=True)):
-        price = price._replace(subject=subject) if rank > 1 else price
-        return _adjusted(character, rules, skill, price, 0, new)
-    tariff = tariff or prices.tariff_of(rules, skill, psa, favoured)
-    if not tariff or new < tariff.rule.from_level:
-        return None
-    return _worked_out(character, rules, skill, tariff, 0, new, subject)
-
-
 def other_prices(
     character: Character, rules: Ruleset, skill: str, level: int, rank: int
 ) -> dict[str, Price]:
     """What a level or a rank costs in each of the other cases that the rules list."""
-    trait, found = rules.trait(skill), {}
-    for case, rule in trait.other_prices.items() if trait else ():
-        tariff, subject = (
-            Tariff(rule, remark=f" ({case})"),
-            rules.for_trait(skill).level_name(level),
-        )
-        try:
-            price = (
-                price_of_rank(character, rules, skill, level, rank, tariff)
-                if rank
-                else _worked_out(character, rules, skill, tariff, level - 1, level, subject)
-            )
-        except NoPrice:
-            continue
-        if price:
-            found[case] = price
+    found = {}
+    for case, rule in rules.for_trait(skill).other_prices.items():
+        tariff = Tariff(rule, remark=f" ({case})")
+        with suppress(NoPrice):
+            if price := price_of(character, rules, skill, level, rank, tariff):
+                found[case] = price
     return found
 
 
@@ -108,46 +87,14 @@ def counts_as_paid_for(character: Character, rules: Ruleset, skill: str) -> bool
     if trait.sorts.isdisjoint(rules.sorts_with_free_ones) or character.level(skill):
         return False
     try:
-        price = price_of_level(character, rules, skill, 1)
+        price = price_of(character, rules, skill, 1)
     except NoPrice:
         return False
     return bool(price and price.xp)
 
 
-def _worked_out(
-    character: Character,
-    rules: Ruleset,
-    skill: str,
-    tariff: Tariff,
-    current: int,
-    new: int,
-    subject: str,
-) -> Price:
-    if tariff.rule.formula:
-        figures = PurchaseFigures(character, rules, skill, current, new)
-        try:
-            price = prices.formula_price(rules, tariff, figures, Ratings(character, rules))
-        except FormulaError as error:
-            raise _no_result(subject, error) from None
-    else:
-        price = prices.listed_price(rules, tariff, current, new)
-    return _adjusted(character, rules, skill, price._replace(subject=subject), current, new)
-
-
-def _may_be_adjusted(character: Character, trait: TraitRules) -> bool:
+def _brings_any(character: Character, trait: TraitRules) -> bool:
     return trait.adjusted_by is None or not character.spellings.keys().isdisjoint(trait.adjusted_by)
-
-
-def _adjusted(
-    character: Character, rules: Ruleset, skill: str, price: Price, current: int, new: int
-) -> Price:
-    if not (character.discounts or rules.for_trait(skill).adjustments):
-        return price
-    try:
-        steps = [step for step in _steps(character, rules, skill, price, current, new) if step[0]]
-    except FormulaError as error:
-        raise _no_result(price.subject, error) from None
-    return prices.adjusted(rules, price, steps) if steps else price
 
 
 def _steps(
@@ -157,21 +104,15 @@ def _steps(
     trait, amount = rules.for_trait(skill), prices.exact(price.xp)
     for words, adjustment in trait.adjustments.items():
         if not adjustment.comes_with or any(map(character.level, adjustment.comes_with)):
-            figures = PurchaseFigures(character, rules, skill, current, new)
-            figures["price"] = amount
-            amount = formula(adjustment.formula).price(figures, Ratings(character, rules))
-            yield amount - figures["price"], words
+            facts = Facts(character, rules, skill, current=current, new=new, price=amount)
+            before, amount = amount, formula(adjustment.formula).price(facts)
+            yield amount - before, words
     for key, discount in character.discounts.items():
         if key in trait.sorts:
             share = fraction(amount * discount.percent, 100) if discount.percent else 0
             less = min(amount, prices.exact(discount.less) + share)
             amount -= less
             yield -less, f"{discount.percent}% discount" if discount.percent else "discount"
-
-
-def _no_result(subject: str, error: FormulaError) -> NoPrice:
-    name_it = retry("To name the price", paid=Blank.NUMBER)
-    return NoPrice("no-price", f"{subject} has no price, because {error}.", name_it)
 
 
 def _refuse_unsaved_area(character: Character, rules: Ruleset, skill: str) -> None:

@@ -31,6 +31,8 @@ def level_of(character: Character, rules: Ruleset, skill: str) -> int:
 def doubt_about(character: Character, rules: Ruleset, skill: str) -> NoPrice | None:
     """Why a rating cannot be relied on, if it cannot."""
     trait, who = rules.for_trait(skill), character.name
+    if not (trait.everyone or trait.start_top):
+        return None
     key = next(filter(character.given.__contains__, trait.keys), None)
     if key is None and trait.everyone:
         problem = f"{who}'s {trait.called} is not on record."
@@ -53,8 +55,7 @@ def _granting(words: str, who: str, trait: str, to: int | Blank = Blank.NUMBER) 
 
 
 def sure_level(character: Character, rules: Ruleset, skill: str) -> int:
-    trait = rules.for_trait(skill)
-    if (trait.everyone or trait.start_top) and (doubt := doubt_about(character, rules, skill)):
+    if doubt := doubt_about(character, rules, skill):
         raise doubt
     return level_of(character, rules, skill)
 
@@ -67,31 +68,22 @@ def top_of(character: Character, rules: Ruleset, skill: str) -> tuple[int | None
     try:
         raised = formula(trait.raised_top)
         read = list(dict.fromkeys(name for _, name in raised.readings))
-        return max(trait.top, int(raised({}, Ratings(character, rules)))), read
+        return max(trait.top, int(raised(Facts(character, rules, skill)))), read
     except (FormulaError, NoPrice):
         return trait.top, []
 
 
-class PurchaseFigures(dict[str, Number]):
-    """The figures that a formula can use. `favoured` is worked out only if one does."""
+class Facts:
+    """What a formula about a trait reads: the figures of a purchase, and the buyer's ratings."""
 
-    def __init__(
-        self, character: Character, rules: Ruleset, skill: str, current: int, new: int
-    ) -> None:
-        self["current"], self["new"] = current, new
-        self._favour = (rules, skill, character.psa, character.favoured)
+    def __init__(self, character: Character, rules: Ruleset, skill: str, **figures: Number) -> None:
+        self._character, self._rules, self._skill, self._figures = character, rules, skill, figures
 
-    def __missing__(self, name: str) -> Number:
+    def figure(self, name: str) -> Number:
         if name != "favoured":
-            raise KeyError(name)
-        return int(is_favoured(*self._favour))
-
-
-class Ratings:
-    """What a formula reads."""
-
-    def __init__(self, character: Character, rules: Ruleset) -> None:
-        self._character, self._rules = character, rules
+            return self._figures[name]
+        psa, favoured = self._character.psa, self._character.favoured
+        return int(is_favoured(self._rules, self._skill, psa, favoured))
 
     def level(self, trait: str) -> int:
         return sure_level(self._character, self._rules, trait)

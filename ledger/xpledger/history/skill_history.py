@@ -28,7 +28,7 @@ class SkillHistory:
             if now.item_skills != was.item_skills:
                 for skill in now.item_skills.keys() ^ was.item_skills.keys():
                     self._note("equipped", skill, entry.place, skill in now.item_skills)
-                was.item_skills = now.item_skills
+                was.item_skills = now.item_skills.copy()
             if now.exists != was.exists or now.retired != was.retired:
                 self._note("exists", "", entry.place, now.exists)
                 self._note("retired", "", entry.place, now.retired)

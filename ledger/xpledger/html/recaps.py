@@ -11,7 +11,7 @@ from xpledger.html.rows import entry_number, entry_words
 from xpledger.projections.entries import EntryView
 from xpledger.projections.passages import Passage, in_words
 from xpledger.projections.session_recaps import Recap
-from xpledger.projections.sheet import Change
+from xpledger.projections.sheet_changes import Change
 
 #: One part of a chronicle that is split: its passages and changes, and its game sessions.
 MOST_LINES = 2_000

@@ -21,7 +21,9 @@ from xpledger.rules.currencies import Amount, Currency, tidy
 Link = Callable[[int], str | None] | None
 
 
-def figure(value: Amount, sign: str = "") -> str:
+def figure(value: Amount, sign: str = "", currency: Currency | None = None) -> str:
+    if currency and (coins := currency.in_coins(max(value, -value))):
+        return f"{'−' if value < 0 else sign}{escape(coins)}"
     return f"{tidy(value):{sign},}".replace("-", "−")
 
 
@@ -92,8 +94,8 @@ def statement_session(
     """Its lines, newest first. With `names_rules`, each says which rules priced it."""
     heading = session_heading(session.session, session.title, session.played)
     if session.earned:
-        heading += f'<span class="earned">{figure(session.earned)} earned</span>'
-    lines = "".join([_statement_line(line, names_rules, link) for line in reversed(session.lines)])
+        heading += f'<span class="earned">{figure(session.earned, "", currency)} earned</span>'
+    lines = "".join([_line(line, currency, names_rules, link) for line in reversed(session.lines)])
     onward = ""
     if address := story and story(session.session):
         onward = f'<a href="{escape(address)}">This game session in the chronicle</a>'
@@ -101,16 +103,16 @@ def statement_session(
     return (
         f'<details class="fold" id="{quote(currency.key)}-session-{session.session}"'
         f"{' open' if is_open else ''}>\n"
-        f"<summary>{heading}{_change('span', session.change)}"
-        f"{_balance('span', session.available)}</summary>\n"
+        f"<summary>{heading}{_change('span', session.change, currency)}"
+        f"{_balance('span', session.available, currency)}</summary>\n"
         '<table>\n<thead class="unseen"><tr>'
         '<th scope="col">Entry</th><th scope="col">What happened</th>'
-        f'<th scope="col">{escape(currency.title)}</th><th scope="col">Left</th></tr></thead>\n'
+        f'<th scope="col">{escape(currency.heading)}</th><th scope="col">Left</th></tr></thead>\n'
         f"<tbody>\n{lines}</tbody>\n</table>\n{onward}</details>"
     )
 
 
-def _statement_line(line: Line, names_rules: bool, link: Link) -> str:
+def _line(line: Line, currency: Currency, names_rules: bool, link: Link) -> str:
     words = entry_words(line.detail)
     if line.backdated:
         words += f'<p class="amendment">Backdated: entered {moment(line.backdated)}</p>'
@@ -118,20 +120,20 @@ def _statement_line(line: Line, names_rules: bool, link: Link) -> str:
         words += f'<p class="signature">Priced by the {escape(line.rules)}</p>'
     if line.history:
         words += entry_history(line.history, line.detail, link)
-    balance = _balance("td", line.available, shown=line.detail.status == "standing")
+    balance = _balance("td", line.available, currency, shown=line.detail.status == "standing")
     return (
         f'<tr data-entry="{line.entry}"><td>{entry_number(line.entry, link)}</td>'
-        f"<td>{words}</td>{_change('td', line.change)}{balance}</tr>\n"
+        f"<td>{words}</td>{_change('td', line.change, currency)}{balance}</tr>\n"
     )
 
 
-def _change(tag: str, change: Amount) -> str:
-    text = figure(change, "+") if change else ""
+def _change(tag: str, change: Amount, currency: Currency) -> str:
+    text = figure(change, "+", currency) if change else ""
     return f'<{tag} class="{"gain" if change > 0 else "loss"}">{text}</{tag}>'
 
 
-def _balance(tag: str, available: Amount, shown: bool = True) -> str:
-    text = figure(available) if shown else ""
+def _balance(tag: str, available: Amount, currency: Currency, shown: bool = True) -> str:
+    text = figure(available, "", currency) if shown else ""
     return f'<{tag} class="balance{" short" if available < 0 else ""}">{text}</{tag}>'
 
 

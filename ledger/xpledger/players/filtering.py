@@ -16,7 +16,8 @@ from xpledger.projections.quote import Way
 from xpledger.projections.redaction import Redaction
 from xpledger.projections.replay import Chapter
 from xpledger.projections.requests import RequestView
-from xpledger.projections.sheet import Change, Sheet
+from xpledger.projections.sheet import Sheet
+from xpledger.projections.sheet_changes import Change
 from xpledger.projections.statement import Statement
 from xpledger.projections.status import GameSession, Status
 from xpledger.projections.tables import TableView

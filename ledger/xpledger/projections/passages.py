@@ -9,7 +9,7 @@ from xpledger.domain.features.sessions import SessionStarted
 from xpledger.projections.entries import EntryView
 from xpledger.projections.presentation import look_of, purchases_joined, value_in_words
 from xpledger.projections.replay import Chapter
-from xpledger.projections.sheet import Change
+from xpledger.projections.sheet_changes import Change
 
 
 class Passage(Struct, frozen=True):

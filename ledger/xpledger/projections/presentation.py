@@ -15,7 +15,8 @@ from xpledger.domain.features.repairs import EquipmentRepaired
 from xpledger.domain.features.rulings import RulingMade
 from xpledger.domain.kinds import kinds_of
 from xpledger.projections.entries import EntryView
-from xpledger.projections.sheet import BalanceView, Change, Difference
+from xpledger.projections.sheet import BalanceView
+from xpledger.projections.sheet_changes import Change, Difference
 from xpledger.rules.currencies import Amount, figure, tidy
 from xpledger.rules.prices import sum_in_words
 from xpledger.text import after, counted, span
@@ -132,12 +133,13 @@ def _joined(run: list[EntryView]) -> EntryView:
     return replace(first, summary=summary, working=working)
 
 
-def sum_of(balance: BalanceView) -> str:
+def sum_of(balance: BalanceView, shown: Callable[[Amount], str] = figure) -> str:
     """The sum that gives what is available: "20 earned - 5 spent"."""
-    moved = f" {'+' if balance.transferred > 0 else '-'} {abs(balance.transferred):,} transferred"
-    held = f" - {balance.held:,} held" if balance.held else ""
-    earned = f"{balance.earned:,} earned{moved if balance.transferred else ''}"
-    return f"{earned} - {balance.spent:,} spent{held}"
+    net = balance.transferred
+    sign, size = ("+", net) if net > 0 else ("-", -net)
+    moved = f" {sign} {shown(size)} transferred" if size else ""
+    held = f" - {shown(balance.held)} held" if balance.held else ""
+    return f"{shown(balance.earned)} earned{moved} - {shown(balance.spent)} spent{held}"
 
 
 def signature_of(entry: EntryView) -> str:

@@ -9,8 +9,7 @@ from xpledger.rules.currencies import XP
 from xpledger.rules.formulas import readings_of
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Skill
-from xpledger.rules.prices import Tariff, listed_price, tariff_of
-from xpledger.rules.traits import TraitRules
+from xpledger.rules.prices import Tariff, price_by, tariff_of
 from xpledger.text import counted, listed
 
 _LEVELS_SHOWN = 6
@@ -38,27 +37,25 @@ def price_list(rules: Ruleset) -> list[ListedTrait]:
 
 
 def _prices(rules: Ruleset, name: str, favoured: tuple[str, ...]) -> str:
-    trait, tariff = rules.for_trait(name), tariff_of(rules, name, None, favoured)
+    tariff = tariff_of(rules, name, None, favoured)
     if tariff is None:
         return "granted" if rules.is_granted(rules.skills[name]) else "as typed"
-    return _by_level(rules, trait, tariff)
+    return _by_level(rules, name, tariff)
 
 
-def _by_level(rules: Ruleset, trait: TraitRules, tariff: Tariff) -> str:
+def _by_level(rules: Ruleset, name: str, tariff: Tariff) -> str:
+    trait = rules.for_trait(name)
     rule, top, word = tariff.rule, trait.top, trait.level_word or "level"
     if rule.formula:
         return "depends on " + listed(_read_by(rule.formula) or [f"the {word}"])
     band, currency = rule.band or 1, rules.currency_named(rule.currency)
     unit = "" if currency.key == XP else f" {currency.unit}"
+    levels = range(1, min(top or limits.LEVEL, _LEVELS_SHOWN * band) + 1, band)
+    prices = (price_by(rules, tariff, name, level, rank=int(trait.once)) for level in levels)
+    figures = [f"{price.xp:,}" if price else "none" for price in prices]
     if top != 1 and not (rule.table or rule.rate or rule.first is not None or rule.from_level > 1):
-        each = f"{listed_price(rules, tariff, 0, 1).xp:,}{unit}"
-        return f"{each} x its {word}" if trait.once else f"{each} a level"
-    text = ", ".join(
-        f"{listed_price(rules, tariff, 0 if trait.once else level - 1, level).xp:,}"
-        if level >= rule.from_level
-        else "none"
-        for level in range(1, min(top or limits.LEVEL, _LEVELS_SHOWN * band) + 1, band)
-    )
+        return figures[0] + unit + (f" x its {word}" if trait.once else " a level")
+    text = ", ".join(figures)
     text += "" if top and top <= _LEVELS_SHOWN * band else ", ..."
     return text + unit + (f" (each for {counted(band, word)})" if band > 1 else "")
 
@@ -85,14 +82,14 @@ def _terms(rules: Ruleset, name: str, skill: Skill) -> Iterator[str]:
     if trait.members:
         yield f"counts for {listed([*map(rules.called, trait.members)])}"
     for case, other in skill.other_prices.items():
-        yield f"if {case}, {_by_level(rules, trait, Tariff(other))}"
+        yield f"if {case}, {_by_level(rules, name, Tariff(other))}"
     if trait.adjustments:
         yield f"may be changed by: {', '.join(trait.adjustments)}"
     for title, requirement in trait.requirements.items():
         yield f"requirement: {listed(_read_by(requirement.formula) or [title])}"
     if skill.buy_off:
         yield "granted, and bought off at these prices"
-    top = rules.top_level(name) if rules.groups else skill.top
+    top = trait.top if rules.groups else skill.top
     if top and (skill.top or top > _LEVELS_SHOWN):
         yield f"up to level {top}"
     if trait.raised_top and rules.price_rule(name):

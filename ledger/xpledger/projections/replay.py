@@ -18,7 +18,7 @@ from xpledger.history.view import View
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.parallel_reads import SessionRange, map_session_ranges
 from xpledger.projections.session_ends import campaign_after
-from xpledger.projections.sheet import Change, change_of
+from xpledger.projections.sheet_changes import Change, change_of
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from xpledger.projections.parallel_reads import SessionRange
 from xpledger.projections.passages import Passage, passages_of
 from xpledger.projections.redaction import Redaction
 from xpledger.projections.replay import chapters_of
-from xpledger.projections.sheet import Change
+from xpledger.projections.sheet_changes import Change
 
 _REMARKS = kinds_of(Remark)
 

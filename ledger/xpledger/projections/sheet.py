@@ -1,8 +1,6 @@
-"""The character sheet, and how two sheets of one character differ."""
+"""The character sheet."""
 
-from collections.abc import Iterator, Mapping
-from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -148,33 +146,6 @@ class Sheet(Struct, frozen=True):
         return self.ratings.get(skill) or str(self.skills[skill])
 
 
-if TYPE_CHECKING:
-    Value = Amount | str | None
-else:
-    Value = Any  # msgspec cannot read back a union of decimals and text.
-Part = Literal["name", "own", "balance", "total", "level", "skill", "ability", "item"]
-#: The fields of a `Difference`, whether or not there is one.
-_Pair = tuple[str, Value, Value, Part]
-
-
-class Difference(Struct, frozen=True, gc=False):
-    what: str
-    before: Value
-    after: Value
-    #: "balance" is the XP available, and each "total" helps to explain it.
-    part: Part
-
-
-class Change(Struct, frozen=True, gc=False):
-    """What differs on one character's sheet."""
-
-    character: str
-    #: Whether the character did not exist before.
-    new: bool
-    differences: list[Difference]
-    character_id: str
-
-
 def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> Sheet:
     by_end = sorted(character.courses.values(), key=lambda course: (course.ends, course.start))
     courses = [_course(course, campaign) for course in by_end]
@@ -202,15 +173,17 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
         abilities=_in_order(character.abilities, campaign),
         training=courses[0] if courses else None,
         courses=courses,
-        items={item.name: _item(item, campaign) for item in items},
+        items={item.name: item_view(item, campaign) for item in items},
         chances=list(_chances(character, campaign)),
         viewpoint=viewpoint,
-        favoured=_favoured(character, rules),
+        favoured=favourites_of(character, rules),
         groups=_grouped(character, rules),
         level=level,
         to_next_level=tidy(following[0] - earned) if following else None,
         terms=Terms.of(campaign, character),
-        ratings={called: str(_rating(character, rules, skill)) for called, skill in worded.items()},
+        ratings={
+            called: str(rating_of(character, rules, skill)) for called, skill in worded.items()
+        },
         ranks={c: character.ranks_in(s) for c, s in worded.items() if rules.for_trait(s).ranked},
         scores={called: score for called, score in scores.items() if score is not None},
         discounts=[in_words(each, rules) for each in character.discounts.values()],
@@ -218,7 +191,7 @@ def sheet_of(character: Character, campaign: Campaign, viewpoint: str = "") -> S
     )
 
 
-def _favoured(character: Character, rules: Ruleset) -> list[str]:
+def favourites_of(character: Character, rules: Ruleset) -> list[str]:
     favoured = (*rules.favoured_by(character.psa), *character.favoured)
     return list(dict.fromkeys(map(rules.called, favoured)))
 
@@ -234,7 +207,7 @@ def _score(character: Character, rules: Ruleset, skill: str) -> int | None:
     return start + level_of(character, rules, skill) if start else None
 
 
-def _rating(character: Character, rules: Ruleset, skill: str) -> int | str | None:
+def rating_of(character: Character, rules: Ruleset, skill: str) -> int | str | None:
     """A plain figure, unless the game has more to say."""
     trait, level = rules.for_trait(skill), level_of(character, rules, skill)
     if not (level or skill in character.skills):
@@ -245,113 +218,16 @@ def _rating(character: Character, rules: Ruleset, skill: str) -> int | str | Non
     return words if score is None else f"{score} ({score - level} + {words})"
 
 
-def change_of(before: Character, then: Campaign, after: Character, now: Campaign) -> Change | None:
-    """How two sheets differ. It uses the rules' words of `now`, so a new word is no change."""
-    if before.exists and after.exists:
-        pairs = _compared(before, then, after, now)
-    else:
-        old, new = (each if each.exists else Character(id=each.id) for each in (before, after))
-        pairs = (
-            (what, _stated(was, old), _stated(is_now, new), part)
-            for what, was, is_now, part in _compared(old, then, new, now)
-        )
-    differences = [Difference(*pair) for pair in pairs if pair[1] != pair[2]]
-    if not differences:
-        return None
-    return Change(after.name or before.name, not before.exists, differences, after.id)
-
-
-def _stated(value: Value, character: Character) -> Value:
-    return value if character.exists and value not in (0, "no") else None
-
-
-def _compared(old: Character, then: Campaign, new: Character, now: Campaign) -> Iterator[_Pair]:
-    """The parts that may differ. Equal parts are skipped early, which keeps a replay quick."""
-    rules, same_days = now.rules, then.days == now.days
-    if _particulars(old) != _particulars(new):
-        yield "Name", old.name, new.name, "name"
-        yield from _paired("own", _own(old, rules), _own(new, rules))
-    for key in {**rules.all_currencies, **new.balances, **old.balances}:
-        was, is_now = old.balances.get(key, _NOTHING), new.balances.get(key, _NOTHING)
-        if was != is_now:
-            yield from _balances(rules.currency(key), was, is_now)
-    if (rules.thresholds or then.rules.thresholds) and not (old.is_account or new.is_account):
-        levels = then.rules.level_at(old.balance().earned), rules.level_at(new.balance().earned)
-        yield "Level", *levels, "level"
-    if old.courses != new.courses or not same_days:
-        yield "Training", _training(old, then, rules), _training(new, now, rules), "own"
-    if old.skills != new.skills or old.ranks != new.ranks:
-        changed = {name for name, _ in old.skills.items() ^ new.skills.items()}
-        for key, _ in old.ranks.items() ^ new.ranks.items():
-            changed.add(new.spellings.get(key) or old.spellings[key])
-        for name in sorted(changed):
-            yield rules.called(name), _rating(old, rules, name), _rating(new, rules, name), "skill"
-    if old.abilities != new.abilities:
-        yield from sorted(_paired("ability", old.abilities, new.abilities), key=itemgetter(0))
-    if old.items != new.items or not (same_days and _no_repair_ends(old, then, now)):
-        yield from _paired("item", _conditions(old, then), _conditions(new, now))
-
-
-def _paired(part: Part, old: Mapping[str, Value], new: Mapping[str, Value]) -> Iterator[_Pair]:
-    return ((what, old.get(what), new.get(what), part) for what in {**new, **old})
-
-
-_NOTHING = Balance()
-_particulars = attrgetter("name", "psa", "favoured", "discounts", "retired", "race", "player")
-
-
-def _own(character: Character, rules: Ruleset) -> dict[str, Value]:
-    return {
-        rules.psa_word[:1].upper() + rules.psa_word[1:]: character.psa,
-        "Favoured": ", ".join(_favoured(character, rules)) or None,
-        "Discounts": "; ".join(in_words(d, rules) for d in character.discounts.values()) or None,
-        "Retired": "yes" if character.retired else "no",
-        "Race": character.race,
-        "Player": character.player,
-    }
-
-
-def _balances(currency: Currency, old: Balance, new: Balance) -> list[_Pair]:
-    """XP is what tables argue about, so its totals are given too."""
-    title, was, is_now = currency.title, tidy(old.available), tidy(new.available)
-    if currency.key != XP:
-        return [(title, was, is_now, "own")]
-    pairs: list[_Pair] = [(f"{title} available", was, is_now, "balance")]
-    for total in Balance.__struct_fields__:
-        if (was := getattr(old, total)) != (is_now := getattr(new, total)):
-            pairs.append((f"{title} {total}", tidy(was), tidy(is_now), "total"))
-    return pairs
-
-
-def _training(character: Character, campaign: Campaign, rules: Ruleset) -> str | None:
-    courses, reading = character.courses.values(), campaign.days.reading
-    shown = (f"{rules.called(c.skill)} {c.level} until {reading(c.ends)}" for c in courses)
-    return "; ".join(shown) or None
-
-
-def _no_repair_ends(character: Character, then: Campaign, now: Campaign) -> bool:
-    """Whether no repair ends between two moments."""
-    for item in character.items.values():
-        if item.repair_ends > then.clock or item.repair_ends > now.clock:
-            return False
-    return True
-
-
-def _conditions(character: Character, campaign: Campaign) -> dict[str, str]:
-    return {item.name: _item(item, campaign).condition for item in character.items.values()}
-
-
 def _grouped(character: Character, rules: Ruleset) -> dict[str, list[str]]:
     """In the rules' own order. The traits of one open kind are in the order of their names."""
-    order = {name: index for index, name in enumerate(rules.skills)}
+    order = {name: index for index, name in enumerate(rules.skills)} if rules.groups else {}
+
+    def place(skill: str) -> tuple[int, str]:
+        return order.get(skill, order.get(skill.partition(" (")[0], 0)), rules.called(skill)
+
     groups: dict[str, list[str]] = {name: [] for name in (*rules.groups, "")}
-    places = {
-        s: order.get(s, order.get(s.partition(" (")[0], 0)) if rules.groups else 0
-        for s in character.skills
-    }
-    for skill in sorted(sorted(character.skills, key=rules.called), key=places.__getitem__):
-        trait = rules.trait(skill)
-        groups.get(trait.group if trait else "", groups[""]).append(rules.called(skill))
+    for trait in map(rules.for_trait, sorted(character.skills, key=place)):
+        groups.get(trait.group, groups[""]).append(trait.called)
     return {name: traits for name, traits in groups.items() if traits}
 
 
@@ -361,18 +237,11 @@ def _in_order(scores: dict[str, int], campaign: Campaign) -> dict[str, int]:
 
 
 def _course(course: Course, campaign: Campaign) -> CourseView:
-    ends = Clock.at(course.ends, campaign.days)
-    return CourseView(
-        course.start,
-        campaign.rules.called(course.skill),
-        course.level,
-        course.method,
-        course.xp,
-        ends,
-    )
+    skill, ends = campaign.rules.called(course.skill), Clock.at(course.ends, campaign.days)
+    return CourseView(course.start, skill, course.level, course.method, course.xp, ends)
 
 
-def _item(item: Item, campaign: Campaign) -> ItemView:
+def item_view(item: Item, campaign: Campaign) -> ItemView:
     state, days = item.state(campaign.clock), campaign.days
     ends = Clock.at(item.repair_ends, days) if state == "under-repair" else None
     due = item.check_due

@@ -62,19 +62,29 @@ class Currency(Struct, frozen=True):
         units = EXACT.divide_int(Decimal(amount).scaleb(self.places, EXACT), among)
         return tidy(units.scaleb(-self.places, EXACT))
 
+    @property
+    def heading(self) -> str:
+        """What heads amounts that are `shown`."""
+        return "Money" if self.coins and self.key == CREDITS else self.title
+
+    def shown(self, amount: Amount) -> str:
+        """Under a heading, and so with no unit."""
+        return self.in_coins(amount) or figure(amount)
+
     def written(self, amount: Amount) -> str:
-        coins = self.in_coins(amount) if self.coins else ""
-        return f"{figure(amount)} {self.unit}" + (f" ({coins})" if coins else "")
+        return self.in_coins(amount) or f"{figure(amount)} {self.unit}"
 
     def in_coins(self, amount: Amount) -> str:
-        """Such as "2GC 3/6". It is empty for an amount that takes none of the larger coins."""
+        """Such as "2GC 3/6". It is empty for an amount that takes no coin."""
+        if not self.coins:
+            return ""
         parts, rest = list[str](), max(amount, -amount)
         for sign, worth in sorted(self.coins, key=lambda coin: -coin[1]):
             count, rest = rest // worth, rest % worth
             if count and sign == "/":
                 parts.append(f"{figure(count)}/{figure(rest) if rest else '-'}")
                 rest = 0
-            elif count and (parts or worth > 1):
+            elif count:
                 parts.append(f"{figure(count)}{sign}")
         left = [figure(rest)] if parts and rest else []
         return "-" * bool(parts and amount < 0) + " ".join([*parts, *left])

@@ -1,12 +1,14 @@
 """The corrected edition of the shipped rules that a campaign took from an earlier release."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 
 from xpledger.errors import InputError
 from xpledger.rules.model import EDITION, Ruleset
+from xpledger.rules.traits import TraitIndex
 
 _LEAST_SHARED = 0.7
 
@@ -23,16 +25,15 @@ class Correction(NamedTuple):
 def correction_of(rules: Ruleset) -> Correction | None:
     if rules.edition >= EDITION or not rules.groups:  # Every game that was corrected has groups.
         return None
-    if not rules.known_correction:
-        rules.known_correction.append(_found(rules))
-    correction: Correction | None = rules.known_correction[0]
-    return correction
+    return _found(rules.index)
 
 
-def _found(rules: Ruleset) -> Correction | None:
+@lru_cache(maxsize=8)
+def _found(index: TraitIndex) -> Correction | None:
     """A house file's rules do not say what they extend, so they are known by their traits."""
     from xpledger.rules.loading import load_rules, superseded
 
+    rules = index.rules
     for name, table in superseded(first=rules.name):
         old = msgspec.convert(table, Ruleset)
         groups = (

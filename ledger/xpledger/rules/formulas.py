@@ -8,7 +8,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
@@ -58,7 +58,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Number], int, int]] = {
     "ceil": (math.ceil, 1, 1),
     "floor": (math.floor, 1, 1),
 }
-#: The methods of `Ratings`, with the most figures that each takes after its name in quotes.
+#: The methods of `Facts`, with the most figures that each takes after its name in quotes.
 _READINGS = {"level": 0, "count": 1, "free": 0}
 
 
@@ -66,8 +66,10 @@ class FormulaError(Exception):
     """A formula is faulty, or has no result for these figures. The text ends a sentence."""
 
 
-class Ratings(Protocol):
-    """What a formula can read of a character. A sort is a trait, an open kind or a group."""
+class Facts(Protocol):
+    """What a formula can read. A sort is a trait, an open kind or a group."""
+
+    def figure(self, name: str) -> Number: ...
 
     def level(self, trait: str) -> int: ...
 
@@ -76,8 +78,7 @@ class Ratings(Protocol):
     def free(self, sort: str) -> int: ...
 
 
-Figures = Mapping[str, Number]
-_Step = Callable[[Figures, Ratings], Number]
+_Step = Callable[[Facts], Number]
 
 
 class Formula:
@@ -90,17 +91,17 @@ class Formula:
         self._text = " ".join(text.split())
         self._work_out = self._step(_parsed(self._text), 1)
 
-    def __call__(self, figures: Figures, ratings: Ratings) -> Number:
+    def __call__(self, facts: Facts) -> Number:
         try:
-            return self._work_out(figures, ratings)
+            return self._work_out(facts)
         except ZeroDivisionError:
             raise FormulaError("its formula divides by zero") from None
         except KeyError as error:
             raise FormulaError(f"its formula has no figure called {error}") from None
 
-    def price(self, figures: Figures, ratings: Ratings) -> Number:
+    def price(self, facts: Facts) -> Number:
         """A result that someone can be charged. One below nothing is nothing."""
-        if (result := self(figures, ratings)) > limits.AMOUNT:
+        if (result := self(facts)) > limits.AMOUNT:
             raise FormulaError(f"its formula gives more than {limits.AMOUNT:,}")
         return max(0, result)
 
@@ -118,13 +119,13 @@ class Formula:
 
         match node:
             case ast.Constant(value=int() as whole):
-                return lambda figures, ratings: whole
+                return lambda facts: whole
             case ast.Constant(value=float()):
                 exact = fraction(self._source(node))
-                return lambda figures, ratings: exact
+                return lambda facts: exact
             case ast.Name(id=name):
                 self.figures.add(name)
-                return lambda figures, ratings: figures[name]
+                return lambda facts: facts.figure(name)
             case ast.UnaryOp(op=ast.USub() | ast.Not() as sign):
                 negate = operator.neg if isinstance(sign, ast.USub) else operator.not_
                 return _call(negate, steps(node.operand))
@@ -138,7 +139,7 @@ class Formula:
                 return _first_that_is(isinstance(node.op, ast.Or), steps(*node.values))
             case ast.IfExp():
                 test, yes, no = steps(node.test, node.body, node.orelse)
-                return lambda *given: yes(*given) if test(*given) else no(*given)
+                return lambda facts: yes(facts) if test(facts) else no(facts)
             case ast.Call(ast.Name(id=name), arguments, []) if name in _FUNCTIONS:
                 function, fewest, most = _FUNCTIONS[name]
                 if fewest <= len(arguments) <= most:
@@ -170,9 +171,9 @@ def formulas_in(words: str) -> list[str]:
     return _BRACES.findall(words)
 
 
-def filled_in(words: str, figures: Figures, ratings: Ratings) -> str:
+def filled_in(words: str, facts: Facts) -> str:
     """With its result in the place of each formula in braces."""
-    return _BRACES.sub(lambda found: in_figures(formula(found[1])(figures, ratings)), words)
+    return _BRACES.sub(lambda found: in_figures(formula(found[1])(facts)), words)
 
 
 def in_figures(number: Number) -> str:
@@ -194,15 +195,10 @@ def _parsed(text: str) -> ast.expr:
 
 
 def _call(function: Callable[..., Number], arguments: list[_Step]) -> _Step:
-    def call(figures: Figures, ratings: Ratings) -> Number:
-        return _bounded(function(*[each(figures, ratings) for each in arguments]))
-
-    def call_with_two(figures: Figures, ratings: Ratings) -> Number:
-        """Most steps are of this form, and it is quicker."""
-        result = function(arguments[0](figures, ratings), arguments[1](figures, ratings))
-        return result if type(result) is bool else _bounded(result)
-
-    return call_with_two if len(arguments) == 2 else call
+    if len(arguments) == 2:  # Most steps are of this form, and it is quicker.
+        left, right = arguments
+        return lambda facts: _bounded(function(left(facts), right(facts)))
+    return lambda facts: _bounded(function(*[each(facts) for each in arguments]))
 
 
 def _bounded(result: Number) -> Number:
@@ -216,9 +212,9 @@ def _first_that_is(wanted: bool, steps: list[_Step]) -> _Step:
     if len(steps) == 1:
         return steps[0]
 
-    def first(figures: Figures, ratings: Ratings) -> Number:
+    def first(facts: Facts) -> Number:
         for step in steps:
-            if bool(result := step(figures, ratings)) == wanted:
+            if bool(result := step(facts)) == wanted:
                 break
         return result
 
@@ -226,8 +222,4 @@ def _first_that_is(wanted: bool, steps: list[_Step]) -> _Step:
 
 
 def _reading(method: str, name: str, arguments: list[_Step]) -> _Step:
-    def read(figures: Figures, ratings: Ratings) -> Number:
-        result: int = getattr(ratings, method)(name, *[a(figures, ratings) for a in arguments])
-        return result
-
-    return read
+    return lambda facts: getattr(facts, method)(name, *[each(facts) for each in arguments])

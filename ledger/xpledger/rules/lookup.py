@@ -1,38 +1,31 @@
 """Which of a ruleset's traits, areas and abilities a typed name stands for."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from xpledger import limits, names
 from xpledger.errors import InputError
-from xpledger.lazy import lazy
-from xpledger.rules.parts import Skill
 from xpledger.text import listed
+
+if TYPE_CHECKING:
+    from xpledger.rules.model import Ruleset
 
 
 class Lookup:
     """Entries store the name that a trait is listed under, which a new name leaves alone."""
 
-    def __init__(
-        self,
-        skills: Mapping[str, Skill],
-        areas: Collection[str],
-        abilities: Sequence[tuple[str, str]],
-        any_trait: bool,
-        skill_word: str,
-        psa_word: str,
-    ) -> None:
-        self._skills, self._areas, self._abilities = skills, areas, abilities
-        self._any_trait, self._word, self._psa_word = any_trait, skill_word, psa_word
+    def __init__(self, rules: "Ruleset") -> None:
+        self._skills = skills = rules.skills
+        self._areas, self._abilities = rules.areas, rules.ability_names()
+        self._word, self._psa_word = rules.skill_word, rules.psa_word
+        self._any_trait = rules.levels.any_trait
         self._stored = {names.key(name): name for name in skills}
         self._renamed = {name: trait.called for name, trait in skills.items() if trait.called}
         self._titles = [(trait.title, name) for name, trait in skills.items() if trait.title]
         others = (*self._titles, *((new, name) for name, new in self._renamed.items()))
         self._whole = self._stored | {names.key(label): name for label, name in others}
         self._aliased = {name for _, name in others}
-
-    @lazy
-    def _shown(self) -> list[tuple[str, str]]:
-        return [(self._renamed.get(name, name), name) for name in self._skills]
+        self._shown = [(self._renamed.get(name, name), name) for name in skills]
 
     def listed_as(self, name: str) -> str | None:
         """What a trait that entries name is listed under: itself, or its open kind.

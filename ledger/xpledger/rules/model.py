@@ -4,9 +4,9 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
 from xpledger import names
 from xpledger.lazy import lazy
@@ -26,13 +26,11 @@ from xpledger.rules.parts import (
     CurrencyRule,
     Group,
     Levels,
-    Method,
     Part,
     PriceRule,
     Repair,
     Requests,
     Requirement,
-    Severity,
     Skill,
     Text,
     Trade,
@@ -40,9 +38,7 @@ from xpledger.rules.parts import (
     Whole,
     Words,
 )
-from xpledger.rules.traits import ListedTraits, Tables, TraitIndex, TraitRules
-
-__all__ = ["Method", "Price", "RulesSource", "Ruleset", "Severity", "Trade"]
+from xpledger.rules.traits import TraitIndex, TraitRules
 
 
 class Price(NamedTuple):
@@ -65,20 +61,6 @@ class Price(NamedTuple):
 #: That of today's shipped rulesets. Those of edition 1 are in `shipped/superseded`.
 EDITION = 2
 _NO_GROUP = Group()
-_MOST_KNOWN = 20_000
-
-
-class _Known(NamedTuple):
-    """What has been worked out about the traits of a ruleset, and of any that is equal to it."""
-
-    listed: ListedTraits
-    gathered: TraitIndex
-    tariffs: dict[tuple[object, ...], Callable[[int, int], Price | None]]
-
-
-@lru_cache(maxsize=8)
-def _kept_for(encoded_rules: bytes) -> list[_Known]:
-    return []
 
 
 class Ruleset(Part, frozen=True, dict=True):
@@ -108,21 +90,6 @@ class Ruleset(Part, frozen=True, dict=True):
     breakdown: Breakdown | None = None
     requests: Requests = Requests()
     awards: Awards = Awards()
-
-    @lazy
-    def known_correction(self) -> list[Any]:
-        """Where `editions` keeps what it has found for these rules."""
-        return []
-
-    @lazy
-    def known_tariffs(self) -> dict[tuple[object, ...], Callable[[int, int], Price | None]]:
-        """By trait and favour. An audit asks for the same few prices a great many times."""
-        return self._known.tariffs
-
-    @lazy
-    def known_charges(self) -> dict[tuple[object, ...], dict[tuple[int, int], Price]]:
-        """By level, for all the traits that are priced alike."""
-        return {}
 
     @lazy
     def all_currencies(self) -> dict[str, Currency]:
@@ -182,44 +149,31 @@ class Ruleset(Part, frozen=True, dict=True):
     def skill_word(self) -> str:
         return self.words.skill or "skill"
 
+    @property
+    def race_word(self) -> str:
+        return self.words.race or "race"
+
     def level_at(self, earned: Amount) -> int | None:
         return bisect_right(self.thresholds, earned) if self.thresholds else None
 
     @lazy
-    def lookup(self) -> Lookup:
-        return Lookup(
-            self.skills,
-            self.areas,
-            self.ability_names(),
-            self.levels.any_trait,
-            self.skill_word,
-            self.psa_word,
-        )
+    def index(self) -> TraitIndex:
+        """Each command reads the rules afresh, so equal ones share what has been worked out."""
+        return _index_of(encode(self))
 
     @lazy
-    def _known(self) -> _Known:
-        """Each command reads the rules afresh, and need not work all this out again."""
-        kept = _kept_for(encode(self))
-        if not kept or len(kept[0].listed) + len(kept[0].tariffs) > _MOST_KNOWN:
-            tables = Tables(
-                self.skills, self.groups, self.areas, self.adjustments, self.requirements
-            )
-            listed = ListedTraits(self.skills, self.lookup, self.levels.any_trait)
-            gathered = TraitIndex(
-                listed.__getitem__, self.lookup, self.levels, tables, self.edition > 1
-            )
-            kept[:] = [_Known(listed, gathered, {})]
-        return kept[0]
+    def lookup(self) -> Lookup:
+        return self.index.lookup
 
     @lazy
     def trait(self) -> Callable[[str], Skill | None]:
         """The rule for a trait, by its full name."""
-        return self._known.listed.__getitem__
+        return self.index.listed
 
     @lazy
     def for_trait(self) -> Callable[[str], TraitRules]:
         """That, together with all else that the rules say of it."""
-        return self._known.gathered.__getitem__
+        return self.index.gathered
 
     @lazy
     def sorts_with_free_ones(self) -> set[str]:
@@ -308,6 +262,11 @@ class Ruleset(Part, frozen=True, dict=True):
         """What repairs a kind of item, under rules that roll for repairs."""
         kinds = self.repair.kinds
         return kinds.get(kind, kinds.get(self.repair.others_as)) if self.repair.rolls else None
+
+
+@lru_cache(maxsize=8)
+def _index_of(encoded: bytes) -> TraitIndex:
+    return TraitIndex(decode(encoded, type=Ruleset))
 
 
 #: A shipped name, the path of a TOML file, or rules that are already resolved.

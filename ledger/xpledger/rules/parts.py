@@ -67,6 +67,7 @@ class Words(Part, frozen=True):
     credits: Word = ""
     psa: Word = ""
     skill: Word = ""
+    race: Word = ""
 
 
 class CurrencyRule(Part, frozen=True):

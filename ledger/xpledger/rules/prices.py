@@ -4,25 +4,18 @@ These are the listed prices. What depends on one character's ratings is in `doma
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from xpledger import names
 from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
-from xpledger.rules.formulas import (
-    Figures,
-    Number,
-    Ratings,
-    filled_in,
-    formula,
-    fraction,
-    in_figures,
-)
+from xpledger.rules.formulas import Facts, Number, filled_in, formula, fraction, in_figures
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.parts import PriceRule
+from xpledger.rules.traits import MOST_REMEMBERED, TraitIndex
 from xpledger.text import after
 
 
@@ -41,18 +34,38 @@ def level_price(
     level: int,
     psa: str | None,
     favoured: tuple[str, ...] = (),
-    *,
-    whole: bool = False,
+    rank: int = 0,
 ) -> Price | None:
-    """Of one level or, if `whole`, of all up to it. None where there is no listed price.
-
-    `favoured` are the areas and traits besides the PSA.
-    """
+    """None where there is no listed price. `favoured` are the areas and traits besides the PSA."""
     # Characters differ in what they favour, but seldom in the part that bears on one trait.
-    key = (skill, psa, favoured and _bearing_on(rules, skill, favoured))
-    if (prices := rules.known_tariffs.get(key)) is None:
-        prices = rules.known_tariffs[key] = _prices_by_level(rules, *key)
-    return prices(0 if whole else level - 1, level)
+    favoured = favoured and _bearing_on(rules, skill, favoured)
+    return _level_price(rules.index, skill, level, psa, favoured, rank)
+
+
+@lru_cache(MOST_REMEMBERED)
+def _level_price(
+    index: TraitIndex, skill: str, level: int, psa: str | None, favoured: tuple[str, ...], rank: int
+) -> Price | None:
+    """An audit asks for the same few prices a great many times."""
+    tariff = tariff_of(index.rules, skill, psa, favoured)
+    return price_by(index.rules, tariff, skill, level, rank) if tariff else None
+
+
+def price_by(
+    rules: Ruleset, tariff: Tariff, skill: str, level: int, rank: int, facts: Facts | None = None
+) -> Price | None:
+    """Of a level, or of a rank of a trait that is bought whole. A formula needs `facts`."""
+    trait, rule = rules.for_trait(skill), tariff.rule
+    (current, new), subject = trait.step(level, rank), trait.level_name(level, rank)
+    if new < rule.from_level or (rule.formula and not facts):
+        return None
+    if rule.formula and facts:
+        price = _by_the_formula(rules, rule, facts)
+    else:
+        price = summed(rules, [_by_the_list(rules, rule, n) for n in range(current + 1, new + 1)])
+    if rank > 1:
+        subject += f", at {trait.level_word or 'level'} {new}"
+    return _with_favour(rules, price._replace(subject=subject), tariff)
 
 
 def tariff_of(
@@ -73,23 +86,10 @@ def tariff_of(
     return Tariff(rule, remark=" (favoured)" * rules.for_trait(skill).can_be_outside)
 
 
-def listed_price(rules: Ruleset, tariff: Tariff, current: int, new: int) -> Price:
-    """By a table, a rate or a flat figure, for levels that are bought as one. It has no subject."""
-    prices = [_by_the_list(rules, tariff.rule, level) for level in range(current + 1, new + 1)]
-    return _with_favour(rules, summed(rules, prices), tariff)
-
-
-def formula_price(rules: Ruleset, tariff: Tariff, figures: Figures, ratings: Ratings) -> Price:
-    rule, currency = tariff.rule, rules.currency_named(tariff.rule.currency)
-    result = formula(rule.formula).price(figures, ratings)
-    words = filled_in(rule.words, figures, ratings)
-    (amount, total), why = _rounded(rules, result, currency), f" ({words})" * bool(words)
-    price = Price(amount, "", f"{total} {currency.unit}{why}", currency.key, f"{amount:,}{why}")
-    return _with_favour(rules, price, tariff)
-
-
 def adjusted(rules: Ruleset, price: Price, steps: Sequence[tuple[Number, str]]) -> Price:
     """Each step is an exact change, with its words. Only the last result is rounded."""
+    if not steps:
+        return price
     terms, result, remarks = price.terms, exact(price.xp), price.remarks
     for change, words in steps:
         terms += f" {'-' if change < 0 else '+'} {in_figures(max(change, -change))} ({words})"
@@ -160,25 +160,6 @@ def _keys_of(favoured: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(names.key, favoured))
 
 
-def _prices_by_level(
-    rules: Ruleset, skill: str, psa: str | None, favoured: tuple[str, ...]
-) -> Callable[[int, int], Price | None]:
-    tariff, trait = tariff_of(rules, skill, psa, favoured), rules.for_trait(skill)
-    if not tariff or tariff.rule.formula:
-        return lambda current, new: None
-    shared = rules.known_charges.setdefault((id(tariff.rule), *tariff[1:]), {})
-
-    @cache
-    def price(current: int, new: int) -> Price | None:
-        if new < tariff.rule.from_level:
-            return None
-        if (current, new) not in shared:
-            shared[current, new] = listed_price(rules, tariff, current, new)
-        return shared[current, new]._replace(subject=trait.level_name(new))
-
-    return price
-
-
 def _with_favour(rules: Ruleset, price: Price, tariff: Tariff) -> Price:
     _, multiplier, remark = tariff
     if multiplier == 1:
@@ -187,6 +168,14 @@ def _with_favour(rules: Ruleset, price: Price, tariff: Tariff) -> Price:
     amount, total = _rounded(rules, product, rules.currency(price.currency))
     terms = f"{price.xp:,}{times}" if amount == product else f"{amount:,}{remark}"
     return price._replace(xp=amount, reckoning=f"{price.reckoning}{times} = {total}", terms=terms)
+
+
+def _by_the_formula(rules: Ruleset, rule: PriceRule, facts: Facts) -> Price:
+    currency = rules.currency_named(rule.currency)
+    amount, total = _rounded(rules, formula(rule.formula).price(facts), currency)
+    words = filled_in(rule.words, facts)
+    why = f" ({words})" if words else ""
+    return Price(amount, "", f"{total} {currency.unit}{why}", currency.key, f"{amount:,}{why}")
 
 
 def _by_the_list(rules: Ruleset, rule: PriceRule, level: int) -> Price:

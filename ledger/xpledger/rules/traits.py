@@ -1,58 +1,41 @@
 """All that a ruleset says of one trait, gathered once from its own table and from the others."""
 
-from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
 from msgspec.json import encode
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from xpledger import names
 from xpledger.rules.lookup import Lookup
-from xpledger.rules.parts import Adjustment, Area, Group, Levels, Requirement, Skill
+from xpledger.rules.parts import Adjustment, Requirement, Skill, TraitTerms
 from xpledger.text import counted
 
-_NO_TERMS, _NO_GROUP = Skill(), Group()
+if TYPE_CHECKING:
+    from xpledger.rules.model import Ruleset
+
+#: Names are typed by users, so a server could be asked about any number of them.
+MOST_REMEMBERED = 20_000
+_NO_TERMS = Skill()
 
 
-class Tables(NamedTuple):
-    skills: dict[str, Skill]
-    groups: dict[str, Group]
-    areas: dict[str, Area]
-    adjustments: dict[str, Adjustment]
-    requirements: dict[str, Requirement]
+class TraitRules(Skill, frozen=True, kw_only=True):
+    """Its own table, with `called`, `areas`, `top` and its group's terms filled in."""
 
-
-class TraitRules(Struct, frozen=True, kw_only=True):
-    called: str
     #: The keys of the names under which a character can hold it.
     keys: tuple[str, ...]
     #: Those, and the keys of its open kind and its group.
     sorts: frozenset[str]
-    #: Those that it lists, and those that list it.
-    areas: tuple[str, ...]
     #: The keys of the names by which it can be favoured.
     favoured_as: frozenset[str]
     can_be_outside: bool
-    top: int | None
     raised_top: str
-    once: bool
-    ranked: bool
-    everyone: bool
-    start_top: int | None
-    level_word: str
-    base: str
-    members: tuple[str, ...]
     member_of: tuple[str, ...]
     #: The keys of its other names and of `member_of`. It counts as at least the level of each.
     at_least: tuple[str, ...]
     adjustments: dict[str, Adjustment]
     requirements: dict[str, Requirement]
-    #: Whether it has any of those, or members, or prerequisites.
-    has_requirements: bool
-    equipment: str
-    taught_to: int
     #: The keys of the traits that bring its adjustments. None if one of them is for everyone.
     adjusted_by: frozenset[str] | None
     #: Traits that share this differ only in their names.
@@ -77,55 +60,47 @@ class TraitRules(Struct, frozen=True, kw_only=True):
     def held(self, level: int, ranks: int = 1) -> str:
         return f"{self.called} {self.rating(level, ranks)}"
 
+    def step(self, level: int, rank: int) -> tuple[int, int]:
+        """The current and the new level, for a price. A rank is paid for from nothing."""
+        return (0, self.level_of_rank(level, rank)) if rank else (level - 1, level)
+
     def level_of_rank(self, level: int, rank: int) -> int:
         """Each further rank counts as one level higher, up to the top."""
         return max(level, min(level + rank - 1, self.top or level + rank))
 
 
-class ListedTraits(dict[str, Skill | None]):
-    """By any full name: the trait's own table, or that of its open kind."""
+class TraitIndex:
+    """A ruleset's traits by any full name. Each is worked out when it is first asked for."""
 
-    def __init__(self, skills: dict[str, Skill], lookup: Lookup, any_trait: bool) -> None:
-        super().__init__(skills)
-        self._lookup, self._unlisted = lookup, _NO_TERMS if any_trait else None
-
-    def __missing__(self, name: str) -> Skill | None:
-        listed_as = self._lookup.listed_as(name)
-        return self.setdefault(name, self[listed_as] if listed_as else self._unlisted)
-
-
-class TraitIndex(dict[str, TraitRules]):
-    """By any full name. Each is gathered when it is first asked for."""
-
-    def __init__(
-        self,
-        rule_for: Callable[[str], Skill | None],
-        lookup: Lookup,
-        levels: Levels,
-        tables: Tables,
-        has_other_names: bool,
-    ) -> None:
-        """In edition 1, a trait that was held under its title or its new name was another one."""
-        self._has_other_names = has_other_names
-        self._rule_for, self._lookup, self._levels, self._tables = rule_for, lookup, levels, tables
+    def __init__(self, rules: "Ruleset") -> None:
+        self.rules, self.lookup = rules, Lookup(rules)
+        self.listed = lru_cache(MOST_REMEMBERED)(self._listed)
+        self.gathered = lru_cache(MOST_REMEMBERED)(self._gathered)
         lists = [
-            *(("areas", name, each.favours) for name, each in tables.areas.items()),
-            *(("skills", name, each.members) for name, each in tables.skills.items()),
-            *(("adjustments", name, each.traits) for name, each in tables.adjustments.items()),
-            *(("requirements", name, each.traits) for name, each in tables.requirements.items()),
+            *(("areas", name, each.favours) for name, each in rules.areas.items()),
+            *(("skills", name, each.members) for name, each in rules.skills.items()),
+            *(("adjustments", name, each.traits) for name, each in rules.adjustments.items()),
+            *(("requirements", name, each.traits) for name, each in rules.requirements.items()),
         ]
         #: For the key of each trait, open kind or group: the tables' entries that list it.
         self._mentions: dict[str, list[tuple[str, str]]] = {}
         for table, name, sorts in lists:
             for sort in sorts:
-                self._mentions.setdefault(lookup.sort_key(sort), []).append((table, name))
+                self._mentions.setdefault(self.lookup.sort_key(sort), []).append((table, name))
 
-    def __missing__(self, name: str) -> TraitRules:
+    def _listed(self, name: str) -> Skill | None:
+        """The trait's own table, or that of its open kind."""
+        skills = self.rules.skills
+        if listed_as := name if name in skills else self.lookup.listed_as(name):
+            return skills[listed_as]
+        return _NO_TERMS if self.rules.levels.any_trait else None
+
+    def _gathered(self, name: str) -> TraitRules:
         """A name that the rules do not know is taken for a trait with no terms of its own."""
-        tables, levels = self._tables, self._levels
-        trait, listed_as = self._rule_for(name) or _NO_TERMS, self._lookup.listed_as(name) or name
-        group = tables.groups.get(trait.group, _NO_GROUP)
-        is_one = self._has_other_names and not trait.open
+        rules, trait = self.rules, self.listed(name) or _NO_TERMS
+        group, listed_as = rules.group_of(trait), self.lookup.listed_as(name) or name
+        # In edition 1, a trait that was held under its title or its new name was another one.
+        is_one = rules.edition > 1 and not trait.open
         own_names = (name, listed_as, trait.called, trait.title) if is_one else (name,)
         keys = tuple(dict.fromkeys(map(names.key, filter(None, own_names))))
         kinds = {*keys, names.key(listed_as)}
@@ -135,40 +110,24 @@ class TraitIndex(dict[str, TraitRules]):
         saved = sorted(key for table, key in mentions if table == "areas")
         areas = tuple(dict.fromkeys([*trait.areas, *saved]))
         outside = trait.outside_price or group.outside_price or group.outside_multiplier
-        adjustments = {
-            k: v for k, v in tables.adjustments.items() if ("adjustments", k) in mentions
-        }
-        needs = {k: v for k, v in tables.requirements.items() if ("requirements", k) in mentions}
+        adjustments = {k: v for k, v in rules.adjustments.items() if ("adjustments", k) in mentions}
+        needs = {k: v for k, v in rules.requirements.items() if ("requirements", k) in mentions}
         bringers = [each.comes_with for each in adjustments.values()]
-        self[name] = TraitRules(
-            called=self._lookup.called(name),
+        table = asdict(replace(trait, called=self.lookup.called(name), areas=areas))
+        table |= {key: table[key] or getattr(group, key) for key in TraitTerms.__struct_fields__}
+        table["top"] = trait.top or group.top or rules.levels.top
+        nameless = encode(replace(trait, title="", base="", areas=areas))
+        return TraitRules(
+            **table,
             keys=keys,
             sorts=sorts,
-            areas=areas,
             favoured_as=frozenset({*kinds, *map(names.key, areas)}),
             can_be_outside=bool(areas or outside),
-            top=trait.top or group.top or levels.top,
-            raised_top="" if trait.top or group.top else levels.raised_top,
-            once=trait.once or group.once,
-            ranked=trait.ranked or group.ranked,
-            everyone=trait.everyone or group.everyone,
-            start_top=trait.start_top or group.start_top,
-            level_word=trait.level_word or group.level_word,
-            base=trait.base,
-            members=trait.members,
+            raised_top="" if trait.top or group.top else rules.levels.raised_top,
             member_of=member_of,
             at_least=(*keys[1:], *map(names.key, member_of)),
             adjustments=adjustments,
             requirements=needs,
-            has_requirements=bool(needs or trait.members or trait.prerequisites),
-            equipment=trait.equipment,
-            taught_to=trait.taught_to,
             adjusted_by=frozenset(map(names.key, chain(*bringers))) if all(bringers) else None,
-            likeness=(
-                encode(replace(trait, title="", base="", areas=())),
-                areas,
-                *adjustments,
-                *needs,
-            ),
+            likeness=(nameless, *adjustments, *needs),
         )
-        return self[name]

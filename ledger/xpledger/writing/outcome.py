@@ -8,7 +8,7 @@ from xpledger.errors import XpledgerError
 from xpledger.history.remedies import Remedies
 from xpledger.projections.entries import Clock, EntryView
 from xpledger.projections.findings import Finding
-from xpledger.projections.sheet import Change
+from xpledger.projections.sheet_changes import Change
 from xpledger.suggestions import Blank, Suggestion, retry
 
 #: An outcome or a refusal lists at most this many entries or findings, and counts the rest.

@@ -16,7 +16,7 @@ from xpledger.history.story import Story
 from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.projections.entries import Narrator
-from xpledger.projections.sheet import change_of
+from xpledger.projections.sheet_changes import change_of
 from xpledger.suggestions import Blank, suggest
 from xpledger.text import listed
 from xpledger.writing.aggregates import Aggregates

@@ -11,7 +11,8 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, fault, not_in_rules, orphaned
 from xpledger.domain.kinds import Kind, Reach
-from xpledger.domain.learning import above_top, priced, right_price
+from xpledger.domain.learning import priced, right_price
+from xpledger.domain.learning_checks import above_top
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount

@@ -25,9 +25,9 @@ class DiscountSet(Entry, frozen=True, kw_only=True):
     percent: int = 0
 
     def apply(self, aggregate: Character) -> None:
-        key, discount = names.key(self.skill), Discount(self.skill, self.less, self.percent)
-        others = {each: old for each, old in aggregate.discounts.items() if each != key}
-        aggregate.discounts = others | {key: discount} if self.less or self.percent else others
+        aggregate.discounts.pop(key := names.key(self.skill), None)
+        if self.less or self.percent:
+            aggregate.discounts[key] = Discount(self.skill, self.less, self.percent)
 
 
 def set_discount(at: Situation, terms: Changes) -> DiscountSet:

@@ -11,7 +11,8 @@ from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.faults import Fault, orphaned
 from xpledger.domain.kinds import Kind, Reach
-from xpledger.domain.learning import course_in, priced, right_price, under_way
+from xpledger.domain.learning import priced, right_price
+from xpledger.domain.learning_checks import course_in, under_way
 from xpledger.domain.pricing import price_of_levels
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
@@ -36,13 +37,11 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
         return ((self.currency, self.xp),)
 
     def price(self, character: Character, rules: Ruleset) -> Price | None:
-        trait, held = rules.trait(self.skill), character.level(self.skill)
-        if self.paid_elsewhere or not (trait and trait.buy_off):
+        trait, held = rules.for_trait(self.skill), character.level(self.skill)
+        if self.paid_elsewhere or not trait.buy_off:
             return None
         price = price_of_levels(character, rules, self.skill, self.level, held)
-        return price and price._replace(
-            subject=f"{rules.called(self.skill)} {held} to {self.level}"
-        )
+        return price and price._replace(subject=f"{trait.called} {held} to {self.level}")
 
     def apply(self, aggregate: Character) -> None:
         if self.xp:

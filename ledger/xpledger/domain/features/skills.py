@@ -12,20 +12,15 @@ from xpledger.domain.entry import Entry, with_content
 from xpledger.domain.faults import Fault, fault
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import (
-    GAINING,
     aim_again,
     aim_of,
-    beyond_top,
-    course_in,
-    equipped,
     gain_price,
     levels_in_words,
     price_due,
     priced,
     right_price,
-    rule_for,
-    under_way,
 )
+from xpledger.domain.learning_checks import GAINING, beyond_top, course_in, equipped, under_way
 from xpledger.domain.pricing import counts_as_paid_for
 from xpledger.domain.ratings import doubt_about, level_of
 from xpledger.domain.world import Situation, World
@@ -159,7 +154,7 @@ def purchases_for(
     """What plain spending really bought. It costs what it did, unless it is to be repriced."""
     character, rules, ((in_, _),) = at.character, at.rules, spending.charges
     skill = rules.skill_named(typed, character.known_traits)
-    rule = None if rule_for(rules, skill).buy_off else rules.price_rule(skill)
+    rule = None if rules.for_trait(skill).buy_off else rules.price_rule(skill)
     if rule and (due := rules.currency_named(rule.currency)).key != in_:
         problem = (
             f"{rules.called(skill)} is priced in {due.unit}, not in {rules.currency(in_).unit}."
@@ -175,12 +170,8 @@ def grant(
     character: Character, rules: Ruleset, skill: str, to: int, ranks: int | None = None
 ) -> SkillGranted:
     """More than the character has, or else a rating that puts an end to a doubt."""
-    entry, trait = (
-        _with_rating(
-            SkillGranted(skill=skill, level=to), to, 1 if ranks is None else ranks, character, rules
-        ),
-        rules.for_trait(skill),
-    )
+    trait, asked = rules.for_trait(skill), SkillGranted(skill=skill, level=to)
+    entry = _with_rating(asked, to, 1 if ranks is None else ranks, character, rules)
     held, held_ranks = level_of(character, rules, skill), character.ranks_in(skill)
     is_news = doubt_about(character, rules, skill) or not (
         held or names.key(skill) in character.given
@@ -263,12 +254,6 @@ def _amend_grant(entry: SkillGranted, changes: Changes, at: Situation) -> SkillG
     )
 
 
-def _within_top(
-    entry: SkillGranted, character: Character, rules: Ruleset, world: World
-) -> Fault | None:
-    return beyond_top(character, rules, entry.skill, entry.level)
-
-
 def _bought(entry: SkillPurchased, campaign: Campaign) -> str:
     rules = campaign.rules
     what = rules.for_trait(entry.skill).level_name(entry.level, entry.rank)
@@ -307,7 +292,9 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_granted,
-    checks=(_within_top,),
+    checks=[
+        lambda entry, character, rules, _: beyond_top(character, rules, entry.skill, entry.level)
+    ],
     when_retired=True,
     reach=Reach.HELPED,
     amend=_amend_grant,

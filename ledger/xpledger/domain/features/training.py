@@ -14,18 +14,14 @@ from xpledger.domain.entry import CourseOrItemId, Person, Timed
 from xpledger.domain.faults import Fault, Figures, fault, figure, not_in_rules, orphaned
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import (
-    GAINING,
     aim_again,
     aim_of,
-    course_in,
-    equipped,
     gain_price,
     levels_in_words,
     priced,
     right_price,
-    rule_for,
-    under_way,
 )
+from xpledger.domain.learning_checks import GAINING, course_in, equipped, under_way
 from xpledger.domain.world import Situation, World, retired_helper
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, tidy
@@ -178,7 +174,7 @@ def out_of_reach(
 ) -> dict[str, Figures]:
     """Why a method cannot give these levels of a skill, if it cannot, in words and in figures."""
     problems: dict[str, Figures] = {}
-    taught_to = rule_for(rules, skill).taught_to
+    taught_to = rules.for_trait(skill).taught_to
     if method.up_to and level > method.up_to:
         problems[f"goes up to level {method.up_to}, not {level}"] = ("up-to", method.up_to, level)
     if not method.taught and start < taught_to:

@@ -18,7 +18,7 @@ from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.pairing import Pairing
 from xpledger.projections.entries import EntryView, Narrator
-from xpledger.projections.sheet import Change, change_of
+from xpledger.projections.sheet_changes import Change, change_of
 from xpledger.rules.currencies import Amount, Currency, tidy
 
 
