@@ -2,7 +2,7 @@ import ast
 import inspect
 import subprocess
 import sys
-from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -18,12 +18,9 @@ def test_every_public_name_can_be_found():
         from xpledger import Batch  # noqa: F401
 
 
-def test_a_name_that_waits_is_the_one_that_type_checkers_see():
-    tree = ast.parse(inspect.getsource(xpledger))
-    (waiting,) = (node.body for node in tree.body if isinstance(node, ast.If))
-    for statement in waiting:
-        for name in (alias.name for alias in statement.names):
-            assert getattr(xpledger, name) is getattr(import_module(statement.module), name)
+def test_the_public_names_are_those_that_type_checkers_see():
+    stub = ast.parse(Path(xpledger.__file__).with_suffix(".pyi").read_text("utf-8"))
+    assert sorted(alias.asname for line in stub.body for alias in line.names) == xpledger.__all__
 
 
 def test_a_ledger_on_demand_has_every_method(location, ledger):

@@ -6,6 +6,7 @@ when they are needed, so a command imports no other's method.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
 from inspect import getdoc
 from keyword import iskeyword
 from typing import Any
@@ -17,7 +18,6 @@ from xpledger import Operation, operation_named
 from xpledger_cli.app import App
 from xpledger_cli.commands import DEFINED
 from xpledger_cli.options import EVERYWHERE, Spelling, in_order, parameters_for
-from xpledger_cli.render.screen import Screen
 
 Callback = Callable[..., Any]
 
@@ -94,15 +94,14 @@ def write_command(path: str, /, *examples: str, **spellings: Spelling) -> None:
         app.done(made.call(app, arguments))
 
 
-def read_command(
-    path: str, render: Callable[[Screen, Any], None], /, *examples: str, **spellings: Spelling
-) -> None:
-    """One that only calls its method, and prints the report."""
+def read_command(path: str, render: str, /, *examples: str, **spellings: Spelling) -> None:
+    """One that only calls its method, and prints the report with a function in `render/`."""
 
     @command(path, *examples, **spellings)
     def made(app: App, **arguments: Any) -> None:
+        module, _, function = f"xpledger_cli.render.{render}".rpartition(".")
         report, key = made.call(app, arguments), made.operation and made.operation.gives
-        app.show(report, render, {key: report} if key else None)
+        app.show(report, getattr(import_module(module), function), {key: report} if key else None)
 
 
 def group(name: str, summary: str, sort: type[click.Group] = click.Group) -> None:

@@ -45,3 +45,7 @@ def name(text: str, what: str = "A name") -> str:
     if not any(unicodedata.category(each)[0] in "LNPS" for each in tidied):
         raise InputError("bad-text", f"{what} cannot be empty.").about(text)
     return tidied
+
+
+#: What the public package calls it.
+checked_name = name

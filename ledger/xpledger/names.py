@@ -76,3 +76,7 @@ def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     spellings = {part: name for whole, name in wholes.items() for part in whole.split()} | wholes
     close = difflib.get_close_matches(key(typed), spellings, cutoff=cutoff)
     return list(dict.fromkeys(spellings[part] for part in close))
+
+
+#: What the public package calls it.
+name_key = key

@@ -24,12 +24,10 @@ TASKS = {
     "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
     "Players and tables": dict.fromkeys(("request", "table"), "club"),
     "A living world": dict.fromkeys(("game", "account", "caps"), "worlds"),
-    "Reading": {
-        "status": "overview",
-        "sheet": "sheets",
-        **dict.fromkeys(("quote", "chance"), "quotes"),
-        **dict.fromkeys(("log", "show", "replay", "statement", "audit"), "history"),
-    },
+    "Reading": dict.fromkeys(
+        ("status", "sheet", "quote", "chance", "log", "show", "replay", "statement", "audit"),
+        "reading",
+    ),
     "Correcting": dict.fromkeys(
         ("undo", "redo", "void", "restore", "amend", "allow"), "correcting"
     ),

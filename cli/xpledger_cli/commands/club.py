@@ -6,7 +6,6 @@ from xpledger import operation_named, operations
 from xpledger_cli.command_lines import command_for
 from xpledger_cli.making import group, read_command, write_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.club import show_requests, show_tables
 
 
 class _Requests(click.Group):
@@ -26,11 +25,11 @@ class _Requests(click.Group):
 
 
 group("request", "Ask for a purchase, and answer what players ask.", _Requests)
-read_command("request list", show_requests, "request list", "request list zoe --all")
+read_command("request list", "club.show_requests", "request list", "request list zoe --all")
 write_command("request approve", "request approve 12 14")
 write_command("request decline", 'request decline 12 -m "Not during the chase"')
 write_command("request withdraw", "request withdraw 12 --by Sam")
 
 group("table", "Seat and list the tables of a game night.")
 write_command("table seat", "table seat North zoe klik", names=spelt(required=True))
-read_command("table list", show_tables, "table list", "table list --session 3")
+read_command("table list", "club.show_tables", "table list", "table list --session 3")

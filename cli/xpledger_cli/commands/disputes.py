@@ -10,13 +10,7 @@ from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command, group, read_command, write_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.comparing import (
-    show_comparison,
-    show_copies,
-    show_earnings,
-    show_past_changes,
-)
-from xpledger_cli.render.disputes import show_dispute, show_disputes
+from xpledger_cli.render.comparing import show_comparison, show_copies, show_earnings
 
 
 @command(
@@ -40,7 +34,7 @@ def compare(app: App, **options: Any) -> None:
 
 read_command(
     "changes",
-    show_past_changes,
+    "comparing.show_past_changes",
     "changes --since 3fa9c1-42-6c0f5be2a4d1497e8b3a70c9d5e1f246",
     "changes zoe --since 2026-03-14",
     "changes --session 4",
@@ -77,11 +71,11 @@ def open_dispute(app: App, with_: str | None, **options: Any) -> None:
     app.done(app.ledger.dispute_open(**options))
 
 
-read_command("dispute show", show_dispute, "dispute show 12")
+read_command("dispute show", "disputes.show_dispute", "dispute show 12")
 write_command(
     "dispute settle",
     'dispute settle 12 -m "It was 5"',
     'dispute settle 14 --take 1 --take 3 -m "You were at the mill"',
     take="ROW",
 )
-read_command("dispute list", show_disputes, "dispute list")
+read_command("dispute list", "disputes.show_disputes", "dispute list")

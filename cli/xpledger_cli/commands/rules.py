@@ -15,7 +15,7 @@ def list_rules(app: App) -> None:
     app.show(shipped, show_shipped, {"rulesets": shipped})
 
 
-read_command("rules show", show_rules, "rules show", "rules show --session 3")
+read_command("rules show", "rules.show_rules", "rules show", "rules show --session 3")
 
 
 @command("rules check", "rules check house.toml", rules="FILE", settings=None)

@@ -12,8 +12,6 @@ from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command, group, read_command, write_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.exports import show_loaded
-from xpledger_cli.render.overview import show_characters, show_sessions
 
 
 @command(
@@ -42,6 +40,8 @@ def init(app: App, export: str | None, **options: Any) -> None:
 
 
 def _init_from(app: App, export: str, options: dict[str, Any]) -> None:
+    from xpledger_cli.render.exports import show_loaded
+
     if given := [
         each.opts[-1] if isinstance(each, click.Option) else "NAME"
         for each in init.params
@@ -73,11 +73,11 @@ write_command("character rename", 'character rename zoe "Captain Dara"')
 write_command("character favour", 'character favour ana --drop WS --add "Lore (Taxes)"')
 write_command("character set", "character set zoe --player Sam")
 write_command("character retire", "character retire zoe")
-read_command("character list", show_characters, "character list")
+read_command("character list", "overview.show_characters", "character list")
 
 group("session", "Start, merge and list game sessions.")
 write_command(
     "session start", 'session start "Crash on Volturnus"', "session start --before 12", number="S"
 )
 write_command("session merge", 'session merge 3 -m "Started twice"')
-read_command("session list", show_sessions, "session list")
+read_command("session list", "overview.show_sessions", "session list")

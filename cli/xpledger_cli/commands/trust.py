@@ -7,12 +7,16 @@ from msgspec.structs import asdict
 
 from xpledger import Ledger, counted, is_url
 from xpledger_cli.app import App
-from xpledger_cli.making import command, read_command
+from xpledger_cli.making import command
 from xpledger_cli.options import spelt
 from xpledger_cli.render.screen import Screen
 from xpledger_cli.render.verification import show_recovery, show_verification
 
-read_command("receipt", Screen.line, "receipt")
+
+@command("receipt", "receipt")
+def receipt(app: App) -> None:
+    code = app.ledger.receipt()
+    app.show(code, Screen.line, {"receipt": code})
 
 
 @command(

@@ -2,7 +2,6 @@
 
 from xpledger_cli.making import group, read_command, write_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.worlds import show_accounts, show_caps, show_games
 
 group("game", "Report and list games that are played on any day.")
 write_command(
@@ -13,10 +12,10 @@ write_command(
     reward='"AMOUNT [CURRENCY]"',
     extra='"NAME=AMOUNT [CURRENCY]"',
 )
-read_command("game list", show_games, "game list", "game list zoe")
+read_command("game list", "worlds.show_games", "game list", "game list zoe")
 
 group("account", "Open and list accounts, which hold currencies and are no characters.")
 write_command("account add", 'account add "Party purse"', "account add Bank --player Lee")
-read_command("account list", show_accounts, "account list")
+read_command("account list", "worlds.show_accounts", "account list")
 
-read_command("caps", show_caps, "caps zoe", "caps zoe --date 2026-03-01")
+read_command("caps", "worlds.show_caps", "caps zoe", "caps zoe --date 2026-03-01")

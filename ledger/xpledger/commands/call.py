@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
-from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -48,6 +47,8 @@ class Call:
 
     @lazy
     def digest(self) -> str:
+        from hashlib import sha256
+
         asked = {name: value for name, value in self.arguments.items() if name not in _SENDING}
         return sha256(msgspec.json.encode([self.operation.name, asked], order="sorted")).hexdigest()
 

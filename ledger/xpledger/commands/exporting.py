@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, Self, Unpack, get_args
 
-from eventsourcing.application import LocalNotificationLog
 from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
@@ -20,6 +19,8 @@ from xpledger.store.store import Store
 from xpledger.text import listed
 
 if TYPE_CHECKING:
+    from eventsourcing.application import LocalNotificationLog
+
     from xpledger.exporting.run import ExportRun
 
 ExportFormat = Literal["jsonl", "csv", "ledger"]
@@ -51,7 +52,7 @@ class Exporting(CommandBase):
         return self._store
 
     @property
-    def notification_log(self) -> LocalNotificationLog:
+    def notification_log(self) -> "LocalNotificationLog":
         """Every entry, in the order of recording."""
         return self._store.notification_log
 

@@ -13,7 +13,6 @@ from xpledger.commands.call import Call
 from xpledger.commands.declaration import Operation
 from xpledger.errors import InputError, StoreError, XpledgerError
 from xpledger.rules.currencies import EXACT
-from xpledger.store.chain import Receipt
 from xpledger.store.store import Store
 from xpledger.suggestions import Blank, retry, suggest
 from xpledger.writing.outcome import Outcome
@@ -100,7 +99,7 @@ def _locked(call: Call) -> Any:
                 returned = get_type_hints(call.operation.method)["return"]
                 return msgspec.json.Decoder(returned, float_hook=Decimal).decode(first)
         if (expect := call.keywords.get("expect")) is not None:
-            _check_unchanged(store, Receipt.parse(expect))
+            _check_unchanged(store, expect)
         outcome = _as_it_is(call)
         if call.keywords.get("dry_run"):
             raise DryRun
@@ -120,8 +119,10 @@ def _first_outcome(store: Store, author: str, key: str, request: str) -> bytes |
     return reply[1] if reply else None
 
 
-def _check_unchanged(store: Store, expected: Receipt) -> None:
-    if (now := Receipt.of(store.campaign_id, store.head())) != expected:
+def _check_unchanged(store: Store, expected: str) -> None:
+    from xpledger.store.chain import Receipt
+
+    if (now := Receipt.of(store.campaign_id, store.head())) != Receipt.parse(expected):
         raise InputError(
             "changed",
             f"The campaign is no longer as that receipt found it. It ends at entry {now.entry}.",

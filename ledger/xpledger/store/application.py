@@ -19,7 +19,6 @@ from xpledger.domain.seal import SEALS, Seal
 from xpledger.errors import StoreError
 from xpledger.store.backends.base import FORMAT, Database, Location, damaged, no_campaign
 from xpledger.store.backends.choice import database_class
-from xpledger.store.chain import Link, event_digest
 from xpledger.store.indexes import Indexes
 from xpledger.store.mapper import ClosedMapper, Snapshot, rows_of
 from xpledger.store.notifications import CampaignRecorder
@@ -52,6 +51,8 @@ class ChainedEvents(EventStore[str]):
         self._db = db
 
     def put(self, domain_events: Sequence[Any], **kwargs: Any) -> list[Recording[str]]:
+        from xpledger.store.chain import Link, event_digest
+
         link: Link | None = kwargs.get("link")
         if not link:
             if not all(isinstance(event, Seal) for event in domain_events):

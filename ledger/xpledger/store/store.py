@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
@@ -16,9 +16,12 @@ from xpledger.domain.selection import Selection
 from xpledger.names import key as name_key
 from xpledger.store.application import EVENTS, CampaignApplication
 from xpledger.store.backends.base import EventRow, damaged
-from xpledger.store.chain import Link, PrivateNote
 from xpledger.store.indexes import DISPUTES, INDEXED_EVENTS, among, packed, unpacked
 from xpledger.store.mapper import decode, encode
+
+# Hashing loads OpenSSL, which a command that only reads can do without.
+if TYPE_CHECKING:
+    from xpledger.store.chain import Link, PrivateNote
 
 _PAGE = 1024
 
@@ -50,7 +53,7 @@ class Store(CampaignApplication):
     def seal(self, version: int) -> Seal:
         return self._seal(self.events.get(SEALS, gt=version - 1, lte=version))
 
-    def save_seal(self, seal: Seal, link: Link) -> None:
+    def save_seal(self, seal: Seal, link: "Link") -> None:
         self.save(replace(seal, hash=link.close(encode(seal))))
 
     def recorded(self, first: int, last: int, **selection: Unpack[Selection]) -> Iterator[Entry]:
@@ -164,10 +167,12 @@ class Store(CampaignApplication):
         rows = self.db.rows("SELECT note FROM private_notes WHERE digest = ?", digest)
         return rows[0][0] if rows else None
 
-    def private_notes(self) -> list[PrivateNote]:
+    def private_notes(self) -> list["PrivateNote"]:
+        from xpledger.store.chain import PrivateNote
+
         return [PrivateNote(*row) for row in self.db.rows("SELECT * FROM private_notes")]
 
-    def keep_private(self, notes: Iterable[PrivateNote]) -> None:
+    def keep_private(self, notes: Iterable["PrivateNote"]) -> None:
         self.db.insert("private_notes", 3, notes)
 
     def stored(self, stream: str) -> Iterator[list[tuple[int, str, bytes]]]:

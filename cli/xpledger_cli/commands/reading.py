@@ -1,4 +1,4 @@
-"""log, show, replay, statement and audit."""
+"""The commands that only read. Each imports its own rendering, and so no other's report."""
 
 import sys
 from functools import partial
@@ -7,15 +7,37 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
+from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command, read_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.audit import show_audit
-from xpledger_cli.render.history import show_detail, show_log, show_replay
 from xpledger_cli.render.json import encoded_runs
-from xpledger_cli.render.markdown import show_recap
-from xpledger_cli.render.statement import show_statement
 from xpledger_cli.render.terminal import is_terminal
+
+read_command("status", "overview.show_status", "status")
+read_command("sheet", "sheets.show_sheet", "sheet zoe", "sheet zoe --session 4 --as-then")
+
+
+@command("quote", "quote zoe medical", "quote zoe", skill=spelt(required=False))
+def quote(app: App, **options: Any) -> None:
+    """A price with its working, or all that a character can afford."""
+    from xpledger_cli.render import quotes
+
+    if "skill" in options:
+        app.show(app.ledger.quote(**options), quotes.show_quote)
+    elif "to" in options:
+        raise click.UsageError("--to needs a skill.")
+    else:
+        app.show(app.ledger.quote_all(**options), quotes.show_offers)
+
+
+read_command(
+    "chance",
+    "quotes.show_chance",
+    'chance klik "open locks" --against 2',
+    subskill=spelt(shell_complete=completion.subskills),
+    against="LEVEL",
+)
 
 
 @command(
@@ -28,12 +50,14 @@ from xpledger_cli.render.terminal import is_terminal
     to="S",
 )
 def log(app: App, **options: Any) -> None:
+    from xpledger_cli.render.history import show_log
+
     told = app.ledger.log(**options)
     data = asdict(told) | {"entries": partial(told.told_by, encoded_runs)}
     app.show(told, partial(show_log, everything="all" in options), data)
 
 
-read_command("show", show_detail, "show 12")
+read_command("show", "history.show_detail", "show 12")
 
 
 @command(
@@ -52,6 +76,9 @@ read_command("show", show_detail, "show 12")
     help="With markdown, a recap to paste into a chat.",
 )
 def replay(app: App, step: bool, format_: str, **options: Any) -> None:
+    from xpledger_cli.render.history import show_replay
+    from xpledger_cli.render.markdown import show_recap
+
     told = app.ledger.replay(**options)
     pause = _wait if step and _is_watched() else _go_on
     sessions = partial(told.told_by, partial(encoded_runs, length=1))
@@ -79,7 +106,7 @@ def _go_on() -> None:
     pass
 
 
-read_command("statement", show_statement, "statement zoe --claim 14")
+read_command("statement", "statement.show_statement", "statement zoe --claim 14")
 
 
 @command("audit", "audit", "audit zoe --session 3")
@@ -88,6 +115,8 @@ def audit(app: App, **options: Any) -> int:
 
     Exits with 1 if it finds anything that no ruling covers.
     """
+    from xpledger_cli.render.audit import show_audit
+
     result = app.ledger.audit(**options)
     app.show(result, show_audit)
     return 1 if result.findings else 0
