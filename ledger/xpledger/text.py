@@ -1,7 +1,7 @@
 """Lists, plurals, and the characters that users' text must not bring to a screen."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _MOST_LISTED = 20
 # Controls but for tab and line feed, the marks that reorder text, and halves of a character.
@@ -24,6 +24,12 @@ def listed(words: Sequence[str], joiner: str = "and") -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def numbered(entries: Iterable[int], joiner: str = "and") -> str:
+    numbers = [str(number) for number in entries]
+    label = "entries" if joiner == "and" and len(numbers) > 1 else "entry"
+    return f"{label} {listed(numbers, joiner)}"
 
 
 def span(first: int, last: int) -> str:

@@ -37,7 +37,7 @@ def test_a_price_was_not_doubled(ledger):
 def test_a_multiplier_of_3_is_not_called_doubling(ledger):
     ledger.rules_adopt(settings={"levels.outside_multiplier": 3})
     ledger.buy("ana", "medical")
-    assert "5 XP, the price inside the PSA" in told(ledger, 995)
+    assert "5 XP, as inside the PSA" in told(ledger, 995)
 
 
 def test_a_voided_award_is_still_counted(ledger):

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from xpledger.rules.currencies import Amount
-from xpledger.text import listed
+from xpledger.text import numbered
+
+#: How likely a slip is to be made every time, beside its being made just once.
+_HABIT = 0.15
 
 
 class Cause(Struct, frozen=True, gc=False):
@@ -35,10 +38,4 @@ def habits_among(causes: Iterable[Cause]) -> Iterator[Cause]:
         if len(alike) > 1:
             entries = tuple(sorted(number for cause in alike for number in cause.entries))
             gap, weight = sum(cause.gap for cause in alike), sum(cause.weight for cause in alike)
-            yield Cause(slip, gap, entries, f"{habit} ({numbered(entries)}).", weight / 3)
-
-
-def numbered(entries: Iterable[int], joiner: str = "and") -> str:
-    numbers = [str(number) for number in entries]
-    label = "entries" if joiner == "and" and len(numbers) > 1 else "entry"
-    return f"{label} {listed(numbers, joiner)}"
+            yield Cause(slip, gap, entries, f"{habit} ({numbered(entries)}).", weight * _HABIT)

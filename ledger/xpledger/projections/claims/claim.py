@@ -73,7 +73,7 @@ class Evidence:
         causes = [*self._own.causes(character), *self._prices.causes()]
         causes += list(habits_among(causes))
         causes += left_out.causes(gap, {cause.gap for cause in causes})
-        fits = likeliest(gap, causes, self._own.other_totals(balance))
+        fits = likeliest(gap, [*causes, *self._own.other_totals(balance)])
         found = [_explanation(*fit.causes) for fit in fits[:MOST_LISTED]]
         found += map(_coincidence, [*self._own.coincidences(gap), *self._prices.coincidences(gap)])
         if not found:

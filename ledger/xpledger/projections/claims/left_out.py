@@ -18,11 +18,11 @@ from xpledger.domain.place import Place, session_end, session_start
 from xpledger.history.trail import entry_numbered
 from xpledger.history.view import View
 from xpledger.pairing import Pairing
-from xpledger.projections.claims.causes import Cause, numbered
+from xpledger.projections.claims.causes import Cause
 from xpledger.projections.claims.night_sets import Night, likely_sets
 from xpledger.projections.entries import own_day
 from xpledger.rules.currencies import Amount, Currency, tidy
-from xpledger.text import counted, listed
+from xpledger.text import counted, listed, numbered
 
 #: A claim is checked against this many of the latest awards, and against each night at a table.
 _MOST_AWARDS = 5_000
@@ -77,7 +77,7 @@ class LeftOut:
             entries = tuple(award.shown_number for award in awards)
             yield Cause("others-award", amount, entries, partial(self._had, awards), len(awards))
         wanted = {gap - other for other in (0, *other_gaps, *by_amount) if other < gap}
-        for indexes, weight in likely_sets(self.nights, wanted).items():
+        for indexes, weight in likely_sets(self.nights, gap, wanted).items():
             yield self._missing([self.nights[index] for index in indexes], weight)
         for night in self.nights:
             for award in night.awards if len(night.awards) > 1 else ():

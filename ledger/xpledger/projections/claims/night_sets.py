@@ -1,19 +1,20 @@
 """Which of the nights that a character missed add up to a figure."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 from math import comb
 from typing import NamedTuple
 
 from xpledger.domain.features.balances import Earning
 from xpledger.rules.currencies import Amount
 
-#: The limits of the search for sets of nights: its steps, and the sets that it keeps for one sum.
-_MOST_STEPS, _MOST_ALIKE = 20_000, 5
-#: How often a player counts every night that they missed, one absence, or any others. Of those
-#: last, fewer nights are likelier.
-_ALL, _ONE_ABSENCE, _ANY_OTHERS = 0.2, 0.25, 0.5
+#: How many amounts are added up for the sets of one size, and twice that for a set of any size.
+_MOST_STEPS = 10_000
+#: How many sets are kept for one sum.
+_MOST_ALIKE = 3
+#: How often the nights that a player counts are just those of one absence.
+_ONE_ABSENCE = 0.1
 
 
 class Night(NamedTuple):
@@ -26,36 +27,49 @@ class Night(NamedTuple):
     amount: Amount
 
 
-def likely_sets(nights: Sequence[Night], wanted: set[Amount]) -> dict[tuple[int, ...], float]:
-    """Sets of nights that add up to a wanted amount, by their indexes, and how likely each is."""
+def likely_sets(
+    nights: Sequence[Night], gap: Amount, wanted: set[Amount]
+) -> dict[tuple[int, ...], float]:
+    """Sets of nights that add up to the gap or a wanted part of it, by index, with their chances.
+
+    Any number of nights is as likely as another, and the sets of one size share its chance.
+    """
     count, amounts = len(nights), [night.amount for night in nights]
+    chances = {
+        indexes: (1 - _ONE_ABSENCE) * (1 / (count * comb(count, len(indexes))))
+        for indexes in filter(None, [_any_set(amounts, gap), *_few_or_most(amounts, wanted)])
+    }
     # The nights of one absence follow one another, so a session less its index stays the same.
     absences = [tuple(run) for _, run in groupby(range(count), lambda i: nights[i].session - i)]
-    candidates = [(tuple(range(count)), _ALL)]
-    candidates += ((run, _ONE_ABSENCE / len(absences)) for run in absences)
-    for indexes in _any_sets(amounts, wanted):
-        size = len(indexes)
-        candidates.append((indexes, _ANY_OTHERS / (size * (size + 1)) * (1 / comb(count, size))))
-    weights: dict[tuple[int, ...], float] = defaultdict(float)
-    for indexes, weight in candidates:
-        # Nobody sits at two tables on one night.
-        could_attend = len({nights[index][:2] for index in indexes}) == len(indexes)
-        if could_attend and sum(amounts[index] for index in indexes) in wanted:
-            weights[indexes] += weight
-    return weights
+    for run in absences:
+        if sum([amounts[index] for index in run]) in wanted:
+            chances[run] = chances.get(run, 0) + _ONE_ABSENCE / len(absences)
+    # Nobody sits at two tables on one night.
+    times = [(night.session, night.day) for night in nights]
+    return {each: chances[each] for each in chances if len({times[i] for i in each}) == len(each)}
 
 
-def _any_sets(amounts: Sequence[Amount], wanted: set[Amount]) -> Iterator[tuple[int, ...]]:
-    """For each wanted sum, a few of the smallest sets of amounts that add up to it."""
-    most, steps = max(wanted, default=0), 0
-    reached: dict[Amount, list[tuple[int, ...]]] = {0: [()]}
-    for index, amount in reversed(list(enumerate(amounts))):
-        # Past the limit, the earlier nights are tried only by themselves.
-        before = list(reached.items()) if steps < _MOST_STEPS else [(0, [()])]
-        steps += len(before)
-        for total, sets in before:
-            if (more := total + amount) <= most:
-                longer = [(index, *each) for each in sets]
-                known = reached.get(more)
-                reached[more] = sorted(known + longer, key=len)[:_MOST_ALIKE] if known else longer
-    return (each for total in wanted for each in reached.get(total, ()))
+def _few_or_most(amounts: Sequence[Amount], wanted: set[Amount]) -> Iterator[tuple[int, ...]]:
+    """The likeliest sets for each sum, which are of the sizes that have the fewest sets."""
+    count, found = len(amounts), Counter[Amount]()
+    for few in range(count // 2 + 1):
+        if (ways := comb(count, few)) > _MOST_STEPS:
+            return
+        for size in (each for each in sorted({few, count - few}) if each * ways <= _MOST_STEPS):
+            totals = map(sum, combinations(amounts, size))
+            for indexes, total in zip(combinations(range(count), size), totals, strict=True):
+                if total in wanted and found[total] < _MOST_ALIKE:
+                    found[total] += 1
+                    yield indexes
+
+
+def _any_set(amounts: Sequence[Amount], gap: Amount) -> tuple[int, ...]:
+    """One set of whatever size, or none. The largest amounts are tried first, to keep it small."""
+    reached: dict[Amount, tuple[int, ...]] = {0: ()}
+    steps = 0
+    for index, amount in sorted(enumerate(amounts), key=lambda each: -each[1]):
+        if gap in reached or (steps := steps + len(reached)) > 2 * _MOST_STEPS:
+            break
+        new = [t for t in reached if t + amount <= gap and t + amount not in reached]
+        reached |= {total + amount: (*reached[total], index) for total in new}
+    return tuple(sorted(reached.get(gap, ())))

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.fold import effects_of
-from xpledger.projections.claims.causes import Cause, numbered
+from xpledger.projections.claims.causes import Cause
 from xpledger.rules.currencies import Amount, Currency, tidy
+from xpledger.text import numbered
 
 #: A figure is taken to be out of date by this many game sessions at most.
 _MOST_BEHIND = 3

@@ -5,27 +5,31 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, groupby
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.rulesets import RulesAdopted
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled, TrainingStarted
 from xpledger.domain.fold import by_place
 from xpledger.domain.learning import price_due
+from xpledger.domain.place import START, Place
 from xpledger.history.timeline import Timeline
 from xpledger.lazy import lazy
-from xpledger.projections.claims.causes import Cause, numbered
-from xpledger.rules.currencies import Amount, Currency, tidy
+from xpledger.projections.claims.causes import Cause
+from xpledger.rules.currencies import Amount, Currency
 from xpledger.rules.model import Price, Ruleset
 from xpledger.rules.prices import is_outside
+from xpledger.text import numbered
 
 Learning = SkillPurchased | TrainingStarted
+#: A slip, the price that it gives, and how the player came by that, in words.
+_OtherPrice = tuple[str, Price | None, str]
 
-#: Only this many of the latest price lists are searched, besides the first, however many there are.
+#: The search for the price before a change goes back through this many price lists.
 _RECENT_PRICE_LISTS = 8
 #: The parts of the rules that no price rests on.
 _NO_PRICES = dict.fromkeys(
@@ -33,64 +37,68 @@ _NO_PRICES = dict.fromkeys(
 )
 
 
-class _OtherPrice(NamedTuple):
-    slip: str
-    price: Price | None
-    #: How the player came by it, in words that lead up to what was paid.
-    why: str
-    habits: tuple[str, ...] = ()
-
-
 class Prices:
     """Is shown each standing entry, in story order, as the statement is folded."""
 
     def __init__(self, timeline: Timeline, currency: Currency) -> None:
-        self._timeline, self._currency = timeline, currency
+        self._timeline, self._currency, self._joined = timeline, currency, START
         self._causes_by_entry: dict[int, list[Cause]] = {}
         #: The levels that each command bought.
         self._purchases: dict[object, list[SkillPurchased]] = defaultdict(list)
 
     def see(self, entry: Entry, character: Character) -> None:
-        if isinstance(entry, TrainingCancelled):
+        if isinstance(entry, CharacterCreated):
+            self._joined = entry.place
+        elif isinstance(entry, TrainingCancelled):
             self._causes_by_entry.pop(entry.course, None)
         elif isinstance(entry, Learning) and entry.currency == self._currency.key:
-            self._causes_by_entry[entry.origin] = self._causes_in(entry, character)
+            self._causes_by_entry[entry.origin] = list(self._causes_in(entry, character))
             if isinstance(entry, SkillPurchased):
                 self._purchases[entry.batch, entry.skill, entry.start].append(entry)
 
     def causes(self) -> Iterator[Cause]:
         yield from chain.from_iterable(self._causes_by_entry.values())
-        for levels in self._purchases.values():
-            if len(levels) > 1:
-                yield from self._bought_at_once(levels)
+        for *earlier, last in self._purchases.values():
+            if earlier:
+                yield self._counted_at("last-level", [*earlier, last], last.xp, "as its last level")
 
     def coincidences(self, gap: Amount) -> Iterator[Cause]:
         for levels in self._purchases.values():
             if len(levels) > 1 and sum(each.xp for each in levels) == gap:
-                entries = tuple(each.shown_number for each in levels)
-                yield Cause("left-out", gap, entries, self._whole_purchase(levels, "is left out"))
+                yield self._counted_at("left-out", [*levels], 0, "as if it were left out")
 
-    def _causes_in(self, entry: Learning, character: Character) -> list[Cause]:
-        causes, paid, seen = [], entry.xp, {entry.xp}
-        for slip, price, why, habits in self._other_prices(entry, character):
+    def _causes_in(self, entry: Learning, character: Character) -> Iterator[Cause]:
+        seen = {entry.xp}
+        for slip, price, how in self._other_prices(entry, character):
             if price and price.xp not in seen:
                 seen.add(price.xp)
-                message = partial(self._counted_at, entry, price.xp, why)
-                causes.append(
-                    Cause(slip, paid - price.xp, (entry.shown_number,), message, 1, habits)
-                )
-        return causes
+                # Several levels that are bought at once are priced at once, and so alike.
+                at_once = f"The purchase of {entry.skill} from {entry.start} is counted {how}"
+                habits = (f"Every price is counted {how}", at_once)
+                yield self._counted_at(slip, [entry], price.xp, how, habits)
 
-    def _counted_at(self, entry: Learning, price: Amount, why: str) -> str:
-        trait = self._timeline.rules_at(entry.place).called(entry.skill)
-        return (
-            f"{trait} {entry.level} (entry {entry.shown_number}) is counted at "
-            f"{self._currency.written(price)}, {why} {entry.xp:,}."
-        )
+    def _counted_at(
+        self,
+        slip: str,
+        levels: list[Learning],
+        price: Amount,
+        how: str,
+        habits: tuple[str, ...] = (),
+    ) -> Cause:
+        first, last, paid = levels[0], levels[-1], sum([each.xp for each in levels])
+        entries = tuple([each.shown_number for each in levels])
+
+        def message() -> str:
+            trait = self._timeline.rules_at(first.place).called(first.skill)
+            reached = last.level if first is last else f"{first.start} to {last.level}"
+            counted = f"is counted at {self._currency.written(price)}, {how}"
+            return f"{trait} {reached} ({numbered(entries)}) {counted}, but it cost {paid:,}."
+
+        return Cause(slip, paid - price, entries, message, habits=habits)
 
     def _other_prices(self, entry: Learning, character: Character) -> Iterator[_OtherPrice]:
         lists = self._price_lists
-        in_force = bisect_left(lists, entry.place, 1, key=by_place) - 1
+        first_known, in_force = self._list_at(self._joined), self._list_at(entry.place)
 
         def price_in(index: int) -> Price | None:
             return price_due(entry, character, lists[index].rules)
@@ -99,49 +107,25 @@ class Prices:
             return (price := price_in(index)) is not None and price.xp == entry.xp
 
         if entry.named or entry.broke:
-            yield _OtherPrice("price", price_in(in_force), "the price in the rules, but it cost")
-        # The first price, the one before it last changed, and today's.
-        recent = range(max(len(lists) - _RECENT_PRICE_LISTS, 0), in_force)
+            yield "price", price_in(in_force), "as the rules have it"
+        recent = range(max(len(lists) - _RECENT_PRICE_LISTS, first_known), in_force)
         before_change = recent[: bisect_left(recent, True, key=is_as_paid)][-1:]
-        for index in dict.fromkeys([0, *before_change, len(lists) - 1]):
+        for index in dict.fromkeys([first_known, *before_change, len(lists) - 1, 0]):
             if index != in_force:
-                rules = f"by the rules of entry {lists[index].shown_number}"
-                habits = (f"Every price is counted {rules}",)
-                yield _OtherPrice("other-rules", price_in(index), f"{rules}, but it cost", habits)
+                # The character never played under the campaign's first prices, if they came later.
+                slip = "other-rules" if index >= first_known else "first-rules"
+                yield slip, price_in(index), f"by the rules of entry {lists[index].shown_number}"
         if in_force >= recent.start:
             yield from _misreadings(entry, character, lists[in_force].rules)
+
+    def _list_at(self, place: Place) -> int:
+        return bisect_left(self._price_lists, place, 1, key=by_place) - 1
 
     @lazy
     def _price_lists(self) -> list[RulesAdopted]:
         """The adoptions that may have changed a price. Most house rules change none."""
         runs = groupby(self._timeline.adoptions, lambda each: replace(each.rules, **_NO_PRICES))
         return [next(run) for _, run in runs]
-
-    def _bought_at_once(self, levels: list[SkillPurchased]) -> Iterator[Cause]:
-        """A player prices several levels as one purchase, and so slips on all of them alike."""
-        entries, paid = tuple(each.shown_number for each in levels), sum(e.xp for e in levels)
-        if levels[-1].xp != paid:
-            how = "is counted at the price of the last level alone"
-            message = partial(self._whole_purchase, levels, how)
-            yield Cause("last-level", paid - levels[-1].xp, entries, message)
-        word = self._timeline.rules_at(levels[0].place).psa_word
-        causes = [cause for each in levels for cause in self._causes_by_entry[each.origin]]
-        for slip, how in (
-            ("no-doubling", f"as inside the {word}"),
-            ("outside", f"as outside the {word}"),
-            ("rating", "by the wrong rating"),
-        ):
-            if gap := sum(cause.gap for cause in causes if cause.slip == slip):
-                priced = f"is priced {how}, at {tidy(paid - gap):,}"
-                message = partial(self._whole_purchase, levels, priced)
-                yield Cause(slip, gap, entries, message, len(levels))
-
-    def _whole_purchase(self, levels: list[SkillPurchased], how: str) -> str:
-        first, last = levels[0], levels[-1]
-        trait = self._timeline.rules_at(first.place).called(first.skill)
-        entries = numbered(each.shown_number for each in levels)
-        paid = self._currency.written(sum(each.xp for each in levels))
-        return f"{trait} {first.level - 1} to {last.level} ({entries}), which cost {paid}, {how}."
 
 
 def _misreadings(entry: Learning, character: Character, rules: Ruleset) -> Iterator[_OtherPrice]:
@@ -150,18 +134,13 @@ def _misreadings(entry: Learning, character: Character, rules: Ruleset) -> Itera
     if is_outside(rules, entry.skill, character.psa, character.favoured):
         inside = price_due(entry, replace(character, psa=None, favoured=(entry.skill,)), rules)
         is_doubled = inside and entry.xp == 2 * inside.xp
-        how = "without doubling" if is_doubled else f"the price inside the {word}"
-        habit = f"No price is doubled or raised for being outside the {word}"
-        why = f"{how}: outside the {word} it cost"
-        yield _OtherPrice("no-doubling", inside, why, (habit,))
+        yield "no-doubling", inside, "without doubling" if is_doubled else f"as inside the {word}"
     elif rules.groups and is_outside(rules, entry.skill, None):
         outside = price_due(entry, replace(character, psa=None, favoured=()), rules)
-        yield _OtherPrice("outside", outside, f"the price outside the {word}, but it cost")
+        yield "outside", outside, f"as outside the {word}"
     if rules.groups and (rule := rules.price_rule(entry.skill)) and rule.rate and not entry.rank:
         # Games differ on which rating the rate is multiplied by.
         step, other = (-1, "current") if rule.times == "new" else (1, "new")
         if entry.first + step > 0:
             shifted = replace(entry, start=entry.start + step, level=entry.level + step)
-            why = f"by the {other} rating, but it cost"
-            habit = f"Every price is worked out from the {other} rating"
-            yield _OtherPrice("rating", price_due(shifted, character, rules), why, (habit,))
+            yield "rating", price_due(shifted, character, rules), f"by the {other} rating"

@@ -11,11 +11,11 @@ from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.ratings import level_of
 from xpledger.history.view import View
-from xpledger.projections.claims.causes import numbered
 from xpledger.projections.comparing.matching import Match, total_of
 from xpledger.rules.currencies import XP, Currency, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest
+from xpledger.text import numbered
 
 _OWN_PRICE = "The price as the player has it"
 
