@@ -327,7 +327,7 @@ def advances(new_ledger):
     ledger = new_ledger(rules="wfrp-4", settings={"areas.Slayer.favours": ["WS", "Dodge"]})
     ledger.character_add("Ana", psa="Slayer")
     ledger.session_start()
-    ledger.award(300, "ana")
+    ledger.award(400, "ana")
     ledger.buy("ana", "T")
     ledger.buy("ana", "WS", to=5)
     ledger.buy("ana", "Dodge", to=5)
@@ -335,8 +335,8 @@ def advances(new_ledger):
 
 
 def test_levels_that_were_bought_at_once_are_one_row(advances):
-    assert rows(advances, "Session,XP,Note\n1,300,\n1,-100,WS +5\n1,-50,Dodge +5\n") == [
-        ("same", 300, 300),
+    assert rows(advances, "Session,XP,Note\n1,400,\n1,-100,WS +5\n1,-50,Dodge +5\n") == [
+        ("same", 400, 400),
         ("only-ledger", -50, None),
         ("differs", -125, -100),
         ("same", -50, -50),
@@ -344,5 +344,21 @@ def test_levels_that_were_bought_at_once_are_one_row(advances):
 
 
 def test_a_log_that_lists_each_level_is_compared_level_by_level(advances):
-    log = "Session,XP,Note\n1,300,\n1,-50,T\n1,-125,WS\n" + "1,-10,Dodge\n" * 4
+    log = "Session,XP,Note\n1,400,\n1,-50,T\n1,-125,WS\n" + "1,-10,Dodge\n" * 4
     assert [row for row in rows(advances, log) if row[0] != "same"] == [("only-ledger", -10, None)]
+
+
+@pytest.mark.parametrize("sum_paid", [None, 35])
+@pytest.mark.parametrize(
+    "bought",
+    ["1,-20,Cool +3\n", "1,-70,\n", "1,-20,Cool\n1,-20,Cool\n1,-3,Cool\n", "1,-10,Cool\n" * 3],
+    ids=["as one level", "with no note", "one level differs", "every level differs"],
+)
+def test_a_purchase_of_several_levels_is_amended_to_their_price(advances, sum_paid, bought):
+    advances.buy("ana", "Cool", to=3, paid=sum_paid, ruling=sum_paid and "A bargain")
+    log = f"Session,XP,Note\n1,400,\n1,-50,T\n1,-125,WS\n1,-50,Dodge\n{bought}"
+    opened = disputed(advances, log)
+    assert [row.suggestion.operation for row in advances.dispute_show(opened).rows] == ["amend"]
+    advances.dispute_settle(opened, "So it was", take=[1], ruling="Agreed")
+    assert {status for status, *_ in rows(advances, log)} == {"same"}
+    assert advances.sheet("ana").skills["Cool"] == 3

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, groupby
 
 from msgspec.structs import replace

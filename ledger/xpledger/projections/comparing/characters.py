@@ -2,26 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from xpledger import names
-from xpledger.domain.entry import Entry
+from xpledger.domain.features.balances import Earning
 from xpledger.domain.features.characters import CharacterRetired
 from xpledger.domain.place import LAST
 from xpledger.history.view import View
 from xpledger.projections.comparing.matching import (
+    AT_ONE_TIME,
     Match,
     Movement,
-    alike_in,
+    entries_of,
     joined,
     matched,
-    movements_of,
     total_of,
 )
-from xpledger.projections.comparing.remedies import Remedies, disputed_row
+from xpledger.projections.comparing.side import Side, disputed_row
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.suggestions import Suggestion
@@ -60,91 +59,62 @@ class EarningsComparison(Struct, frozen=True):
     currency: Currency
 
 
-class _Night(NamedTuple):
-    session: int
-    day: str
-    game: int = 0
-    title: str | None = None
-
-
-class _Side(NamedTuple):
-    name: str
-    story: list[Entry]
-    awards: list[Movement]
-    retired_in: int
-
-    @classmethod
-    def of(cls, view: View, stream: str, currency: Currency) -> "_Side":
-        story = view.story.of(stream)
-        retired_in = next((e.session for e in story if isinstance(e, CharacterRetired)), LAST)
-        awards = movements_of(story, currency.key, earned=True)
-        return cls(view.name(stream) or "", story, awards, retired_in)
-
-    def absence_in(self, session: int) -> str | None:
-        if session < self.story[0].session:
-            return f"{self.name} had not joined"
-        return f"{self.name} had retired" if session >= self.retired_in else None
-
-    def earner(self) -> Earner:
-        return Earner(self.name, self.story[0].originator_id, total_of(self.awards))
-
-
 def earnings_compared(view: View, one: str, other: str, currency: Currency) -> EarningsComparison:
-    first, second = _Side.of(view, one, currency), _Side.of(view, other, currency)
-    games = {(m.session, m.game.title): m.game for m in (*first.awards, *second.awards) if m.game}
-
-    def night_of(award: Movement) -> _Night:
-        """An award that makes up for a game has the game's title for its note."""
-        if game := award.game or games.get((award.session, award.note)):
-            return _Night(award.session or 0, str(game.date), game.id, game.title)
-        return _Night(award.session or 0, award.day)
-
-    nights: dict[_Night, list[Match]] = defaultdict(list)
-    for match in matched(
-        first.awards,
-        second.awards,
-        alike_in(lambda m: [(night_of(m), m.amount, m.note)]),
-        alike_in(lambda m: [(night_of(m), m.amount)]),
-        alike_in(lambda m: [(night_of(m), m.amount > 0, names.key(m.note))]),
-    ):
-        nights[night_of(match.first)].append(match)
+    first, second = sides = [Side(view, each, currency, earned=True) for each in (one, other)]
+    nights: dict[Any, list[Match]] = defaultdict(list)
+    for match in matched(*_by_night(first.movements, second.movements), AT_ONE_TIME):
+        nights[match.first.times[0]].append(match)
     narrate, starts, rows = Narrator.of(view), view.story.timeline.starts, []
+    absences = [absence for side in sides for absence in _absences(side)]
     for (session, day, _, title), matches in sorted(nights.items()):
         whole, unequal = joined(matches), [match for match in matches if match.difference]
-        awards = (each for match in unequal for each in (*match.ours, *match.theirs))
-        remark = first.absence_in(session) or second.absence_in(session)
-        evens_out = remark or not whole.difference
-        remedies = _levelling(view, unequal, (first, second), currency, title)
+        remark = next((words for sessions, words in absences if session in sessions), None)
+        is_uneven = whole.difference and not remark
         rows.append(
             EarningsRow(
                 session,
                 day or (starts[session].played if session in starts else None),
-                title,
+                title or None,
                 total_of(whole.ours),
                 total_of(whole.theirs),
                 whole.difference,
-                [narrate(each.entry) for each in awards if each.entry],
+                [narrate(e) for each in unequal for e in entries_of([*each.ours, *each.theirs])],
                 remark,
-                [] if evens_out else list(remedies),
+                list(_levelling(unequal, first, second, title)) if is_uneven else [],
             )
         )
-    earners = first.earner(), second.earner()
-    return EarningsComparison(*earners, tidy(earners[1].earned - earners[0].earned), rows, currency)
+    ours, theirs = (Earner(side.name, side.stream, total_of(side.movements)) for side in sides)
+    return EarningsComparison(ours, theirs, tidy(theirs.earned - ours.earned), rows, currency)
 
 
-def _levelling(
-    view: View,
-    unequal: list[Match],
-    sides: tuple[_Side, _Side],
-    currency: Currency,
-    game: str | None,
-) -> Iterator[Suggestion]:
+def _by_night(
+    ours: list[Movement], theirs: list[Movement]
+) -> tuple[list[Movement], list[Movement]]:
+    """An award's time is its game session and its day, and its game's id and title."""
+    awards = entries_of([*ours, *theirs])
+    games = {(e.session, e.game.title): e.game for e in awards if isinstance(e, Earning) and e.game}
+
+    def timed(award: Movement) -> Movement:
+        # An award that makes up for a game has the game's title for its note.
+        game = getattr(award.entry, "game", None) or games.get((award.session or 0, award.note))
+        night = (str(game.date), game.id, game.title) if game else (award.day, 0, "")
+        return replace(award, times=((award.session, *night),), topic=award.note.casefold())
+
+    return list(map(timed, ours)), list(map(timed, theirs))
+
+
+def _absences(side: Side) -> Iterator[tuple[range, str]]:
+    yield range(side.joined_in), f"{side.name} had not joined"
+    for entry in side.story:
+        if isinstance(entry, CharacterRetired):
+            yield range(entry.session, LAST), f"{side.name} had retired"
+
+
+def _levelling(unequal: list[Match], first: Side, second: Side, game: str) -> Iterator[Suggestion]:
     """Where each has an award that the other lacks, one award makes up the difference."""
-    first, second = sides
     gains = {match.difference > 0 for match in unequal}
     for match in unequal if len(gains) == 1 else [joined(unequal)]:
         behind = first if match.difference > 0 else second
         own = match if behind is first else Match(match.theirs, match.ours, -match.difference)
-        remedies = Remedies(view, behind.name, behind.story[0].session, currency)
-        row = disputed_row(own)
-        yield remedies.of(replace(row, note=game or row.note), own.entries)
+        row = disputed_row(own, entries := entries_of(own.ours))
+        yield behind.remedy(replace(row, note=game or row.note), entries)

@@ -12,7 +12,7 @@ from xpledger.errors import InputError
 from xpledger.history.records import Records
 from xpledger.history.trail import status_of
 from xpledger.history.view import View
-from xpledger.projections.comparing.matching import Movement, alike_in, movements_of
+from xpledger.projections.comparing.matching import Movement, movements_of
 from xpledger.projections.comparing.own_list import Comparison, TheirList, compared_with
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Terms
@@ -85,7 +85,7 @@ def _differences(
             for each in movements_of(story, currency.key)
         ]
         other = TheirList(movements, ratings=ratings, lists_same=False)
-        found = compared_with(here, ours, currency, other, alike_in(shared_origin))
+        found = compared_with(here, ours, currency, other, shared_origin)
         ratings = {}  # They are told of once, with the first currency.
         if found.rows or found.traits:
             yield found

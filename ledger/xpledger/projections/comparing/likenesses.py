@@ -1,18 +1,30 @@
-"""When an entry and a row of someone's own list are the same thing."""
+"""When the ledger's entries and the rows of someone's own list are the same thing."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
+from msgspec.structs import replace
+
+from xpledger.domain.entry import Entry
+from xpledger.domain.features.skills import SkillPurchased
 from xpledger.history.timeline import Timeline
-from xpledger.projections.comparing.matching import Keys, Likeness, Match, Movement, joined
+from xpledger.projections.comparing.matching import (
+    AT_ONE_TIME,
+    Likeness,
+    Match,
+    Movement,
+    joined,
+    matched,
+    total_of,
+)
 
-#: What a row with no game session and no date asks for, and every entry answers to.
-_ANY_TIME = "any time"
-#: The same for a date that falls in no game session, and an entry with no date of its own.
-_ANY_DAY = "any day"
-_MOST_WORDS = 10
+#: The times of a row that has no game session, without a date and with one.
+_UNKNOWN_TIMES = (None, ("undated", None))
+_WORD = re.compile(r"\w+")
 
 
 class Calendar:
@@ -30,104 +42,121 @@ class Calendar:
         return session if int(day[:4]) <= int(played[:4]) + 1 else None
 
 
-class Likenesses:
-    """A row asks for some times, and an entry answers to some. Each key holds one of those."""
-
-    def __init__(self, theirs: Sequence[Movement], calendar: Calendar) -> None:
-        self._calendar = calendar
-        self._asked = {time for m in theirs for time in _asked_by(m.session, m.day)}
-        self._answered_by = cache(self._times_of_entry)
-
-    def in_order(self) -> list[Likeness]:
-        """From the surest to the least. Awards of different game sessions are never the same."""
-        return [
-            self._at_one_time(lambda m: (m.amount, m.note)),
-            self._at_one_time(lambda m: _note(m) and (m.amount, _note(m)), known=False),
-            # The same words at the same time, whatever the amount, outrank the amount alone.
-            self._at_one_time(lambda m: _note(m) and (m.amount > 0, _note(m)), known=True),
-            (_with_amount(self._trait_bought), _with_amount(self._words_of_spending)),
-            self._at_one_time(lambda m: m.amount),
-            # Spending falls between game sessions, and either side may count it to the other.
-            (lambda m: [] if m.is_earned else [(m.session, m.amount)], _spending_nearby),
-            # A purchase, or an award that one side has only a date for, is known by its words.
-            (
-                lambda m: [] if m.day and m.is_earned else [(m.amount, _note(m))],
-                lambda m: [(m.amount, _note(m))] if (m.day or not m.is_earned) and _note(m) else [],
-            ),
-            # The rest differ in their amounts.
-            self._at_one_time(lambda m: _note(m) and (m.amount > 0, _note(m)), known=False),
-            (self._trait_bought, self._words_of_spending),
-            # Any two awards of one night, but spending only if the row does not say what for.
-            self._at_one_time(
-                lambda m: (m.is_earned or m.entry or not m.note) and (m.amount > 0, m.is_earned),
-                known=True,
-            ),
-        ]
-
-    def _at_one_time(
-        self, what: Callable[[Movement], Hashable], known: bool | None = None
-    ) -> Likeness:
-        """`what` gives what else the two must share, or nothing for one that cannot pair so.
-
-        With `known`, only at a game session or a day or, if it is False, only at any time.
-        """
-        times = {t for t in self._asked if known in (None, t not in (_ANY_TIME, _ANY_DAY))}
-
-        def keys_by(times_of: Callable[[int | None, str], Iterable[Hashable]]) -> Keys:
-            def keys(movement: Movement) -> list[Hashable]:
-                if not (times and (shared := what(movement))):
-                    return []
-                return [(t, shared) for t in times_of(movement.session, movement.day) if t in times]
-
-            return keys
-
-        return keys_by(self._answered_by), keys_by(_asked_by)
-
-    def _trait_bought(self, entry: Movement) -> list[Hashable]:
-        words = entry.trait.casefold().split()[:1]
-        return [(t, word) for word in words for t in self._answered_by(entry.session, entry.day)]
-
-    def _words_of_spending(self, row: Movement) -> list[Hashable]:
-        words = _note(row).split()[:_MOST_WORDS] if row.amount < 0 else []
-        return [(t, word) for word in words for t in _asked_by(row.session, row.day)]
-
-    def _times_of_entry(self, session: int | None, day: str) -> list[Hashable]:
-        times: list[Hashable] = [session, day, _ANY_TIME]
-        if not day:
-            times += [self._calendar.played.get(session or 0), ("undated", session), _ANY_DAY]
-        return [time for time in times if time in self._asked]
+def matched_with_rows(
+    entries: Sequence[Movement], rows: Sequence[Movement], calendar: Calendar, *surest: Likeness
+) -> list[Match]:
+    ours, theirs = _with_times_and_topics(entries, rows, calendar)
+    likenesses = (*surest, *AT_ONE_TIME, _spent_between_sessions, _told_alike, _on_one_night)
+    return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
 
 
-def _with_amount(keys: Keys) -> Keys:
-    return lambda movement: [(key, movement.amount) for key in keys(movement)]
+def _with_times_and_topics(
+    entries: Sequence[Movement], rows: Sequence[Movement], calendar: Calendar
+) -> tuple[list[Movement], list[Movement]]:
+    """A row says when as well as it can, and an entry answers to each way of saying that."""
+
+    @cache
+    def of_row(session: int | None, day: str) -> tuple[Hashable, ...]:
+        return (day, ("undated", session)) if day else (session,)
+
+    @cache
+    def of_entry(session: int, day: str) -> tuple[Hashable, ...]:
+        undated = (calendar.played.get(session, ""), ("undated", session), ("undated", None))
+        return tuple(t for t in (session, None, *((day,) if day else undated)) if t in asked)
+
+    def topic(movement: Movement) -> str:
+        """Of a purchase, the first word of its trait. Players write the rest in many ways."""
+        text = f"{movement.trait} {movement.note}".casefold().strip()
+        words = _WORD.findall(text) if traits and movement.amount <= 0 else ()
+        return next(filter(traits.__contains__, words), text)
+
+    asked = {time for row in rows for time in of_row(row.session, row.day)}
+    bought = {each.trait.casefold() for each in entries}
+    traits = {word for trait in bought for word in _WORD.findall(trait)[:1]}
+    return (
+        [replace(m, times=of_entry(m.session, m.day), topic=topic(m)) for m in entries],
+        [replace(m, times=of_row(m.session, m.day), topic=topic(m)) for m in rows],
+    )
 
 
-def _note(movement: Movement) -> str:
-    return (movement.note or movement.trait).casefold()
-
-
-def _asked_by(session: int | None, day: str) -> tuple[Hashable, ...]:
-    if not day:
-        return (_ANY_TIME if session is None else session,)
-    return (day, _ANY_DAY if session is None else ("undated", session))
-
-
-def _spending_nearby(row: Movement) -> list[Hashable]:
-    if row.is_earned or row.session is None:
+def _spent_between_sessions(m: Movement) -> list[Hashable]:
+    """Spending falls between two game sessions, and each side may count it to either."""
+    if m.is_earned or m.session is None:
         return []
-    return [(row.session + step, row.amount) for step in (0, -1, 1)]
+    return [(m.session, m.amount), (m.session + 1, m.amount)]
 
 
-def with_sums_joined(matches: list[Match]) -> Iterator[Match]:
-    """One list may have a single figure for a night's awards, or for several levels at once."""
-    unequal: dict[Hashable, list[int]] = defaultdict(list)
-    for index, match in enumerate(matches):
+def _told_alike(m: Movement) -> list[Hashable]:
+    """Spending is known by its words at any time. So is an award that only the row has dated."""
+    is_loose = not m.is_earned or bool(m.day) == bool(m.row)
+    return [(m.amount, m.topic)] if is_loose and m.topic else []
+
+
+def _on_one_night(m: Movement) -> list[Hashable]:
+    """Any two awards of one night, but spending only if the row does not say what it was for."""
+    if m.row and m.note and not m.is_earned:
+        return []
+    return [(t, m.amount > 0, m.is_earned) for t in m.times if t not in _UNKNOWN_TIMES]
+
+
+def purchase_of(entry: Entry | None) -> Hashable:
+    """What the levels that were bought at once have in common, and None for any other entry."""
+    if isinstance(entry, SkillPurchased) and not entry.rank:
+        return entry.place[0], entry.skill, entry.start
+    return None
+
+
+def _by_purchase(
+    ours: list[Movement], theirs: list[Movement], likenesses: Sequence[Likeness]
+) -> list[Match]:
+    """Several levels that were bought at once are paired as one, unless they are listed apart."""
+    wholes: list[Movement] = []
+    levels_of: dict[Movement, list[Movement]] = {}
+    for _, group in groupby(ours, lambda each: purchase_of(each.entry) or each):
+        *earlier, last = levels = list(group)
+        wholes.append(replace(last, amount=total_of(levels)) if earlier else last)
+        if earlier:
+            levels_of[wholes[-1]] = levels
+    matches = matched(wholes, theirs, likenesses)
+    if not levels_of:
+        return matches
+    if apart := set(_listed_apart(matches, levels_of)):
+        parts = [part for one in wholes for part in (levels_of[one] if one in apart else [one])]
+        matches = matched(parts, theirs, likenesses)
+    matches = [replace(match, ours=levels_of.get(match.first, match.ours)) for match in matches]
+    # A purchase is amended as a whole, so the levels that both have make one row again.
+    runs = groupby(matches, lambda m: (purchase_of(m.first.entry) or m.first, bool(m.theirs)))
+    return [joined(list(run)) for _, run in runs]
+
+
+def _listed_apart(
+    matches: list[Match], levels_of: dict[Movement, list[Movement]]
+) -> Iterator[Movement]:
+    """Those that differ, where their row is for a lower level or a spare row is like a level."""
+
+    def keys(movements: Iterable[Movement]) -> set[Hashable]:
+        likenesses = (*AT_ONE_TIME, _spent_between_sessions)
+        return {key for each in movements for likeness in likenesses for key in likeness(each)}
+
+    spare = keys(match.first for match in matches if not match.ours)
+    for match in matches:
+        if match.difference and (levels := levels_of.get(match.first)):
+            is_lower = any(0 < row.level < match.first.level for row in match.theirs)
+            if is_lower or (spare and spare & keys(levels)):
+                yield match.first
+
+
+def _with_sums_joined(matches: list[Match]) -> Iterator[Match]:
+    """One list may have a single figure for a night's awards, or for its spending."""
+    unequal: dict[Hashable, list[Match]] = defaultdict(list)
+    for match in matches:
         if match.difference and (first := match.first).session is not None:
-            unequal[first.session, first.day, first.amount > 0].append(index)
-    instead: dict[int, list[Match]] = {}
-    for first_index, *others in (indexes for indexes in unequal.values() if len(indexes) > 1):
-        whole = joined([matches[index] for index in (first_index, *others)])
-        if not whole.difference and 1 in (len(whole.ours), len(whole.theirs)):
-            instead |= {first_index: [whole]} | {index: [] for index in others}
-    for index, match in enumerate(matches):
-        yield from instead.get(index, (match,))
+            unequal[first.session, first.day, first.amount > 0].append(match)
+    instead: dict[Movement, list[Match]] = {}
+    for parts in unequal.values():
+        if not sum([part.difference for part in parts]):
+            whole = joined(parts)
+            if 1 in (len(whole.ours), len(whole.theirs)):
+                instead |= {part.first: [] for part in parts} | {parts[0].first: [whole]}
+    for match in matches:
+        yield from instead.get(match.first, (match,))

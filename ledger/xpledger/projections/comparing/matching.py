@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.features.training import TrainingCancelled
 from xpledger.domain.fold import measure
-from xpledger.domain.game import Game
 from xpledger.pairing import Pairing
 from xpledger.projections.entries import own_day
 from xpledger.rules.currencies import Amount, tidy
@@ -31,7 +31,9 @@ class Movement(Struct, frozen=True, eq=False, gc=False):
     level: int = 0
     entry: Entry | None = None
     row: int = 0
-    game: Game | None = None
+    #: What it is paired by: each time that it may count to, and what it was for.
+    times: tuple[Hashable, ...] = ()
+    topic: str = ""
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -43,45 +45,38 @@ class Match(Struct, frozen=True, gc=False):
     difference: Amount
 
     @property
-    def entries(self) -> list[Entry]:
-        """Ours."""
-        return [each.entry for each in self.ours if each.entry]
-
-    @property
     def first(self) -> Movement:
         return (self.ours or self.theirs)[0]
 
 
-Keys = Callable[[Movement], Iterable[Hashable]]
-#: One way in which two movements can be the same: the keys of ours, and those of theirs.
-Likeness = tuple[Keys, Keys]
+#: One way in which two movements can be the same. They are, if they share one of its keys.
+Likeness = Callable[[Movement], Iterable[Hashable]]
 
-
-def alike_in(keys: Keys) -> Likeness:
-    return keys, keys
+#: From the surest to the least. The same topic, whatever the amount, outranks the amount alone.
+AT_ONE_TIME: tuple[Likeness, ...] = (
+    lambda m: [(time, m.amount, m.topic) for time in m.times],
+    lambda m: [(time, m.amount > 0, m.topic) for time in m.times] if m.topic else (),
+    lambda m: [(time, m.amount) for time in m.times],
+)
 
 
 def matched(
-    ours: Sequence[Movement], theirs: Sequence[Movement], *likenesses: Likeness
+    ours: Sequence[Movement], theirs: Sequence[Movement], likenesses: Iterable[Likeness]
 ) -> list[Match]:
     """In the order of our list. What only they have follows what comes before it in theirs."""
     pairing, partners = Pairing(ours, theirs), dict[Movement, Movement]()
-    for likeness in likenesses:
-        partners |= {other: one for one, other in pairing.pair(*likeness)}
-    positions = {one: position for position, one in enumerate(ours)}
-    found = [
-        ((one.session or 0, positions[one]), Match((one,), (), -one.amount)) for one in pairing.left
-    ]
-    session, position = 0, -1
+    for keys in likenesses:
+        partners |= {other: one for one, other in pairing.pair(keys, keys)}
+    places = {one: (one.session or 0, index) for index, one in enumerate(ours)}
+    found = [(places[one], Match((one,), (), -one.amount)) for one in pairing.left]
+    place = (0, -1)
     for other in theirs:
         if one := partners.get(other):
-            session, position = one.session or 0, positions[one]
-            found.append(
-                ((session, position), Match((one,), (other,), tidy(other.amount - one.amount)))
-            )
+            place = places[one]
+            found.append((place, Match((one,), (other,), tidy(other.amount - one.amount))))
         else:
-            session = session if other.session is None else other.session
-            found.append(((session, position), Match((), (other,), other.amount)))
+            place = place if other.session is None else (other.session, place[1])
+            found.append((place, Match((), (other,), other.amount)))
     return [match for _, match in sorted(found, key=itemgetter(0))]
 
 
@@ -97,8 +92,15 @@ def total_of(movements: Sequence[Movement]) -> Amount:
     return tidy(sum([movement.amount for movement in movements]))
 
 
+def entries_of(movements: Iterable[Movement]) -> list[Entry]:
+    return [each.entry for each in movements if each.entry]
+
+
 def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False) -> list[Movement]:
-    """What a character's entries do to what is available, or else to what was `earned`."""
+    """What a character's entries do to what is available, or else to what was `earned`.
+
+    A level that cost nothing is there too, because the other list may have a price for it.
+    """
     character, found = Character(id=""), dict[int, Movement]()
     for entry in story:
         if not (change := measure(entry, character).get(currency)):
@@ -107,7 +109,9 @@ def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False)
         if isinstance(entry, TrainingCancelled) and (start := found.get(entry.course)):
             # A course that was cancelled has cost only what was not given back.
             found[entry.course] = replace(start, amount=tidy(start.amount + amount))
-        elif amount:
+            if not found[entry.course].amount:
+                del found[entry.course]
+        elif amount or (isinstance(entry, SkillPurchased) and not earned):
             game = getattr(entry, "game", None)
             found[entry.origin] = Movement(
                 amount,
@@ -118,6 +122,5 @@ def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False)
                 getattr(entry, "skill", ""),
                 getattr(entry, "level", 0),
                 entry,
-                game=game,
             )
-    return [movement for movement in found.values() if movement.amount]
+    return list(found.values())

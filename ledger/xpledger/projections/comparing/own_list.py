@@ -9,17 +9,16 @@ from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.disputed_row import DisputedRow
 from xpledger.history.view import View
-from xpledger.projections.comparing.likenesses import Calendar, Likenesses, with_sums_joined
+from xpledger.projections.comparing.likenesses import Calendar, matched_with_rows
 from xpledger.projections.comparing.matching import (
     Likeness,
     Match,
     Movement,
+    entries_of,
     joined,
-    movements_of,
     total_of,
 )
-from xpledger.projections.comparing.purchases import matched_by_purchase
-from xpledger.projections.comparing.remedies import Remedies, disputed_row, rating_of
+from xpledger.projections.comparing.side import Side, disputed_row, rating_of
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.suggestions import Suggestion
@@ -95,46 +94,39 @@ class TheirList(Struct, frozen=True):
 def compared_with(
     view: View, character: Character, currency: Currency, other: TheirList, *surest: Likeness
 ) -> Comparison:
-    story, calendar = view.story.of(character.id), Calendar(view.story.timeline)
-    ours, theirs = movements_of(story, currency.key), other.movements
-    matches = matched_by_purchase(ours, theirs, *surest, *Likenesses(theirs, calendar).in_order())
-    matches = _with_opening(list(with_sums_joined(matches)), other.opening)
+    side, calendar = Side(view, character.id, currency), Calendar(view.story.timeline)
+    matches = matched_with_rows(side.movements, other.movements, calendar, *surest)
+    matches = _with_opening(matches, other.opening)
     narrate, rows = Narrator.of(view), []
-    remedies = Remedies(view, character.name, story[0].session, currency)
-    for match in (each for each in matches if each.difference or other.lists_same):
-        first, difference = match.first, match.difference
-        disputed = disputed_row(match) if difference else None
+    for match in (
+        each for each in matches if each.difference or (other.lists_same and each.theirs)
+    ):
+        first, entries = match.first, entries_of(match.ours)
+        disputed = disputed_row(match, entries) if match.difference else None
         rows.append(
             ComparedRow(
-                _status(match, difference),
+                _status(match),
                 first.session,
                 first.day or calendar.played.get(first.session or 0),
                 total_of(match.ours) if match.ours else None,
                 total_of(match.theirs) if match.theirs else None,
-                difference,
-                list(map(narrate, match.entries)),
+                match.difference,
+                list(map(narrate, entries)),
                 [TheirRow(each.row, each.amount, each.note) for each in match.theirs],
-                remedies.of(disputed, match.entries) if disputed else None,
+                side.remedy(disputed, entries) if disputed else None,
                 disputed,
             )
         )
-    ledger, total = total_of(ours), total_of([*other.opening, *theirs])
-    traits = list(_traits(character, other.ratings, matches, remedies))
+    ours, theirs = total_of(side.movements), total_of([*other.opening, *other.movements])
+    traits = list(_traits(side, character, other.ratings, matches))
+    gap = tidy(theirs - ours)
     return Comparison(
-        character.name,
-        character.id,
-        currency,
-        ledger,
-        total,
-        tidy(total - ledger),
-        rows,
-        traits,
-        other.notices,
+        side.name, side.stream, currency, ours, theirs, gap, rows, traits, other.notices
     )
 
 
-def _status(match: Match, difference: Amount) -> RowStatus:
-    if not difference:
+def _status(match: Match) -> RowStatus:
+    if not match.difference:
         return "same"
     if match.ours and match.theirs:
         return "differs"
@@ -150,9 +142,9 @@ def _with_opening(matches: list[Match], opening: Sequence[Movement]) -> list[Mat
 
 
 def _traits(
-    character: Character, ratings: Mapping[str, int], matches: list[Match], remedies: Remedies
+    side: Side, character: Character, ratings: Mapping[str, int], matches: list[Match]
 ) -> Iterator[ComparedTrait]:
-    rules, other = remedies.view.campaign.rules, Character(id="")
+    rules, other = side.view.campaign.rules, Character(id="")
     for trait, rating in ratings.items():
         if trait in rules.abilities:
             other.abilities[trait] = rating
@@ -170,4 +162,4 @@ def _traits(
             yield ComparedTrait(rules.called(trait), ours, theirs)
         elif ours != theirs:
             row = DisputedRow(is_rating=True, ledger=ours, theirs=theirs, trait=trait)
-            yield ComparedTrait(rules.called(trait), ours, theirs, remedies.of(row, ()), row)
+            yield ComparedTrait(rules.called(trait), ours, theirs, side.remedy(row, []), row)

@@ -1,7 +1,7 @@
-"""The command that would make the ledger agree with a row of the other list."""
+"""One character's side of a comparison, and the commands that would make it agree."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Hashable
 
 from xpledger.domain.character import Character
 from xpledger.domain.disputed_row import DisputedRow
@@ -11,8 +11,10 @@ from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.skills import SkillPurchased
 from xpledger.domain.ratings import level_of
 from xpledger.history.view import View
-from xpledger.projections.comparing.matching import Match, total_of
-from xpledger.rules.currencies import XP, Currency, tidy
+from xpledger.lazy import lazy
+from xpledger.projections.comparing.likenesses import purchase_of
+from xpledger.projections.comparing.matching import Match, movements_of, total_of
+from xpledger.rules.currencies import XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.text import numbered
@@ -26,14 +28,15 @@ def rating_of(character: Character, rules: Ruleset, trait: str) -> int:
     return level_of(character, rules, trait)
 
 
-def disputed_row(match: Match) -> DisputedRow:
+def disputed_row(match: Match, entries: list[Entry]) -> DisputedRow:
+    """`entries` are those of our side."""
     told = (match.theirs or match.ours)[0]
-    is_purchase = told.trait and told.amount < 0 and not match.ours
+    is_purchase = told.trait and told.amount < 0 and not entries
     return DisputedRow(
-        ledger=total_of(match.ours),
-        theirs=total_of(match.theirs),
+        ledger=(ledger := total_of(match.ours)),
+        theirs=tidy(ledger + match.difference),
         is_earned=told.is_earned,
-        entries=tuple([entry.shown_number for entry in match.entries]),
+        entries=tuple([entry.shown_number for entry in entries]),
         session=match.first.session,
         note=told.note if len(match.theirs) == 1 else "",
         trait=told.trait if is_purchase else "",
@@ -41,30 +44,50 @@ def disputed_row(match: Match) -> DisputedRow:
     )
 
 
-class Remedies(NamedTuple):
-    """For one character, in one currency."""
+class Side:
+    """Its movements are those of what is available in one currency, or of what was `earned`."""
 
-    view: View
-    name: str
-    #: The game session in which they joined, before which nothing can be put.
-    joined_in: int
-    currency: Currency
+    def __init__(self, view: View, stream: str, currency: Currency, earned: bool = False) -> None:
+        self.view, self.stream, self.currency = view, stream, currency
+        self.name, self.story = view.name(stream) or "", view.story.of(stream)
+        self.movements = movements_of(self.story, currency.key, earned=earned)
+        #: The game session before which nothing can be put.
+        self.joined_in = self.story[0].session if self.story else 0
 
-    def of(self, row: DisputedRow, entries: Sequence[Entry]) -> Suggestion:
+    def remedy(self, row: DisputedRow, entries: list[Entry]) -> Suggestion:
         """`entries` are those that the row names."""
         if row.is_rating:
             return self._rating(row)
         if not row.theirs and not any(isinstance(each, CharacterCreated) for each in entries):
             return suggest(f"To void {numbered(row.entries)}", "void", entries=list(row.entries))
-        if len(entries) == 1 and row.ledger * row.theirs > 0:
-            size = max(row.theirs, -row.theirs)
+        size, is_one_way = max(row.theirs, -row.theirs), (row.ledger > 0) == (row.theirs > 0)
+        if entries and is_one_way and (changes := self._amendment(entries, size)):
             words = f"To make it {self.currency.written(size)}"
-            if isinstance(entries[0], SkillPurchased):
-                ruling = {"ruling": _OWN_PRICE} if entries[0].working else {}
-                return suggest(words, "amend", entry=row.entries[0], paid=size, **ruling)
-            if isinstance(entries[0], balances.Movement) and entries[0].amount > 0:
-                return suggest(words, "amend", entry=row.entries[0], amount=size)
+            return suggest(words, "amend", entry=entries[0].shown_number, **changes)
         return self._addition(row)
+
+    def _amendment(self, entries: list[Entry], size: Amount) -> dict[str, object] | None:
+        """What `amend` would change, if it can make just these entries come to that much."""
+        first, is_alone = entries[0], len(entries) == 1
+        if isinstance(first, balances.Movement):
+            return {"amount": size} if is_alone and first.amount > 0 else None
+        if not isinstance(first, SkillPurchased):
+            return None
+        price: dict[str, object] = {"paid": size}
+        if first.working:
+            price["ruling"] = _OWN_PRICE
+        if entries == self._purchases.get(purchase_of(first), [first]):
+            return price if is_alone else price | {"batch": True}
+        # To amend one level of those that were bought for one sum would be to amend that sum.
+        return price if is_alone and not first.named else None
+
+    @lazy
+    def _purchases(self) -> dict[Hashable, list[Entry]]:
+        levels = defaultdict(list)
+        for entry in self.story:
+            if purchase := purchase_of(entry):
+                levels[purchase].append(entry)
+        return levels
 
     def _rating(self, row: DisputedRow) -> Suggestion:
         words, name = f"To make {row.trait} {row.theirs}", self.name
