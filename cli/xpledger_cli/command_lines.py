@@ -5,9 +5,10 @@ The words come from the commands' own declarations, whose parameters are named a
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
+from msgspec import Struct
 
 from xpledger import Suggestion, is_url, listed, without_controls, without_password
 from xpledger_cli.commands import command_named
@@ -22,7 +23,7 @@ _COMMANDS = {"create": "init", "create_from": "init", "quote_all": "quote", "rep
 _FLAGS = {"report_all": {"all": True}}
 
 
-class CommandLine(NamedTuple):
+class CommandLine(Struct, frozen=True):
     text: str
     #: A sentence that names the secrets which were left out, if any were.
     reminder: str

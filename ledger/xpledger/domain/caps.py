@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from xpledger.domain.character import Character
 from xpledger.rules.currencies import Amount, tidy
@@ -11,7 +13,7 @@ from xpledger.rules.model import Ruleset
 Period = Literal["session", "week", "month"]
 
 
-class Cap(NamedTuple):
+class Cap(Struct, frozen=True):
     period: Period
     #: The game session's number, or the period's first day.
     start: int | date

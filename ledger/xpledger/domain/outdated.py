@@ -4,7 +4,8 @@ Until then, there is no price wherever the two would differ. Its past is never a
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
@@ -33,7 +34,7 @@ class OutdatedRules(NoPrice):
         super().__init__("old-rules", problem, both, *answers(rules))
 
 
-class _Treatment(NamedTuple):
+class _Treatment(Struct, frozen=True):
     #: All that a player would notice, and the same in sentences.
     facts: object
     words: str

@@ -1,7 +1,9 @@
 """What a check or a decision may ask about the campaign around an entry."""
 
 import datetime
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from xpledger.domain.character import Character
 from xpledger.domain.dice import Dice
@@ -12,7 +14,7 @@ from xpledger.rules.calendar import Days
 from xpledger.rules.model import Ruleset
 
 
-class KnowHow(NamedTuple):
+class KnowHow(Struct, frozen=True):
     """What a teacher or a mechanic brings to one skill."""
 
     level: int = 0
@@ -73,7 +75,7 @@ def retired_helper(
     return has_retired(person.name, person.id) if retired else None
 
 
-class Situation(NamedTuple):
+class Situation(Struct, frozen=True):
     """All that a decision rests on: how things stand just before its entry."""
 
     character: Character

@@ -62,7 +62,7 @@ def as_asked(entry: Entry, then: Situation) -> Entry:
     def was_named(field: str) -> bool:
         others = tuple(each for each in entry.nameable if each != field)
         try:
-            usual = decided(replace(entry, named=others), then._replace(reprice=True))
+            usual = decided(replace(entry, named=others), replace(then, reprice=True))
         except InputError:
             return True
         return bool(getattr(usual, field) != getattr(entry, field))

@@ -73,7 +73,7 @@ class RequestQueue:
             tried.append(entry)
         if not failing:
             self.granted += tried
-            self.at = self.at._replace(character=trial)
+            self.at = replace(self.at, character=trial)
         return failing
 
     def clash(self, entry: Entry) -> InputError | None:

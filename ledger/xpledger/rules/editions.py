@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from xpledger.errors import InputError
 from xpledger.rules.model import EDITION, Ruleset
@@ -13,7 +14,7 @@ from xpledger.rules.traits import TraitIndex
 _LEAST_SHARED = 0.7
 
 
-class Correction(NamedTuple):
+class Correction(Struct, frozen=True):
     #: The shipped ruleset that has been corrected.
     name: str
     #: Its corrected edition, with the campaign's own changes.

@@ -4,8 +4,8 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.json import decode, encode
 
 from xpledger import names
@@ -41,7 +41,7 @@ from xpledger.rules.parts import (
 from xpledger.rules.traits import TraitIndex, TraitRules
 
 
-class Price(NamedTuple):
+class Price(Struct, frozen=True):
     #: The amount, which is XP unless `currency` says otherwise.
     xp: Amount
     #: What is priced, such as "Medical 2", and how its price comes about.

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from xpledger import names
 from xpledger.rules.currencies import EXACT, XP, Amount, Currency, tidy
 from xpledger.rules.formulas import Facts, Number, filled_in, formula, fraction, in_figures
@@ -65,7 +67,7 @@ def price_by(
         price = summed(rules, [_by_the_list(rules, rule, n) for n in range(current + 1, new + 1)])
     if rank > 1:
         subject += f", at {trait.level_word or 'level'} {new}"
-    return _with_favour(rules, price._replace(subject=subject), tariff)
+    return _with_favour(rules, replace(price, subject=subject), tariff)
 
 
 def tariff_of(
@@ -163,11 +165,11 @@ def _keys_of(favoured: tuple[str, ...]) -> frozenset[str]:
 def _with_favour(rules: Ruleset, price: Price, tariff: Tariff) -> Price:
     _, multiplier, remark = tariff
     if multiplier == 1:
-        return price._replace(reckoning=price.reckoning + remark, terms=price.terms + remark)
+        return replace(price, reckoning=price.reckoning + remark, terms=price.terms + remark)
     product, times = exact(price.xp) * exact(multiplier), f" x {multiplier:f}{remark}"
     amount, total = _rounded(rules, product, rules.currency(price.currency))
     terms = f"{price.xp:,}{times}" if amount == product else f"{amount:,}{remark}"
-    return price._replace(xp=amount, reckoning=f"{price.reckoning}{times} = {total}", terms=terms)
+    return replace(price, xp=amount, reckoning=f"{price.reckoning}{times} = {total}", terms=terms)
 
 
 def _by_the_formula(rules: Ruleset, rule: PriceRule, facts: Facts) -> Price:

@@ -109,7 +109,7 @@ def _amend(entry: AbilityRaised, changes: Changes, at: Situation) -> AbilityRais
         points = changes.get("points", max(int(spent // at.rules.abilities[ability].price), 1))
         paid = spent if paid is None else paid
     raise_ability(at.character, at.rules, ability, points)  # Refuses what `raise` would.
-    return _decide(replace(entry, ability=ability, points=points), at._replace(reprice=True), paid)
+    return _decide(replace(entry, ability=ability, points=points), replace(at, reprice=True), paid)
 
 
 def _amend_grant(entry: AbilityGranted, changes: Changes, at: Situation) -> AbilityGranted:

@@ -41,7 +41,7 @@ class SkillLowered(Entry, frozen=True, kw_only=True):
         if self.paid_elsewhere or not trait.buy_off:
             return None
         price = price_of_levels(character, rules, self.skill, self.level, held)
-        return price and price._replace(subject=f"{trait.called} {held} to {self.level}")
+        return price and replace(price, subject=f"{trait.called} {held} to {self.level}")
 
     def apply(self, aggregate: Character) -> None:
         if self.xp:
@@ -82,7 +82,7 @@ def _amend(entry: SkillLowered, changes: Changes, at: Situation) -> SkillLowered
         skill = held.get(names.key(typed)) or at.rules.skill_named(typed, character.known_traits)
     asked = lowering(character, at.rules, skill, changes.get("to", entry.level))
     entry = replace(entry, skill=skill, level=asked.level)
-    return _decide(entry, at._replace(reprice=True), changes.get("paid"))
+    return _decide(entry, replace(at, reprice=True), changes.get("paid"))
 
 
 def _decide(entry: SkillLowered, at: Situation, paid: Amount | None = None) -> SkillLowered:

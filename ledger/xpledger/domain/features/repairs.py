@@ -103,7 +103,7 @@ def _amend(entry: EquipmentRepaired, changes: Changes, at: Situation) -> Equipme
             own = retry("To give the roll instead", takes=None, time_roll=Blank.NUMBER)
             raise InputError("usage", "These rules roll the repair time.", own)
         entry = replace(entry, takes=rules.calendar.minutes(changes["takes"]))
-    return _decide(entry, at._replace(reprice=True))
+    return _decide(entry, replace(at, reprice=True))
 
 
 def _decide(entry: EquipmentRepaired, at: Situation) -> EquipmentRepaired:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character, Wish
@@ -115,7 +116,7 @@ class RequestWithdrawn(RequestClosed, frozen=True, kw_only=True):
 
 def granting(request: RequestMade, at: Situation) -> Sequence[Entry]:
     """The entries that would grant a request now, if they are still what was asked for."""
-    at, entries, number = at._replace(character=at.character.copy()), [], request.shown_number
+    at, entries, number = replace(at, character=at.character.copy()), [], request.shown_number
     try:
         for entry in request.entries:
             entries.append(decided(entry, at))

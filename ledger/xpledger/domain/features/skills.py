@@ -240,8 +240,8 @@ def _amend(entry: SkillPurchased, changes: Changes, at: Situation) -> SkillPurch
         return with_content(entry, bought_again([entry], changes, at)[0])
     paid, entry = changes.get("paid"), replace(entry, skill=skill)
     if paid is None:
-        return _decide(entry, at._replace(reprice=True))
-    entry = _decide(entry.with_figure("xp", 0), at._replace(reprice=True))
+        return _decide(entry, replace(at, reprice=True))
+    entry = _decide(entry.with_figure("xp", 0), replace(at, reprice=True))
     return priced(entry, at.character, rules, paid)
 
 

@@ -213,7 +213,7 @@ def _amend(entry: TrainingStarted, changes: Changes, at: Situation) -> TrainingS
         fee = rules.currency(CREDITS).amount(fee, "A fee", least=0)
         entry = entry.with_figure("fee", fee, unless=method.fee)
     entry = _with_teacher(entry, changes, method, pupil)
-    return _decide(entry, at._replace(reprice=True), changes.get("paid"))
+    return _decide(entry, replace(at, reprice=True), changes.get("paid"))
 
 
 def _with_teacher(
