@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 from click.core import ParameterSource
+from msgspec.structs import replace
 
 from xpledger import Operation, operation_named
 from xpledger_cli.app import App
@@ -20,6 +21,8 @@ from xpledger_cli.commands import DEFINED
 from xpledger_cli.options import EVERYWHERE, Spelling, in_order, parameters_for
 
 Callback = Callable[..., Any]
+
+_ALWAYS_KNOWN = ("-m", "-c", "--campaign", "--json")
 
 
 class Command(click.Command):
@@ -54,12 +57,29 @@ class Command(click.Command):
             return self._own_help
         return getdoc(self.operation.method)
 
+    def make_context(self, info_name: str | None, args: list[str], *more: Any, **extra: Any) -> Any:
+        """`amend` has every operation's options, and reads only as far as those that are typed.
+
+        Any that is repeated, or not spelt as its name is, has it read them all.
+        """
+        flags = [each for each in args if each.startswith("-") and each not in _ALWAYS_KNOWN]
+        typed = [each.partition("=")[0].strip("-").replace("-", "_") for each in flags]
+        if self.path != "amend" or len({*typed}) < len(typed) or extra.get("resilient_parsing"):
+            return super().make_context(info_name, args, *more, **extra)
+        assert self.operation
+        brief = Command(self.path, self.path, self.examples, self.spellings, callback=self.callback)
+        brief.operation = replace(self.operation, wanted=typed)
+        return click.Command.make_context(brief, info_name, args, *more, **extra)
+
     def invoke(self, ctx: click.Context) -> Any:
-        for name in self.operation.parameters if self.operation else ():
-            if ctx.get_parameter_source(name) is ParameterSource.DEFAULT:
-                del ctx.params[name]
+        own = [each.name for each in self._own_params]
+        given = {
+            name: value
+            for name, value in ctx.params.items()
+            if name in own or ctx.get_parameter_source(name) is not ParameterSource.DEFAULT
+        }
         assert self.callback
-        return ctx.invoke(self.callback, ctx.find_object(App), **ctx.params)
+        return ctx.invoke(self.callback, ctx.find_object(App), **given)
 
     def call(self, app: App, arguments: Mapping[str, Any]) -> Any:
         assert self.operation

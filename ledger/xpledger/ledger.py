@@ -21,6 +21,7 @@ from xpledger.commands.rulings import Rulings
 from xpledger.commands.sessions import Sessions
 from xpledger.commands.setup import Setup
 from xpledger.commands.sheets import Sheets
+from xpledger.commands.statements import Statements
 from xpledger.commands.tables import Tables
 from xpledger.commands.undo import Undo
 from xpledger.commands.worlds import Worlds
@@ -51,6 +52,7 @@ class Ledger(
     Sheets,
     Quotes,
     History,
+    Statements,
 ):
     """An open campaign. Get one from `Ledger.init` or `Ledger.open`, and close it after use.
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypedDict
 
 import click
 
-from xpledger import Blank, InputError, Ledger, Surroundings, XpledgerError, suggest
+import xpledger
+from xpledger import Blank, InputError, Surroundings, XpledgerError, suggest
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.command_lines import quoted
@@ -50,7 +51,7 @@ def demo(app: App, path: str) -> None:
         )
     evenings = Evenings()
     surroundings: Surroundings = {"now": evenings, "by": "referee"}
-    with Ledger.init(path, "The Long Road", **surroundings) as ledger:
+    with xpledger.Ledger.init(path, "The Long Road", **surroundings) as ledger:
         scenes = tour(play(ledger, evenings))
     scenes["The chronicle"] = [
         Step("One page for the players to keep.", f"report -o {shlex.quote(chronicle)}")

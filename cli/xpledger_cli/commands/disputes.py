@@ -5,12 +5,11 @@ from typing import Any
 import click
 import msgspec
 
-from xpledger import Comparison, EarningsComparison
+import xpledger
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command, group, read_command, write_command
 from xpledger_cli.options import spelt
-from xpledger_cli.render.comparing import show_comparison, show_copies, show_earnings
 
 
 @command(
@@ -22,10 +21,12 @@ def compare(app: App, **options: Any) -> None:
     Compare what two characters earned, a character with their own log or Chummer save, or the
     campaign with another copy of it. Nothing is recorded.
     """
+    from xpledger_cli.render.comparing import show_comparison, show_copies, show_earnings
+
     found = app.ledger.compare(**options)
-    if isinstance(found, EarningsComparison):
+    if isinstance(found, xpledger.EarningsComparison):
         app.show(found, show_earnings)
-    elif isinstance(found, Comparison):
+    elif isinstance(found, xpledger.Comparison):
         app.show(found, show_comparison)
         app.warn(*found.notices)
     else:
@@ -65,7 +66,7 @@ def open_dispute(app: App, with_: str | None, **options: Any) -> None:
                 "--with goes with --character, and gives the claim and the rows."
             )
         found = app.ledger.compare(options["character"], with_=with_, in_=options.get("in_"))
-        assert isinstance(found, Comparison)
+        assert isinstance(found, xpledger.Comparison)
         rows = [msgspec.json.encode(row).decode() for row in found.disputed_rows()]
         options |= {"claim": found.theirs, "rows": rows}
     app.done(app.ledger.dispute_open(**options))

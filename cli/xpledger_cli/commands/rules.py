@@ -1,6 +1,7 @@
 """rules list, show, check, adopt and update."""
 
-from xpledger import Ledger, Ruleset
+import xpledger
+from xpledger import Ruleset
 from xpledger_cli.app import App
 from xpledger_cli.making import command, group, read_command, write_command
 from xpledger_cli.render.rules import show_rules, show_shipped
@@ -11,7 +12,7 @@ group("rules", "List, show, check, adopt and update game rules.")
 
 @command("rules list", "rules list")
 def list_rules(app: App) -> None:
-    shipped = Ledger.rules_list()
+    shipped = xpledger.Ledger.rules_list()
     app.show(shipped, show_shipped, {"rulesets": shipped})
 
 
@@ -27,7 +28,7 @@ def check(app: App, rules: str) -> None:
         screen.blank()
         screen.text("The ruleset is sound.", "green")
 
-    app.show(Ledger.rules_check(rules), render)
+    app.show(xpledger.Ledger.rules_check(rules), render)
 
 
 write_command(

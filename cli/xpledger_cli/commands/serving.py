@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xpledger import InputError, Ledger, XpledgerError, suggest
+import xpledger
+from xpledger import InputError, XpledgerError, suggest
 from xpledger_cli.app import App
 from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
@@ -182,5 +183,5 @@ def make_demo(path: str) -> None:
     from xpledger_cli.demo.campaign import Evenings, play
 
     evenings = Evenings()
-    with Ledger.init(path, "The Long Road", now=evenings, by="referee") as ledger:
+    with xpledger.Ledger.init(path, "The Long Road", now=evenings, by="referee") as ledger:
         play(ledger, evenings)

@@ -5,7 +5,8 @@ from functools import partial
 import click
 from msgspec.structs import asdict
 
-from xpledger import Ledger, counted, is_url
+import xpledger
+from xpledger import counted, is_url
 from xpledger_cli.app import App
 from xpledger_cli.making import command
 from xpledger_cli.options import spelt
@@ -57,7 +58,7 @@ def recover(app: App, path: str) -> None:
 
     The backup is verified first, and is itself left as it is.
     """
-    done = Ledger.recover(app.campaign, path, **app.surroundings)
+    done = xpledger.Ledger.recover(app.campaign, path, **app.surroundings)
     message = (
         f"The campaign is now as {path} has it, with {counted(done.entries, 'entry', 'entries')}."
     )

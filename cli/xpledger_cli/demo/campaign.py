@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from xpledger import Ledger
+import xpledger
 
 
 class Evenings:
@@ -27,7 +27,7 @@ class Landmarks(NamedTuple):
     misplaced_award: int
 
 
-def play(ledger: Ledger, evenings: Evenings) -> Landmarks:
+def play(ledger: "xpledger.Ledger", evenings: Evenings) -> Landmarks:
     def session(title: str, xp: int, deed: str) -> None:
         evenings.next_week()
         ledger.session_start(title)

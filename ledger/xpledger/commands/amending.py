@@ -1,7 +1,7 @@
 """Replacing an entry in its place, with whatever its own operation takes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any, cast
 
 from msgspec.structs import replace
@@ -65,15 +65,18 @@ def amendable_in(story: Story, entry: Entry) -> dict[str, Parameter]:
     return own | {"new_note": _NOTE}
 
 
-def _for_any_entry() -> dict[str, Parameter]:
+def _for_any_entry(wanted: Collection[str] | None) -> dict[str, Parameter]:
     """Where two operations have a parameter of one name, it takes what either does."""
-    uses = defaultdict[str, dict[str, Parameter]](dict)
-    for operation in sorted({kind.operation for kind in KINDS.values() if kind.operation}):
+    uses, shared = defaultdict[str, dict[str, Parameter]](dict), options_in(CorrectionOptions)
+    recording = sorted({kind.operation for kind in KINDS.values() if kind.operation})
+    for operation in dict.fromkeys(["award", "buy", *recording]):  # The most often amended first.
+        if wanted is not None and {*wanted} <= {"batch", "new_note", *uses, *shared}:
+            break
         for first, each in amendable_by(operation).items():
             for name in each.amended_as or [first]:
                 uses[name][operation.strip("_").replace("_", " ")] = each
-    found = {name: _for_all(uses[name]) for name in sorted(uses)}
-    return {"new_note": _NOTE} | found | options_in(CorrectionOptions)
+    found = {name: _for_all(dict(sorted(uses[name].items()))) for name in sorted(uses)}
+    return {"new_note": _NOTE} | found | shared
 
 
 def _for_all(uses: dict[str, Parameter]) -> Parameter:

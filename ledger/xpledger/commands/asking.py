@@ -1,8 +1,6 @@
 """Declaring that a player may ask for a write."""
 
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
-from inspect import signature
 from typing import Any, TypeVar, cast
 
 from xpledger.commands.base import CommandBase
@@ -49,7 +47,7 @@ def request_for(
 
     request.__name__ = name or f"request_{wanted.name.rstrip('_')}"
     request.__doc__ = f"{in_game_words(title)}."
-    request.__signature__ = signature(wanted.method)  # type: ignore[attr-defined]
+    request.__wrapped__ = wanted.method  # type: ignore[attr-defined] # It gives the signature.
     declare = write(
         title,
         "Ask for it",
@@ -57,6 +55,6 @@ def request_for(
         needs=wanted.needs,
         players="own",
         asks_for=wanted,
-        keywords=partial(options_in, WriteOptions),
+        keywords=lambda _: options_in(WriteOptions),
     )
     return cast(Method, declare(request))

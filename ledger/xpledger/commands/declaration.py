@@ -1,7 +1,7 @@
 """What a method of `Ledger` declares about itself, for everything that is made from it."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from typing import Any, Literal, get_args
 
@@ -42,8 +42,10 @@ class Operation(Struct, kw_only=True, dict=True):
     amends_too: Mapping[str, Any] = {}
     #: For a request, the operation that it asks for.
     asks_for: "Operation | None" = None
-    #: Gives what it takes as `**keywords`, where its signature does not say.
-    keywords: Callable[[], dict[str, Parameter]] | None = None
+    #: Gives what it takes as `**keywords`, where its signature does not say. It is passed `wanted`.
+    keywords: Callable[[Collection[str] | None], dict[str, Parameter]] | None = None
+    #: If only these keywords matter, the rest need not be looked for.
+    wanted: Collection[str] | None = None
 
     @property
     def summary(self) -> str:
@@ -71,7 +73,7 @@ class Operation(Struct, kw_only=True, dict=True):
         """Its own, and then the options that it shares with other operations."""
         found = dict(self.own_parameters)
         if self.keywords:
-            found |= self.keywords()
+            found |= self.keywords(self.wanted)
         else:
             for each in self._signature.parameters.values():
                 if each.kind is each.VAR_KEYWORD:

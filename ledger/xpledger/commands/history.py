@@ -1,13 +1,12 @@
-"""How things came about: the log, the replay, statements, the audit and disputes."""
+"""How things came about: the log, the replay, the audit and disputes."""
 
 from collections.abc import Iterable
-from typing import Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from xpledger import limits, names
 from xpledger.commands.common_parameters import (
     EntryNumber,
     FromSession,
-    InCurrency,
     Limit,
     Offset,
     Private,
@@ -21,11 +20,11 @@ from xpledger.errors import InputError
 from xpledger.history.view import View
 from xpledger.history.viewpoint import AsRecorded, Viewpoint, check_session
 from xpledger.parameters import PLAYER, naming
-from xpledger.projections.audit import Audit, audit_of
 from xpledger.projections.log import Dispute, EntryDetail, Log, detail_of, disputes_of, log_of
 from xpledger.projections.replay import Replay
-from xpledger.projections.statement import Statement, statement_of
-from xpledger.rules.currencies import Amount
+
+if TYPE_CHECKING:
+    from xpledger.projections.audit import Audit
 
 ToSession = Annotated[int | None, "The last game session", naming("session"), PLAYER]
 
@@ -89,38 +88,11 @@ class History(OpenCampaign):
             self._first_session(view, from_)
             return Replay(view, None if name is None else view.find(name), from_, private)
 
-    @read(players="any")
-    def statement(
-        self,
-        name: Who,
-        *,
-        in_: InCurrency = None,
-        claim: Annotated[Amount | None, "The player's own figure, to be explained", PLAYER] = None,
-        party_only: Annotated[bool, "Keep others' own awards out of the explanation"] = False,
-        limit: Limit = 0,
-        offset: Offset = 0,
-        private: Private = False,
-        **viewpoint: Unpack[Viewpoint],
-    ) -> Statement:
-        """Every movement of a character's XP, to end an argument."""
-        with self._view(viewpoint) as view:
-            currency = view.campaign.rules.currency_named(in_)
-            if claim is not None:
-                claim = currency.amount(claim, "A claim", -limits.AMOUNT)
-            stream = view.existing(name).id
-            return statement_of(
-                view,
-                stream,
-                currency.key,
-                claim,
-                private,
-                *checked_page(limit, offset),
-                not party_only,
-            )
-
     @read()
-    def audit(self, name: Who | None = None, **viewpoint: Unpack[Viewpoint]) -> Audit:
+    def audit(self, name: Who | None = None, **viewpoint: Unpack[Viewpoint]) -> "Audit":
         """Check the whole story, or one character's, against the rules then in force."""
+        from xpledger.projections.audit import audit_of
+
         with self._view(viewpoint) as view:
             advance = self._meter("Auditing", view.story.recorded)
             return audit_of(view, None if name is None else view.find(name), advance)
