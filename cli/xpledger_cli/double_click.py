@@ -20,12 +20,14 @@ _PAGE = """<!DOCTYPE html>
 
 def double_click() -> None:
     try:
+        import click
+
         from xpledger_cli.main import prepared_app
 
         app = prepared_app()
-        from xpledger_cli.commands.serving import run_desktop
+        from xpledger_cli.commands.serving import desktop
 
-        run_desktop(app, port=None, no_browser=False)
+        click.Context(desktop).invoke(desktop, app)
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     except Exception as error:

@@ -1,6 +1,5 @@
 # The public names. `__init__.py` reads this list too, and needs each on one line.
 
-from xpledger.commands.club_pages import WrittenPages as WrittenPages
 from xpledger.commands.declaration import Operation as Operation
 from xpledger.commands.exporting import Export as Export
 from xpledger.commands.exporting import ExportFormat as ExportFormat
@@ -12,6 +11,7 @@ from xpledger.commands.groups import operations as operations
 from xpledger.commands.integrity import Recovery as Recovery
 from xpledger.commands.integrity import Verification as Verification
 from xpledger.commands.open_campaign import Surroundings as Surroundings
+from xpledger.commands.reporting import WrittenPages as WrittenPages
 from xpledger.commands.setup import DEFAULT_RULES as DEFAULT_RULES
 from xpledger.commands.setup import ShippedRules as ShippedRules
 from xpledger.domain.disputed_row import DisputedRow as DisputedRow

@@ -2,7 +2,6 @@
 
 from xpledger.commands.amending import Amending
 from xpledger.commands.baskets import Baskets
-from xpledger.commands.club_pages import ClubPages
 from xpledger.commands.comparing import Comparing
 from xpledger.commands.corrections import Correcting
 from xpledger.commands.disputes import Disputes
@@ -17,7 +16,6 @@ from xpledger.commands.quotes import Quotes
 from xpledger.commands.recording import Recording
 from xpledger.commands.reporting import Reporting
 from xpledger.commands.requests import Requests
-from xpledger.commands.rulings import Rulings
 from xpledger.commands.sessions import Sessions
 from xpledger.commands.setup import Setup
 from xpledger.commands.sheets import Sheets
@@ -39,14 +37,12 @@ class Ledger(
     Correcting,
     Amending,
     Undo,
-    Rulings,
     Disputes,
     Comparing,
     Integrity,
     Importing,
     Exporting,
     Reporting,
-    ClubPages,
     FrontEnds,
     Overview,
     Sheets,

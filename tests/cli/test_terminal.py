@@ -91,7 +91,7 @@ def test_a_write_or_a_sheet_imports_no_heavy_module(line):
 @pytest.mark.parametrize(("key", "goes_on"), [("q", False), (" ", True)])
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_a_replay_in_steps_stops_on_q(xp, monkeypatch, form, key, goes_on):
-    monkeypatch.setattr("xpledger_cli.commands.history._is_watched", lambda: True)
+    monkeypatch.setattr("xpledger_cli.commands.reading._is_watched", lambda: True)
     monkeypatch.setattr("click.getchar", lambda: key)
     reply = xp(f"replay --step --format {form}")
     assert (reply.status, "Press q to stop" in reply.out) == (0, True)

@@ -7,8 +7,7 @@ import pytest
 
 from tests.support.refusals import error
 from tests.support.table import number, soldier
-from xpledger import Blank, Ledger, XpledgerError
-from xpledger.commands.declaration import declaration_of
+from xpledger import Blank, XpledgerError, operation_named
 
 
 @pytest.fixture
@@ -92,7 +91,7 @@ def test_every_suggestion_works_after_a_muddle(ledger, seed):
     muddle(ledger, random.Random(seed))
     receipt, tried = ledger.receipt(), 0
     for way in (way for n in range(1, last_entry(ledger) + 1) for way in suggested(ledger, n)):
-        operation = declaration_of(getattr(Ledger, way.operation))
+        operation = operation_named(way.operation)
         arguments = {k: "Agreed" if v is Blank.REASON else v for k, v in way.arguments.items()}
         if operation.is_write and Blank.NUMBER not in arguments.values():
             operation.call(ledger, arguments | {"dry_run": True})

@@ -4,42 +4,30 @@ import importlib
 
 import click
 
-#: For each heading of the help, its commands and the modules that define them.
-TASKS = {
-    "In a browser": {"app": "serving", "serve": "serving", "access": "access", "notify": "notify"},
-    "Setting up": {
-        "init": "setup",
-        "demo": "demo",
-        "character": "setup",
-        "session": "setup",
-        "rules": "rules",
+#: For each heading of the help, its modules and the commands that each defines.
+_TASKS = {
+    "In a browser": {"serving": "app serve", "access": "access", "notify": "notify"},
+    "Setting up": {"demo": "demo", "setup": "init character session", "rules": "rules"},
+    "Recording": {
+        "recording": "award buy basket raise spend grant lower refund deduct discount exchange "
+        "give credits"
     },
-    "Recording": dict.fromkeys(
-        (
-            *("award", "buy", "basket", "raise", "spend", "grant", "lower"),
-            *("refund", "deduct", "discount", "exchange", "give", "credits"),
-        ),
-        "recording",
-    ),
-    "Game time": dict.fromkeys(("advance", "train", "item", "breakdown", "repair"), "downtime"),
-    "Players and tables": dict.fromkeys(("request", "table"), "club"),
-    "A living world": dict.fromkeys(("game", "account", "caps"), "worlds"),
-    "Reading": dict.fromkeys(
-        ("status", "sheet", "quote", "chance", "log", "show", "replay", "statement", "audit"),
-        "reading",
-    ),
-    "Correcting": dict.fromkeys(
-        ("undo", "redo", "void", "restore", "amend", "allow"), "correcting"
-    ),
-    "Settling disputes": dict.fromkeys(("compare", "changes", "dispute"), "disputes"),
+    "Game time": {"downtime": "advance train item breakdown repair"},
+    "Players and tables": {"club": "request table"},
+    "A living world": {"worlds": "game account caps"},
+    "Reading": {"reading": "status sheet quote chance log show replay statement audit"},
+    "Correcting": {"correcting": "undo redo void restore amend allow"},
+    "Settling disputes": {"disputes": "compare changes dispute"},
     "Trust and exchange": {
-        **dict.fromkeys(("receipt", "verify", "rebuild", "backup", "recover"), "trust"),
-        "import": "importing",
-        "export": "exporting",
-        "report": "report",
+        "trust": "receipt verify rebuild backup recover",
+        "importing": "import",
+        "exporting": "export report",
     },
 }
-MODULES = {name: module for task in TASKS.values() for name, module in task.items()}
+TASKS = {heading: " ".join(task.values()).split() for heading, task in _TASKS.items()}
+MODULES = {
+    name: module for task in _TASKS.values() for module in task for name in task[module].split()
+}
 #: The commands and groups of the modules that have been imported, by their whole names.
 DEFINED: dict[str, click.Command] = {}
 

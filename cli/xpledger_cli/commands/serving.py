@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -39,22 +39,14 @@ _no_backups = click.option("--no-backups", is_flag=True, help="Make no automatic
 @_backups
 @_no_backups
 @_no_browser
-def desktop(app: App, **options: Any) -> None:
+def desktop(
+    app: App, port: int | None, backups: Path | None, no_backups: bool, no_browser: bool
+) -> None:
     """List your campaigns in a browser, open one or start another.
 
     They are kept in your data folder, and backed up to your documents folder. This is what a
     double click on the application does. If it is running already, you get another link to it.
     """
-    run_desktop(app, **options)
-
-
-def run_desktop(
-    app: App,
-    port: int | None,
-    no_browser: bool,
-    backups: Path | None = None,
-    no_backups: bool = False,
-) -> None:
     from xpledger_web.addresses import DEFAULT_PORT, Addresses, local_address
     from xpledger_web.desktop import Desktop
     from xpledger_web.server import Server
@@ -108,13 +100,8 @@ def serve(
         server = Server(app.campaign, addresses, make_demo, _backups_folder(backups, no_backups))
     except InputError as error:
         if error.code == "port-in-use":
-            again: dict[str, object] = {
-                "share": share,
-                "public_url": public_url,
-                "host": host,
-                "proxy": proxy,
-            }
-            again |= {"backups": backups and str(backups), "no_backups": no_backups}
+            again = click.get_current_context().params | {"port": None, "no_browser": False}
+            again["backups"] = backups and str(backups)
             given = {name: value for name, value in again.items() if value}
             error.suggestions.append(suggest("To take a free port", "serve", port=0, **given))
         raise

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import EntryNumber, LikeOnes
-from xpledger.commands.declaration import declaration_of, options_in
-from xpledger.commands.groups import operation_named
+from xpledger.commands.declaration import options_in
+from xpledger.commands.groups import operation_named, operations
 from xpledger.commands.operation import read, write
 from xpledger.domain.amendment import Changes
 from xpledger.domain.entry import Entry
@@ -34,7 +34,7 @@ _MOST_NAMED = 12
 _PLACE = {"session": "Move it to game session", "before": "Move it to just before entry"}
 
 
-def amendable_by(operation: str | None) -> dict[str, Parameter]:
+def _amendable_by(operation: str | None) -> dict[str, Parameter]:
     """What `amend` takes for an operation's entries. Each has all its names in `amended_as`."""
     declared = operation_named(operation) if operation else None
     if not declared:
@@ -61,7 +61,7 @@ def amendable_in(story: Story, entry: Entry) -> dict[str, Parameter]:
     if is_derived(story, entry):
         return roll
     is_a_check = entry.derivation_key and roll
-    own = roll if is_a_check else amendable_by(DECLARED[type(entry)].operation)
+    own = roll if is_a_check else _amendable_by(DECLARED[type(entry)].operation)
     return own | {"new_note": _NOTE}
 
 
@@ -72,9 +72,9 @@ def _for_any_entry(wanted: Collection[str] | None) -> dict[str, Parameter]:
     for operation in dict.fromkeys(["award", "buy", *recording]):  # The most often amended first.
         if wanted is not None and {*wanted} <= {"batch", "new_note", *uses, *shared}:
             break
-        for first, each in amendable_by(operation).items():
-            for name in each.amended_as or [first]:
-                uses[name][operation.strip("_").replace("_", " ")] = each
+        taken = _amendable_by(operation)
+        for name, first in _first_names(taken).items():
+            uses[name][operation.strip("_").replace("_", " ")] = taken[first]
     found = {name: _for_all(dict(sorted(uses[name].items()))) for name in sorted(uses)}
     return {"new_note": _NOTE} | found | shared
 
@@ -135,14 +135,13 @@ class Amending(CommandBase):
     @read(gives="amendable")
     def amendable(self, entry: EntryNumber) -> list[str]:
         """What `amend` can change in an entry: its parameters, "place", "party" and "note"."""
-        taken = self._amendable(entry).items()
-        names = (name for first, each in taken for name in each.amended_as or [first])
+        names = _first_names(self._amendable(entry))
         joint = {"session": "place", "before": "place", "new_note": "note"}
         return list(dict.fromkeys(joint.get(name, name) for name in names))
 
     def amend_parameters(self, entry: int) -> dict[str, Parameter]:
         """What a form asks, to amend one entry. Nothing in it is required."""
-        found, general = self._amendable(entry), declaration_of(self.amend).parameters
+        found, general = self._amendable(entry), operations()["amend"].parameters
         shared = ["batch"] * ("party" in found) + [*CorrectionOptions.__annotations__]
         found |= {name: general[name] for name in shared}
         return {name: replace(each, required=False) for name, each in found.items()}
@@ -155,10 +154,14 @@ class Amending(CommandBase):
             return amendable_in(view.story, trail_of(view.story, subject).latest)
 
 
+def _first_names(parameters: dict[str, Parameter]) -> dict[str, str]:
+    """For each name that a parameter goes by, the one under which its kind reads it."""
+    return {n: first for first, each in parameters.items() for n in each.amended_as or [first]}
+
+
 def _sorted_out(changes: Changes, allowed: dict[str, Parameter]) -> tuple[Changes, Changes]:
     """What the entry takes, each by its first name, and what it does not."""
-    first_name = {n: first for first, each in allowed.items() for n in each.amended_as or [first]}
-    asked, refused = Changes(), Changes()
+    first_name, asked, refused = _first_names(allowed), Changes(), Changes()
     for name, value in changes.items():
         if value is None or value in ((), [], {}) or (value is False and name not in first_name):
             continue

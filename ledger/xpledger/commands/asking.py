@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar, cast
 
 from xpledger.commands.base import CommandBase
-from xpledger.commands.declaration import declaration_of, options_in
+from xpledger.commands.declaration import Operation, options_in
 from xpledger.commands.operation import write
 from xpledger.domain.entry import Entry
 from xpledger.parameters import in_game_words
@@ -24,7 +24,7 @@ def request_for(
     Where the rules approve requests by themselves, they approve this one only if `by_rule_unless`
     is given, and the request has none of those arguments.
     """
-    wanted = declaration_of(method)
+    wanted: Operation = vars(method)["declared"]
 
     def request(self: CommandBase, *positional: Any, **keywords: Any) -> Outcome:
         from xpledger.writing.requests import ask

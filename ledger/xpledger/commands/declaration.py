@@ -47,11 +47,6 @@ class Operation(Struct, kw_only=True, dict=True):
     #: If only these keywords matter, the rest need not be looked for.
     wanted: Collection[str] | None = None
 
-    @property
-    def summary(self) -> str:
-        """The first paragraph of its docstring."""
-        return (inspect.getdoc(self.method) or "").partition("\n\n")[0]
-
     @lazy
     def own_parameters(self) -> dict[str, Parameter]:
         """Those that its signature names."""
@@ -123,8 +118,3 @@ def options_in(options: type) -> dict[str, Parameter]:
     """The parameters in a `TypedDict` of options. Callers share the result, and never change it."""
     hints = options.__annotations__.items()
     return {name: parameter_of(hint) for name, hint in hints if name not in _SETTING}
-
-
-def declaration_of(method: Callable[..., Any]) -> Operation:
-    declared: Operation = method.declared  # type: ignore[attr-defined]
-    return declared

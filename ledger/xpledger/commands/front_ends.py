@@ -15,6 +15,7 @@ from xpledger.domain.features.disputes import DisputeOpened
 from xpledger.history.trail import entry_numbered
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.projections.entries import EntryView
+from xpledger.projections.redaction import Redaction
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.projections.statement import Statement
 from xpledger.rules.currencies import Amount
@@ -114,24 +115,18 @@ class FrontEnds(CommandBase):
         self, entries: Iterable[EntryView], name: str | None, **viewpoint: Unpack[Viewpoint]
     ) -> list[EntryView]:
         """Entries as a character's player may see them or, with no name, as the whole table may."""
-        from xpledger.projections.redaction import Redaction
-
         with self._view(viewpoint) as view:
             return list(Redaction(view, name and view.find(name)).entries(entries))
 
     @operation
     def discreet_statement(self, statement: Statement, **viewpoint: Unpack[Viewpoint]) -> Statement:
         """A statement as its character's player may see it."""
-        from xpledger.projections.redaction import Redaction
-
         with self._view(viewpoint) as view:
             return Redaction(view, statement.character_id).statement(statement)
 
     @operation
     def discreet_titles(self, titles: Iterable[str], **viewpoint: Unpack[Viewpoint]) -> list[str]:
         """The titles of game sessions at a viewpoint, with "" for each that was withdrawn."""
-        from xpledger.projections.redaction import Redaction
-
         with self._view(viewpoint) as view:
             return list(map(Redaction(view, None).title, titles))
 

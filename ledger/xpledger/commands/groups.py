@@ -4,17 +4,16 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from xpledger.commands.declaration import Operation, declaration_of
+from xpledger.commands.declaration import Operation
 
 #: Where to look first, by how a name begins. For one that is not there, all is imported.
 _GROUPS = {
     "baskets:Baskets": ("basket", "quote_basket"),
-    "sheets:Sheets": ("sheet", "rules_show", "character_list", "character_names"),
+    "sheets:Sheets": ("sheet", "rules_show", "character_list", "character_names", "account_list"),
     "overview:Overview": ("status", "session_list"),
     "quotes:Quotes": ("quote", "chance"),
     "history:History": ("log", "show", "replay", "audit", "dispute_list"),
     "statements:Statements": ("statement",),
-    "rulings:Rulings": ("allow",),
     "integrity:Integrity": ("receipt", "verify", "rebuild", "backup"),
     "comparing:Comparing": ("compare", "changes"),
     "downtime:Downtime": ("advance", "train", "item", "breakdown", "repair"),
@@ -24,7 +23,7 @@ _GROUPS = {
     "worlds:Worlds": ("game", "account", "caps"),
     "setup:Setup": ("character", "rules", "create"),
     "undo:Undo": ("undo", "redo"),
-    "corrections:Correcting": ("void", "restore"),
+    "corrections:Correcting": ("void", "restore", "allow"),
     "amending:Amending": ("amend",),
     "recording:Recording": ("",),
 }
@@ -42,8 +41,7 @@ def group_with(name: str) -> Any:
 
 
 def operation_named(name: str) -> Operation | None:
-    method = getattr(group_with(name), name, None)
-    return declaration_of(method) if method and hasattr(method, "declared") else None
+    return getattr(getattr(group_with(name), name, None), "declared", None)
 
 
 @cache

@@ -1,8 +1,10 @@
-"""The pages that players read."""
+"""The pages that players read: one, or all at once for a club with no server."""
 
 import os
 import re
 from typing import Annotated, Unpack
+
+from msgspec import Struct
 
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import FromSession, Overwrite, Private, Who
@@ -12,6 +14,17 @@ from xpledger.domain.kinds import KINDS
 from xpledger.history.viewpoint import Viewpoint, check_session
 from xpledger.parameters import NOT_SENT, in_game_words
 from xpledger.projections.chronicle import Chronicle, chronicle_of
+
+
+class WrittenPages(Struct, frozen=True):
+    #: The folder, and the page in it to start from.
+    path: str
+    index: str
+    pages: int
+    characters: int
+    bytes: int
+    #: The earlier pages that no longer belong there, by file name.
+    removed: list[str]
 
 
 class Reporting(CommandBase):
@@ -45,6 +58,38 @@ class Reporting(CommandBase):
             with output_file(os.fspath(output), private=private, force=force) as file:
                 file.write(page.encode())
         return page
+
+    @read()
+    def report_all(
+        self,
+        output: Annotated[str | os.PathLike[str], "Folder", NOT_SENT],
+        *,
+        from_: FromSession = 0,
+        private: Private = False,
+        force: Overwrite = False,
+        **viewpoint: Unpack[Viewpoint],
+    ) -> WrittenPages:
+        """Fill the folder `output` with an index, the chronicle and every character's page.
+
+        The campaign's earlier pages there are replaced or removed. Any other file is replaced only
+        with `force`, and is never removed.
+        """
+        from xpledger.html.club import INDEX, Club
+        from xpledger.html.folder import Folder
+
+        path = os.fspath(output)
+        with self._view(viewpoint) as view:
+            folder = Folder(path, view.campaign.id, private)
+            club = Club(view, from_, private, self._now(), folder, self._store.db.atomic)
+        club.write(force, self._meter("Writing pages", club.steps))
+        return WrittenPages(
+            path,
+            os.path.join(path, INDEX),
+            len(folder.written),
+            len(club.characters),
+            folder.size,
+            folder.remove_outdated(),
+        )
 
     @read(players="own", gives="kinds")
     def entry_kinds(self) -> dict[str, str]:

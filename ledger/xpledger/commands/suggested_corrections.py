@@ -8,7 +8,6 @@ from contextvars import ContextVar
 
 from msgspec.structs import replace
 
-from xpledger.commands.declaration import declaration_of
 from xpledger.commands.groups import group_with
 from xpledger.errors import StoreError, XpledgerError
 from xpledger.store.store import Store
@@ -49,7 +48,7 @@ def _tried(suggestion: Suggestion, store: Store, author: str) -> Iterator[Sugges
 
 def _error_of(suggestion: Suggestion, store: Store, author: str) -> XpledgerError | None:
     commands = group_with(suggestion.operation)(store, by=author)
-    operation = declaration_of(getattr(commands, suggestion.operation))
+    operation = getattr(commands, suggestion.operation).declared
     token = _ON_TRIAL.set((*_ON_TRIAL.get(), suggestion))
     try:
         operation.call(commands, suggestion.arguments | {"dry_run": True})

@@ -5,21 +5,17 @@ from typing import Annotated, Any, Unpack
 
 from msgspec import Struct
 
-from xpledger import limits
 from xpledger.commands.base import CommandBase
-from xpledger.commands.common_parameters import Day, Limit, NewName, Offset, OfPlayer, Several, Who
+from xpledger.commands.common_parameters import Day, Limit, NewName, Several, Who
 from xpledger.commands.operation import read, write
-from xpledger.commands.paging import checked_page, page_of_list
+from xpledger.commands.paging import checked_page
 from xpledger.domain.aggregate import new_id
-from xpledger.domain.character import played_by
 from xpledger.domain.features.accounts import open_account
-from xpledger.domain.features.players import PlayerSet
 from xpledger.domain.features.sessions import day_of_play
 from xpledger.errors import InputError
 from xpledger.history.viewpoint import Viewpoint
 from xpledger.parameters import PLAYER, naming
 from xpledger.projections.games import CapView, GameView, caps_of, games_in
-from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.currencies import CREDITS, XP, Amount
 from xpledger.writing.games import record_game
 from xpledger.writing.options import BackdateOptions
@@ -94,27 +90,6 @@ class Worlds(CommandBase):
         with self._backdated_batch(options) as batch:
             batch.record(open_account(name, player), batch.state(new_id()))
         return batch.outcome
-
-    @read(players="own", gives="accounts")
-    def account_list(
-        self,
-        *,
-        player: OfPlayer = None,
-        limit: Limit = 0,
-        offset: Offset = 0,
-        **viewpoint: Unpack[Viewpoint],
-    ) -> list[Sheet]:
-        """List the accounts. A player's name is matched whole."""
-        with self._view(viewpoint) as view:
-            if player is None:
-                streams = view.accounts()
-            else:
-                fact = played_by(limits.name(player, "A player's name"))
-                streams = [
-                    each.id for each in view.all_with_fact(fact, 0, PlayerSet) if each.is_account
-                ]
-            page = map(view.character, page_of_list(streams, limit, offset))
-            return [sheet_of(each, view.campaign, view.label) for each in page]
 
     @read(players="any", gives="caps")
     def caps(
