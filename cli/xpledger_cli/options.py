@@ -93,46 +93,37 @@ EVERYWHERE = (
     ),
 )
 #: The options that many commands share, in the order in which they follow a command's own.
-_SHARED: dict[str, Spelling] = {
+_SHARED = """reason text session before day entry as_recorded as_then private reprice cascade
+check_rolls note private_note by dry_run ruling key expect"""
+_BY_NAME: dict[str, Spelling] = {
     # A command's own text takes the place of the note.
     **dict.fromkeys(("reason", "text"), spelt("-m", "--note", required=True)),
-    "session": "S",
-    "before": "N",
-    "day": "D",
-    "entry": "N",
-    "as_recorded": "N|TIME",
-    "as_then": {},
-    "private": {},
-    "reprice": {},
-    "cascade": {},
-    "check_rolls": spelt("--check-roll", metavar="D100"),
-    "note": spelt("-m", "--note"),
-    "private_note": {},
-    "by": spelt(metavar="NAME", callback=_choose_author),
-    "dry_run": {},
-    "ruling": "REASON",
-    "key": {},
-    "expect": "RECEIPT",
-}
-_BY_NAME: dict[str, Spelling] = {
-    **_SHARED,
     **dict.fromkeys(("paid", "total", "claim"), "XP"),
     **dict.fromkeys(("favour", "add", "drop"), "X"),
     **dict.fromkeys(("player", "sheet", "encoding"), "NAME"),
     "abilities": spelt("--ability", metavar="STR=45"),
+    "as_recorded": "N|TIME",
+    "by": spelt(metavar="NAME", callback=_choose_author),
+    "check_rolls": spelt("--check-roll", metavar="D100"),
+    "day": "D",
+    "entry": "N",
     "entries": spelt(metavar="N", required=True),
     "except_": spelt(metavar="NAME", shell_complete=completion.characters),
+    "expect": "RECEIPT",
     "field": spelt("--field/--shop"),
     "from_": "S",
     "ignore": "PLACE",
     "map": "FIELD=PLACE",
+    "note": spelt("-m", "--note"),
     "output": spelt("-o", "--output", metavar="PATH", shell_complete=completion.files),
     "path": spelt(shell_complete=completion.files),
     "psa": spelt("--psa", "--clan", "--career", multiple=True, callback=_only_once),
     "race": spelt("--race", "--metatype", "--species"),
     "roll": "D100",
     "rules": spelt(metavar="NAME|FILE", shell_complete=completion.files),
+    "ruling": "REASON",
     "running_totals": spelt("--running-totals/--no-running-totals"),
+    "session": "S",
     "settings": spelt("--set", metavar="KEY=VALUE"),
     "skill_ranks": "TRAIT=N",
     "table": "TABLE",
@@ -165,7 +156,7 @@ def parameters_for(
 
 
 def in_order(parameters: Iterable[click.Parameter]) -> list[click.Parameter]:
-    places: dict[str | None, int] = {name: place for place, name in enumerate(_SHARED, 1)}
+    places: dict[str | None, int] = {name: place for place, name in enumerate(_SHARED.split(), 1)}
     return sorted(
         parameters,
         key=lambda each: places.get(each.name, 0) if isinstance(each, click.Option) else -1,

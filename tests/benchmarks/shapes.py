@@ -16,7 +16,7 @@ from tests.benchmarks.odd_campaigns import FIRST, FOLLOW, SHAPES, build
 from tests.benchmarks.timing import shown, table
 from tests.web.visitors import Visitor
 from xpledger import Ledger, Refusal
-from xpledger_cli.commands.serving import make_demo
+from xpledger_cli.demo.campaign import make_demo
 from xpledger_cli.main import main
 from xpledger_web.addresses import Addresses
 from xpledger_web.server import Server

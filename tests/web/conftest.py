@@ -6,7 +6,7 @@ import pytest
 
 from tests.html.conftest import QUIET
 from tests.web.visitors import Visitor, club
-from xpledger_cli.commands.serving import make_demo
+from xpledger_cli.demo.campaign import make_demo
 from xpledger_web import jobs
 from xpledger_web.addresses import Addresses
 from xpledger_web.desktop import Desktop

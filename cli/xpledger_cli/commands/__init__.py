@@ -6,7 +6,7 @@ import click
 
 #: For each heading of the help, its modules and the commands that each defines.
 _TASKS = {
-    "In a browser": {"serving": "app serve", "access": "access", "notify": "notify"},
+    "In a browser": {"serving": "app serve", "access": "access notify"},
     "Setting up": {"demo": "demo", "setup": "init character session", "rules": "rules"},
     "Recording": {
         "recording": "award buy basket raise spend grant lower refund deduct discount exchange "

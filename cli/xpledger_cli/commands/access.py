@@ -1,4 +1,4 @@
-"""access. The web app is imported only as a command runs, and not for the help."""
+"""access and notify. The web app is imported only as a command runs, and not for the help."""
 
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -13,6 +13,8 @@ from xpledger_cli.render.screen import Screen
 if TYPE_CHECKING:
     from xpledger_web.access.credentials import Credentials, Member
     from xpledger_web.access.joining import Joining
+    from xpledger_web.notices.setup import NoticeSetup
+    from xpledger_web.notices.webhook import Format
 
 group("access", "Let players, referees and scripts into the web app.")
 _name = click.argument("name")
@@ -28,7 +30,7 @@ def invite(app: App, name: str, referee: bool, owner: bool) -> None:
 
     NAME is the player, as on their characters' sheets. The first referee is an owner.
     """
-    link = credentials_of(app).link(name, "owner" if owner else "referee" if referee else "player")
+    link = _credentials(app).link(name, "owner" if owner else "referee" if referee else "player")
     _show_link(
         app, link, "It logs in one browser, once, within 7 days, while the web app is running."
     )
@@ -59,14 +61,14 @@ def admit(app: App, name: str) -> None:
 @_referee
 def token(app: App, name: str, referee: bool) -> None:
     """Make a token for a script or a chat bot. It is shown only now."""
-    made = credentials_of(app).token(name, "referee" if referee else "player")
+    made = _credentials(app).token(name, "referee" if referee else "player")
     app.show(made, Screen.line, {"token": made})
 
 
 @command("access list", "access list")
 def list_people(app: App) -> None:
     """List who has access, and who waits to be admitted."""
-    credentials = credentials_of(app)
+    credentials = _credentials(app)
     people, waiting = credentials.members(), credentials.newcomers()
     lines = [*map(_described, people), *(f"{name} waits to be admitted" for name in waiting)]
     app.show(
@@ -78,11 +80,52 @@ def list_people(app: App) -> None:
 @_name
 def revoke(app: App, name: str) -> None:
     """End all of a person's logins, links and tokens at once, or turn a newcomer away."""
-    name = credentials_of(app).revoke(name)
+    name = _credentials(app).revoke(name)
     app.show(f"{name} no longer has access.", Screen.text, {"revoked": name})
 
 
-def credentials_of(app: App) -> "Credentials":
+group("notify", "Tell a chat when a request or a dispute waits.")
+
+
+@command("notify set", "notify set https://discord.com/api/webhooks/ID/TOKEN")
+@click.argument("url")
+@click.option(
+    "--format",
+    type=click.Choice(["discord", "slack"]),
+    help="Default: slack at Slack's address, and else discord.",
+)
+@click.option("--story", is_flag=True, help="Post games, awards and corrections too.")
+def set_(app: App, url: str, format: "Format | None", story: bool) -> None:
+    """Post to a webhook from now on, while the web app is running.
+
+    The address is kept with the logins, and never shown. --story needs the table to be open.
+    """
+    webhook = _notices(app).set(app.ledger, url, format, story)
+    message = f"From now on, notices go to that {webhook.format.title()} webhook."
+    app.show(message, Screen.text, {"format": webhook.format, "story": webhook.story})
+
+
+@command("notify test", "notify test")
+def test(app: App) -> None:
+    """Post a test message now."""
+    _notices(app).test()
+    app.show("The webhook took a test message.", Screen.text, {"sent": True})
+
+
+@command("notify off", "notify off")
+def turn_off(app: App) -> None:
+    """Stop the notices, and forget the webhook."""
+    _notices(app).turn_off()
+    app.show("Chat notices are off.", Screen.text, {"off": True})
+
+
+def _notices(app: App) -> "NoticeSetup":
+    from xpledger_web.notices.setup import NoticeSetup
+
+    return NoticeSetup(_credentials(app))
+
+
+def _credentials(app: App) -> "Credentials":
     from xpledger_web.access.credentials import Credentials
 
     return app.enter_context(closing(Credentials(app.campaign, app.ledger)))
@@ -91,7 +134,7 @@ def credentials_of(app: App) -> "Credentials":
 def _joining(app: App) -> "Joining":
     from xpledger_web.access.joining import Joining
 
-    return Joining(credentials_of(app), app.ledger)
+    return Joining(_credentials(app), app.ledger)
 
 
 def _show_link(app: App, link: str, about: str) -> None:

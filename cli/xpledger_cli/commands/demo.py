@@ -6,12 +6,11 @@ from typing import NamedTuple, TypedDict
 
 import click
 
-import xpledger
 from xpledger import Blank, InputError, Surroundings, XpledgerError, suggest
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.command_lines import quoted
-from xpledger_cli.demo.campaign import Evenings, play
+from xpledger_cli.demo.campaign import Evenings, make_demo
 from xpledger_cli.demo.tour import Step, tour
 from xpledger_cli.main import main
 from xpledger_cli.making import command
@@ -51,8 +50,7 @@ def demo(app: App, path: str) -> None:
         )
     evenings = Evenings()
     surroundings: Surroundings = {"now": evenings, "by": "referee"}
-    with xpledger.Ledger.init(path, "The Long Road", **surroundings) as ledger:
-        scenes = tour(play(ledger, evenings))
+    scenes = tour(make_demo(path, evenings))
     scenes["The chronicle"] = [
         Step("One page for the players to keep.", f"report -o {shlex.quote(chronicle)}")
     ]

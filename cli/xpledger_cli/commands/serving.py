@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-import xpledger
 from xpledger import InputError, XpledgerError, suggest
 from xpledger_cli.app import App
+from xpledger_cli.demo.campaign import make_demo
 from xpledger_cli.making import command
 from xpledger_cli.render.screen import Screen
 
@@ -164,11 +164,3 @@ def _show_running(screen: Screen, links: dict[str, str]) -> None:
 def _show_login(screen: Screen, links: dict[str, str]) -> None:
     screen.line("This link logs you in as the referee, and works once:")
     screen.line(f"  {links['login']}")
-
-
-def make_demo(path: str) -> None:
-    from xpledger_cli.demo.campaign import Evenings, play
-
-    evenings = Evenings()
-    with xpledger.Ledger.init(path, "The Long Road", now=evenings, by="referee") as ledger:
-        play(ledger, evenings)

@@ -27,7 +27,13 @@ class Landmarks(NamedTuple):
     misplaced_award: int
 
 
-def play(ledger: "xpledger.Ledger", evenings: Evenings) -> Landmarks:
+def make_demo(path: str, evenings: Evenings | None = None) -> Landmarks:
+    evenings = evenings or Evenings()
+    with xpledger.Ledger.init(path, "The Long Road", now=evenings, by="referee") as ledger:
+        return _play(ledger, evenings)
+
+
+def _play(ledger: "xpledger.Ledger", evenings: Evenings) -> Landmarks:
     def session(title: str, xp: int, deed: str) -> None:
         evenings.next_week()
         ledger.session_start(title)

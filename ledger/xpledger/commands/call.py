@@ -52,6 +52,9 @@ class Call:
         asked = {name: value for name, value in self.arguments.items() if name not in _SENDING}
         return sha256(msgspec.json.encode([self.operation.name, asked], order="sorted")).hexdigest()
 
+    def perform(self) -> Any:
+        return self.operation.method(*self.positional, **self.keywords)
+
     def refuse_blanks(self) -> None:
         for value in _leaves([*self.positional, *self.keywords.values()]):
             if isinstance(value, str) and value in _BLANKS:

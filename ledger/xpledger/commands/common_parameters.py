@@ -4,17 +4,13 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Annotated
 
-from xpledger.parameters import FOLDED, IF_GIVEN, NOT_SENT, PLAYER, amended_as, naming, needing
+from xpledger.parameters import FOLDED, NOT_SENT, PLAYER, amended_as, naming, needing
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 
 
 def has_currencies(rules: Ruleset) -> bool:
     return rules.has_money or len(rules.all_currencies) > 2
-
-
-def has_prices(rules: Ruleset) -> bool:
-    return bool(rules.levels.price or any(map(rules.price_rule, rules.skills)))
 
 
 def has_ranks(rules: Ruleset) -> bool:
@@ -24,17 +20,8 @@ def has_ranks(rules: Ruleset) -> bool:
 Who = Annotated[str, "Character", naming("character"), PLAYER, amended_as("character")]
 NewName = Annotated[str, "Name", naming("new name"), PLAYER]
 Several = Annotated[Who, "Characters"]
-Party = Annotated[
-    bool, "For the whole party", "Everyone in play, or your table if it is the only one.", IF_GIVEN
-]
-AtTables = Annotated[Iterable[str], "Table", "Everyone seated at this table.", IF_GIVEN]
-Except = Annotated[
-    Iterable[str], "Leaving out", "Leave someone out of the party or the table.", IF_GIVEN
-]
 Receiver = Annotated[str, "Receiver", naming("other character"), PLAYER]
 
-Xp = Annotated[Amount, "Amount", PLAYER, amended_as("amount", "xp")]
-Money = Annotated[Amount, "Amount", amended_as("amount", "credits")]
 InCurrency = Annotated[
     str | None,
     "Currency",
@@ -66,7 +53,6 @@ Day = Annotated[date | str | None, "Day of play", "Default: today.", naming("dat
 Reason = Annotated[str, "Your reason"]
 
 Private = Annotated[bool, "Include private notes"]
-OfPlayer = Annotated[str | None, "Only this player's", PLAYER]
 Limit = Annotated[int, "List only N", PLAYER]
 Offset = Annotated[int, "Pass over N of them", PLAYER]
 FromSession = Annotated[int, "The first game session", PLAYER]

@@ -1,9 +1,8 @@
 """Taking everything out of a campaign, and making a campaign from a lossless export."""
 
 import os
-from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, Self, Unpack, get_args
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, Self, Unpack
 
 from msgspec import Struct
 
@@ -20,8 +19,6 @@ from xpledger.text import listed
 
 if TYPE_CHECKING:
     from eventsourcing.application import LocalNotificationLog
-
-    from xpledger.exporting.run import ExportRun
 
 ExportFormat = Literal["jsonl", "csv", "ledger"]
 #: A path, or a file that is open in binary mode.
@@ -69,10 +66,18 @@ class Exporting(CommandBase):
 
         Without `force`, it replaces only an empty file or an earlier export of the same kind.
         """
+        from xpledger.exporting import journal, lossless, story_csv
         from xpledger.exporting.run import ExportRun
         from xpledger.store.output import output_file
 
-        pages_of, store = _writer(format), self._store
+        writers = {
+            "jsonl": lossless.lossless,
+            "csv": story_csv.story_csv,
+            "ledger": journal.journal,
+        }
+        if format not in writers:
+            raise InputError("usage", f'An export is {listed([*writers], "or")}, not "{format}".')
+        pages_of, store = writers[format], self._store
         with ExitStack() as stack:
             if isinstance(output, str | os.PathLike):
                 file = output_file(os.fspath(output), private=private, force=force)
@@ -120,13 +125,3 @@ class Exporting(CommandBase):
                 raise DryRun
         heading = loader.heading
         return LoadedExport(name, loader.entries, heading.private_notes, heading.receipt, dry_run)
-
-
-def _writer(format: str) -> Callable[["ExportRun"], Iterator[bytes]]:
-    from xpledger.exporting import journal, lossless, story_csv
-
-    writers = {"jsonl": lossless.lossless, "csv": story_csv.story_csv, "ledger": journal.journal}
-    if format not in writers:
-        formats = listed(get_args(ExportFormat), "or")
-        raise InputError("usage", f'An export is {formats}, not "{format}".')
-    return writers[format]

@@ -38,7 +38,7 @@ def operation(method: Callable[P, T]) -> Callable[P, T]:
 
 def read(**declared: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """A method that records no entry. It takes the fields of `Operation`."""
-    return partial(_declare, _as_it_is, declared)
+    return partial(_declare, Call.perform, declared)
 
 
 def write(
@@ -84,10 +84,6 @@ def _keep_what_works(error: XpledgerError, call: Call) -> None:
         error.suggestions = working_suggestions(error, ledger._store, author)
 
 
-def _as_it_is(call: Call) -> Any:
-    return call.operation.method(*call.positional, **call.keywords)
-
-
 def _locked(call: Call) -> Any:
     """One transaction, in which `key` and `expect` are checked too."""
     ledger: CommandBase = call.positional[0]
@@ -100,7 +96,7 @@ def _locked(call: Call) -> Any:
                 return msgspec.json.Decoder(returned, float_hook=Decimal).decode(first)
         if (expect := call.keywords.get("expect")) is not None:
             _check_unchanged(store, expect)
-        outcome = _as_it_is(call)
+        outcome = call.perform()
         if call.keywords.get("dry_run"):
             raise DryRun
         if key is not None:

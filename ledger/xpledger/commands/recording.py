@@ -1,5 +1,6 @@
 """Recording what characters earn, spend and learn. Each of these can be backdated."""
 
+from collections.abc import Iterable
 from typing import Annotated, Unpack
 
 from msgspec.structs import replace
@@ -7,20 +8,14 @@ from msgspec.structs import replace
 from xpledger.commands.asking import request_for
 from xpledger.commands.base import CommandBase
 from xpledger.commands.common_parameters import (
-    AtTables,
-    Except,
     InCurrency,
-    Money,
     Paid,
-    Party,
     Receiver,
     Several,
     ToLevel,
     Trait,
     Who,
-    Xp,
     has_currencies,
-    has_prices,
     has_ranks,
 )
 from xpledger.commands.operation import write
@@ -46,8 +41,21 @@ from xpledger.writing.options import BackdateOptions
 from xpledger.writing.outcome import Outcome
 from xpledger.writing.recipients import marked_with_group, recipients, share_of
 
+Xp = Annotated[Amount, "Amount", PLAYER, amended_as("amount", "xp")]
+Money = Annotated[Amount, "Amount", amended_as("amount", "credits")]
+Party = Annotated[
+    bool, "For the whole party", "Everyone in play, or your table if it is the only one.", IF_GIVEN
+]
+AtTables = Annotated[Iterable[str], "Table", "Everyone seated at this table.", IF_GIVEN]
+Except = Annotated[
+    Iterable[str], "Leaving out", "Leave someone out of the party or the table.", IF_GIVEN
+]
 Split = Annotated[bool, "Divide the amount among them", "Each share is rounded down.", FOLDED]
 Giver = Annotated[Who, "Giver"]
+
+
+def _has_prices(rules: Ruleset) -> bool:
+    return bool(rules.levels.price or any(map(rules.price_rule, rules.skills)))
 
 
 class Recording(CommandBase):
@@ -202,10 +210,8 @@ class Recording(CommandBase):
     ) -> Outcome:
         """Lose levels of a trait, or buy off a flaw."""
         with self._backdated_batch(options) as batch:
-            character = batch.character(name)
-            batch.record(
-                lower(batch.situation(character), skill, given(to=to, paid=paid)), character
-            )
+            character, terms = batch.character(name), given(to=to, paid=paid)
+            batch.record(lower(batch.situation(character), skill, terms), character)
         return batch.outcome
 
     @write("Hand over", "Hand over", "It is not earned.")
@@ -239,7 +245,7 @@ class Recording(CommandBase):
             batch.record(handover, character, batch.character(receiver))
         return batch.outcome
 
-    @write("Give a discount", "Give the discount", "It holds from here on.", needs=has_prices)
+    @write("Give a discount", "Give the discount", "It holds from here on.", needs=_has_prices)
     def discount(
         self,
         name: Who,

@@ -37,16 +37,13 @@ class Requests(CommandBase):
         with self._batch(options) as batch:
             requests = {each.origin: each for each in map(partial(_waiting, batch), entries)}
             for _, request in sorted(requests.items()):
-                character, number = batch.present(request.originator_id), request.shown_number
+                now = batch.situation(batch.present(request.originator_id))
                 try:
-                    granted = granting(request, batch.situation(character))
-                    ask_about_request(granted, batch.situation(character))
+                    granted = granting(request, now)
+                    ask_about_request(granted, now)
                 except InputError as error:
-                    error.suggestions.append(
-                        suggest(
-                            "To decline it", "request_decline", entry=number, reason=Blank.REASON
-                        )
-                    )
+                    declining = {"entry": request.shown_number, "reason": Blank.REASON}
+                    error.suggestions += [suggest("To decline it", "request_decline", **declining)]
                     raise
                 grant(batch, request, granted, by_rule=False)
         return batch.outcome
@@ -68,9 +65,8 @@ class Requests(CommandBase):
         """Take back a request."""
         with self._batch(options) as batch:
             request = _waiting(batch, entry)
-            batch.record(
-                RequestWithdrawn(target=request.origin), batch.present(request.originator_id)
-            )
+            character = batch.present(request.originator_id)
+            batch.record(RequestWithdrawn(target=request.origin), character)
             batch.keep_redo_stack()
         return batch.outcome
 
@@ -88,9 +84,8 @@ class Requests(CommandBase):
         """List the requests that wait."""
         with self._view(viewpoint) as view:
             stream = None if name is None else view.find(name)
-            return page_of_list(
-                requests_of(view, stream, closed_too=all, private=private), limit, offset
-            )
+            found = requests_of(view, stream, closed_too=all, private=private)
+            return page_of_list(found, limit, offset)
 
 
 def _waiting(batch: Batch, number: int) -> RequestMade:

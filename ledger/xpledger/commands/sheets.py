@@ -1,9 +1,9 @@
 """Sheets and the rules, as they stand at a viewpoint."""
 
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from xpledger import limits
-from xpledger.commands.common_parameters import Limit, Offset, OfPlayer, Who
+from xpledger.commands.common_parameters import Limit, Offset, Who
 from xpledger.commands.open_campaign import OpenCampaign
 from xpledger.commands.operation import read
 from xpledger.commands.paging import checked_page, page_of_list
@@ -11,8 +11,11 @@ from xpledger.domain.character import Character, played_by
 from xpledger.domain.features.players import PlayerSet
 from xpledger.history.view import View
 from xpledger.history.viewpoint import Viewpoint
+from xpledger.parameters import PLAYER
 from xpledger.projections.sheet import Sheet, sheet_of
 from xpledger.rules.model import Ruleset
+
+OfPlayer = Annotated[str | None, "Only this player's", PLAYER]
 
 
 class Sheets(OpenCampaign):

@@ -32,13 +32,5 @@ class Statements(OpenCampaign):
             currency = view.campaign.rules.currency_named(in_)
             if claim is not None:
                 claim = currency.amount(claim, "A claim", -limits.AMOUNT)
-            stream = view.existing(name).id
-            return statement_of(
-                view,
-                stream,
-                currency.key,
-                claim,
-                private,
-                *checked_page(limit, offset),
-                not party_only,
-            )
+            stream, page = view.existing(name).id, checked_page(limit, offset)
+            return statement_of(view, stream, currency.key, claim, private, *page, not party_only)

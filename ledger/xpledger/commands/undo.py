@@ -87,22 +87,12 @@ class Undo(CommandBase):
 def _check_author(batch: Batch, seal: Seal, force: bool, *, offer_own: bool) -> None:
     if force or _is_own(batch, seal):
         return
-    own = _own_last(batch) if offer_own else None
-    raise InputError(
-        "other-author",
-        f"{seal.by} recorded {span(seal.first, seal.last)}, and you are {batch.draft.by}.",
-        *(
-            [
-                retry(
-                    f"To take back your own last command, {span(own.first, own.last)}",
-                    entry=own.first,
-                )
-            ]
-            if own
-            else []
-        ),
-        retry(f"To reverse what {seal.by} did all the same", force=True),
-    )
+    ways = [retry(f"To reverse what {seal.by} did all the same", force=True)]
+    if offer_own and (own := _own_last(batch)):
+        words = f"To take back your own last command, {span(own.first, own.last)}"
+        ways.insert(0, retry(words, entry=own.first))
+    problem = f"{seal.by} recorded {span(seal.first, seal.last)}, and you are {batch.draft.by}."
+    raise InputError("other-author", problem, *ways)
 
 
 def _is_own(batch: Batch, seal: Seal) -> bool:
