@@ -1,7 +1,5 @@
 """What the referee has said of a file is kept with its import."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.importing.forms import workbook, written
@@ -89,7 +87,7 @@ def test_the_answers_are_no_part_of_the_story_and_outlive_their_game_session(par
 
 def test_a_player_s_file_is_read_with_no_word_of_other_characters(party):
     file = written("Session,PC,XP / 1,Ana,5 / 1,Zoey,2")
-    choices = replace(Choices.of(), only_subject=True, small=True)
+    choices = Choices(from_player=True)
     with party._view({}) as view:
         log = character_log(view.story, "Ana", file, None, choices, party._meter)
         assert [row.amount for row in log.rows] == [5]

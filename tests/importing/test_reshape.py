@@ -1,7 +1,6 @@
 from xpledger.importing.files.table import Merge, Table
 from xpledger.importing.rows import Cell
-from xpledger.importing.tables.fields import Meaning
-from xpledger.importing.tables.reshape import cut, fill, flatten, split, turn, unpivot
+from xpledger.importing.tables.reshape import cut, fill, flatten, split, turn
 
 
 def test_fill_copies_down_and_only_sideways_among_figures():
@@ -40,13 +39,4 @@ def test_a_turned_table_still_names_the_file_s_own_cells():
     turned = turn(table, corner=(1, 0))
     assert list(turned.rows()) == [(1, ["", "Ana"]), (2, ["S1", "5"]), (3, ["S2", ""])]
     assert (turned.merges, turned.marks) == ([Merge(2, 1, 3, 1)], {3: {1: "struck"}})
-    assert (turned.cell(3, 1), turned.locate("C2")) == (Cell("", 2, "C"), (3, 1))
-
-
-def test_unpivot_gives_each_owner_s_columns_with_awards_first():
-    meanings = [Meaning("session"), Meaning("spent", name="Ana"), Meaning("xp", name="Ana")]
-    accounts = unpivot(dict(enumerate([*meanings, Meaning("xp", "credits")])), owner="Bo")
-    assert [(each.owner, each.currency, [*each.fields]) for each in accounts] == [
-        ("Ana", "xp", [2, 1]),
-        ("Bo", "credits", [3]),
-    ]
+    assert (turned.cell(3, 1), turned.line_of("C2")) == (Cell("", 2, "C"), 3)

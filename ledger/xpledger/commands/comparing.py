@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +15,9 @@ from xpledger.commands.operation import read
 from xpledger.errors import InputError, StoreError
 from xpledger.history.view import View
 from xpledger.history.viewpoint import check_session, reject_unknown, resolve, seal_of
-from xpledger.importing.choices import Choices, ReadingOptions
+from xpledger.importing.choices import Choices
 from xpledger.importing.files.opening import File
+from xpledger.importing.options import ReadingOptions
 from xpledger.parameters import PLAYER, naming
 from xpledger.projections.comparing.changes import Mark, PastChanges, changes_since
 from xpledger.projections.comparing.characters import EarningsComparison, earnings_compared
@@ -66,7 +66,7 @@ class Comparing(OpenCampaign):
             raise InputError("usage", problem)
         if name is None and in_ is not None:
             raise InputError("usage", "Two copies of a campaign are compared in every currency.")
-        if (name is None or with_ is None) and Choices.of(**reading) != Choices.of():
+        if (name is None or with_ is None) and Choices().given(**reading) != Choices():
             raise InputError("usage", "Only a character's own log has options for reading it.")
         with self._view({}) as view:
             if name is None:
@@ -80,7 +80,7 @@ class Comparing(OpenCampaign):
             from xpledger.importing.one_character import character_log
             from xpledger.importing.own_log import list_in
 
-            choices = replace(Choices.of(**reading), only_subject=from_player, small=from_player)
+            choices = Choices(from_player=from_player).given(**reading)
             who = character.name
             log = character_log(view.story, who, with_, None, choices, self._meter)
             theirs = list_in(log, who, currency, Calendar(view.story.timeline))

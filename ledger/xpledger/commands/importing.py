@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, BinaryIO, Literal, Unpack
 
 from xpledger.commands.base import CommandBase
@@ -66,9 +65,9 @@ class Importing(CommandBase):
 
         if new and update:
             raise InputError("usage", "A file is either all new or an update, not both.")
-        if lookalikes not in (None, "skip", "add"):
-            raise InputError("usage", "What to do with lookalikes is skip or add.")
-        choices = Choices.of(
+        choices = Choices(as_is=as_is, new=new, update=update, partial=partial).given(
+            lookalikes=lookalikes,
+            character=character,
             sheet=sheet,
             running_totals=running_totals,
             map=map,
@@ -77,15 +76,6 @@ class Importing(CommandBase):
             month_first=month_first,
             decimal_mark=decimal_mark,
             encoding=encoding,
-        )
-        choices = replace(
-            choices,
-            character=character,
-            partial=partial,
-            as_is=as_is,
-            new=new,
-            update=update,
-            lookalikes=lookalikes,
         )
         importer = Importer(file, name, choices, self._meter)
         try:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.fold import fold
 from xpledger.errors import InputError
-from xpledger.importing.openings import Opening, measures
+from xpledger.importing.openings import Opening
 from xpledger.importing.problems import Problems
-from xpledger.importing.questions import carried_over, leaving_out, mapping
+from xpledger.importing.questions import leaving_out, mapping
 from xpledger.importing.reimport.difference import Pair
-from xpledger.importing.rows import TOTAL, TOTAL_SPENT, Cell, Figure, Row
+from xpledger.importing.rows import TOTAL_SPENT, Cell, Figure, Row, measures
 from xpledger.rules.currencies import Amount, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import retry
@@ -57,15 +57,6 @@ class Balances:
             ways = [mapping("If it is what they began with", "opening", row.reference)]
             ways *= bool(row.reference)
             self._problems.mismatch(row.cell, _differing(row.who, kind, row.amount, ledger), *ways)
-
-    def check_opening(self, row: Row, had: Balance) -> None:
-        """Of a starting balance, for a character who already has entries."""
-        message = f"{row.who} starts with {row.amount} here, but already has {tidy(had.available)}."
-        answers = carried_over(row.reference or f"row {row.row}", "the starting balance")
-        if row.amount not in measures(TOTAL, had):
-            self._problems.mismatch(row.cell, message, *answers[1:])
-        elif row.reference:
-            self._problems.assume(row.cell, "carried-over", message, *answers)
 
     def _state(self, who: str, figure: Figure) -> list[Amount]:
         own = self.moved.get((who, figure.currency), Balance())

@@ -11,8 +11,7 @@ from xpledger.domain.features.characters import CharacterCreated
 from xpledger.domain.features.readings import FileAnswers, ReadingKept
 from xpledger.errors import XpledgerError
 from xpledger.importing.choices import Choices
-from xpledger.importing.contents import Contents, read_contents
-from xpledger.importing.context import Meter
+from xpledger.importing.contents import Contents, Meter
 from xpledger.importing.files.opening import File, name_of
 from xpledger.importing.openings import Opening
 from xpledger.importing.outcome import ImportOutcome, TableReading, XpChange, not_recorded
@@ -23,6 +22,7 @@ from xpledger.importing.reimport.double_counting import refuse_counting_twice
 from xpledger.importing.reimport.later_saves import CarriedOver, LaterRatings
 from xpledger.importing.reimport.logs import Comparison
 from xpledger.importing.reimport.rosters import Enrolment, RosterComparison
+from xpledger.importing.rounds import read_contents
 from xpledger.importing.rows import Extent
 from xpledger.importing.spool import Spool
 from xpledger.projections.findings import Finding
@@ -54,7 +54,7 @@ class Importer:
             self._tables, self._problems = contents.tables, contents.problems
             self._choices = contents.choices
             difference = self._record(contents.roster, contents.spool, contents.extent)
-        if self._problems.stop_the_import:
+        if self._problems.found or self._problems.questions:
             self._refuse()
         self._keep_reading(contents, difference)
 
@@ -77,7 +77,7 @@ class Importer:
             difference.has_other_sheets or self._known
         ) and not contents.choices.earlier_sheets
         sheets, series = () if is_whole else contents.extent.chosen, difference.series
-        answers = contents.choices.to_keep(contents.overrides.meanings(), sheets)
+        answers = contents.choices.to_keep(contents.places.to_keep(), sheets)
         has_moved = kept and (kept.file, kept.series) != (file, series)
         has_entries = batch.draft.last >= batch.draft.first
         if answers != (kept.answers if kept else FileAnswers()) or (has_moved and has_entries):

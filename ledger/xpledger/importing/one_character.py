@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from xpledger.history.story import Story
 from xpledger.importing.choices import Choices
-from xpledger.importing.contents import read_contents
-from xpledger.importing.context import Meter
+from xpledger.importing.contents import Meter
 from xpledger.importing.files.opening import File, name_of
+from xpledger.importing.rounds import read_contents
 from xpledger.importing.rows import AWARD, CHECKS, OPENING, SPENDING, Row
 
 
@@ -29,7 +29,7 @@ def character_log(
     name = name_of(file, name)
     choices = replace(choices, subject=who, as_is=True)
     with read_contents(story, file, name, choices, meter) as contents:
-        if contents.problems.stop_the_import:
+        if contents.problems.found or contents.problems.questions:
             raise contents.problems.error()
         rows: list[Row] = []
         ratings: dict[str, int] = {}

@@ -17,8 +17,8 @@ from xpledger.importing.rows import (
     TOTAL_SPENT,
     Figure,
     Member,
-    Order,
     Row,
+    measures,
     size,
 )
 from xpledger.rules.currencies import XP, Amount
@@ -64,22 +64,13 @@ def openings(members: Iterable[Member], logged: Logged, problems: Problems) -> l
     return found
 
 
-class LaterSpending:
-    """A log of the spending that a roster adds to the file's other logs."""
-
-    def __init__(self, roster: list[Opening], session: int) -> None:
-        self._roster, self._session = roster, session
-
-    def order(self) -> Order:
-        return Order()
-
-    def rows(self) -> Iterator[Row]:
-        for opening in self._roster:
-            for _, currency, amount, cell, _ in opening.spending:
-                who, session = opening.member.who, self._session
-                row = Row(cell.row, *cell, who, "", session, "", SPENDING, amount, currency)
-                row.note, row.role = cell.column, FOOTER
-                yield row
+def later_spending(roster: list[Opening], session: int) -> Iterator[Row]:
+    """The spending that a roster adds to the file's logs."""
+    for opening in roster:
+        for _, currency, amount, cell, _ in opening.spending:
+            row = Row(cell.row, *cell, opening.member.who, "", session, "", SPENDING, amount)
+            row.currency, row.note, row.role = currency, cell.column, FOOTER
+            yield row
 
 
 def _open(opening: Opening, currency: str, figures: list[Figure], rows: Balance) -> None:
@@ -137,13 +128,6 @@ def _earned(said: dict[str, Amount], rows: Balance) -> Amount | None:
     if TOTAL in said or BALANCE not in said:
         return said.get(TOTAL)
     return said[BALANCE] + said.get(TOTAL_SPENT, rows.spent)
-
-
-def measures(kind: str, balance: Balance) -> tuple[Amount, ...]:
-    """What a figure that is only checked may be."""
-    if kind == TOTAL_SPENT:
-        return (balance.spent,)
-    return (balance.available, balance.earned) if kind == TOTAL else (balance.available,)
 
 
 class _PlainXp:

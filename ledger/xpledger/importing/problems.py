@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
+from msgspec.structs import replace
+
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.choices import Choices
@@ -27,36 +29,75 @@ class Problems:
     def __init__(self, file: str, choices: Choices) -> None:
         """`choices` are the referee's own, to which the suggestions add."""
         self.file, self._choices = file, choices
-        #: What stops this reading of the file. Each of its `questions` is here too.
         self.found: list[Problem] = []
-        #: How often something was found, even if it had been asked about already.
+        #: By their answers, so that none is asked twice. Each has its line in the refusal.
+        self.questions: dict[frozenset[Answer], tuple[Question, Problem]] = {}
+        #: How often something was wrong or open in this round, asked about already or not.
         self.count = 0
-        self.questions: dict[Question, Problem] = {}
-        #: The questions whose likeliest answers were taken, to see what the file would come to.
-        self.assumed: dict[Question, Problem] = {}
-        #: What was said of another file of this name. It goes into each suggestion.
-        self.as_before = Answer("")
         self.notices: dict[str, tuple[Suggestion, ...]] = {}
         #: The characters of whom a row was left out, so that their balance means nothing.
         self.incomplete: set[str] = set()
         self.names_sheets = False
-        self._asked: set[tuple[Answer, ...]] = set()
+        #: What was said of another file of this name. It goes into each suggestion.
+        self._as_before = Answer("")
         self._ways: dict[str, Answer | Suggestion] = {}
+        #: How many of the questions are from earlier rounds.
+        self._assumed = 0
 
     @property
-    def stop_the_import(self) -> bool:
-        return bool(self.found or self.assumed)
+    def has_new_questions(self) -> bool:
+        return len(self.questions) > self._assumed
+
+    def next_round(self) -> "Problems":
+        """For reading again with the likeliest answers. The questions stay."""
+        again = Problems(self.file, self._choices)
+        again.questions, again._as_before = dict(self.questions), self._as_before
+        again._assumed = len(self.questions)
+        again._ways = {words: way for words, way in self._ways.items() if type(way) is Suggestion}
+        return again
+
+    def likeliest(self) -> list[Answer]:
+        return [self._as_before, *(each.answers[0] for each, _ in self.questions.values())]
+
+    def prefer(self, before: Answer) -> None:
+        """Put first each answer that was given for another file of this name."""
+        self._as_before, said = before, {*before.meanings, *before.options}
+        for key, (question, problem) in self.questions.items():
+            answers = sorted(question.answers, key=lambda a: not {*a.meanings, *a.options} <= said)
+            self.questions[key] = replace(question, answers=tuple(answers)), problem
 
     def add(self, cell: Cell, error: InputError, *ways: Answer | Suggestion) -> None:
-        self.count += 1
-        if isinstance(error, Ambiguous):
-            self.ask(cell, error.code, error.message, *error.answers)
-            return
-        self.found.append(_problem(cell, error.code, str(error)))
         for way in (*error.suggestions, *ways):
             self.offer(way)
-        if len(self.found) > bounds.PROBLEMS:
+        if isinstance(error, Ambiguous):
+            self.ask(cell, error.code, str(error), *error.answers)
+        else:
+            self.found.append(_problem(cell, error.code, str(error)))
+            self._count_one()
+
+    def ask(self, cell: Cell, code: str, message: str, *answers: Answer) -> None:
+        """Give the likeliest answer first."""
+        if (key := frozenset(answers)) not in self.questions:
+            question = Question(code, self.at(cell, message), answers)
+            self.questions[key] = question, _problem(cell, code, message)
+        self._count_one()
+
+    def _count_one(self) -> None:
+        self.count += 1
+        if len(self.found) + len(self.questions) > bounds.PROBLEMS:
             raise self.error()
+
+    def stop(self, error: InputError) -> None:
+        """The file could not be read to its end."""
+        if not isinstance(error, BadRows):
+            self.add(NOWHERE, error)
+
+    def mismatch(self, cell: Cell, message: str, *ways: Answer) -> None:
+        """A figure that is only checked does not stop the rows being recorded as they are."""
+        if self._choices.as_is:
+            self.notify(self.at(cell, message))
+        else:
+            self.add(cell, InputError("mismatch", message), *ways, _AS_IS)
 
     def offer(self, way: Answer | Suggestion) -> None:
         """A way forward that is no answer to a question. Those with the same words are joined."""
@@ -66,36 +107,6 @@ class Problems:
 
     def offer_first(self, way: Suggestion) -> None:
         self._ways = {way.words: way} | self._ways
-
-    def follow(self, earlier: "Problems") -> None:
-        """Keep the ways that were offered beside the questions which this reading assumes."""
-        calls = (way for way in earlier._ways.values() if isinstance(way, Suggestion))
-        self._ways = {way.words: way for way in calls} | self._ways
-
-    def ask(self, cell: Cell, code: str, message: str, *answers: Answer) -> None:
-        """Give the likeliest answer first. A question with the same answers is not asked twice."""
-        if answers not in self._asked:
-            self._asked.add(answers)
-            self.add(cell, InputError(code, message))
-            self.questions[Question(code, self.at(cell, message), answers)] = self.found[-1]
-
-    def assume(self, cell: Cell, code: str, message: str, *answers: Answer) -> None:
-        """Ask, where the import goes on as if the first answer had been given."""
-        if not any(question.answers == answers for question in self.assumed):
-            question = Question(code, self.at(cell, message), answers)
-            self.assumed[question] = _problem(cell, code, message)
-
-    def stop(self, error: InputError) -> None:
-        """The file could not be read to its end."""
-        if len(self.found) <= bounds.PROBLEMS:
-            self.add(NOWHERE, error)
-
-    def mismatch(self, cell: Cell, message: str, *ways: Answer) -> None:
-        """A figure that is only checked does not stop the rows being recorded as they are."""
-        if self._choices.as_is:
-            self.notify(self.at(cell, message))
-        else:
-            self.add(cell, InputError("mismatch", message), *ways, _AS_IS)
 
     def notify(self, notice: str, *suggestions: Suggestion) -> None:
         if len(self.notices) < bounds.PROBLEMS:
@@ -112,29 +123,28 @@ class Problems:
 
     def error(self, findings: Iterable[Finding] = (), xp: Sequence[XpChange] = ()) -> BadRows:
         """With the game rules that the readable rows break, and the likeliest balances."""
-        questions = self.assumed | self.questions
-        found = [*dict.fromkeys(self.assumed.values()), *self.found]
+        questions = [question for question, _ in self.questions.values()]
+        found = [*(problem for _, problem in self.questions.values()), *self.found]
+        code, first_sheet = found[0].code, found[0].sheet
         found += [
-            self._problem_of(each)
+            self._problem_of(each, first_sheet)
             for each in findings
             if each.code != "overspent" or each.character not in self.incomplete
         ]
-        code, sheets = found[0].code, list(dict.fromkeys(each.sheet for each in found))
+        counts = {"question": len(questions), "problem": len(found) - len(questions)}
+        how_many = listed([counted(count, what) for what, count in counts.items() if count])
+        if len(self.found) + len(questions) > bounds.PROBLEMS:
+            how_many = f"over {bounds.PROBLEMS:,} problems"
+        sheets = list(dict.fromkeys(each.sheet for each in found))
         found.sort(key=lambda each: (sheets.index(each.sheet), each.row or bounds.ROWS))
-        lines = [f"{self.file} has {self._count(found, questions)}, so nothing was recorded:"]
+        lines = [f"{self.file} has {how_many}, so nothing was recorded:"]
         for each in found:
             cell = Cell(each.sheet or "", each.row or 0, each.column or "")
             lines.append(self.at(cell, each.message))
-        suggestions = self._suggestions(list(questions), xp)
-        error = BadRows(code if questions else found[0].code, "\n".join(lines), *suggestions)
-        error.details = {"problems": found, "questions": list(questions), "xp": xp}
+        code = code if questions else found[0].code
+        error = BadRows(code, "\n".join(lines), *self._suggestions(questions, xp))
+        error.details = {"problems": found, "questions": questions, "xp": xp}
         return error
-
-    def _count(self, found: list[Problem], questions: dict[Question, Problem]) -> str:
-        if len(self.found) > bounds.PROBLEMS:
-            return f"over {bounds.PROBLEMS:,} problems"
-        counts = {"question": len(questions), "problem": len(found) - len(questions)}
-        return listed([counted(count, what) for what, count in counts.items() if count > 0])
 
     def _suggestions(
         self, questions: list[Question], xp: Sequence[XpChange]
@@ -143,13 +153,10 @@ class Problems:
         likeliest = [question.answers[0] for question in questions]
         if questions:
             balances = [f"{each.character} {each.after:,}" for each in xp]
-            words = "; ".join([likeliest[0].words, *(_clause(each) for each in likeliest[1:])])
+            words = "; ".join([likeliest[0].words, *map(_clause, likeliest[1:])])
             words += f" (which gives {listed(balances)})" if balances else ""
             yield self._taking(words, likeliest)
-        others = (
-            [(index, answer) for answer in question.answers[1:]]
-            for index, question in enumerate(questions)
-        )
+        others = ([(n, other) for other in each.answers[1:]] for n, each in enumerate(questions))
         in_turn = filter(None, chain.from_iterable(zip_longest(*others)))
         for index, answer in sorted(islice(in_turn, _MOST_ANSWERS), key=lambda each: each[0]):
             words = f"The same, but {_clause(answer)}" if questions[1:] else answer.words
@@ -163,16 +170,14 @@ class Problems:
                 yield self._taking(way.words, [*likeliest, setting("", **way.arguments)])
 
     def _taking(self, words: str, answers: list[Answer]) -> Suggestion:
-        said = {"map": self._choices.mapping, "ignore": self._choices.ignore}
-        before = [] if any(("new", True) in each.options for each in answers) else [self.as_before]
-        changes = {"map": None, "ignore": None} | with_answers(said, [*before, *answers])
+        said = {"map": self._choices.map, "ignore": self._choices.ignore}
+        changes = {"map": None, "ignore": None} | with_answers(said, [self._as_before, *answers])
         return retry(words, **changes)
 
-    def _problem_of(self, finding: Finding) -> Problem:
+    def _problem_of(self, finding: Finding, sheet: str | None) -> Problem:
         told = f"{finding.character}: {finding.summary}. {finding.code}: {finding.message}"
         source = finding.source
         if source and source.file == self.file and not self.names_sheets:
-            sheet = [*self.assumed.values(), *self.found][0].sheet
             return Problem(finding.code, sheet, source.row, None, told)
         where = f"Row {source.row} of {source.file}" if source else f"Entry {finding.entry}"
         return Problem(finding.code, None, None, None, f"{where}: {told}")

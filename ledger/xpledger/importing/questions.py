@@ -59,15 +59,6 @@ def leaving_out(what: str, *places: str) -> Answer:
     return mapping(f"To leave out {what}", IGNORED, *places)
 
 
-def carried_over(place: str, name: str) -> tuple[Answer, Answer, Answer]:
-    """For a starting balance that follows other rows or entries."""
-    return (
-        mapping(f"If {name} repeats what they had", "opening", place),
-        mapping(f"If {name} adds to what they had", "awarded", place),
-        leaving_out(name, place),
-    )
-
-
 def with_answers(arguments: Mapping[str, Any], answers: Iterable[Answer]) -> dict[str, Any]:
     """An import's arguments, with answers added. Each replaces what was said of its place."""
     result = dict(arguments)

@@ -33,6 +33,7 @@ from xpledger.importing.rows import (
     size,
 )
 from xpledger.importing.spool import Spool
+from xpledger.importing.totals_so_far import check_carried_over
 from xpledger.rules.currencies import CREDITS
 from xpledger.rules.model import Ruleset
 from xpledger.writing.batch import Batch
@@ -213,7 +214,7 @@ class Recorder:
         """What they began with is not given again to one who already has something."""
         had = self._had_before(row, self._state(row))
         if had.earned:
-            self.balances.check_opening(row, had)
+            check_carried_over(row, had, self._problems)
         return bool(had.earned)
 
     def _check(self, row: Row, kind: str) -> None:

@@ -1,8 +1,7 @@
 """The one long form in which every reader gives a file."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -43,6 +42,13 @@ NOWHERE = Cell("", 0, "")
 
 def size(amount: Amount) -> Amount:
     return -amount if amount < 0 else amount
+
+
+def measures(kind: str, balance: Balance) -> tuple[Amount, ...]:
+    """What a figure that is only checked may be."""
+    if kind == TOTAL_SPENT:
+        return (balance.spent,)
+    return (balance.available, balance.earned) if kind == TOTAL else (balance.available,)
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -157,10 +163,3 @@ class Order(NamedTuple):
     is_kept: bool = True
     backwards: bool = False
     by_day: bool = False
-
-
-class LogSource(Protocol):
-    def rows(self) -> Iterator[Row]: ...
-
-    def order(self) -> Order:
-        """Known once the rows have been read."""

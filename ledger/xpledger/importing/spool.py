@@ -1,7 +1,7 @@
 """A file's rows, to be read back in any order. Those of a long file are kept on disk."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, dropwhile, groupby, islice
@@ -14,7 +14,7 @@ from msgspec import msgpack
 from xpledger.domain.character import Balance
 from xpledger.errors import InputError
 from xpledger.importing import bounds
-from xpledger.importing.rows import CHECKS, FOOTER, OPENING, LogSource, Order, Row
+from xpledger.importing.rows import CHECKS, FOOTER, OPENING, RUNNING, Order, Row
 from xpledger.lazy import lazy
 
 K = TypeVar("K")
@@ -25,7 +25,7 @@ _Time = tuple[int, bool, str, int]
 
 _PAGE, _SORTED_AT_ONCE = 2_000, 50_000
 _BYTES_IN_MEMORY = 4_000_000
-_NO_ENTRIES = frozenset(CHECKS)
+_kind, _role = attrgetter("kind"), attrgetter("role")
 _encode, _decode = msgpack.Encoder(enc_hook=str).encode, msgpack.Decoder(list[Row]).decode
 
 
@@ -37,25 +37,28 @@ class Spool(ExitStack):
         self._name = file
         self._file = self.enter_context(SpooledTemporaryFile(_BYTES_IN_MEMORY))  # noqa: SIM115
         self.count = self._entries = 0
-        #: Whether any row states a balance.
-        self.has_checks = False
+        #: Whether any row states a balance, and whether any includes the rows before it.
+        self.has_checks = self.has_totals_so_far = False
         #: Each character who has a row, with their earliest game session.
         self.earliest: dict[str, int] = {}
         self._logs: list[tuple[list[_Page], Order]] = []
 
-    def add(self, log: LogSource) -> None:
-        rows, earliest, pages = log.rows(), self.earliest, []
+    def add(self, rows: Iterator[Row], order: Callable[[], Order] = Order) -> None:
+        """A log, whose order is known once its rows have been read."""
+        earliest, pages = self.earliest, []
         while page := list(islice(rows, _PAGE)):
             for number, row in enumerate(page, self.count):
                 row.number, session = number, row.session
                 if session < earliest.setdefault(row.who, session):
                     earliest[row.who] = session
-                if row.kind in _NO_ENTRIES or row.role == OPENING:
-                    self.has_checks, self._entries = True, self._entries - 1
-            self.count, self._entries = self.count + len(page), self._entries + len(page)
+            kinds, has_opening = Counter(map(_kind, page)), OPENING in map(_role, page)
+            checks = sum(kinds[each] for each in CHECKS)
+            self.has_checks |= has_opening or checks > 0
+            self.has_totals_so_far |= has_opening or RUNNING in kinds
+            self.count, self._entries = self.count + len(page), self._entries + len(page) - checks
             bounds.check(self._entries, bounds.ROWS, "entries", self._name)
             pages.append(self._write(page))
-        self._logs.append((pages, log.order()))
+        self._logs.append((pages, order()))
 
     def as_read(self) -> Iterator[Row]:
         return self._read(page for pages, _ in self._logs for page in pages)

@@ -40,6 +40,9 @@ class Table:
     sheet: str = ""
     merges: Sequence[Merge] = ()
     marks: Mapping[int, Mapping[int, Mark]] = field(default_factory=dict)
+    is_hidden: bool = False
+    #: What comes before the name of a place in it, such as "Log:" if there are other sheets.
+    prefix: str = ""
     #: Whether its rows are the file's columns.
     is_turned: bool = False
     #: The rows of its sheet that it takes up.
@@ -79,13 +82,13 @@ class Table:
         cell = self.cell(line, index)
         return f"{cell.column}{cell.row}"
 
-    def locate(self, name: str) -> tuple[int | None, int | None]:
-        """The line and the index that "C", "row 3" or "C3" stands for."""
-        found = re.fullmatch(r"(?:[Rr]ow ?|([A-Z]{1,3}))?([1-9]\d{0,8})?", name)
-        row = int(found[2]) if found and found[2] else None
-        column = column_number(found[1]) if found and found[1] else None
-        line, index = (column, row) if self.is_turned else (row, column)
-        return line, index and index - 1
+    def line_of(self, name: str) -> int:
+        """The line that a name such as "row 3" or "C3" is in, or else 0."""
+        found = re.fullmatch(r"(?:row |([a-z]{1,3}))([1-9]\d{0,8})?", name.lower())
+        if found and self.is_turned:
+            is_letters = found[1] and column_number(found[1]) <= self.height
+            return column_number(found[1]) if is_letters else 0
+        return int(found[2] or 0) if found else 0
 
 
 def letter(index: int) -> str:

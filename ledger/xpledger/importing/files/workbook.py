@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
@@ -19,8 +20,8 @@ from xpledger.importing.files.survey import Survey, survey_old, survey_zipped
 from xpledger.importing.files.table import Line, Merge, Table
 
 
-def sheets(file: BinaryIO, name: str, *, is_old: bool) -> tuple[list[Table], set[str]]:
-    """Each sheet that holds anything, and the names of the hidden ones."""
+def sheets(file: BinaryIO, name: str, *, is_old: bool) -> list[Table]:
+    """Each sheet that holds anything."""
     with _opening(name):
         survey = (survey_old if is_old else survey_zipped)(file, name)
         file.seek(0)
@@ -29,7 +30,8 @@ def sheets(file: BinaryIO, name: str, *, is_old: bool) -> tuple[list[Table], set
             merged = survey.merges is None
             loaded = [book.get_sheet_by_name(s.name, load_merged_cells=merged) for s in listed]
         tables = [_table(sheet, name, survey) for sheet in loaded if sheet.end]
-    return tables, {each.name for each in listed if each.visible != SheetVisibleEnum.Visible}
+    hidden = {each.name for each in listed if each.visible != SheetVisibleEnum.Visible}
+    return [replace(table, is_hidden=table.sheet in hidden) for table in tables]
 
 
 @contextmanager

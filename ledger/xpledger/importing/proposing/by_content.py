@@ -6,7 +6,8 @@ from itertools import pairwise
 from xpledger.importing.rows import TOTAL
 from xpledger.importing.tables.cells import BETWEEN_SKILLS, is_figure, levelled, session_or_none
 from xpledger.importing.tables.dates import is_date
-from xpledger.importing.tables.fields import AMOUNTS, OTHER, Glossary, Meaning, words
+from xpledger.importing.tables.glossary import Glossary, words
+from xpledger.importing.tables.meanings import AMOUNTS, OTHER, Meaning
 from xpledger.importing.tables.reading import Reading
 
 _LOOKED_UP_BY = {"level", "lvl", "character level", "rank", "tier", "cr", "challenge rating"}

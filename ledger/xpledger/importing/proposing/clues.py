@@ -1,57 +1,62 @@
 """Words that make a row, a column or a table worth a question. None of them answers one."""
 
-import re
 import string
-from functools import lru_cache
 
 from xpledger import names
-from xpledger.importing.tables.cells import CALLED_OFF
+from xpledger.importing.tables import cells
 
-_WORDS = {
-    "total": r"(sub ?|grand )?totals?|sums?|summe|zwischensumme|(ins)?gesamt|som+[ae]|suma|"
-    r"total[et]|totaal|razem|altogether|overall|so far|to date|tally|cumulative",
-    "balance": r"balance|available|remain(ing|s|der)|unspent|left|ubrig|verfugbar|rest[eo]?|"
-    r"restantes?|saldo|solde|disponibles?",
-    "opening": r"start(ing)?|opening|initial|carried|carry ?over|forward|ubertrag",
-    "spending": r"spen[dt]|spending|bought|buys?|purchas(es?|ed)|ausgegeben|ausgaben?|gekauft|"
-    r"depenses?|gast(ad)?os?|spes[aei]",
-    "costs": r"costs?|paid|used|expenses?|shop(ping)?|upgrades?|advances|advancements?|kosten",
-    "earning": r"earn(ed|ings?)|award(ed|s)?|gain(ed|s)?|received",
-    "unreal": r"examples?|beispiel|exemple|ejemplo|sample|template|copy|backup|old|draft|test|"
-    r"planned|plans?|wish ?list|pending|upcoming|cancell?ed|npcs?",
-    "absent": r"absent|absences?|missing|missed|away|except|abwesend|fehlt",
-}
-_PATTERNS = {name: re.compile(rf"\b(?:{words})\b") for name, words in _WORDS.items()}
-_ABOUT_A_ROW = re.compile(
-    "{total}|{spending}|{opening}|{costs}|balance|available|remaining|far|date|carry|".format(
-        **_WORDS
-    )
-    + CALLED_OFF.pattern.removeprefix("(?i)")
+#: Every note of a log is searched, and bytes are split into words several times as fast as text.
+Words = frozenset[bytes]
+_LETTERS = bytes(byte if chr(byte) in string.ascii_letters else 32 for byte in range(256)).lower()
+
+
+def words_in(text: str) -> list[bytes]:
+    plain = text if text.isascii() else names.key(text)
+    return plain.encode(errors="replace").translate(_LETTERS).split()
+
+
+def words(text: str) -> Words:
+    return frozenset(words_in(text))
+
+
+def speaks_of(text: str, subject: Words) -> bool:
+    return not subject.isdisjoint(words_in(text))
+
+
+TOTAL = words(
+    "total totals subtotal sum sums summe zwischensumme gesamt insgesamt somme somma soma suma "
+    "totale totalt totaal razem altogether overall far tally cumulative"
 )
-_ONLY_LETTERS = str.maketrans(dict.fromkeys(string.punctuation + string.digits, " "))
-_JUST_COSTS = re.compile(rf"\W*(?:{_WORDS['costs']})\W*")
+BALANCE = words(
+    "balance available remaining remains remainder unspent left ubrig verfugbar rest reste resto "
+    "restante restantes saldo solde disponible disponibles"
+)
+OPENING = words("start starting opening initial carried carry carryover forward ubertrag")
+SPENT = words(
+    "spend spent spending bought buy buys purchase purchases purchased ausgegeben ausgabe ausgaben "
+    "gekauft depense depenses gasto gastos gastado gastados spesa spese speso spesi"
+)
+#: These speak of spending in a title or a label, and in a note only if they are all of it.
+COSTS = words(
+    "cost costs paid used expense expenses shop shopping upgrade upgrades advances advancement "
+    "advancements kosten"
+)
+SPENDING = SPENT | COSTS
+EARNING = words("earn earned earning earnings award awarded awards gain gained gains received")
+UNREAL = words(
+    "example examples beispiel exemple ejemplo sample template copy backup old draft test planned "
+    "plan plans wishlist wish pending upcoming canceled cancelled npc npcs"
+)
+ABSENT = words("absent absence absences missing missed away except abwesend fehlt")
+CALLED_OFF = words(" ".join(cells.CALLED_OFF))
+#: A row that is in its place, and whose notes have none of these, is an entry.
+ABOUT_A_ROW = TOTAL | BALANCE | OPENING | SPENDING | CALLED_OFF | words("date")
 
 
-def speaks_of(text: str, *subjects: str) -> bool:
-    key = names.key(text)
-    return any(_PATTERNS[subject].search(key) for subject in subjects)
+def is_just(text: str, subject: Words) -> bool:
+    found = words_in(text)
+    return len(found) == 1 and found[0] in subject
 
 
 def notes_spending(text: str) -> bool:
-    return speaks_of(text, "spending") or bool(_JUST_COSTS.fullmatch(names.key(text)))
-
-
-def calls_off(text: str) -> bool:
-    return bool(CALLED_OFF.fullmatch(text.strip(" .!()[]")))
-
-
-def deserves_a_look(text: str) -> bool:
-    """False for nearly every note, so that nearly every row is read with no more ado."""
-    if text.isascii():
-        return any(map(_is_about_a_row, text.lower().translate(_ONLY_LETTERS).split()))
-    return any(map(_is_about_a_row, re.findall(r"[^\W\d_]+", names.key(text))))
-
-
-@lru_cache(maxsize=20_000)
-def _is_about_a_row(word: str) -> bool:
-    return bool(_ABOUT_A_ROW.fullmatch(word))
+    return speaks_of(text, SPENT) or is_just(text, COSTS)

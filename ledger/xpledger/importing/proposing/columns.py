@@ -4,22 +4,22 @@ from collections import Counter
 
 from xpledger.errors import InputError
 from xpledger.importing.problems import Problems
-from xpledger.importing.proposing.column_answers import ColumnAnswers
-from xpledger.importing.questions import IGNORED, Answer, leaving_out
+from xpledger.importing.proposing.column_answers import ColumnAnswers, are_figures
+from xpledger.importing.questions import IGNORED, Answer, leaving_out, mapping
 from xpledger.importing.rows import TOTAL
 from xpledger.importing.tables.cells import shown
 from xpledger.importing.tables.describing import TEXT_FIELDS
-from xpledger.importing.tables.fields import (
+from xpledger.importing.tables.glossary import Glossary, words
+from xpledger.importing.tables.meanings import (
     AMOUNTS,
+    CHANGES,
     CONDITIONS,
     EACH,
+    LEFT_OUT,
     OTHER,
-    Glossary,
     Meaning,
-    words,
 )
 from xpledger.importing.tables.reading import Reading
-from xpledger.importing.tables.references import References
 from xpledger.importing.vocabulary import adding
 from xpledger.text import listed
 
@@ -29,55 +29,60 @@ _MAY_REPEAT = ("note", "bonus", "skills", "absent", *CONDITIONS, OTHER, IGNORED)
 class ColumnProposer:
     def __init__(self, reading: Reading, glossary: Glossary, problems: Problems) -> None:
         self._reading, self._glossary, self._problems = reading, glossary, problems
-        self._references = References(reading, has_sheets=problems.names_sheets)
-        self._answers = ColumnAnswers(reading, self._references, glossary)
+        self._answers = ColumnAnswers(reading, glossary)
 
     def settle(self) -> None:
         """Afterwards every meaning is one that the layout uses, and is given once."""
-        reading = self._reading
+        reading, meanings = self._reading, self._reading.meanings
         if reading.layout == "wide grid":
             self._share_out()
-        awarded = {reading.meanings[index] for index in reading.columns("awarded")}
-        for index, meaning in sorted(reading.meanings.items()):
+        awarded = {meanings[index] for index in reading.columns("awarded")}
+        for index, meaning in sorted(meanings.items()):
             is_empty_time = meaning.field in ("session", "date") and not reading.sample(index)
             if is_empty_time and index not in reading.said:
-                del reading.meanings[index]
+                del meanings[index]
             elif settled := self._settled(index, meaning, awarded):
-                reading.meanings[index] = settled
+                meanings[index] = settled
             elif index in reading.said:
-                self._refuse_unusable(index, meaning)
+                told, meanings[index] = self._glossary.choice(meaning).meaning, LEFT_OUT
+                message = f"This table is a {reading.layout}, which has no use for: {told}."
+                way = leaving_out("such columns", reading.column_reference(index))
+                self._problems.add(reading.cell(index), InputError("usage", message), way)
             elif meaning.field in (*AMOUNTS, "rating", "score"):
-                del reading.meanings[index]
+                del meanings[index]
             else:
-                reading.meanings[index] = Meaning(OTHER)
+                meanings[index] = Meaning(OTHER)
         self._ask_about_doubles()
+        self.ask({index: reading.sample(index) for index in range(len(reading.headings))})
 
-    def ask(self, later: dict[int, str] | None = None) -> None:
-        """About each column that has content and no meaning. `later` is content further down."""
-        reading, alike = self._reading, dict[object, dict[int, list[str]]]()
-        for index, heading in enumerate(reading.headings):
-            texts = reading.sample(index) if later is None else [later.get(index, "")]
-            texts = [text for text in texts if text and not self._glossary.is_label(text)]
-            if texts and index not in reading.meanings:
-                alike.setdefault(words(heading) or index, {})[index] = texts
-        if across := self._answers.across([i for each in alike.values() for i in each]):
-            cell = reading.heading_cell(reading.columns("character")[0])
+    def ask(self, contents: dict[int, list[str]]) -> None:
+        """About each column that has content and no meaning. One heading is one question."""
+        reading, alike = self._reading, dict[object, list[int]]()
+        for index, texts in contents.items():
+            if index not in reading.meanings:
+                texts[:] = (text for text in texts if not self._glossary.is_label(text))
+                if texts:
+                    alike.setdefault(words(reading.headings[index]) or index, []).append(index)
+        if across := self._answers.across([index for each in alike.values() for index in each]):
             message = "The columns beside it could each be a game session, or the like."
+            cell = reading.cell(reading.index("character"))
             self._problems.ask(cell, "unaccounted", message, *across)
             return
-        for columns in alike.values():
-            self._ask_about(columns)
-
-    def _ask_about(self, columns: dict[int, list[str]]) -> None:
-        """Columns with the same heading are one question."""
-        reading, (index, texts) = self._reading, next(iter(columns.items()))
-        title, code = reading.title(index), "unaccounted"
-        message = f"Nothing says what this column means. It holds {shown(texts[0])}."
-        if self._answers.could_be_a_character(index, texts):
-            message, code = f'{message} There is no character called "{title}".', "unknown-name"
-            self._problems.offer(adding(title))
-        answers = self._answers.of(list(columns), texts)
-        self._problems.ask(reading.first_cell(index), code, message, *answers)
+        for indexes in alike.values():
+            index, texts, code = indexes[0], contents[indexes[0]], "unaccounted"
+            message = f"Nothing says what this column means. It holds {shown(texts[0])}."
+            title = reading.headings[index][:60]
+            is_unknown = title and not self._glossary.of(title)
+            if reading.layout == "wide grid" and is_unknown and are_figures(texts):
+                message, code = f'{message} There is no character called "{title}".', "unknown-name"
+                self._problems.offer(adding(title))
+            below = (
+                n
+                for n, row in reading.table.top
+                if n > reading.last_header_line and "".join(row[index : index + 1])
+            )
+            cell = reading.cell(index, next(below, 0))
+            self._problems.ask(cell, code, message, *self._answers.of(indexes, texts))
 
     def _share_out(self) -> None:
         """In "Ana, Spent, Bo, Spent", a heading that repeats is the last named character's."""
@@ -116,15 +121,6 @@ class ColumnProposer:
             return None
         return meaning._replace(field=field) if field in TEXT_FIELDS[reading.layout] else None
 
-    def _refuse_unusable(self, index: int, meaning: Meaning) -> None:
-        reading, told = self._reading, self._glossary.choice(meaning).meaning
-        error = InputError(
-            "usage", f"This table is a {reading.layout}, which has no use for: {told}."
-        )
-        way = leaving_out("such columns", self._references.column(index))
-        self._problems.add(reading.heading_cell(index), error, way)
-        reading.meanings[index] = Meaning(IGNORED)
-
     def _ask_about_doubles(self) -> None:
         reading, alike = self._reading, dict[Meaning, list[int]]()
         for index, meaning in sorted(reading.meanings.items()):
@@ -134,11 +130,19 @@ class ColumnProposer:
                     alike.setdefault(meaning._replace(name=name), []).append(index)
         if not (doubles := [indexes for indexes in alike.values() if indexes[1:]]):
             return
+        later = [index for each in doubles for index in each[1:]]
+        earlier = [index for each in doubles for index in each[:-1]]
+        answers = [
+            mapping("To use only the first", IGNORED, *map(reading.column_reference, later)),
+            mapping("To use only the last", IGNORED, *map(reading.column_reference, earlier)),
+        ]
+        if all(reading.meanings[index].field in CHANGES for index in later):
+            for told, field in (("If the later is spending", "spent"), ("If they add up", "bonus")):
+                answers.append(Answer(told, self._answers.as_neighbours(later, field)))
         first, *others = doubles[0]
-        named = [f'{reading.table.column_name(i)} ("{reading.title(i)}")' for i in others]
+        named = [f"{reading.table.column_name(i)} ({shown(reading.headings[i])})" for i in others]
         told = self._glossary.choice(reading.meanings[first]).meaning
-        answers: list[Answer] = self._answers.of_doubles(doubles)
-        cell = reading.table.cell(max(reading.lines, default=1), first)
+        cell = reading.table.cell(reading.last_header_line or 1, first)
         message = f"This and {listed(named)} could each be: {told}."
         self._problems.ask(cell, "ambiguous-column", message, *answers)
-        reading.meanings |= {index: Meaning(IGNORED) for each in doubles for index in each[1:]}
+        reading.meanings |= dict.fromkeys(later, LEFT_OUT)

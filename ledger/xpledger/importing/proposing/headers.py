@@ -4,25 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from xpledger import names
 from xpledger.importing import bounds
-from xpledger.importing.context import Context
 from xpledger.importing.files.table import Table
 from xpledger.importing.outcome import Layout
-from xpledger.importing.overrides import SINGLE_FIELDS, Override
+from xpledger.importing.places import SINGLE_FIELDS, Places
 from xpledger.importing.proposing.by_content import find_trait_lists, is_lookup, know_by_content
 from xpledger.importing.questions import IGNORED
 from xpledger.importing.rows import CHECKS
 from xpledger.importing.tables import reshape
-from xpledger.importing.tables.cells import (
-    is_blank,
-    is_figure,
-    session_or_none,
-)
+from xpledger.importing.tables.cells import is_blank, is_figure, session_or_none
 from xpledger.importing.tables.dates import is_date
-from xpledger.importing.tables.fields import ACROSS, AMOUNTS, CHANGES, OTHER, Glossary, Meaning
-from xpledger.importing.tables.reading import ASIDE, Reading
-from xpledger.importing.tables.references import References, column_keys
+from xpledger.importing.tables.glossary import Glossary
+from xpledger.importing.tables.meanings import ACROSS, AMOUNTS, ASIDE, CHANGES, OTHER, Meaning
+from xpledger.importing.tables.reading import Reading
 
 _DIGIT = re.compile(r"\d")
 #: A longer sheet is taken for one table, in which a second header is an unreadable row.
@@ -31,9 +25,8 @@ _MOST_PARTS = 100
 
 
 class HeaderFinder:
-    def __init__(self, glossary: Glossary, context: Context) -> None:
-        self._glossary, self._vocabulary = glossary, glossary.vocabulary
-        self._overrides, self._problems = context.overrides, context.problems
+    def __init__(self, glossary: Glossary, places: Places) -> None:
+        self._glossary, self._vocabulary, self._places = glossary, glossary.vocabulary, places
 
     def find(self, tables: Sequence[Table]) -> list[Reading]:
         """One for each table on a sheet, given the ways to split the sheet into cells."""
@@ -44,18 +37,16 @@ class HeaderFinder:
         found = [self._best([part]) for part in reshape.split(table, starts)] if starts else [best]
         for number, reading in enumerate(found, 1):
             reading.number = number if starts else 0
-            self._use_overrides(reading)
+            self._use_answers(reading)
             if reading.layout == "roster":
                 find_trait_lists(reading, self._glossary)
             elif reading.layout:
                 know_by_content(reading, self._glossary)
         return found
 
-    def _use_overrides(self, reading: Reading) -> None:
-        references = References(reading, has_sheets=self._problems.names_sheets)
-        keys = column_keys(reading.table, reading.headings)
-        for index, override in reading.said.items():
-            self._overrides.use(override, "column", keys[index], references.column(index))
+    def _use_answers(self, reading: Reading) -> None:
+        for index in sorted(reading.said):
+            self._places.use(reading.column_places[index])
 
     def _starts(self, table: Table) -> Iterator[int]:
         """Where rows of words follow figures, and hold another header, or a title and a header."""
@@ -88,7 +79,7 @@ class HeaderFinder:
         """Its layout is None if no header is understood."""
         readings = [reading for table in tables for reading in self._candidates(table)]
         if said := [each for each in readings if each.has(ACROSS) and each.lines]:
-            self._use_overrides(reading := max(said, key=lambda each: len(each.meanings)))
+            self._use_answers(reading := max(said, key=lambda each: len(each.meanings)))
             return self._turned(reading, reading.columns(ACROSS)[0])
         best = max(readings, key=_score)
         is_plain = best.has("character") and best.has("session", "psa", "skills", "rating")
@@ -130,12 +121,13 @@ class HeaderFinder:
         self, table: Table, lines: tuple[int, ...], pairs: list[tuple[str, str]], aside: set[int]
     ) -> Reading:
         headings = [f"{top} {bottom}".strip() for top, bottom in pairs]
-        reading = Reading(table, lines, headings, {})
-        for override in self._overrides.of(table, "column"):
-            meaning = self._glossary.of_key(override.field)
-            if meaning and not (meaning.field == ACROSS and table.is_turned):
-                for index in _columns_called(override, table, headings):
-                    reading.meanings[index], reading.said[index] = meaning, override
+        reading = Reading(table, lines, headings)
+        for index, place in enumerate(reading.column_places if self._places else ()):
+            for said in self._places.about(place):
+                meaning = self._glossary.of_key(said.field)
+                if meaning and not (meaning.field == ACROSS and table.is_turned):
+                    reading.meanings[index] = meaning
+                    reading.said.add(index)
         taken = {each for each in reading.meanings.values() if each.field in SINGLE_FIELDS}
         for index, (top, bottom) in enumerate(pairs):
             meaning = ASIDE if index in aside else self._meaning_of(top, bottom)
@@ -163,10 +155,8 @@ class HeaderFinder:
                 return "roster"
             if has(*CHANGES) or (is_timed and has(*CHECKS)):
                 return "long log"
-            is_all_known = all(
-                i in reading.meanings for i, cell in enumerate(reading.headings) if cell
-            )
-            is_names = is_all_known and reading.lines and not is_timed
+            is_known = all(i in reading.meanings for i, cell in enumerate(reading.headings) if cell)
+            is_names = is_known and reading.lines and not is_timed
             if amounts or is_names or has("player", "race", "score"):
                 return "roster"
         if owned := [index for index in amounts if reading.meanings[index].name]:
@@ -185,7 +175,7 @@ class HeaderFinder:
         if len(reading.lines) != 1 or reading.has("date", "type", "skill"):
             return None
         labels = [
-            label for label in map(session_or_none, unknown) if label and label.number is not None
+            each for each in map(session_or_none, unknown) if each and each.number is not None
         ]
         times = len(labels) + sum(map(is_date, unknown)) + any(each.is_explicit for each in labels)
         if times < (2 if reading.has(*CHANGES) else 1):
@@ -195,13 +185,8 @@ class HeaderFinder:
             is_free = not cell or (meaning and meaning.field in ("character", "session", "player"))
             if is_free and any(map(self._vocabulary.who, reading.sample(index))):
                 # With a name in it or above it, this is only a row of a plain log.
-                above = (
-                    c
-                    for line, cells in reading.table.top
-                    if line <= reading.lines[0]
-                    for c in cells
-                )
-                return None if any(map(self._vocabulary.who, above)) else index
+                above = [cell for _, cells in reading.rows_above for cell in cells]
+                return None if any(map(self._vocabulary.who, above + reading.headings)) else index
         return None
 
 
@@ -212,15 +197,3 @@ def _score(reading: Reading) -> tuple[bool, int, int, int]:
     if reading.layout is None:
         return False, 0, -(len(reading.lines) > 1), sum(map(bool, reading.headings))
     return True, len(meanings), bool(reading.lines) - (len(reading.lines) > 1), 0
-
-
-def _columns_called(override: Override, table: Table, headings: Sequence[str]) -> list[int]:
-    """The columns with a heading or, failing that, the one with a letter."""
-    if override.part:
-        keys = column_keys(table, headings)
-        return [index for index, key in enumerate(keys) if key == override.place]
-    key = names.key(override.place)
-    headed = [index for index, each in enumerate(headings) if each and names.key(each) == key]
-    line, index = table.locate(override.place)
-    has_letter = line is None and index is not None and index < len(headings)
-    return headed or ([index] if has_letter and index is not None else [])

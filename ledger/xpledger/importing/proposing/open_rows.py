@@ -8,7 +8,7 @@ from xpledger.importing.questions import IGNORED, Answer, mapping
 from xpledger.importing.rows import BALANCE, TOTAL, Cell
 from xpledger.importing.tables.body import Body
 from xpledger.importing.tables.cells import shown
-from xpledger.importing.tables.fields import COUNTED, Meaning
+from xpledger.importing.tables.meanings import COUNTED, LEFT_OUT, Meaning
 from xpledger.text import listed
 
 #: Up to so many are named one by one in an answer. More are called by the name of their kind.
@@ -30,7 +30,7 @@ class RowKind(NamedTuple):
 
 _ANY = (COUNTED, "spent", TOTAL, IGNORED)
 STRUCK = RowKind("struck-out rows", "It is struck out.", (IGNORED, COUNTED), code="struck-out")
-CALLED_OFF = RowKind("cancelled rows", "It is called off.", (IGNORED, COUNTED), code="struck-out")
+CALLED_OFF = STRUCK._replace(name="cancelled rows", why="It is called off.")
 NOTED_AS_SPENT = RowKind(
     "rows noted as spent",
     "It speaks of spending, but has no minus.",
@@ -39,24 +39,16 @@ NOTED_AS_SPENT = RowKind(
 SUM = RowKind("sums", "It could sum up other rows.", (TOTAL, COUNTED, IGNORED, "spent"))
 BARE_SUM = SUM._replace(name="sums with no label", lasting=(TOTAL,))
 LIKE_A_SUM = RowKind("rows like sums", "It equals the rows above it.", (COUNTED, TOTAL, IGNORED))
-WHAT_IS_LEFT = RowKind(
-    "balances", "It could be what is left.", (BALANCE, COUNTED, IGNORED, "spent")
-)
+LEFT = RowKind("balances", "It could be what is left.", (BALANCE, COUNTED, IGNORED, "spent"))
 BELOW_A_SUM = RowKind("rows below a total", "It is below a total.", (IGNORED, "spent", COUNTED))
 OTHER_FIGURE = RowKind("other figures", "It may be no award.", (IGNORED, COUNTED, "spent"))
 OPENING = RowKind("starts", "It could be a starting balance.", ("opening", COUNTED, IGNORED))
-NO_NAME = RowKind(
-    "rows with no name",
-    "It names no character.",
-    (COUNTED, "party", TOTAL, IGNORED),
-    (COUNTED, "party"),
-)
+_WHOSE = (COUNTED, "party")
+NO_NAME = RowKind("rows with no name", "It names no character.", (*_WHOSE, TOTAL, IGNORED), _WHOSE)
 NO_TIME = RowKind("rows with no time", "It has no game session or date.", _ANY, (COUNTED,))
 OTHER_LABEL = RowKind("other labels", "That is no game session or date.", _ANY)
 OTHER_TYPE = RowKind("other types", "That could be earned or spent.", ("awarded", "spent", IGNORED))
 SPENT_TYPE = OTHER_TYPE._replace(name="types of spending", fields=("spent", "awarded", IGNORED))
-OTHER_CURRENCY = RowKind("other currencies", "That is no currency of these rules.", (IGNORED,))
-NOTED_CURRENCY = RowKind("", "The figure could be in that currency.", ())
 OTHER_SIGN = RowKind(
     "rows with no minus", "The column's other spending has a minus.", ("refund", "spent", IGNORED)
 )
@@ -85,6 +77,15 @@ _HOLDS = {
 }
 
 
+class Doubt(NamedTuple):
+    kind: RowKind
+    #: The cell that raises it, and its words.
+    column: int
+    label: str = ""
+    #: Whether the answer is about every row with those words, and so outlasts new figures.
+    by_label: bool = False
+
+
 @dataclass
 class _Rows:
     first: Cell
@@ -97,56 +98,45 @@ class _Rows:
 class OpenRows:
     def __init__(self, body: Body) -> None:
         self._body = body
-        self._found: dict[RowKind, _Rows] = {}
+        self.found: dict[RowKind, _Rows] = {}
 
-    def meaning(self, kind: RowKind, index: int, label: str = "", *, by_label: bool) -> Meaning:
-        """What the referee has said of such rows. Failing that, the row is noted as open.
-
-        An answer `by_label` speaks of every row with that label, and so outlasts new figures.
-        """
-        body = self._body
-        if override := body.overrides.of_label(kind.name):
-            return body.glossary.of_key(override.field) or Meaning(IGNORED)
-        rows = self._found.setdefault(kind, _Rows(body.cell(index), label))
+    def meaning(self, doubt: Doubt) -> Meaning:
+        """What the referee has said of such rows. Failing that, the likeliest, and it is asked."""
+        body, (kind, index, label, by_label) = self._body, doubt
+        if said := body.meaning_of(kind.name):
+            return said
+        rows = self.found.setdefault(kind, _Rows(body.cell(index), label))
         rows.count += 1
         if len(rows.references) <= _MOST_NAMED:
-            reference = body.references.label(label * by_label, body.line)
-            is_row = reference == body.reference
-            rows.references[reference] = body.line_name if is_row else shown(label)
-        return body.glossary.of_key(kind.fields[0]) or Meaning(IGNORED)
-
-    def close(self, *kinds: RowKind) -> None:
-        """A total that checks has shown these to be entries."""
-        for kind in kinds:
-            self._found.pop(kind, None)
+            place = body.reference(label if by_label else "")
+            rows.references[place] = body.line_name if place == body.reference() else shown(label)
+        return body.glossary.of_key(kind.fields[0]) or LEFT_OUT
 
     def ask(self) -> None:
-        for kind, rows in self._found.items():
-            message = f"{shown(rows.label)}: {kind.why}" if rows.label.strip() else kind.why
+        for kind, rows in self.found.items():
+            is_quoted = rows.label.strip() and rows.label.strip() not in kind.why
+            message = f"{shown(rows.label)}: {kind.why}" if is_quoted else kind.why
             if rows.count > 1:
                 message += f" There are {rows.count:,} such rows."
             self._body.problems.ask(rows.first, kind.code, message, *self._answers(kind, rows))
 
     def _answers(self, kind: RowKind, rows: _Rows) -> Iterator[Answer]:
-        references, all_of_them = rows.references, self._body.references.qualified(kind.name)
-        is_many = len(references) > _MOST_NAMED
-        for field_ in kind.fields:
-            is_for_all = is_many or field_ in kind.lasting
-            places = [all_of_them] if is_for_all else list(references)
-            subject = f"each of the {kind.name}" if is_for_all else _each(list(references.values()))
-            yield mapping(f"If {subject} {self._holds(kind, field_)}", field_, *places)
+        references, called = rows.references, listed(list(rows.references.values()))
+        for meaning in kind.fields:
+            places, subject = [*references], f"each of {called}" if len(references) > 1 else called
+            if len(references) > _MOST_NAMED or meaning in kind.lasting:
+                places, subject = [self._body.table.prefix + kind.name], f"each of the {kind.name}"
+            yield mapping(f"If {subject} {self._holds(kind, meaning)}", meaning, *places)
         for reference, name in references.items() if 1 < len(references) <= _MOST_EXCEPTED else ():
             usual = [(kind.fields[0], each) for each in references if each != reference]
-            for field_ in kind.fields[1:3]:
-                words = f"If only {name} {self._holds(kind, field_)}"
-                yield Answer(words, (*usual, (field_, reference)))
+            for meaning in kind.fields[1:3]:
+                words = f"If only {name} {self._holds(kind, meaning)}"
+                yield Answer(words, (*usual, (meaning, reference)))
 
-    def _holds(self, kind: RowKind, field_: str) -> str:
-        if kind is NO_NAME and field_ == COUNTED:
+    def _holds(self, kind: RowKind, key: str) -> str:
+        if kind is NO_NAME and key == COUNTED:
             return "is for the character above it"
-        meaning = self._body.glossary.of_key(field_) or Meaning(IGNORED)
-        return _HOLDS.get(field_) or f"is {self._body.glossary.choice(meaning).meaning}"
-
-
-def _each(names: list[str]) -> str:
-    return f"each of {listed(names)}" if names[1:] else names[0]
+        meaning = self._body.glossary.of_key(key) or LEFT_OUT
+        return (
+            _HOLDS.get(key) or f"is {meaning.name or self._body.glossary.choice(meaning).meaning}"
+        )

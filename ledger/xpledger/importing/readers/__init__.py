@@ -8,7 +8,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import BinaryIO
 
-from xpledger.importing.context import Loaded
+from xpledger.importing.contents import Loaded
 from xpledger.importing.readers import text
 
 _OPENING_BYTES = 256

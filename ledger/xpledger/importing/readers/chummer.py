@@ -15,7 +15,7 @@ from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
 from xpledger.importing.chummer_ratings import SaveRatings
-from xpledger.importing.context import Context, Loaded
+from xpledger.importing.contents import Contents, Loaded
 from xpledger.importing.outcome import TableReading
 from xpledger.importing.rows import (
     AWARD,
@@ -27,9 +27,7 @@ from xpledger.importing.rows import (
     SPENDING,
     Cell,
     Extent,
-    LogSource,
     Member,
-    Order,
     Row,
     SavedSheet,
     size,
@@ -53,7 +51,7 @@ def is_own(opening: bytes) -> bool:
 
 
 def load(file: BinaryIO, name: str) -> Loaded:
-    return partial(ChummerReader, _parsed(file, name))
+    return partial(_read, _parsed(file, name))
 
 
 class Runner(NamedTuple):
@@ -73,40 +71,31 @@ def read_runner(file: BinaryIO, name: str, rules: Ruleset) -> Runner:
     return Runner(_name(save), ratings.levels, _carried(save, rules), ratings.notices)
 
 
-class ChummerReader:
-    def __init__(self, save: Element, context: Context) -> None:
-        vocabulary, choices = context.vocabulary, context.choices
-        self._save, self._vocabulary, self._problems = save, vocabulary, context.problems
-        if choices.mapping or choices.ignore or choices.sheet or choices.running_totals:
-            plain = retry("To import it", map=None, ignore=None, sheet=None, running_totals=None)
-            raise InputError("usage", "A Chummer save has no sheets or columns to choose.", plain)
-        if typed := choices.character or choices.subject:
-            name = vocabulary.typed(typed)
-        else:
-            name = _name(save)
-        self._is_new, self._who = not vocabulary.in_full(name), vocabulary.add(name)
-        self._ratings, self._is_compared = (
-            SaveRatings(save).under(vocabulary.rules),
-            choices.subject,
-        )
-        for notice in self._ratings.notices:
-            self._problems.notify(notice)
-        self.tables = [TableReading(None, "XML", "Chummer save", self._who)]
-        # A save holds the whole log, so an expense of any date can have gone from it.
-        days = {date.min.isoformat(), date.max.isoformat()}
-        self.extent = Extent(days=days, characters={self._who})
-        if not self._is_new:
-            self.extent.saved = SavedSheet(self._who, self._ratings.levels, self._ratings.left_off)
+def _read(save: Element, contents: Contents) -> None:
+    vocabulary, choices = contents.vocabulary, contents.choices
+    if choices.map or choices.ignore or choices.sheet or choices.running_totals:
+        plain = retry("To import it", map=None, ignore=None, sheet=None, running_totals=None)
+        raise InputError("usage", "A Chummer save has no sheets or columns to choose.", plain)
+    typed = choices.character or choices.subject
+    name = vocabulary.typed(typed) if typed else _name(save)
+    is_new, who = not vocabulary.in_full(name), vocabulary.add(name)
+    ratings = SaveRatings(save).under(vocabulary.rules)
+    for notice in ratings.notices:
+        contents.problems.notify(notice)
+    contents.tables.append(TableReading(None, "XML", "Chummer save", who))
+    # A save holds the whole log, so an expense of any date can have gone from it.
+    contents.extent = Extent(days={date.min.isoformat(), date.max.isoformat()}, characters={who})
+    if not is_new:
+        contents.extent.saved = SavedSheet(who, ratings.levels, ratings.left_off)
+    if is_new or choices.subject:
+        contents.members.append(Member(who, NOWHERE, who=who, skills={**ratings.levels}))
+    contents.spool.add(_Log(save, who, contents).rows())
 
-    def members(self) -> list[Member]:
-        member = Member(self._who, NOWHERE, who=self._who, skills={**self._ratings.levels})
-        return [member] if self._is_new or self._is_compared else []
 
-    def logs(self) -> Iterable[LogSource]:
-        return [self]
-
-    def order(self) -> Order:
-        return Order()
+class _Log:
+    def __init__(self, save: Element, who: str, contents: Contents) -> None:
+        self._save, self._who = save, who
+        self._vocabulary, self._problems = contents.vocabulary, contents.problems
 
     def rows(self) -> Iterator[Row]:
         log = self._save.iterfind("expenses/expense") if _is_finished(self._save) else ()

@@ -2,14 +2,13 @@
 
 from typing import BinaryIO
 
-from xpledger.importing.context import Context, Loaded, Reader
+from xpledger.importing.contents import Contents, Loaded
 from xpledger.importing.files import text
-from xpledger.importing.proposing.reader import TableReader
+from xpledger.importing.proposing.reader import read_tables
 
 
 def load(file: BinaryIO, name: str) -> Loaded:
-    def read(context: Context) -> Reader:
-        sheets = text.sheets(file, context.choices.encoding, context.problems)
-        return TableReader(sheets, set(), context)
+    def read(contents: Contents) -> None:
+        read_tables(text.sheets(file, contents.choices.encoding, contents.problems), contents)
 
     return read

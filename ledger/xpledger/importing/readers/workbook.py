@@ -3,8 +3,8 @@
 from functools import partial
 from typing import BinaryIO
 
-from xpledger.importing.context import Loaded
-from xpledger.importing.proposing.reader import TableReader
+from xpledger.importing.contents import Loaded
+from xpledger.importing.proposing.reader import read_tables
 
 _ZIPPED, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -18,5 +18,4 @@ def load(file: BinaryIO, name: str) -> Loaded:
 
     is_old = file.read(len(_XLS)) == _XLS
     file.seek(0)
-    tables, hidden = workbook.sheets(file, name, is_old=is_old)
-    return partial(TableReader, [[table] for table in tables], hidden)
+    return partial(read_tables, [[table] for table in workbook.sheets(file, name, is_old=is_old)])

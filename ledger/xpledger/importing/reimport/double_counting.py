@@ -8,11 +8,10 @@ from xpledger.domain.features.balances import XpAwarded, XpSpent
 from xpledger.domain.fold import fold
 from xpledger.errors import InputError
 from xpledger.importing.choices import Choices
-from xpledger.importing.openings import measures
 from xpledger.importing.problems import Problems
 from xpledger.importing.reimport.difference import Difference
 from xpledger.importing.reimport.earlier import CURRENT_ROSTER, Earlier
-from xpledger.importing.rows import NOWHERE, TOTAL
+from xpledger.importing.rows import NOWHERE, TOTAL, measures
 from xpledger.importing.spool import Spool
 from xpledger.rules.currencies import XP
 from xpledger.suggestions import retry, suggest

@@ -84,7 +84,7 @@ class LaterRatings:
             doubts.append(f"{bought}, but its new spending is {written(spent)}")
         if doubts and not is_vouched_for:
             message = f"{character.name}'s save {'. It also '.join(doubts)}."
-            self._problems.assume(NOWHERE, "changed-rating", message, _TAKE_THEM)
+            self._problems.ask(NOWHERE, "changed-rating", message, _TAKE_THEM)
         source = Source(self._problems.file, 0, RATING, "", series=difference.series)
         for each in entries:
             self._batch.record(each, character, **self._batch.notes, source=source)

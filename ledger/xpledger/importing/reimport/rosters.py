@@ -14,12 +14,12 @@ from xpledger.domain.place import session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.importing.choices import Choices
-from xpledger.importing.openings import Opening, measures
+from xpledger.importing.openings import Opening
 from xpledger.importing.problems import Problems
 from xpledger.importing.questions import leaving_out, mapping
 from xpledger.importing.reimport.difference import UPDATE
 from xpledger.importing.reimport.earlier import ROSTERS, Earlier, earlier_of
-from xpledger.importing.rows import TOTAL
+from xpledger.importing.rows import TOTAL, measures
 from xpledger.rules.currencies import CREDITS, XP, tidy
 
 

@@ -1,25 +1,26 @@
-"""The rows of a table, and what their cells say."""
+"""Going down the rows of a table, with what the referee has said of each."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import dropwhile
 from typing import Generic, TypeVar
 
-from xpledger import limits
+from xpledger import limits, names
 from xpledger.errors import InputError
-from xpledger.importing.context import Context
+from xpledger.importing.contents import Contents
 from xpledger.importing.files.table import Line
 from xpledger.importing.outcome import SkippedRow
-from xpledger.importing.questions import IGNORED, Answer, leaving_out, mapping
+from xpledger.importing.places import Place, Said, digest
+from xpledger.importing.questions import IGNORED, Answer, leaving_out
 from xpledger.importing.rows import BALANCE, TOTAL, Cell
 from xpledger.importing.tables import reshape
 from xpledger.importing.tables.cells import Figures, is_blank, is_figure
 from xpledger.importing.tables.describing import ROW_FIELDS, described
-from xpledger.importing.tables.fields import AMOUNTS, CHANGES, COUNTED, PARTY, Glossary, Meaning
+from xpledger.importing.tables.glossary import Glossary
+from xpledger.importing.tables.meanings import AMOUNTS, CHANGES, COUNTED, LEFT_OUT, PARTY, Meaning
 from xpledger.importing.tables.reading import Reading
-from xpledger.importing.tables.references import References
-from xpledger.importing.tables.row_overrides import RowOverrides
 from xpledger.rules.currencies import Amount
 
 T = TypeVar("T")
@@ -28,80 +29,75 @@ _SPLIT_FIGURE = re.compile(r"(^|\0)[-+]?\d{1,3}\0\d{3}(\0|$)")
 #: A row whose cells are parted by spaces, or by another separator than the header's.
 _UNSPLIT = re.compile(r"(\s\s|[,;|\t]\s*)[-+]?\d[\d.,]*\s*($|[,;|\t]|\s\s)")
 _PAGE = 5_000
-_REMEMBERED = 20_000
+_MOST_TEXTS = 20_000
 _MOST_SKIPPED = 100
-#: The index of a column that the file lacks. Each row is given an empty last cell for it.
-ABSENT = -1
 
 
 class Body:
-    def __init__(self, reading: Reading, glossary: Glossary, context: Context) -> None:
+    def __init__(self, reading: Reading, glossary: Glossary, contents: Contents) -> None:
         self.reading, self.table, self.glossary = reading, reading.table, glossary
-        self.vocabulary, self.choices = context.vocabulary, context.choices
-        self.problems = problems = context.problems
-        self.references = References(reading, has_sheets=problems.names_sheets)
-        self.overrides = RowOverrides(reading, self.references, context.overrides)
-        self.figures = Figures(self.table.separator, self.choices.decimal_mark, problems)
-        self.described = described(reading, self.references, glossary)
+        self.vocabulary, self.choices = contents.vocabulary, contents.choices
+        self.problems, self._places = contents.problems, contents.places
+        self.figures = Figures(self.table.separator, self.choices.decimal_mark, self.problems)
+        self.described = described(reading, glossary)
         self.advance: Callable[[int], None] = lambda _: None
         #: The row that is being read, and what the referee has said of it or of its label.
         self.line = 0
         self.said: Meaning | None = None
-        self.is_said_by_label = False
-        self.follows_a_gap = False
+        self.is_said_by_label = self.follows_a_gap = False
         #: The first cell that holds anything, of each column that has no meaning.
         self.unread: dict[int, str] = {}
         self._notes = reading.columns("note")
-
-    def index(self, field: str) -> int:
-        return next(iter(self.reading.columns(field)), ABSENT)
+        # Looking up every row would be slow, so these say which ones may be spoken of.
+        typed = {names.key(said.place) for said in self._places.typed()} - reading.column_names
+        self._labels = (typed - {""}) | self._places.keys("label")
+        self._last_line = max(map(self.table.line_of, typed), default=0)
+        self._digests = {key.partition("-")[0] for key in self._places.keys("row")}
+        #: How many rows so far have had each digest. Equal rows are told apart by their order.
+        self._seen = Counter[str]()
 
     def column(self, index: int, read: Callable[[str], T], *ways: Answer) -> "Column[T]":
         return Column(self, index, read, ways)
 
     def amounts(self, index: int) -> "Column[Amount | None]":
         """Where each row names its currency, a figure may have the decimal places of any."""
-        rules, units = self.vocabulary.rules, self.glossary.units
-        is_mixed = self.reading.has("currency")
-        keys = [*rules.all_currencies] if is_mixed else [self.reading.meanings[index].currency]
+        rules, reading = self.vocabulary.rules, self.reading
+        is_mixed = reading.has("currency")
+        keys = [*rules.all_currencies] if is_mixed else [reading.meanings[index].currency]
         currency = max(map(rules.currency, keys), key=lambda each: each.places)
-        words = [unit for key in keys for unit in units[key]]
-        read = partial(self.figures.amount, currency=currency, units=words)
-        if any(map(is_figure, self.reading.sample(index))):
+        units = [unit for key in keys for unit in self.glossary.units[key]]
+        read = partial(self.figures.amount, currency=currency, units=units)
+        if any(map(is_figure, reading.sample(index))):
             return self.column(index, read)
-        leave = leaving_out("the columns that hold no figures", self.references.column(index))
+        leave = leaving_out("the columns that hold no figures", reading.column_reference(index))
         return self.column(index, read, leave)
 
-    def dates(self, read: Callable[[str], T]) -> "Column[T]":
-        if (index := self.index("date")) == ABSENT:
-            return self.column(index, read)
-        way = mapping("To keep the dates only as notes", "note", self.references.column(index))
-        return self.column(index, read, way)
-
     def cell(self, index: int) -> Cell:
-        return self.table.cell(self.line, max(index, 0), self.reading.title(max(index, 0)))
+        return self.reading.cell(index, self.line)
 
-    @property
-    def reference(self) -> str:
-        """What the referee can call the row that is being read."""
-        return self.references.row(self.line)
+    def address(self, index: int) -> str:
+        return self.table.prefix + self.table.address(self.line, index)
+
+    def reference(self, label: str = "") -> str:
+        return self.reading.row_reference(self.line, label)
 
     @property
     def line_name(self) -> str:
         """For a sentence."""
-        return "column " * self.table.is_turned + self.table.line_name(self.line)
+        name = self.table.line_name(self.line)
+        return f"column {name}" if self.table.is_turned else name
 
-    def problem(self, index: int, error: InputError, *ways: Answer) -> None:
-        self.problems.add(self.cell(index), error, *ways)
+    def refuse(self, index: int, code: str, message: str, *ways: Answer) -> None:
+        self.problems.add(self.cell(index), InputError(code, message), *ways)
 
     def skip(self, label: str, meaning: str, is_recorded: bool = False) -> None:
         """Note that the row is no ordinary entry."""
         self.described.skipped_count += 1
         if len(self.described.skipped) < _MOST_SKIPPED:
-            label = label.strip()[:60]
+            label, place = label.strip()[:60], self.reference()
             name = f"{self.line_name} ({label[:30]})" if label else self.line_name
             choices = [self.glossary.choice(Meaning(field)) for field in ROW_FIELDS]
-            row = SkippedRow(self.line, label, meaning, self.reference, choices, name, is_recorded)
+            row = SkippedRow(self.line, label, meaning, place, choices, name, is_recorded)
             self.described.skipped.append(row)
 
     def note(self, cells: list[str], note: str = "") -> str:
@@ -111,66 +107,89 @@ class Body:
         try:
             return limits.note(note)
         except InputError as error:
-            self.problem(next(iter(self._notes), ABSENT), error)
+            self.problems.add(self.cell(self.reading.index("note")), error)
             return ""
 
     def rows_above(self) -> Iterator[list[str]]:
         """Each row above the header that holds a figure."""
-        first, width = min(self.reading.lines, default=0), len(self.reading.headings)
-        for line, top in [each for each in self.table.top if each[0] < first]:
-            self.line, cells = line, [*(top + [""] * width)[:width], ""]
-            if any(map(is_figure, cells)):
-                self._follow_overrides(cells)
+        for line, written in self.reading.rows_above:
+            if any(map(is_figure, written)):
+                self.line, cells = line, self.reading.padded(written)
+                self._follow_answers(cells)
                 yield cells
 
     def rows(self) -> Iterator[list[str]]:
         """Each row below the header that holds anything."""
         reading, table, width = self.reading, self.table, len(self.reading.headings)
-        self.line = max(reading.lines, default=0)
-        last, repeats = self.line, [cells for line, cells in table.top if line in reading.lines]
+        last = self.line = reading.last_header_line
+        headers = [cells for line, cells in table.top if line in reading.lines]
         lines: Iterator[Line] = dropwhile(lambda each: each[0] <= last, table.rows())
         if table.merges:
             lines = reshape.fill(lines, table.merges, reading.columns(*CHANGES))
         unknown = [index for index in range(width) if index not in reading.meanings]
-        has_overrides, marks = bool(self.overrides), table.marks
-        for line, cells in lines:
+        has_answers, marks = bool(self._labels or self._digests), table.marks
+        for line, written in lines:
             if not line % _PAGE:
                 self.advance(_PAGE)
-            if not (any(cells) or line in marks) or cells in repeats:
+            if not (any(written) or line in marks) or written in headers:
                 continue
-            self.follows_a_gap, self.line, written = line > self.line + 1, line, cells
-            cells = [*cells, ""] if len(cells) == width else [*(cells + [""] * width)[:width], ""]
-            self.said = None
-            if has_overrides:
-                self._follow_overrides(cells)
-            if not (self.said and self.said.field == IGNORED):
+            self.follows_a_gap, self.line, self.said = line > self.line + 1, line, None
+            cells = [*written, ""] if len(written) == width else reading.padded(written)
+            if has_answers:
+                self._follow_answers(cells)
+            if self.said != LEFT_OUT:
                 if len(written) != width and not self._fits(written, width):
                     continue
                 if line in marks:
                     self._check_formulas(cells)
                 for index in unknown:
-                    if cells[index] and not is_blank(cells[index]):
-                        self._note_unread(index, cells[index])
+                    if not (is_blank(cells[index]) or self.glossary.is_label(cells[index])):
+                        self.unread.setdefault(index, cells[index])
             yield cells
 
-    def _note_unread(self, index: int, text: str) -> None:
-        if index not in self.unread and not self.glossary.is_label(text):
-            self.unread[index] = text
+    def meaning_of(self, label: str) -> Meaning | None:
+        """What the referee has said of a label, which may be the name of a kind of row."""
+        said = self._said_of_label(label)
+        return self.glossary.of_key(said.field) if said else None
 
-    def _follow_overrides(self, cells: list[str]) -> None:
+    def _said_of_label(self, text: str) -> Said | None:
+        if (key := names.key(text)) not in self._labels or is_figure(text):
+            return None
+        return self._places.use(Place(self.table, "label", key, (text.strip(),)))
+
+    def _follow_answers(self, cells: list[str]) -> None:
         self.said, self.is_said_by_label = None, False
-        for override, index, is_label in self.overrides.of_row(self.line, cells):
-            meaning = self.glossary.of_key(override.field) or Meaning(IGNORED)
-            if index is not None and not is_label:
-                cells[index] = "-"
-            elif index is not None and (text := self._translated(index, meaning, override.field)):
+        found: list[tuple[Said, int | None]] = []
+        if self.line <= self._last_line or self._digests:
+            found += [(said, None) for said in self._said_of_row(cells)]
+        found += [(said, i) for i, text in enumerate(cells) if (said := self._said_of_label(text))]
+        for said, index in sorted(found, key=lambda each: each[0].rank):
+            meaning = self.glossary.of_key(said.field) or LEFT_OUT
+            if index is not None and (text := self._in_usual_words(index, meaning, said.field)):
                 cells[index] = text
-            elif not (is_label and self.said and self.said.field == IGNORED):
-                self.said, self.is_said_by_label = meaning, is_label
+            elif index is None or self.said != LEFT_OUT:
+                self.said, self.is_said_by_label = meaning, index is not None
 
-    def _translated(self, index: int, meaning: Meaning, key: str) -> str:
-        """The usual word for a label that says whose a row is, of what sort, or in what money."""
-        column = self.reading.meanings.get(index, Meaning("")).field
+    def _said_of_row(self, cells: list[str]) -> Iterator[Said]:
+        """This also empties the cells that are left out."""
+        table, line = self.table, self.line
+        is_struck = "struck" in table.marks.get(line, {}).values()
+        filled = filter(None, map(str.strip, cells))
+        content = digest(max(self.reading.number, 1), is_struck, *filled)
+        if line <= self._last_line or content in self._digests:
+            self._seen[content] += 1
+            key = f"{content}-{self._seen[content]}"
+            if said := self._places.use(Place(table, "row", key, (table.line_name(line),))):
+                yield said
+            for index in range(len(cells) - 1):
+                cell = Place(table, "row", f"{key}:{index}", (table.address(line, index),))
+                if [each.field for each in self._places.about(cell)[-1:]] == [IGNORED]:
+                    self._places.use(cell)
+                    cells[index] = "-"
+
+    def _in_usual_words(self, index: int, meaning: Meaning, key: str) -> str:
+        """For a label that says whose a row is, of what sort, in what money, or if it counts."""
+        column = self.reading.meanings.get(index, LEFT_OUT).field
         if column == "character" and meaning.name and meaning.field == "xp":
             return "all" if meaning.name == PARTY else meaning.name
         if column in ("type", "currency") and meaning.field in CHANGES and not meaning.name:
@@ -179,32 +198,30 @@ class Body:
 
     def _fits(self, cells: list[str], width: int) -> bool:
         """Whether a row with more or fewer cells than the header loses no figure."""
-        if len(cells) < width:
-            if len(cells) > 1 or not _UNSPLIT.search(cells[0]):
-                return True
-            message, hint = "The row is not divided into cells as the header is.", ""
-        else:
-            split = self.table.separator == "," and _SPLIT_FIGURE.search("\0".join(cells))
-            if not ("".join(cells[width:]).strip() or split):
-                return True
-            message = "The row has more cells than the header."
+        is_split = self.table.separator == "," and _SPLIT_FIGURE.search("\0".join(cells))
+        if len(cells) > width and ("".join(cells[width:]).strip() or is_split):
             hint = 'A cell that holds the separator needs quotes, like "1,250".'
-        index = width if len(cells) > width else 0
-        self.problem(index, InputError("bad-row", message, hint))
+            error = InputError("bad-row", "The row has more cells than the header.", hint)
+            self.problems.add(self.table.cell(self.line, width), error)
+        elif len(cells) == 1 and _UNSPLIT.search(cells[0]):
+            self.refuse(0, "bad-row", "The row is not divided into cells as the header is.")
+        else:
+            return True
         return False
 
     def _check_formulas(self, cells: list[str]) -> None:
         hint = "Open the file in a spreadsheet program, and save it again."
-        marks = self.table.marks[self.line]
         recorded = self.reading.columns(*(AMOUNTS if self.reading.layout == "roster" else CHANGES))
-        for index in (i for i, mark in marks.items() if mark == "unsaved" and i < len(cells)):
-            if cells[index]:
+        is_sum = any(
+            each and each.field in (TOTAL, BALANCE) for each in map(self.glossary.of, cells)
+        )
+        for index, mark in self.table.marks[self.line].items():
+            if mark != "unsaved" or cells[index : index + 1] != [""]:
                 continue
-            fields = {each.field for each in map(self.glossary.of, cells) if each}
-            if index in recorded and not fields & {TOTAL, BALANCE}:
-                address = self.references.qualified(self.table.address(self.line, index))
-                error = InputError("unsaved-formula", "The formula has no saved result.", hint)
-                self.problem(index, error, leaving_out("such cells", address))
+            if index in recorded and not is_sum:
+                message = f"The formula has no saved result. {hint}"
+                leave = leaving_out("such cells", self.address(index))
+                self.refuse(index, "unsaved-formula", message, leave)
             else:
                 self.problems.notify(f"Formulas with no saved result were read as empty. {hint}")
 
@@ -213,39 +230,36 @@ def label_of(cells: list[str]) -> str:
     return next((cell for cell in cells if not is_blank(cell) and not is_figure(cell)), "")
 
 
-class Column(dict[str, T | InputError], Generic[T]):
-    """From a cell's text to what it says. A log repeats a few texts a great many times."""
+class Column(dict[str, T | None], Generic[T]):
+    """From a cell's text to what it says, or to None if it cannot be read.
+
+    Each text is read once, since names, game sessions and dates recur all down a log.
+    """
 
     def __init__(
         self, body: Body, index: int, read: Callable[[str], T], ways: tuple[Answer, ...]
     ) -> None:
         """`ways` are offered when a cell cannot be read."""
         self._body, self.index, self._read, self._ways = body, index, read, ways
+        self.errors: dict[str, InputError] = {}
         self.is_sound = True
 
-    def __missing__(self, text: str) -> T | InputError:
-        try:
-            meaning: T | InputError = self._read(text)
-        except InputError as error:
-            meaning = error.with_traceback(None)
-        if len(self) >= _REMEMBERED:
+    def __missing__(self, text: str) -> T | None:
+        if len(self) >= _MOST_TEXTS:
             self.clear()
-        if len(text) <= limits.NAME_LENGTH:
-            self[text] = meaning
-        return meaning
-
-    def cannot_read(self, text: str) -> bool:
-        return isinstance(self[text], InputError)
+            self.errors.clear()
+        try:
+            self[text] = self._read(text)
+        except InputError as error:
+            self[text], self.errors[text] = None, error.with_traceback(None)
+        return self[text]
 
     def peek(self, cells: list[str]) -> T | None:
-        meaning = self[cells[self.index]]
-        return None if isinstance(meaning, InputError) else meaning
+        return self[cells[self.index]]
 
     def of(self, cells: list[str]) -> T | None:
         """A cell that cannot be read is a problem."""
-        meaning = self[cells[self.index]]
-        if isinstance(meaning, InputError):
+        if (value := self[text := cells[self.index]]) is None and text in self.errors:
             self.is_sound = False
-            self._body.problem(self.index, meaning, *self._ways)
-            return None
-        return meaning
+            self._body.problems.add(self._body.cell(self.index), self.errors[text], *self._ways)
+        return value

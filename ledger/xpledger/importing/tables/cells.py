@@ -18,17 +18,21 @@ _LONGEST = 28
 # A dash, a ruled line, or the fence that comes along when a table is copied from a chat.
 _BLANK = re.compile(r"-*|={3,}|`{3,}")
 _ABSENT = ("absent", "n/a", "n.a.")
-_YES = re.compile(r"(?i)y|yes|true|1|x|ok|approved|granted|present|here|p|done|[✓✔☑✅√]\ufe0f?")
-CALLED_OFF = re.compile(
-    r"(?i)cancell?ed|void(ed)?|deleted|revoked|re[jt](ec|rac)ted|denied|declined|pending|duplicate"
+CALLED_OFF = (
+    *("cancelled", "canceled", "void", "voided", "deleted", "revoked", "rejected", "retracted"),
+    *("denied", "declined", "pending", "duplicate"),
 )
-_NO = re.compile(rf"{CALLED_OFF.pattern}|n|no|false|0|absent|away|☐")
+_YES = ("y", "yes", "true", "1", "x", "ok", "approved", "granted", "present", "here", "p", "done")
+#: Whether each word or sign says yes.
+_MARKS = dict.fromkeys((*_YES, *"✓✔☑✅√"), True) | dict.fromkeys(
+    (*CALLED_OFF, "n", "no", "false", "0", "absent", "away", "☐"), False
+)
 _FIGURE = re.compile(
     r"(?i)([-+(]?)\s*[$€£¥]?\s*(\d[\d.,'’\s]*?)(e[-+]?\d{1,2})?\s*([-)]?)\s*([^\W\d_]+|[$€£¥])?"
 )
 _GROUPED = r"(\d+|(?!0)\d{1,3}(?:[%s'’\s]\d{3})+)(?:[%s](\d*))?"
 _READINGS = {"point": re.compile(_GROUPED % (",", ".")), "comma": re.compile(_GROUPED % (".", ","))}
-_MARKS = (
+_DECIMAL_MARKS = (
     setting("If 1,250 is a thousand and more", decimal_mark="point"),
     setting("If 1.250 is a thousand and more", decimal_mark="comma"),
 )
@@ -47,20 +51,24 @@ def is_blank(text: str) -> bool:
     return not text or bool(_BLANK.fullmatch(text.translate(_DASHES).strip()))
 
 
+def is_mark(text: str) -> bool:
+    return _bare(text) in _MARKS
+
+
 def is_marked(text: str) -> bool:
     """Whether a cell says yes, as a tick does. An empty one says no."""
-    if not (is_blank(text) or _YES.fullmatch(text.strip()) or _NO.fullmatch(text.strip())):
+    if not (is_blank(text) or is_mark(text)):
         raise InputError("bad-row", f"{shown(text)} is neither a yes nor a no.")
-    return bool(_YES.fullmatch(text.strip()))
+    return _MARKS.get(_bare(text), False)
 
 
 def is_excluded(text: str) -> bool:
     """In a column that marks the rows which do not count."""
-    return is_marked(text) or bool(CALLED_OFF.fullmatch(text.strip()))
+    return is_marked(text) or _bare(text) in CALLED_OFF
 
 
-def is_mark(text: str) -> bool:
-    return bool(_YES.fullmatch(text.strip()) or _NO.fullmatch(text.strip()))
+def _bare(text: str) -> str:
+    return text.strip().lower().removesuffix("\N{VARIATION SELECTOR-16}")
 
 
 def shown(text: str) -> str:
@@ -99,6 +107,8 @@ class Figures:
 
     def amount(self, text: str, currency: Currency, units: Iterable[str] = ()) -> Amount | None:
         """Signed. An "x" is refused, since it may mean either absent or present."""
+        if text.removeprefix("-").isdecimal() and len(text) < 10:
+            return int(text)
         if is_blank(text) or text.strip().lower() in _ABSENT:
             return None
         parts = _parts(text)
@@ -138,7 +148,7 @@ class Figures:
             self._problems.notify(notice)
             return large
         message = f"{shown(text)} could be {tidy(small)} or {tidy(large)}."
-        raise Ambiguous("ambiguous-number", message, *_MARKS)
+        raise Ambiguous("ambiguous-number", message, *_DECIMAL_MARKS)
 
 
 class SessionLabel(NamedTuple):

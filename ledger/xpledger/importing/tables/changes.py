@@ -1,25 +1,20 @@
 """What the figures of one row do: award, spend, refund or buy."""
 
-from collections.abc import Iterator
-from operator import itemgetter
-
 from msgspec import Struct
 
 from xpledger.errors import InputError
-from xpledger.importing.questions import Answer, mapping
+from xpledger.importing.questions import mapping
 from xpledger.importing.rows import AWARD, PURCHASE, REFUND, RUNNING, SPENDING, size
 from xpledger.importing.tables.body import Body
-from xpledger.importing.tables.cells import is_blank, is_marked, levelled, shown
-from xpledger.importing.tables.fields import CHANGES, EACH, Meaning
-from xpledger.importing.tables.figure_columns import FigureColumn, Written, written_in
+from xpledger.importing.tables.cells import is_blank, levelled, shown
+from xpledger.importing.tables.meanings import CHANGES, Meaning
+from xpledger.importing.tables.sums import FigureColumn, Written
 from xpledger.rules.currencies import XP, Amount
 
-_REMEMBERED = 20_000
-_FEW_COLUMNS = 4
-_OF_SPENDING = ("spent", "refund")
+_TAKING = ("spent", "refund", "deducted")
 
 
-class Change(Struct):
+class Change(Struct, gc=False):
     column: FigureColumn
     #: As it was written.
     figure: Amount
@@ -32,129 +27,85 @@ class Change(Struct):
 
 class Changes:
     def __init__(self, body: Body, columns: list[FigureColumn]) -> None:
-        self._body = body
-        self.columns = [column for column in columns if column.is_change]
-        #: With a column of what each gets who was there, the characters' columns hold marks.
-        self.shared = [column for column in columns if column.field == EACH]
-        self._marks = {c: body.column(c.index, is_marked) for c in self.columns if self.shared}
-        self.types = body.column(body.index("type"), body.glossary.of_type)
-        if body.reading.has("type") and "+" in body.reading.sample(self.types.index):
+        self._body, self._columns, reading = body, columns, body.reading
+        self.types = body.column(reading.index("type"), body.glossary.of_type)
+        if reading.has("type") and "+" in reading.sample(self.types.index):
             self.types |= dict.fromkeys("-−–", Meaning("spent"))
-        self.currencies = body.column(body.index("currency"), self._currency)
-        self._skills = body.column(body.index("skill"), self._skill)
-        self._levels = body.column(body.index("level"), body.figures.level)
-        others = [body.index(field) for field in ("type", "currency", "skill", "level")]
-        self._key = itemgetter(*(each.index for each in (*self.columns, *self.shared)), *others)
-        self._known: dict[tuple[str, ...], list[Change]] = {}
+        self.currencies = body.column(reading.index("currency"), self._currency)
+        self._skills = body.column(reading.index("skill"), self._skill)
+        self._levels = body.column(reading.index("level"), body.figures.level)
+        self._is_typed = reading.has("type", "currency")
         self._spends_below_zero: dict[FigureColumn, bool] = {}
 
-    def of(self, cells: list[str], said: Meaning | None = None) -> list[Change]:
-        """`said` is the row's own meaning. A long log repeats a few rows a great many times."""
-        key = self._key(cells)
-        if not said and (known := self._known.get(key)):
-            return known
-        problems = self._body.problems
-        before = problems.count
-        changes = self._read(cells, said)
-        is_plain = problems.count == before and not said
-        if is_plain and len(self.columns) <= _FEW_COLUMNS and len(self._known) < _REMEMBERED:
-            self._known[key] = changes
+    def of(self, cells: list[str], figures: list[Written], said: Meaning | None) -> list[Change]:
+        """`said` is the row's own meaning."""
+        changes = [self._change(column, figure, cells, said) for column, figure in figures]
+        if cells[self._skills.index] or cells[self._levels.index]:
+            self._buy(changes, cells)
         return changes
-
-    def _read(self, cells: list[str], said: Meaning | None) -> list[Change]:
-        amounts = written_in(cells, self.shared)
-        if self.shared and (amounts or not said):
-            return list(self._for_those_marked(cells, amounts, said))
-        written = written_in(cells, self.columns)
-        changes = [
-            self._change(column, figure, cells, said)
-            for column, figure in written
-            if figure or column.is_running
-        ]
-        if skill := self._skills.of(cells):
-            self._buy(changes, written, *skill, self._levels.of(cells))
-        elif any(each.kind == SPENDING for each in changes) and is_blank(cells[self._skills.index]):  # noqa: SIM102
-            if level := self._levels.of(cells):
-                self._refuse(self._skills.index, f"Level {level} is of no skill.")
-        return changes
-
-    def _for_those_marked(
-        self, cells: list[str], amounts: list[Written], said: Meaning | None
-    ) -> Iterator[Change]:
-        present = [column for column, marks in self._marks.items() if marks.of(cells)]
-        for shared, figure in amounts:
-            if figure and not present:
-                self._body.skip(str(figure), "nobody is marked")
-            each = self._change(shared, figure, cells, said)
-            for column in present if figure else ():
-                yield Change(column, 1, each.kind, each.amount, each.currency)
 
     def _change(
         self, column: FigureColumn, figure: Amount, cells: list[str], said: Meaning | None
     ) -> Change:
-        typed = self.types.peek(cells)
-        named = [each.currency for each in (said, typed) if each and each.currency != XP]
-        currency = named[0] if named else self.currencies.of(cells) or column.currency
+        field, currency, is_said = column.field, column.currency, False
+        if said or self._is_typed:
+            typed = self.types.peek(cells)
+            named = [each.currency for each in (said, typed) if each and each.currency != XP]
+            currency = named[0] if named else self.currencies.of(cells) or currency
+            if said and said.field in CHANGES and said.field != "xp":
+                field, is_said = said.field, True
+            elif typed and typed.field in _TAKING and field != "spent":
+                field = typed.field
         if column.is_running:
             return Change(column, figure, RUNNING, figure, currency)
-        is_said = said is not None and said.field in CHANGES and said.field != "xp"
-        field = column.field
-        if said and is_said:
-            field = said.field
-        elif typed and typed.field in ("spent", "refund", "deducted") and field != "spent":
-            field = typed.field
-        is_never_spent = self._body.vocabulary.rules.is_never_spent(currency)
-        if field == "deducted" or (figure < 0 and is_never_spent and field not in _OF_SPENDING):
+        if field not in _TAKING:
+            if figure > 0 or self._body.vocabulary.rules.is_never_spent(currency):
+                return Change(column, figure, AWARD, figure, currency)
+        elif field == "deducted":
             return Change(column, figure, AWARD, -size(figure), currency)
-        if field == "spent":
-            is_spent = is_said or figure > 0 or self.spends_below_zero(column, figure)
-            kind = SPENDING if is_spent else REFUND
-        else:
-            kind = REFUND if field == "refund" else AWARD if figure > 0 else SPENDING
-        return Change(column, figure, kind, size(figure), currency)
+        elif field == "refund" or not (is_said or figure > 0 or self.has_minus(column, figure)):
+            return Change(column, figure, REFUND, size(figure), currency)
+        return Change(column, figure, SPENDING, size(figure), currency)
 
-    def spends_below_zero(self, column: FigureColumn, figure: Amount) -> bool:
+    def has_minus(self, column: FigureColumn, figure: Amount) -> bool:
         """Whether a column writes its spending with a minus, which is then no refund."""
         if column not in self._spends_below_zero:
             rows = self._body.reading.first_rows
             if column.field != "spent":
-                rows = [r for r in rows if (self.types.peek(r) or Meaning("")).field == "spent"]
+                rows = [row for row in rows if self.is_typed_as_spent(row)]
             sample = [each for row in rows if (each := column.cells.peek(row))]
             self._spends_below_zero[column] = sum(sample or [figure]) < 0
         return self._spends_below_zero[column]
 
-    def lacks_its_minus(self, column: FigureColumn, text: str) -> bool:
-        figure = column.cells[text]
-        is_above_zero = not isinstance(figure, InputError) and (figure or 0) > 0
-        return is_above_zero and self.spends_below_zero(column, 1)
+    def is_typed_as_spent(self, cells: list[str]) -> bool:
+        typed = self.types.peek(cells)
+        return typed is not None and typed.field == "spent"
 
-    def _buy(
-        self,
-        changes: list[Change],
-        written: list[Written],
-        skill: str,
-        named_level: int | None,
-        level: int | None,
-    ) -> None:
+    def _buy(self, changes: list[Change], cells: list[str]) -> None:
         """Turn a row's spending into the purchase that it names."""
+        body, named = self._body, self._skills.of(cells)
         paid = [each for each in changes if each.kind in (SPENDING, REFUND)]
-        if not paid and (free := [column for column, figure in written if not figure]):
+        if not named:
+            is_spent = any(each.kind == SPENDING for each in paid)
+            if is_spent and is_blank(cells[self._skills.index]) and (n := self._levels.of(cells)):
+                body.refuse(self._skills.index, "bad-row", f"Level {n} is of no skill.")
+            return
+        (skill, named_level), level = named, self._levels.of(cells)
+        if not paid and (free := [each for each in self._columns if each.cells.peek(cells) == 0]):
             changes += (paid := [Change(free[0], 0, SPENDING, 0, free[0].currency)])
         if not paid:
-            column = max(self.columns, key=lambda each: each.field == "spent", default=None)
-            priced = mapping("If the figure is its price", "spent", self._body.reference)
+            column = max(self._columns, key=lambda each: each.field == "spent", default=None)
+            ways = [mapping("If the figure is its price", "spent", body.reference())]
             if column and column.cells.is_sound:
                 message = f"{skill} is named, but nothing is spent on it."
-                self._refuse(column.index, message, *[priced] * bool(changes))
+                body.refuse(column.index, "bad-row", message, *(ways if changes else []))
         elif 0 in (level, named_level):
-            self._refuse(self._skills.index, f"{skill} 0 cannot be bought.")
+            body.refuse(self._skills.index, "bad-row", f"{skill} 0 cannot be bought.")
         elif level and named_level and level != named_level:
-            self._refuse(self._levels.index, f"The level is both {named_level} and {level}.")
+            message = f"The level is both {named_level} and {level}."
+            body.refuse(self._levels.index, "bad-row", message)
         elif (price := max(paid, key=lambda each: each.currency == XP)).kind == SPENDING:
             price.kind, price.skill, price.level = PURCHASE, skill, level or named_level or 0
-
-    def _refuse(self, index: int, message: str, *ways: Answer) -> None:
-        self._body.problem(index, InputError("bad-row", message), *ways)
 
     def _currency(self, text: str) -> str | None:
         if not self._body.reading.has("currency"):

@@ -1,15 +1,22 @@
 """When each row of a log happened, and which way time runs in it."""
 
+import re
+from collections import Counter
 from datetime import date
 
 from msgspec import Struct
 
-from xpledger.errors import InputError
-from xpledger.importing.rows import Cell, Extent, Order
+from xpledger.importing.questions import mapping
+from xpledger.importing.rows import Extent, Order
 from xpledger.importing.tables.body import Body
 from xpledger.importing.tables.cells import SessionLabel, session_label
 from xpledger.importing.tables.dates import Dates, is_date, needs_order
+from xpledger.importing.tables.glossary import words
 
+#: These stand for a game session, and go with the one above.
+_BETWEEN_SESSIONS = re.compile(
+    r"(prologue|epilogue|interlude|finale|downtime|bonus|one shot|intro|session zero)( \d+)?"
+)
 #: A step of more days than this, against the run of the log, is taken for a mistyped year.
 _LEAP = 180
 _NEARLY_A_YEAR = 300
@@ -20,148 +27,104 @@ class RowTime(Struct, frozen=True):
 
     texts: tuple[str, str] = ("", "")
     label: SessionLabel | None = None
+    number: int | None = None
     day: str | None = None
+    #: Whether it has a game session or a date, and whether it has that or a known word for one.
     is_own: bool = False
-    is_sound: bool = True
-    #: What its label says besides, for the row's note.
-    remark: str = ""
+    is_known: bool = False
 
 
 class Chronology:
     """A game session or a date that is written once holds for the rows below it."""
 
     def __init__(self, body: Body, dates: Dates, extent: Extent) -> None:
-        reading = body.reading
-        self._body, self._extent = body, extent
-        self.sessions = body.column(body.index("session"), session_label)
-        self.days = body.dates(dates.read)
-        self.titles = body.index("title")
-        self.has_places = reading.has("session", "date")
-        self._by_session = reading.has("session") or reading.session is not None
+        reading, self._body, self._extent = body.reading, body, extent
+        self.sessions = body.column(reading.index("session"), session_label)
+        index, ways = reading.index("date"), []
         if reading.has("date"):
-            self._learn(dates)
-        self.place = self._peeked = RowTime()
-        self.latest = self.session = self._first_session()
-        self.day = self.title = ""
+            place = reading.column_reference(index)
+            ways.append(mapping("To keep the dates only as notes", "note", place))
+            if not (sample := reading.sample(index)) or any(map(needs_order, sample)):
+                dates.learn((n, row[index]) for n, row in body.table.rows() if index < len(row))
+        self.days = body.column(index, dates.read, *ways)
+        self.has_times = reading.has("session", "date")
+        self._by_session = reading.has("session") or reading.session is not None
+        self.now = self._last_read = RowTime()
+        first = [self.of(cells) for cells in reading.first_rows]
+        numbers = [each.number for each in first if each.number is not None]
+        if reading.has("session"):  # The rows above the first number, such as a prologue.
+            top, bottom = (numbers[0], numbers[-1]) if numbers else (0, 0)
+            self.session = top if top > bottom else max(top - 1, 0)
+        elif reading.session is None:
+            self.session = body.vocabulary.session
+        else:
+            self.session = reading.session
+            extent.sessions.add(reading.session)
+        #: The earliest among the table's first rows.
+        self.first_session = min(numbers, default=self.session)
+        self.first_day = min((each.day for each in first if each.day), default="")
+        self.latest, self.day, self.title = self.session, "", ""
         #: What the file says of the time of the row that is being read.
         self.when = str(self.session) if self._by_session else ""
-        extent.sessions.update(() if reading.session is None else [reading.session])
-        self._now = self._first = (self.session, "")
-        self._last_of: dict[object, tuple[int, str]] = {}
-        self._is_rising = True
-        #: How often a character's next row is later, and how often it is earlier.
-        self._rises = self._falls = 0
-        self._leaps: dict[bool, tuple[Cell, str, str]] = {}
+        self._has_begun, self._is_rising = False, True
+        #: How many more steps from row to row go forwards than back, by whether both rows are one
+        #: character's. Rows may be grouped by character, so those steps say the most.
+        self._steps = Counter[bool]()
+        #: A warning of the first leap forwards, and of the first leap back.
+        self._leaps: dict[bool, str] = {}
 
-    def _learn(self, dates: Dates) -> None:
-        index, body = self.days.index, self._body
-        sample = body.reading.sample(index)
-        if not sample or any(map(needs_order, sample)):
-            cells = ((n, row[index]) for n, row in body.table.rows() if index < len(row))
-            dates.learn(each for each in cells if needs_order(each[1]))
-
-    def _first_session(self) -> int:
-        """For the rows above the first number, such as a prologue."""
-        reading = self._body.reading
-        if not reading.has("session"):
-            return self._body.vocabulary.session if reading.session is None else reading.session
-        labels = (self.sessions[text] for text in reading.sample(self.sessions.index))
-        found = [each for each in labels if isinstance(each, SessionLabel)]
-        numbers = [each.number for each in found if each.number is not None] or [0]
-        return numbers[0] if numbers[0] > numbers[-1] else max(numbers[0] - 1, 0)
-
-    def place_of(self, cells: list[str]) -> RowTime:
+    def of(self, cells: list[str]) -> RowTime:
         texts = (cells[self.sessions.index], cells[self.days.index])
-        if texts != self._peeked.texts:
-            label, day = self.sessions.peek(cells), self.days.peek(cells)
+        if texts != self._last_read.texts:
+            label, day = self.sessions[texts[0]], self.days[texts[1]]
+            number = label.number if label else None
             # A date that can be read in two ways is still a date, and is asked about as one.
-            is_own = (
-                bool(day) or is_date(texts[1]) or (label is not None and label.number is not None)
-            )
-            read = (self.sessions[texts[0]], self.days[texts[1]])
-            is_sound = not any(isinstance(each, InputError) for each in read)
-            self._peeked = RowTime(
-                texts, label, day, is_own, is_sound, label.remark if label else ""
-            )
-        return self._peeked
+            is_own = number is not None or bool(day) or is_date(texts[1])
+            is_known = is_own or bool(_BETWEEN_SESSIONS.fullmatch(words(texts[0] or texts[1])))
+            self._last_read = RowTime(texts, label, number, day, is_own, is_known)
+        return self._last_read
 
-    def goes_back(self, place: RowTime) -> bool:
+    def goes_back(self, time: RowTime) -> bool:
         """Whether a row is earlier than the one above it, in a log that has so far run forwards."""
-        number = place.label.number if place.label else None
-        is_earlier = (
-            number < self.session if number is not None else "" < (place.day or "") < self.day
-        )
-        return is_earlier and not self.backwards
+        return self._step_to(time) < 0 and not self.backwards
 
-    def start(self) -> tuple[int, str]:
-        """The earliest time among the table's first rows."""
-        places = list(map(self.place_of, self._body.reading.first_rows))
-        numbers = [p.label.number for p in places if p.label and p.label.number is not None]
-        return min(numbers, default=self.session), min(
-            (p.day for p in places if p.day), default=str(date.max)
-        )
+    def _step_to(self, time: RowTime) -> int:
+        if time.number not in (None, self.session):
+            return (time.number or 0) - self.session
+        if time.day and self.day:
+            return (date.fromisoformat(time.day) - date.fromisoformat(self.day)).days
+        return 0
 
-    def advance(self, place: RowTime) -> None:
-        self.place, label, day = place, place.label, place.day
-        if label and label.number is not None:
-            if label.number != self.session:
-                self._is_rising &= label.number > self.session
-                self.session, self.day, self.title = label.number, "", ""
-                self.when, self.latest = str(label.number), max(label.number, self.latest)
-            self.title = label.title or self.title
-        if label:
+    def advance(self, time: RowTime, *, is_same_character: bool) -> None:
+        step, is_new_session = self._step_to(time), time.number not in (None, self.session)
+        self._is_rising &= step >= 0 or (self._by_session and not is_new_session)
+        if abs(step) > _LEAP and not is_new_session:
+            message = f"{time.day} follows {self.day}. The rows were kept in order, but check the"
+            cell = self._body.cell(self.days.index)
+            self._leaps.setdefault(step > 0, self._body.problems.at(cell, f"{message} years."))
+        if step and self._has_begun and (is_new_session or abs(step) < _NEARLY_A_YEAR):
+            self._steps[is_same_character] += 1 if step > 0 else -1
+        self.now, self._has_begun = time, self._has_begun or time.is_own
+        if time.number is not None and is_new_session:
+            self.session, self.when, self.day, self.title = time.number, str(time.number), "", ""
+            self.latest = max(time.number, self.latest)
+        if time.label:
+            self.title = time.label.title or self.title
             self._extent.sessions.add(self.session)
-        if day:
-            self._is_rising &= self._by_session or day >= self.day
-            self.day, self.when = day, self.when if self._by_session else day
-            self._extent.days.add(day)
-        if self._now != (self.session, self.day):
-            self._now = (self.session, self.day)
-
-    def check(self, cells: list[str]) -> None:
-        """Report the cells of a row of figures that do not say when it was."""
-        self.days.of(cells)
-        self.sessions.of(cells)
-
-    def has_row(self, who: object) -> bool:
-        """Whether they already have a row in this game session, or on this day."""
-        return self._last_of.get(who) is self._now
-
-    def follow(self, who: object) -> None:
-        """The direction is judged within each character's rows, which may be grouped."""
-        before, now = self._last_of.get(who), self._now
-        if before is now:
-            return
-        self._last_of[who] = now
-        if before is None:
-            self._first = now if len(self._last_of) == 1 else self._first
-            return
-        if not (step := now[0] - before[0]) and before[1] and now[1]:
-            step = (date.fromisoformat(now[1]) - date.fromisoformat(before[1])).days
-            if abs(step) > _LEAP:
-                leap = (self._body.cell(self.days.index), before[1], now[1])
-                self._leaps.setdefault(step > 0, leap)
-            step *= abs(step) < _NEARLY_A_YEAR
-        if step > 0:
-            self._rises += 1
-        elif step:
-            self._falls += 1
+        if time.day:
+            self.day, self.when = time.day, self.when if self._by_session else time.day
+            self._extent.days.add(time.day)
 
     @property
     def backwards(self) -> bool:
-        if self._rises or self._falls or self._leaps:
-            return self._falls > self._rises
-        first, last = self._first, self._now
-        return last[0] < first[0] if last[0] != first[0] else "" < last[1] < first[1]
+        return self._steps[True in self._steps] < 0
 
     def order(self) -> Order:
         problems, backwards = self._body.problems, self.backwards
         if backwards:
             problems.notify("The log runs newest first, so it was read upwards.")
-        by_day = self.has_places and not self._by_session
+        by_day = self.has_times and not self._by_session
         if by_day and (leap := self._leaps.get(backwards)):
-            cell, before, after = leap
-            message = f"{after} follows {before}. The rows were kept in order, but check the years."
-            problems.notify(problems.at(cell, message))
+            problems.notify(leap)
             return Order(not backwards, backwards)
         return Order(self._is_rising and not backwards, backwards, by_day)

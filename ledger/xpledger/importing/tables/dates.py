@@ -32,7 +32,7 @@ class Dates:
     def learn(self, cells: Iterable[tuple[int, str]]) -> None:
         """Look ahead for a date, such as 13/02/2026, that can be read in only one way."""
         for row, text in cells if self._day_first is None else ():
-            day_first, month_first = readings(text)
+            day_first, month_first = readings(text) if needs_order(text) else ("", "")
             if bool(day_first) != bool(month_first):
                 self._day_first, self._why = bool(day_first), f"row {row} has {shown(text)}"
                 return
@@ -64,7 +64,6 @@ def needs_order(text: str) -> bool:
     return not _YEAR_FIRST.match(text) and bool(_NUMERIC.search(text))
 
 
-@lru_cache(maxsize=4096)
 def readings(text: str) -> tuple[str, str]:
     """With the day first, and with the month first. One that is impossible is empty."""
     text = _TIME.sub("", text.strip()[: _LONGEST + 1])
@@ -77,7 +76,9 @@ def readings(text: str) -> tuple[str, str]:
     return _iso(day.year, second, first), _iso(day.year, first, second)
 
 
+@lru_cache(maxsize=4096)
 def _parsed(text: str) -> date | None:
+    """Rows that each have a time of their own still share their days."""
     with suppress(ValueError, OverflowError):
         one, other = (parser.parse(text, default=day, ignoretz=True).date() for day in _DEFAULTS)
         # Nor may it take "32 Jan 26" for a day in 2032.

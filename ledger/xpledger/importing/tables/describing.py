@@ -4,19 +4,20 @@ from xpledger.importing.outcome import Choice, ColumnUse, Layout, TableReading
 from xpledger.importing.questions import IGNORED
 from xpledger.importing.rows import BALANCE, CHECKS, TOTAL
 from xpledger.importing.tables.cells import is_figure
-from xpledger.importing.tables.fields import (
+from xpledger.importing.tables.glossary import Glossary
+from xpledger.importing.tables.meanings import (
     ACROSS,
     AMOUNTS,
+    ASIDE,
     CONDITIONS,
     COUNTED,
     EACH,
+    LEFT_OUT,
     OTHER,
     PARTY,
-    Glossary,
     Meaning,
 )
-from xpledger.importing.tables.reading import ASIDE, Reading
-from xpledger.importing.tables.references import References
+from xpledger.importing.tables.reading import Reading
 from xpledger.rules.currencies import XP
 
 _OF_LOGS = ("session", "date", "title", "note", "type", "currency", "absent", *CONDITIONS)
@@ -33,26 +34,24 @@ _MOST_CHARACTERS = 30
 _SAMPLE = 5
 
 
-def described(reading: Reading, references: References, glossary: Glossary) -> TableReading:
+def described(reading: Reading, glossary: Glossary) -> TableReading:
     table, owner = reading.table, "everyone" if reading.owner == PARTY else reading.owner
     texts, figures = _choices(reading, glossary)
-    columns = []
+    columns, unrecorded = [], (IGNORED, OTHER, *(() if reading.layout == "roster" else CHECKS))
     for index, heading in enumerate(reading.headings):
-        meaning, sample = reading.meanings.get(index), reading.sample(index)
+        meaning, sample = reading.meanings.get(index, LEFT_OUT), reading.sample(index)
         if heading or sample or index in reading.said:
-            is_used = meaning is not None and meaning.field != IGNORED
-            choice = _told(meaning, reading, glossary) if meaning and is_used else None
-            unrecorded = (OTHER, *(() if reading.layout == "roster" else CHECKS))
+            choice = None if meaning == LEFT_OUT else _told(meaning, reading, glossary)
             columns.append(
                 ColumnUse(
                     table.column_name(index),
                     heading,
                     choice.meaning if choice else None,
                     choice.field if choice else None,
-                    references.column(index),
+                    reading.column_reference(index),
                     [text[:60] for text in sample[:_SAMPLE]],
                     figures + texts if any(map(is_figure, sample)) or not sample else texts,
-                    is_recorded=meaning is not None and meaning.field not in (IGNORED, *unrecorded),
+                    is_recorded=meaning.field not in unrecorded,
                 )
             )
     return TableReading(
@@ -61,9 +60,9 @@ def described(reading: Reading, references: References, glossary: Glossary) -> T
         reading.layout,
         owner or None,
         columns,
-        reference=references.table,
+        reference=reading.reference,
         choices=[glossary.choice(Meaning(field)) for field in (COUNTED, "spent")],
-        name=references.name,
+        name=reading.name,
     )
 
 
@@ -80,7 +79,7 @@ def _told(meaning: Meaning, reading: Reading, glossary: Glossary) -> Choice:
 def _choices(reading: Reading, glossary: Glossary) -> tuple[list[Choice], list[Choice]]:
     """For any column, and for one of figures."""
     layout, vocabulary = reading.layout, glossary.vocabulary
-    unusable = (EACH, *("refund", "deducted") * (layout == "roster"))
+    unusable = (EACH, "refund", "deducted") if layout == "roster" else (EACH,)
     figures = [Meaning(field) for field in AMOUNTS if field not in unusable]
     figures += [Meaning("xp", each) for each in vocabulary.rules.all_currencies if each != XP]
     everyone = [PARTY, *sorted(vocabulary.characters)[:_MOST_CHARACTERS]]

@@ -1,14 +1,12 @@
 """The steps that bring a table, however it was laid out, to one header over plain rows."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise, zip_longest
-from typing import NamedTuple
 
 from xpledger.importing import bounds
 from xpledger.importing.files.table import Line, Marks, Merge, Table
-from xpledger.importing.tables.fields import AMOUNTS, Meaning
 
 
 class Merged(str):
@@ -91,22 +89,3 @@ def turn(table: Table, corner: tuple[int, int]) -> Table:
         marks=marks,
         is_turned=True,
     )
-
-
-class Account(NamedTuple):
-    """The columns, with their fields, that hold one owner's figures in one currency."""
-
-    #: Empty if each row says whose it is.
-    owner: str
-    currency: str
-    fields: dict[int, str]
-
-
-def unpivot(meanings: Mapping[int, Meaning], owner: str = "") -> list[Account]:
-    """A grid is then several logs side by side. In each, awards come before spending."""
-    accounts: dict[tuple[str, str], Account] = {}
-    amounts = [(index, each) for index, each in meanings.items() if each.field in AMOUNTS]
-    for index, (field, currency, name) in sorted(amounts, key=lambda a: AMOUNTS.index(a[1].field)):
-        key = (name or owner, currency)
-        accounts.setdefault(key, Account(*key, {})).fields[index] = field
-    return list(accounts.values())

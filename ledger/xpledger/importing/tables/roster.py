@@ -4,33 +4,32 @@ from functools import partial
 
 from xpledger import limits, names
 from xpledger.errors import InputError
-from xpledger.importing.questions import leaving_out
+from xpledger.importing.questions import Ambiguous, leaving_out
 from xpledger.importing.rows import TOTAL, Figure, Member
 from xpledger.importing.tables.body import Body, label_of
 from xpledger.importing.tables.cells import BETWEEN_SKILLS, is_blank, levelled
-from xpledger.importing.tables.fields import AMOUNTS, Meaning
+from xpledger.importing.tables.meanings import AMOUNTS, Meaning
 from xpledger.rules.currencies import Amount
 
 
 class Roster:
     def __init__(self, body: Body) -> None:
         self._body, reading, figures = body, body.reading, body.figures
-        self._name = body.column(body.index("character"), partial(limits.name, what="The name"))
-        self._player = body.column(body.index("player"), _optional)
-        self._race = body.column(body.index("race"), _optional)
-        self._psa = body.column(body.index("psa"), self._area)
+        self._name = body.column(reading.index("character"), partial(limits.name, what="The name"))
+        self._player = body.column(reading.index("player"), _optional)
+        self._race = body.column(reading.index("race"), _optional)
+        self._psa = body.column(reading.index("psa"), self._area)
         self._lists = [body.column(index, self._skills) for index in reading.columns("skills")]
         self._amounts = [body.amounts(index) for index in reading.columns(*AMOUNTS)]
         self._ratings = [body.column(index, figures.level) for index in reading.columns("rating")]
         self._scores = [
-            body.column(
-                index, figures.scores if "/" in reading.meanings[index].name else self._score
-            )
-            for index in reading.columns("score")
+            body.column(i, figures.scores if "/" in reading.meanings[i].name else self._score)
+            for i in reading.columns("score")
         ]
         #: By the column's index.
         self.sums: dict[int, Amount] = {column.index: 0 for column in self._amounts}
-        self._lines: dict[str, int] = {}
+        #: The row of each name.
+        self.lines: dict[str, int] = {}
 
     def figures(self, cells: list[str]) -> dict[int, Amount]:
         return {each.index: figure for each in self._amounts if (figure := each.peek(cells))}
@@ -38,10 +37,9 @@ class Roster:
     def member(self, cells: list[str]) -> Member | None:
         body, before = self._body, self._body.problems.count
         member = self._member(cells)
-        first = self._lines.setdefault(names.key(member.name), body.line)
+        first = self.lines.setdefault(names.key(member.name), body.line)
         if member.name and first != body.line:
-            error = InputError("name-taken", f"{member.name} is also in row {first}.")
-            body.problem(self._name.index, error)
+            body.refuse(self._name.index, "name-taken", f"{member.name} is also in row {first}.")
         if body.problems.count == before:
             return member
         if member.name:
@@ -56,7 +54,7 @@ class Roster:
             written, expected = column.peek(cells), self.sums[column.index]
             if column.is_sound and written not in (None, expected):
                 message = f"The total is {written}, but the column adds up to {expected}."
-                leave = leaving_out("the totals that are off", body.reference)
+                leave = leaving_out("the totals that are off", body.reference())
                 body.problems.mismatch(body.cell(column.index), message, leave)
 
     def _member(self, cells: list[str]) -> Member:
@@ -64,7 +62,7 @@ class Roster:
         member = Member(
             self._name.of(cells) or "",
             body.cell(self._name.index),
-            body.reference,
+            body.reference(),
             self._psa.of(cells),
             self._race.of(cells),
             self._player.of(cells),
@@ -79,7 +77,7 @@ class Roster:
                 for skill, level in skills.items():
                     _add(member.skills, skill, level)
             except InputError as error:
-                body.problem(index, error)
+                body.problems.add(body.cell(index), error)
         for pair in self._scores:
             scores = zip(meanings[pair.index].name.split("/"), pair.of(cells) or [], strict=False)
             member.abilities |= {ability: score for ability, score in scores if score}
@@ -88,7 +86,7 @@ class Roster:
                 index, (field, currency, _) = column.index, meanings[column.index]
                 field = "opening" if field == "xp" and index in body.reading.said else field
                 self.sums[index] += amount
-                reference = body.references.column(index)
+                reference = body.reading.column_reference(index)
                 member.figures.append(Figure(field, currency, amount, body.cell(index), reference))
         return member
 
@@ -96,7 +94,17 @@ class Roster:
         return [self._body.figures.level(text)]
 
     def _area(self, text: str) -> str | None:
-        return None if is_blank(text) else self._body.vocabulary.area(text)
+        try:
+            return None if is_blank(text) else self._body.vocabulary.area(text)
+        except InputError as error:
+            if error.code != "unsaved-area":
+                raise
+            # What it favours cannot be said in an import, so the one answer is to go without.
+            body, word = self._body, self._body.vocabulary.rules.psa_word
+            place = body.reading.column_reference(self._psa.index)
+            question = Ambiguous(error.code, str(error), leaving_out(f"each {word}", place))
+            question.suggestions = error.suggestions
+            raise question from None
 
     def _skills(self, text: str) -> dict[str, int | None]:
         vocabulary = self._body.vocabulary
