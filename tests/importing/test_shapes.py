@@ -37,6 +37,7 @@ TABLES = {
     "Session,PC,Starting XP,XP earned / 1,Ana,0,4 / 2,Ana,4,3": (7, 0),
     "Session,PC,Earned,Spent / 1,Ana,9,-4 / 2,Ana,,-2": (3, 0),
     "#,Session,PC,Level,Hours,XP,XP to next level / 1,1,Ana,2,4,5,295": (5, 0),
+    "Session,PC,Earned,Spent / Carried over,Ana,9,4 / 2,Ana,1,": (6, 0),
     # Who
     "Session,Who,XP / 1,All,2 / 2,Ana & Zoë,3 / 3,Everyone except Ana,1": (5, 6),
     "Session,Who,XP / 1,Party,2 / 2,Zoë and Ana,3 / Total,,5": (5, 5),
@@ -78,6 +79,7 @@ ASKED = {
     "Foe,Ana,Zoë,,Level,XP / Starting XP,100,100,,1,0 / Rats,5,4,,2,300 / ,,,,3,900": (105, 104),
     "Session,Ana,Zoë / 1,5,4 / Session,Zoë,Ana / 2,1,9": (14, 5),
     "Session,PC,XP / 1,Ana,5 / ,, / Purchases,, / Session,PC,Cost / 1,Ana,3": (2, 0),
+    "Session,PC,Earned,Spent / 1,Ana,9,4 / Carried over,Ana,9,4 / 2,Ana,1,": (6, 0),
     "Ana's XP / Date,XP,Why / 2026-01-06,8,Raid / ,-6,Bribe": (2, 0),
 }
 
@@ -181,7 +183,8 @@ def test_running_totals_count_on_from_what_each_character_has(party, both, table
 
 def test_what_they_began_with_is_not_given_twice(party, both, refused):
     party.award(10, "ana")
-    assert refused(written("Session,Ana,Zoë / Starting XP,12,7 / 1,1,1")).code == "mismatch"
+    other = refused(written("Session,Ana,Zoë / Starting XP,12,7 / 1,1,1"), map={"opening": "row 2"})
+    assert other.code == "mismatch"
     error = refused(written("Session,Ana,Zoë / Starting XP,10,7 / 1,1,1"))
     assert error.code == "carried-over"
     party.import_(**error.suggestions[0].arguments)

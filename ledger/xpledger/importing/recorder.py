@@ -62,6 +62,8 @@ class Recorder:
         #: The entries that have been amended, and have yet to be checked with all that follows.
         self._amended: set[int] = set()
         self._is_correcting = False
+        #: By character and currency: what they had before any figure of their starting balance.
+        self._began_with: dict[tuple[str, str], Balance] = {}
 
     def enrol(self, joining: Iterable[Enrolment]) -> None:
         """They belong to game session 0, whenever they are imported."""
@@ -212,7 +214,8 @@ class Recorder:
 
     def _is_only_a_balance(self, row: Row) -> bool:
         """What they began with is not given again to one who already has something."""
-        had = self._had_before(row, self._state(row))
+        had = self._had_before(row, self._state(row)).tidied()
+        had = self._began_with.setdefault((row.who, row.currency), had)
         if had.earned:
             check_carried_over(row, had, self._problems)
         return bool(had.earned)

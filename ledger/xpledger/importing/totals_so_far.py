@@ -13,9 +13,7 @@ from xpledger.importing.rows import (
     OPENING,
     RUNNING,
     SPENDING,
-    TOTAL,
     Row,
-    measures,
     size,
 )
 from xpledger.rules.currencies import Amount, tidy
@@ -25,6 +23,7 @@ def without_totals_so_far(rows: Iterable[Row], problems: Problems) -> Iterator[R
     """The rows must be in the order of the story. A character's first such figure stays."""
     totals: dict[tuple[str, str], Amount] = {}
     had: dict[tuple[str, str], Balance] = defaultdict(Balance)
+    first_lines: dict[tuple[str, str], tuple[str, int]] = {}
     for row in rows:
         account = row.who, row.currency
         if row.kind == RUNNING:
@@ -35,21 +34,23 @@ def without_totals_so_far(rows: Iterable[Row], problems: Problems) -> Iterator[R
                 row.kind, row.amount = AWARD if change > 0 else SPENDING, size(change)
             else:
                 continue
-        elif row.role == OPENING and account in had:
-            check_carried_over(row, had[account], problems)
-            continue
         if row.kind not in CHECKS:
+            first_line = first_lines.setdefault(account, (row.sheet, row.line))
+            if row.role == OPENING and first_line != (row.sheet, row.line):
+                check_carried_over(row, had[account], problems)
+                continue
             row.add_to(had[account])
         yield row
 
 
 def check_carried_over(row: Row, had: Balance, problems: Problems) -> None:
     """Of a starting balance, for a character who already has rows or entries."""
-    message = f"{row.who} starts with {row.amount} here, but already has {tidy(had.available)}."
+    message = f"{row.who} starts with {row.change} here, but already has {tidy(had.available)}."
     place, name = row.reference or f"row {row.row}", "the starting balance"
-    others = mapping(f"If {name} adds to what they had", "awarded", place), leaving_out(name, place)
-    if row.amount not in measures(TOTAL, had):
-        problems.mismatch(row.cell, message, *others)
-    elif row.reference:
-        repeats = mapping(f"If {name} repeats what they had", "opening", place)
-        problems.ask(row.cell, "carried-over", message, repeats, *others)
+    answers = [leaving_out(name, place), mapping(f"If {name} adds to what they had", "xp", place)]
+    if row.change in (had.available, had.earned, -had.spent):
+        answers.insert(0, mapping(f"If {name} repeats what they had", "opening", place))
+    elif not row.reference:
+        problems.mismatch(row.cell, message, *answers)
+    if row.reference:
+        problems.ask(row.cell, "carried-over", message, *answers)

@@ -78,7 +78,7 @@ class ProposedLog:
         if said:
             is_entry = said == AS_WRITTEN and row.figures
             return self._after(row, judge.unknown_words(row)) if is_entry else said
-        if (known := judge.known_label(row, texts)) and self._has_figures(row):
+        if self._has_figures(row) and (known := judge.known_label(row, texts)):
             return known
         if not row.figures:
             return None if self._is_heading(row) else AS_WRITTEN

@@ -148,7 +148,7 @@ class TableLog:
         for column in row.others:
             column.cells.of(row.cells)
         made = self._rows_of(row.cells, self.changes.of(row.cells, figures, None), owners)
-        for each in (each for each in made if each.kind == AWARD):
+        for each in made:
             each.role, each.reference = OPENING, reference
             each.note, each.day = each.note or "Opening balance", each.day or self.time.first_day
             each.when = each.when if row.time.is_own else ""
