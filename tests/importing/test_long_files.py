@@ -4,7 +4,7 @@ import pytest
 
 from tests.importing.forms import write
 from tests.support.table import soldier
-from xpledger.importing import recorder, spool
+from xpledger.importing import spool
 from xpledger.store.backends.sqlite_inserts import Inserts
 from xpledger.writing import batch
 
@@ -70,19 +70,13 @@ def test_the_party_s_awards_are_read_once_for_a_whole_roster(ledger, monkeypatch
     assert (sum("got nothing" in each for each in notices), len(reads)) == (20, 1)
 
 
-def test_like_rows_are_decided_for_each_buyer(ledger, monkeypatch):
+def test_like_rows_are_decided_for_each_buyer(ledger):
     buyers = {"Ana": "military", "Bo": "biosocial", "Cy": "military", "Di": "military"}
     for name, psa in buyers.items():
         skills = {"melee": 2 if name == "Cy" else 1, "medical": 1}
         ledger.character_add(name, psa=psa, skills=skills, opening=True)
     log = write("Session,Character,XP,Skill", *(f"1,{name},-6,Melee Weapons" for name in buyers))
 
-    def told():
-        outcome = ledger.import_(log, as_is=True, dry_run=True)
-        return [(e.summary, e.working) for e in outcome.entries if e.kind == "skill-purchased"]
-
-    ana, bo, cy, di = remembered = told()
-    assert ana == di
-    assert len({ana, bo, cy}) == 3
-    monkeypatch.setattr(recorder, "_REMEMBERED", 0)
-    assert told() == remembered
+    outcome = ledger.import_(log, as_is=True, dry_run=True)
+    ana, bo, cy, di = [(each.summary, each.working) for each in outcome.entries[1:]]
+    assert (ana == di, len({ana, bo, cy})) == (True, 3)

@@ -7,22 +7,25 @@ from msgspec.structs import replace
 from xpledger.domain.character import Balance, Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.features.abilities import AbilityRaised, raise_ability
-from xpledger.domain.features.balances import PARTY, Movement, Refunded, earning, refund, spending
+from xpledger.domain.features.balances import PARTY, Movement, earning, refund, spending
 from xpledger.domain.features.deductions import deduction
 from xpledger.domain.features.skills import SkillPurchased, buy, purchase
 from xpledger.domain.ratings import level_of
 from xpledger.errors import InputError
-from xpledger.importing.rows import AWARD, FROM_CREATION, REFUND, SHARE, Row, size
+from xpledger.importing.rows import AWARD, FROM_CREATION, REFUND, SHARE, Row
 from xpledger.rules.currencies import Amount
 from xpledger.rules.model import Ruleset
 
 
 def movement(row: Row, amount: Amount, rules: Ruleset) -> Movement:
     """An award below zero takes back from what was earned."""
-    decide = {AWARD: earning if amount > 0 else deduction, REFUND: refund}.get(row.kind, spending)
-    event: Movement = decide(rules.currency(row.currency), size(amount))
-    if isinstance(event, Refunded) and row.role == FROM_CREATION:
-        return replace(event, from_creation=True)
+    currency = rules.currency(row.currency)
+    if row.kind == AWARD:
+        event: Movement = earning(currency, amount) if amount > 0 else deduction(currency, -amount)
+    elif row.kind == REFUND:
+        event = replace(refund(currency, amount), from_creation=row.role == FROM_CREATION)
+    else:
+        event = spending(currency, amount)
     return replace(event, group=PARTY) if row.role == SHARE else event
 
 
@@ -32,23 +35,6 @@ def opening_movements(balances: Mapping[str, Balance], rules: Ruleset) -> Iterat
             yield earning(rules.currency(key), balance.earned)
         if balance.spent:
             yield spending(rules.currency(key), balance.spent)
-
-
-def grounds_of(row: Row, character: Character, rules: Ruleset) -> tuple[object, ...] | None:
-    """All that a row's entries depend on, in the usual cases. A log repeats a few of these."""
-    if row.role:
-        return None
-    if not row.skill:
-        return row.when, row.kind, row.amount, row.currency
-    if (
-        row.skill not in rules.skills
-        or character.discounts
-        or rules.skills[row.skill].open
-        or rules.reads_other_traits
-    ):
-        return None
-    buyer = character.level(row.skill), character.psa, character.favoured
-    return row.when, row.kind, row.amount, row.currency, row.skill, row.level, buyer
 
 
 def purchases(row: Row, character: Character, rules: Ruleset) -> Sequence[Entry]:

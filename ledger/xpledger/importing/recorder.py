@@ -15,7 +15,7 @@ from xpledger.domain.place import Place, during, session_end
 from xpledger.errors import InputError
 from xpledger.history.story import Story
 from xpledger.importing.balances import Balances
-from xpledger.importing.decisions import grounds_of, movement, opening_movements, purchases
+from xpledger.importing.decisions import movement, opening_movements, purchases
 from xpledger.importing.problems import Problems
 from xpledger.importing.reimport.difference import Difference
 from xpledger.importing.reimport.earlier import CURRENT_ROSTER, ROSTER, Earlier, key_of, value_of
@@ -38,7 +38,7 @@ from xpledger.rules.currencies import CREDITS
 from xpledger.rules.model import Ruleset
 from xpledger.writing.batch import Batch
 
-_PAGE = _REMEMBERED = 5_000
+_PAGE = 5_000
 # Backdated entries wait in memory until they are checked.
 _WAITING = 500
 _OPENING = "Opening balance"
@@ -129,28 +129,18 @@ class Recorder:
 
     def _add(self, rows: Iterable[Row], has_checks: bool) -> None:
         batch, passed, private = self._batch, self._difference.passed, self._private
-        reached, is_past, rules = -1, False, batch.rules
-        characters: dict[str, tuple[Character]] = {}
-        decided: dict[object, tuple[Sequence[Entry], str, str]] = {}
+        reached, rules = -1, batch.rules
         rows = chain.from_iterable(self._pages(iter(rows)))
         for row in self._checking(rows) if has_checks else rows:
             if passed[row.number]:
                 continue
             if row.session != reached:
                 self._go_to(row)
-                reached, decided, rules = row.session, {}, batch.rules
-                is_past = batch.is_backdated
-            if is_past or not (whose := characters.get(row.who)):
-                whose = characters[row.who] = (batch.state(self._streams[row.who]),)
-            if not (made := decided.get(grounds := grounds_of(row, whose[0], rules))):
-                made = self._events_of(row, whose[0]), key_of(row), value_of(row)
-                if grounds and made[0] and len(decided) < _REMEMBERED:
-                    decided[grounds] = made
-            events, key, value = made
+                reached, rules = row.session, batch.rules
+            character, source = batch.state(self._streams[row.who]), self._source(row)
             note = self._noted(row.note) if self._note else row.note
-            source = self._source(row, key, value)
-            for event in events:
-                batch.append(replace(event, note=note, source=source, private=private), whose)
+            for event in self._events_of(row, character, rules):
+                batch.append(replace(event, note=note, source=source, private=private), [character])
 
     def _pages(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
         while page := list(islice(rows, _PAGE)):
@@ -179,10 +169,7 @@ class Recorder:
             started = SessionStarted(title=limits.note(title), date=day)
             batch.start_session(row.session, started, **batch.notes, source=source)
 
-    def _events_of(
-        self, row: Row, character: Character, rules: Ruleset | None = None
-    ) -> Sequence[Entry]:
-        rules = rules or self._batch.rules
+    def _events_of(self, row: Row, character: Character, rules: Ruleset) -> Sequence[Entry]:
         if row.role == SHARE and (character.retired or not character.exists):
             return []
         try:
@@ -275,15 +262,14 @@ class Recorder:
         """The note that was given for the whole import, and then the row's own."""
         return limits.note("; ".join(filter(None, [self._note, own])))
 
-    def _source(self, row: Row, key: str, value: str) -> Source:
-        series = self._difference.series
+    def _source(self, row: Row) -> Source:
+        key, value, series = key_of(row), value_of(row), self._difference.series
         own = row.note if self._note else None
         return Source(self._file, row.row, key, value, row.day, row.sheet, series, "", own)
 
     def _later_source(self, row: Row, stream: str) -> Source:
         """For an amendment, whose original may be another's, or have another note."""
-        source = self._source(row, key_of(row), value_of(row))
-        return replace(source, character=stream, note=row.note)
+        return replace(self._source(row), character=stream, note=row.note)
 
     def _roster_source(self, new: Enrolment) -> Source:
         sheet, row, _ = new.opening.member.cell

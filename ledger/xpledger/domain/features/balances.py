@@ -137,18 +137,18 @@ class Refunded(Movement, frozen=True, kw_only=True):
         aggregate.account(self.currency).spent -= self.amount
 
 
+_EARNINGS: dict[str, type[Earning]] = {XP: XpAwarded, CREDITS: CreditsAdded}
+_SPENDINGS: dict[str, type[Spending]] = {XP: XpSpent, CREDITS: CreditsSpent}
+
+
 def earning(currency: Currency, amount: Amount) -> Earning:
-    events: dict[str, type[Earning]] = {XP: XpAwarded, CREDITS: CreditsAdded}
-    return events.get(currency.key, CurrencyAdded)(
-        amount=currency.amount(amount), currency=currency.key
-    )
+    event = _EARNINGS.get(currency.key, CurrencyAdded)
+    return event(amount=currency.amount(amount), currency=currency.key)
 
 
 def spending(currency: Currency, amount: Amount) -> Spending:
-    events: dict[str, type[Spending]] = {XP: XpSpent, CREDITS: CreditsSpent}
-    return events.get(currency.key, CurrencySpent)(
-        amount=currency.amount(amount), currency=currency.key
-    )
+    event = _SPENDINGS.get(currency.key, CurrencySpent)
+    return event(amount=currency.amount(amount), currency=currency.key)
 
 
 def refund(currency: Currency, amount: Amount) -> Refunded:

@@ -1,18 +1,20 @@
 """Words that make a row, a column or a table worth a question. None of them answers one."""
 
 import string
+from unicodedata import normalize
 
-from xpledger import names
 from xpledger.importing.tables import cells
 
 #: Every note of a log is searched, and bytes are split into words several times as fast as text.
 Words = frozenset[bytes]
 _LETTERS = bytes(byte if chr(byte) in string.ascii_letters else 32 for byte in range(256)).lower()
+#: In UTF-8: the bytes of an accent, and all but the first of any other character.
+_DROPPED = b"\xcc\xcd" + bytes(range(0x80, 0xC0))
 
 
 def words_in(text: str) -> list[bytes]:
-    plain = text if text.isascii() else names.key(text)
-    return plain.encode(errors="replace").translate(_LETTERS).split()
+    """In lower case and without accents."""
+    return normalize("NFKD", text).encode(errors="replace").translate(_LETTERS, _DROPPED).split()
 
 
 def words(text: str) -> Words:
