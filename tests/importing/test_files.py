@@ -121,8 +121,8 @@ def far_corner():
     return "log.xlsx"
 
 
-def one_text_in_many_cells():
-    cells = b"<sheetData>" + b'<row><c t="s"><v>0</v></c></row>' * 400
+def one_text_in_many_cells(address=b""):
+    cells = b"<sheetData>" + b'<row><c%s t="s"><v>0</v></c></row>' % address * 400
     file = repacked(
         as_xlsx([]),
         "xl/worksheets/sheet1.xml",
@@ -137,6 +137,8 @@ def one_text_in_many_cells():
     [
         far_corner,
         one_text_in_many_cells,
+        lambda: one_text_in_many_cells(b' r="A1"'),
+        lambda: repacked(far_corner(), "xl/worksheets/sheet1.xml", lambda x: x.replace(b'"', b"'")),
         lambda: repacked(as_xlsx(ROWS), "xl/padding", lambda _: b" " * 20_000_000),
         lambda: as_ods([["x"]], repeats=9_000),
         lambda: as_ods([["x" * 2_000]], repeats=1_000),

@@ -1,13 +1,16 @@
 """An import gives the right balances or asks. True answers then give the right balances."""
 
+from functools import partial
+
 import pytest
 
-from tests.importing.forms import as_text
+from tests.importing.forms import as_text, as_xlsx
 from tests.importing.random_logs import NAMES, RandomLog
 from xpledger import InputError
 from xpledger.importing.questions import Answer
 
 SEEDS = range(120)
+SAVES = (as_text, as_xlsx, partial(as_text, delimiter=";", encoding="cp1252"))
 
 
 def true_answer(question, truth):
@@ -23,10 +26,10 @@ def true_answer(question, truth):
     return Answer("", tuple((truth[place], place) for place in sorted(places)))
 
 
-def import_truthfully(ledger, log, **options):
+def import_truthfully(ledger, log, save, **options):
     """Gives the questions that were asked."""
     written, asked = log.written(), []
-    file = as_text(written.rows)
+    file = save(written.rows)
     for _ in range(12):
         try:
             ledger.import_(file, **options)
@@ -51,11 +54,11 @@ def ledger(new_ledger):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_log_in_any_shape_comes_in_right_and_stays_right_as_it_is_edited(ledger, seed):
-    log = RandomLog(seed)
-    import_truthfully(ledger, log)
+    log, save = RandomLog(seed), SAVES[seed % len(SAVES)]
+    import_truthfully(ledger, log, save)
     for _ in range(2):
         log.edit()
-        asked = import_truthfully(ledger, log, update=True)
+        asked = import_truthfully(ledger, log, save, update=True)
         first_time = {"Mood", "Luck"}  # These may have been empty until now.
         columns = [each for each in asked if each.code == "unaccounted"]
         assert all(each.answers[0].meanings[0][1] in first_time for each in columns)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.importing.forms import write, written
 from tests.support.table import number
+from xpledger import InputError
 
 HEADER = "Name,PSA,XP,Skills"
 
@@ -152,3 +153,17 @@ def test_a_roster_may_list_each_group_of_traits_in_a_column(ledger, refused):
         write(header, "Mara,Wits 3,Brawl 2,Potence 2; Celerity,Owes the Prince"), ignore="Flaws"
     )
     assert ledger.sheet("mara").skills == {"Wits": 3, "Brawl": 2, "Potence": 2, "Celerity": 1}
+
+
+def test_a_career_that_is_not_saved_is_a_question(new_ledger):
+    ledger = new_ledger(rules="wfrp-4")
+    file = written("Name,Career,XP / Ana,Rat Catcher,9")
+    with pytest.raises(InputError) as caught:
+        ledger.import_(file)
+    (question,) = caught.value.details["questions"]
+    without, saving = caught.value.suggestions
+    assert "No career called Rat Catcher is saved" in question.message
+    assert (without.arguments["ignore"], saving.operation) == (["Career"], "rules_adopt")
+    ledger.rules_adopt(settings={"areas.Rat Catcher.favours": '["Weapon Skill"]'})
+    ledger.import_(file)
+    assert ledger.sheet("ana").psa == "Rat Catcher"

@@ -6,12 +6,13 @@ merged ranges of an ODS file.
 """
 
 import io
+import re
 import warnings
 import zipfile
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
-from functools import lru_cache
 from itertools import product
 from typing import BinaryIO, NamedTuple, NoReturn
 from xml.parsers import expat
@@ -26,6 +27,14 @@ _ODS, _XLSX, _SHARED = "content.xml", "xl/workbook.xml", "xl/sharedstrings.xml"
 # Real workbooks unpack to some 10 to 50 times their size.
 _SMALL, _TIMES = 10_000_000, 200
 _CELLS = "cells, empty ones included"
+
+# Nearly all of a long XLSX sheet is filled cells that are written like this, and which are measured
+# together. The groups are the number of a row that it begins, its address, and its shared text.
+_USUAL_CELL = re.compile(
+    rb'(?:</row><row r="(\d{1,7})"[ \w:.="]*>)?<c r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+")?'
+    rb'(?: t="s"><v>(\d+)</v>|(?: t="n")?>(?:<f>[^<>]*</f>)?<v>[-\d.E]+</v>'
+    rb'| t="inlineStr"><is><t>[^<>]*</t></is>)</c>'
+)
 
 
 class Survey(NamedTuple):
@@ -50,14 +59,15 @@ def survey_zipped(file: BinaryIO, name: str) -> Survey:
         for part in parts:
             # Reading to the end also proves that the part is no larger than it says.
             with archive.open(part) as content:
-                parser = size.parser() if part.filename.lower().endswith(".xml") else None
+                parse = size.parser_of(path := part.filename.lower())
                 while chunk := content.read(65_536):
-                    if parser:
-                        parser.Parse(chunk)
+                    if path.endswith(".xml"):
+                        parse(chunk)
                         size.check()
     if isinstance(size, _OdsSize):
         return Survey(size.marks, size.merges)
-    return Survey(_xlsx_marks(file, bool(size.unsaved)) if size.strikes or size.unsaved else {})
+    marks = _xlsx_marks(file, bool(size.unsaved)) if size.strikes or size.unsaved else {}
+    return Survey(marks, None if size.has_merges else {})
 
 
 def survey_old(file: BinaryIO, name: str) -> Survey:
@@ -65,9 +75,8 @@ def survey_old(file: BinaryIO, name: str) -> Survey:
     from xlrd.biffh import XLRDError
     from xlrd.compdoc import CompDocError
 
-    bounds.check(
-        len(data := file.read()), bounds.largest().save_bytes, "bytes in an XLS file", name
-    )
+    data = file.read()
+    bounds.check(len(data), bounds.largest().save_bytes, "bytes in an XLS file", name)
     marks: dict[str, Marks] = defaultdict(dict)
     size = _Size(name)
     try:
@@ -121,20 +130,15 @@ class _Size:
         #: The cell being read, and the far corner of the sheet's filled cells.
         self.row = self.column = self.height = self.width = 0
 
-    def parser(self) -> expat.XMLParserType:
+    def parser(
+        self, start: Callable[[str, Attributes], None], characters: Callable[[str], None]
+    ) -> Callable[[bytes], object]:
         self.next_sheet()
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler = self.start
-        parser.CharacterDataHandler = self.characters
+        parser.StartElementHandler, parser.CharacterDataHandler = start, characters
         parser.EntityDeclHandler = self._refuse_entities
-        return parser
-
-    def start(self, tag: str, attributes: Attributes) -> None:
-        raise NotImplementedError
-
-    def characters(self, text: str) -> None:
-        raise NotImplementedError
+        return parser.Parse
 
     def next_sheet(self) -> None:
         self.cells += self.height * self.width
@@ -160,24 +164,43 @@ class _XlsxSize(_Size):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         #: How many formulas have no saved result, and whether any font strikes through.
-        self.unsaved, self.strikes = 0, False
-        self._shared = array("q")
+        self.unsaved, self.strikes, self.has_merges = 0, False, False
+        #: The length of each shared text, after that of whatever stands before the first.
+        self._shared = array("q", [0])
         self._within = ""
         self._awaits_result = False
         self._kind: str | None = None
 
-    def next_sheet(self) -> None:
-        """A chart's part has tags called "v" and "f" too, which are in no cell."""
-        super().next_sheet()
-        self._within = ""
+    def parser_of(self, path: str) -> Callable[[bytes], object]:
+        if path == _SHARED:
+            return self.parser(self._start_shared, self._add_to_shared)
+        # A chart's part has tags called "v" and "f" too, which are in no cell.
+        self._within, parse = "", self.parser(self.start, self.characters)
+        return lambda chunk: parse(self._without_usual_cells(chunk))
+
+    def _start_shared(self, tag: str, _: Attributes) -> None:
+        if tag == "si" or tag.endswith(":si"):
+            self._shared.append(0)
+
+    def _add_to_shared(self, text: str) -> None:
+        self._shared[-1] += len(text)
+
+    def _without_usual_cells(self, chunk: bytes) -> bytes:
+        """A comment stands for each, which the parser refuses wherever a cell could not be."""
+        parts = _USUAL_CELL.split(chunk)
+        rest, begun, letters, rows, shared = (parts[start::5] for start in range(5))
+        self.height = max([self.height, *map(int, filter(None, {*begun, *rows}))])
+        self.width = max([self.width, *(column_number(each.decode()) for each in {*letters})])
+        self.text += sum(self._shared[int(index) + 1] for index in shared if index)
+        return b"<!---->".join(rest)
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        tag = _local(tag)
+        tag = tag.rpartition(":")[2]
         if tag == "c":
             letters = attributes.get("r", "").rstrip("0123456789")
             if digits := attributes.get("r", "")[len(letters) :]:
                 self.row = int(digits)
-            self.column = _column(letters) if letters else self.column + 1
+            self.column = column_number(letters) if letters else self.column + 1
             self._within, self._awaits_result = tag, False
             self._kind = attributes.get("t")
         elif tag in ("v", "is") and self._within in ("c", "v"):
@@ -190,18 +213,15 @@ class _XlsxSize(_Size):
             self.unsaved += self._awaits_result
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
-        elif tag == "si":
-            self._within = tag
-            self._shared.append(0)
+        elif tag == "mergeCell":
+            self.has_merges = True
         elif tag == "strike":
             self.strikes |= attributes.get("val") not in ("0", "false")
 
     def characters(self, text: str) -> None:
-        if self._within == "si":
-            self._shared[-1] += len(text)
-        elif self._within == "v" and not text.isspace():
+        if self._within == "v" and not text.isspace():
             if self._kind == "s":
-                self.text += self._shared[int(text)]
+                self.text += self._shared[int(text) + 1]
             self.unsaved -= self._awaits_result
             self._within = ""
 
@@ -218,6 +238,9 @@ class _OdsSize(_Size):
         #: How often the row and the cell are repeated, and how many cells hold the text.
         self._rows = self._columns = self._copies = 1
         self._is_filled = False
+
+    def parser_of(self, path: str) -> Callable[[bytes], object]:
+        return self.parser(self.start, self.characters)
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if tag in ("table:table-cell", "table:covered-table-cell"):
@@ -274,11 +297,3 @@ class _OdsSize(_Size):
 
 def _repeats(attributes: Attributes, name: str) -> int:
     return abs(int(attributes.get(name, 1)))
-
-
-@lru_cache(maxsize=4096)
-def _local(tag: str) -> str:
-    return tag.rpartition(":")[2]
-
-
-_column = lru_cache(maxsize=4096)(column_number)

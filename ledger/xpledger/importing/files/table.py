@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -96,6 +97,7 @@ def letter(index: int) -> str:
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
+@lru_cache(maxsize=4096)
 def column_number(letters: str) -> int:
     """From 1. Five letters are already far beyond the limit."""
     return sum((ord(each) % 32) * 26**power for power, each in enumerate(letters[:5][::-1]))
