@@ -8,9 +8,9 @@ from xpledger import limits
 from xpledger.domain.amendment import Changes, given
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
-from xpledger.domain.creation import starting_levels, with_implied, with_terms
-from xpledger.domain.creation_checks import CREATING
 from xpledger.domain.entry import Entry
+from xpledger.domain.features.creation import starting_levels, with_implied, with_terms
+from xpledger.domain.features.creation_checks import CREATING
 from xpledger.domain.features.training import cancellation
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.rules.currencies import CREDITS, XP, Amount

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from xpledger import limits, names
 from xpledger.domain.amendment import Changes
 from xpledger.domain.areas import area_named
-from xpledger.domain.creation_checks import above_start_top, could_be_a_score
+from xpledger.domain.features.creation_checks import above_start_top, could_be_a_score
 from xpledger.domain.features.skills import checked_ranks
 from xpledger.domain.pricing import counts_as_paid_for
 from xpledger.errors import InputError
