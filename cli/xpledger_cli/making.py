@@ -38,6 +38,8 @@ class Command(click.Command):
     ) -> None:
         super().__init__(name, **settings)
         self.path, self.examples, self.spellings = path, examples, spellings
+        #: Gives more options, which belong to another command's method.
+        self.borrowed: Callable[[], list[click.Parameter]] = list
         self._own_params, self._own_help = self.params, self.help
         del self.params, self.help  # They are worked out below.
 
@@ -49,7 +51,7 @@ class Command(click.Command):
     @cached_property
     def params(self) -> list[click.Parameter]:  # type: ignore[override]
         declared = parameters_for(self.operation, self.spellings) if self.operation else []
-        return [*in_order([*declared, *self._own_params]), *EVERYWHERE]
+        return [*in_order([*declared, *self._own_params, *self.borrowed()]), *EVERYWHERE]
 
     @cached_property
     def help(self) -> str | None:  # type: ignore[override]

@@ -9,7 +9,7 @@ import xpledger
 from xpledger_cli import completion
 from xpledger_cli.app import App
 from xpledger_cli.making import command, group, read_command, write_command
-from xpledger_cli.options import spelt
+from xpledger_cli.options import EVERYWHERE, spelt
 
 
 @command(
@@ -60,18 +60,27 @@ group("dispute", "Open, look into and settle players' challenges.")
     help="Their own log: its balance is the claim, and the rows that differ are kept.",
 )
 def open_dispute(app: App, with_: str | None, **options: Any) -> None:
-    if with_ is not None:
-        if "character" not in options or "claim" in options or "rows" in options:
+    reading = {each.name: options.pop(each.name) for each in _reading() if each.name in options}
+    if with_ is not None or reading:
+        if with_ is None or "character" not in options or options.keys() & {"claim", "rows"}:
             raise click.UsageError(
-                "--with goes with --character, and gives the claim and the rows."
+                "A log goes with --character and --with, and gives the claim and the rows."
             )
-        found = app.ledger.compare(options["character"], with_=with_, in_=options.get("in_"))
+        name, in_ = options["character"], options.get("in_")
+        found = app.ledger.compare(name, with_=with_, in_=in_, **reading)
         assert isinstance(found, xpledger.Comparison)
         rows = [msgspec.json.encode(row).decode() for row in found.disputed_rows()]
         options |= {"claim": found.theirs, "rows": rows}
     app.done(app.ledger.dispute_open(**options))
 
 
+def _reading() -> list[click.Parameter]:
+    """The options by which `compare` reads a file."""
+    others = ("name", "other", "with_", "in_")
+    return [each for each in compare.params if each.name not in others and each not in EVERYWHERE]
+
+
+open_dispute.borrowed = _reading
 read_command("dispute show", "disputes.show_dispute", "dispute show 12")
 write_command(
     "dispute settle",

@@ -66,7 +66,7 @@ def show_comparison(
             _amount(row.ledger),
             "; ".join(map(_in_short, purchases_joined(row.entries))),
             _amount(row.theirs),
-            "; ".join(filter(None, (each.note for each in row.their_rows))),
+            "; ".join(filter(None, dict.fromkeys(each.note for each in row.their_rows))),
             _difference(row.difference),
         )
         for row in found.rows
@@ -88,11 +88,11 @@ def show_comparison(
         screen.blank()
         screen.suggest(suggestion)
     screen.blank()
-    if not (differing or found.traits):
+    if differing or found.traits:
+        more = _more_or_less(found.difference, found.currency.unit)
+        screen.text(f"{other} has {more} the ledger.", "bold")
+    else:
         screen.text(f"{other} agrees with the ledger, row by row.", "green")
-        return
-    more = _more_or_less(found.difference, found.currency.unit)
-    screen.text(f"{other} has {more} the ledger. Nothing was recorded.", "bold")
 
 
 def show_copies(screen: Screen, found: CopiesComparison) -> None:

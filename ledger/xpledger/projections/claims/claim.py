@@ -1,5 +1,7 @@
 """The answer to a claim."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from xpledger.domain.character import Character
@@ -74,12 +76,16 @@ class Evidence:
         causes += list(habits_among(causes))
         causes += left_out.causes(gap, {cause.gap for cause in causes})
         fits = likeliest(gap, [*causes, *self._own.other_totals(balance)])
-        found = [_explanation(*fit.causes) for fit in fits[:MOST_LISTED]]
-        found += map(_coincidence, [*self._own.coincidences(gap), *self._prices.coincidences(gap)])
+        bare = [*self._own.coincidences(gap), *self._prices.coincidences(gap)]
+        found = [_explanation(fit.causes, fit.is_coincidence) for fit in fits[:MOST_LISTED]]
+        found += (_explanation([cause], is_coincidence=True) for cause in bare)
+        found.sort(key=lambda each: each.coincidence)
         if not found:
             finding = "Nothing in the ledger explains it."
+        elif found[0].coincidence:
+            finding = "Nothing on record points to a cause."
         else:
-            finding = "It would fit if:" if fits else "Nothing on record points to a cause."
+            finding = "It would fit if:"
         verdict = (
             f"The claim of {written(claim)} is {abs(gap):,} {'more' if gap > 0 else 'less'} than "
             f"the {tidy(balance.available)} that {character.name} has. {finding}"
@@ -94,15 +100,13 @@ class Evidence:
         return MissedNight(night.session, played, table, night.amount, entries)
 
 
-def _explanation(*causes: Cause) -> Explanation:
-    message = " ".join(cause.in_words() for cause in causes)
+def _explanation(causes: Sequence[Cause], is_coincidence: bool) -> Explanation:
+    sentences = [cause.in_words() for cause in causes]
+    if is_coincidence:
+        sentences.append("Only the amount fits, so this may be a coincidence.")
     return Explanation(
         "+".join(cause.slip for cause in causes),
         [entry for cause in causes for entry in cause.entries],
-        f"Both: {message}" if len(causes) > 1 else message,
+        " ".join(["Both:", *sentences] if len(causes) > 1 else sentences),
+        is_coincidence,
     )
-
-
-def _coincidence(cause: Cause) -> Explanation:
-    message = f"{cause.in_words()} Only the amount fits, so this may be a coincidence."
-    return Explanation(cause.slip, list(cause.entries), message, coincidence=True)

@@ -29,6 +29,11 @@ class Fit(NamedTuple):
     chance: float
     causes: tuple[Cause, ...]
 
+    @property
+    def is_coincidence(self) -> bool:
+        """Two slips that nothing on record points to can be made to fit almost any figure."""
+        return len(self.causes) > 1 and _ON_RECORD.isdisjoint(each.slip for each in self.causes)
+
 
 def likeliest(gap: Amount, causes: Iterable[Cause]) -> list[Fit]:
     """The causes and the pairs of causes that fit."""

@@ -179,7 +179,7 @@ def _change(
     view: View, narrate: Narrator, mark: Mark, pair: _Pair, currency: Currency
 ) -> PastChange:
     (old, new), story = pair, view.story
-    subject = next(version.entry for version in (new, old) if version)
+    subject = next(filter(None, (new, old))).entry
     cause, differences = _cause(story, mark, subject), _differences(old, new)
     name = view.name(subject.originator_id)
     return PastChange(
@@ -198,11 +198,16 @@ def _change(
 
 def _cause(story: Story, mark: Mark, subject: Entry) -> Entry:
     """The last thing that was done to an entry and not undone, or what it followed from."""
-    trail = trail_of(story, subject)
-    later = [e for e in trail.events() if e.number > mark.recorded and not isinstance(e, Remark)]
+    corrections = story.corrections(subject.originator_id)
+    if subject.amends or corrections.about(subject.number):
+        trail = trail_of(story, subject)
+        events, is_undone = trail.events(), trail.is_undone
+    else:  # The same, but quicker, since a whole import may have been undone or backdated.
+        events, is_undone = [subject, *corrections.about(subject.batch)], corrections.is_undone
+    later = [e for e in events if e.number > mark.recorded and not isinstance(e, Remark)]
     for event in reversed(later):
         undoes_later = isinstance(event, BatchCorrection) and event.first > mark.recorded
-        if not (event.stands_for or undoes_later or trail.is_undone(event)):
+        if not (event.stands_for or undoes_later or is_undone(event)):
             return event
     if later:
         return entry_numbered(story, later[-1].follows) if later[-1].follows else later[-1]

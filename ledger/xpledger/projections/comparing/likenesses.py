@@ -47,7 +47,7 @@ def matched_with_rows(
 ) -> list[Match]:
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
     likenesses = (*surest, *AT_ONE_TIME, _spent_between_sessions, _told_alike, _on_one_night)
-    return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
+    return list(_with_sums_joined(list(_by_purchase(ours, theirs, likenesses))))
 
 
 def _with_times_and_topics(
@@ -108,7 +108,7 @@ def purchase_of(entry: Entry | None) -> Hashable:
 
 def _by_purchase(
     ours: list[Movement], theirs: list[Movement], likenesses: Sequence[Likeness]
-) -> list[Match]:
+) -> Iterator[Match]:
     """Several levels that were bought at once are paired as one, unless they are listed apart."""
     wholes: list[Movement] = []
     levels_of: dict[Movement, list[Movement]] = {}
@@ -118,15 +118,18 @@ def _by_purchase(
         if earlier:
             levels_of[wholes[-1]] = levels
     matches = matched(wholes, theirs, likenesses)
-    if not levels_of:
-        return matches
-    if apart := set(_listed_apart(matches, levels_of)):
+    if apart := set(_listed_apart(matches, levels_of) if levels_of else ()):
         parts = [part for one in wholes for part in (levels_of[one] if one in apart else [one])]
         matches = matched(parts, theirs, likenesses)
-    matches = [replace(match, ours=levels_of.get(match.first, match.ours)) for match in matches]
-    # A purchase is amended as a whole, so the levels that both have make one row again.
-    runs = groupby(matches, lambda m: (purchase_of(m.first.entry) or m.first, bool(m.theirs)))
-    return [joined(list(run)) for _, run in runs]
+    # A purchase is amended or made as a whole, so its levels make one row again.
+    for _, run in groupby(matches, _same_purchase):
+        match = joined(list(run))
+        yield replace(match, ours=levels_of[match.first]) if match.first in levels_of else match
+
+
+def _same_purchase(match: Match) -> Hashable:
+    first = match.first
+    return purchase_of(first.entry) or first, bool(match.ours), bool(match.theirs)
 
 
 def _listed_apart(

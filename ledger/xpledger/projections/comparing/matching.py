@@ -81,6 +81,8 @@ def matched(
 
 
 def joined(matches: Sequence[Match]) -> Match:
+    if len(matches) == 1:
+        return matches[0]
     ours = [movement for match in matches for movement in match.ours]
     theirs = [movement for match in matches for movement in match.theirs]
     return Match(ours, theirs, tidy(sum([match.difference for match in matches])))

@@ -112,7 +112,7 @@ def compared_with(
                 total_of(match.theirs) if match.theirs else None,
                 match.difference,
                 list(map(narrate, entries)),
-                [TheirRow(each.row, each.amount, each.note) for each in match.theirs],
+                [TheirRow(each.row, each.amount, each.note or each.trait) for each in match.theirs],
                 side.remedy(disputed, entries) if disputed else None,
                 disputed,
             )

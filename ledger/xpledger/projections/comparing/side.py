@@ -17,7 +17,7 @@ from xpledger.projections.comparing.matching import Match, movements_of, total_o
 from xpledger.rules.currencies import XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest
-from xpledger.text import numbered
+from xpledger.text import after, numbered
 
 _OWN_PRICE = "The price as the player has it"
 
@@ -30,8 +30,8 @@ def rating_of(character: Character, rules: Ruleset, trait: str) -> int:
 
 def disputed_row(match: Match, entries: list[Entry]) -> DisputedRow:
     """`entries` are those of our side."""
-    told = (match.theirs or match.ours)[0]
-    is_purchase = told.trait and told.amount < 0 and not entries
+    told = (match.theirs or match.ours)[-1]
+    is_purchase = told.trait and match.difference < 0 and not entries
     return DisputedRow(
         ledger=(ledger := total_of(match.ours)),
         theirs=tidy(ledger + match.difference),
@@ -62,8 +62,9 @@ class Side:
             return suggest(f"To void {numbered(row.entries)}", "void", entries=list(row.entries))
         size, is_one_way = max(row.theirs, -row.theirs), (row.ledger > 0) == (row.theirs > 0)
         if entries and is_one_way and (changes := self._amendment(entries, size)):
-            words = f"To make it {self.currency.written(size)}"
-            return suggest(words, "amend", entry=entries[0].shown_number, **changes)
+            what = "the purchase" if entries[1:] else f"entry {row.entries[0]}"
+            words = f"To amend {what} to {self.currency.written(size)}"
+            return suggest(words, "amend", entry=row.entries[0], **changes)
         return self._addition(row)
 
     def _amendment(self, entries: list[Entry], size: Amount) -> dict[str, object] | None:
@@ -107,7 +108,7 @@ class Side:
         amount = self.currency.written(size)
         if row.trait and change < 0:
             more |= {"to": row.level} if row.level else {}
-            words = f"To buy {row.trait} for {amount}"
+            words = f"To buy {row.trait}{after(' ', row.level)} for {amount}"
             return suggest(words, "buy", name=name, skill=row.trait, paid=size, **more)
         if self.currency.key != XP:
             more["in_"] = self.currency.key
