@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from xpledger import Ledger, XpledgerError, operation_named
+from xpledger import Ledger, XpledgerError, lines_joined, operation_named
 
 NAMES = ("Ana", "Bo", "Cy")
 NOTES = (None, None, "Ferry", "Mill", "Fair")
@@ -38,6 +38,7 @@ def play(ledger, dice, steps, *, renumbering=False, spare=()):
             ("spend", {"xp": xp, "name": name, **past, **follow}),
             ("refund", {"amount": 1, "name": name}),
             ("buy", {"name": name, "skill": dice.choice(["beam", "thrown"])}),
+            ("buy", {"name": name, "skill": dice.choice(["gyrojet", "projectile"]), "to": 2}),
             ("train_start", {"name": name, "skill": "melee", "method": "hypno"}),
             ("train_cancel", {"name": name}),
             ("advance", {"duration": "3d"}),
@@ -73,8 +74,13 @@ def take(ledger, suggestion):
 def careless_log(ledger, dice):
     """Ana's statement as a player keeps it: with rows lost, invented, mistyped and reworded."""
     rows = []
-    for line in ledger.statement("Ana").rows:
+    lines = ledger.statement("Ana").rows
+    for line in dice.choice([lines, lines_joined(lines)]):
         session, amount, note = line.detail.session, line.change, line.detail.note or ""
+        if line.detail.step:
+            amount -= dice.choice([0, 1])
+            rows.append((session, amount, line.detail.step.trait))
+            continue
         if dice.random() < 0.15 and amount > 0:
             amount += dice.randint(1, 3)
         if dice.random() > 0.15 or line.detail.kind not in ("xp-awarded", "xp-spent"):
@@ -129,7 +135,7 @@ def test_a_logs_rows_add_up_and_taking_them_makes_the_two_agree(new_ledger, seed
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_two_copies_rows_add_up_to_how_their_sheets_differ(
+def test_two_copies_rows_add_up_and_taking_them_makes_the_balances_agree(
     new_ledger, seed, tmp_path, surroundings
 ):
     ledger, dice = begin(new_ledger), random.Random(seed)
@@ -148,6 +154,10 @@ def test_two_copies_rows_add_up_to_how_their_sheets_differ(
         (c.character, c.currency.key): sum(r.difference for r in c.rows) for c in found.characters
     }
     assert (found.common, dict.fromkeys(gaps, 0) | rows) == (common, gaps)
+    for row in [row for each in found.characters for row in each.rows]:
+        take(ledger, row.suggestion)
+    left = ledger.compare(with_=tmp_path / "other.xpl").characters
+    assert not any(each.difference for each in left)
 
 
 @pytest.mark.parametrize("seed", range(24))

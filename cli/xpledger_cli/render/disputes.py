@@ -57,5 +57,6 @@ def show_dispute(screen: Screen, dispute: "xpledger.DisputeDetail") -> None:
     if not dispute.settled:
         take = [row.number for row in dispute.rows if row.suggestion]
         words = "To answer, with --take for each row that you accept" if take else "To answer"
-        entry = dispute.entry.number
-        screen.suggest(suggest(words, "dispute_settle", entry=entry, text=Blank.TEXT, take=take))
+        answer = {"entry": dispute.entry.number, "text": Blank.TEXT, "take": take}
+        ruling = {"ruling": Blank.REASON} if dispute.needs_ruling else {}
+        screen.suggest(suggest(words, "dispute_settle", **answer, **ruling))

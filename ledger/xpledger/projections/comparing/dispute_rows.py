@@ -36,6 +36,11 @@ class DisputeDetail(Dispute, frozen=True):
     currency: Currency
     rows: list[DisputeRow]
 
+    @property
+    def needs_ruling(self) -> bool:
+        """Whether a row has a price of the player's, which only a ruling lets stand."""
+        return any(row.suggestion and "ruling" in row.suggestion.arguments for row in self.rows)
+
 
 def remedies_for(
     view: View, stream: str, currency: Currency, rows: Sequence[DisputedRow]
