@@ -119,6 +119,23 @@ def test_two_slips_are_offered_together_when_no_one_slip_fits(ledger):
     assert slips(ledger, 12) == [("void+no-doubling", [award, bought])]
 
 
+def test_two_slips_that_nothing_on_record_points_to_are_called_a_coincidence(ledger):
+    for skill in ("medical", "computer", "robotics"):
+        ledger.buy("ana", skill)
+    claim = ledger.statement("ana", claim=ledger.sheet("ana").xp.available + 8).claim
+    assert {each.coincidence for each in claim.explanations if len(each.entries) == 2} == {True}
+
+
+def test_prices_from_before_a_character_joined_count_for_less_than_evidence(ledger):
+    ledger.rules_adopt(settings={"areas.Military.price.rate": 5})
+    soldier(ledger, "Bo", xp=100)
+    for xp in (4, 5, 6):
+        ledger.void(number(ledger.award(xp, "bo")))
+    ledger.buy("bo", "beam")
+    found = ledger.statement("bo", claim=94).claim.explanations
+    assert [each.slip for each in found] == ["void", "first-rules"]
+
+
 def nights(ledger, *amounts, **options):
     """A game session for each amount. Ana is left out of those that are below nothing."""
     missed = []
@@ -196,6 +213,16 @@ def test_a_gap_in_an_imported_grid_is_a_missed_night(ledger, tmp_path):
     ledger.import_(tmp_path / "log.csv")
     (night,) = ledger.statement("ana", claim=0).claim.missed
     assert (night.session, night.amount) == (2, 6)
+
+
+def test_an_imported_award_to_the_party_is_missed_only_once(ledger, tmp_path):
+    for name in ("Bo", "Cy"):
+        soldier(ledger, name)
+    (tmp_path / "log.csv").write_text("Session,Character,XP\n1,Party,6\n")
+    ledger.void(
+        next(e.number for e in ledger.import_(tmp_path / "log.csv").entries if e.character == "Ana")
+    )
+    assert [night.amount for night in ledger.statement("ana", claim=0).claim.missed] == [6]
 
 
 def test_an_award_that_another_had_alone_is_evidence_but_no_missed_night(ledger):

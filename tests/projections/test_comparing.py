@@ -100,6 +100,19 @@ def test_a_log_in_the_players_own_words_and_dates_agrees(table, text):
     assert [status for status, *_ in rows(table, text)] == ["same"] * 3
 
 
+def test_a_row_of_a_game_session_that_is_still_to_come_is_not_offered_twice(table):
+    log = "Session,XP,Note\n1,5,Ferry\n3,4,Fair\n3,-3,A favour\n4,7,\n"
+    table.dispute_settle(disputed(table, log), "So it was", take=[1])
+    assert {status for status, *_ in rows(table, log)} == {"same"}
+
+
+def test_a_level_that_is_already_held_is_not_bought_again(table):
+    table.grant("ana", "Archery", to=2)
+    log = "Session,XP,Note,Skill,Level\n1,5,,,\n3,4,,,\n3,-3,A favour,,\n3,-2,,Archery,2\n"
+    table.dispute_settle(disputed(table, log), "It was not free", take=[1])
+    assert (table.sheet("ana").xp.available, table.sheet("ana").skills) == (4, {"Archery": 2})
+
+
 def test_one_figure_for_a_nights_awards_is_the_same_as_them(table):
     table.award(1, "ana", note="Snacks")
     found = table.compare("ana", with_=own_log("Session,XP\n1,5\n3,5\n3,-3\n"))

@@ -154,10 +154,12 @@ def test_two_copies_rows_add_up_and_taking_them_makes_the_balances_agree(
         (c.character, c.currency.key): sum(r.difference for r in c.rows) for c in found.characters
     }
     assert (found.common, dict.fromkeys(gaps, 0) | rows) == (common, gaps)
-    for row in [row for each in found.characters for row in each.rows]:
-        take(ledger, row.suggestion)
-    left = ledger.compare(with_=tmp_path / "other.xpl").characters
-    assert not any(each.difference for each in left)
+    # One entry may be in several rows, as a hand-over is, so compare again after each.
+    for _ in range(2 * sum(len(each.rows) for each in found.characters)):
+        if left := [row for each in found.characters for row in each.rows]:
+            take(ledger, left[0].suggestion)
+            found = ledger.compare(with_=tmp_path / "other.xpl")
+    assert not any(each.difference for each in found.characters)
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -9,7 +9,7 @@ from xpledger.domain.entry import Entry
 from xpledger.history.view import View
 from xpledger.projections.claims.causes import Cause, habits_among
 from xpledger.projections.claims.left_out import LeftOut
-from xpledger.projections.claims.night_sets import Night
+from xpledger.projections.claims.night_sets import MissedNight
 from xpledger.projections.claims.own_entries import OwnEntries
 from xpledger.projections.claims.prices import Prices
 from xpledger.projections.claims.ranking import MOST_LISTED, likeliest
@@ -22,16 +22,6 @@ class Explanation(Struct, frozen=True):
     message: str
     #: Whether nothing but an equal amount points to it.
     coincidence: bool = False
-
-
-class MissedNight(Struct, frozen=True):
-    """`entries` has one entry of each award that left the character out."""
-
-    session: int
-    played: str | None
-    table: str | None
-    amount: Amount
-    entries: list[int]
 
 
 class Claim(Struct, frozen=True):
@@ -68,10 +58,9 @@ class Evidence:
     ) -> Claim:
         balance, written = character.balance(self._currency.key), self._currency.written
         left_out = LeftOut(self._view, character, events, self._currency, sees_others)
-        missed = list(map(self._missed, left_out.nights))
         if not (gap := tidy(claim - balance.available)):
             verdict = f"The claim is right: {character.name} has {written(claim)} available."
-            return Claim(claim, 0, [], verdict, missed)
+            return Claim(claim, 0, [], verdict, left_out.nights)
         causes = [*self._own.causes(character), *self._prices.causes()]
         causes += list(habits_among(causes))
         causes += left_out.causes(gap, {cause.gap for cause in causes})
@@ -90,14 +79,7 @@ class Evidence:
             f"The claim of {written(claim)} is {abs(gap):,} {'more' if gap > 0 else 'less'} than "
             f"the {tidy(balance.available)} that {character.name} has. {finding}"
         )
-        return Claim(claim, gap, found, verdict, missed, max(len(fits) - MOST_LISTED, 0))
-
-    def _missed(self, night: Night) -> MissedNight:
-        start = self._view.story.timeline.starts.get(night.session)
-        played = night.day or (start.played if start else None)
-        entries = [award.shown_number for award in night.awards]
-        table = night.awards[0].table or None
-        return MissedNight(night.session, played, table, night.amount, entries)
+        return Claim(claim, gap, found, verdict, left_out.nights, len(fits[MOST_LISTED:]))
 
 
 def _explanation(causes: Sequence[Cause], is_coincidence: bool) -> Explanation:

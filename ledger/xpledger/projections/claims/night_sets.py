@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 from math import comb
-from typing import NamedTuple
 
-from xpledger.domain.features.balances import Earning
+from msgspec import Struct
+
 from xpledger.rules.currencies import Amount
 
 #: How many amounts are added up for the sets of one size, and twice that for a set of any size.
@@ -17,18 +17,18 @@ _MOST_ALIKE = 3
 _ONE_ABSENCE = 0.1
 
 
-class Night(NamedTuple):
-    """What one party got in one game session, without the character."""
+class MissedNight(Struct, frozen=True):
+    """What one party got without the character. `entries` has one entry of each award."""
 
     session: int
-    #: Where an import put several days of play into one game session.
-    day: str
-    awards: list[Earning]
+    played: str | None
+    table: str | None
     amount: Amount
+    entries: list[int]
 
 
 def likely_sets(
-    nights: Sequence[Night], gap: Amount, wanted: set[Amount]
+    nights: Sequence[MissedNight], gap: Amount, wanted: set[Amount]
 ) -> dict[tuple[int, ...], float]:
     """Sets of nights that add up to the gap or a wanted part of it, by index, with their chances.
 
@@ -45,7 +45,7 @@ def likely_sets(
         if sum([amounts[index] for index in run]) in wanted:
             chances[run] = chances.get(run, 0) + _ONE_ABSENCE / len(absences)
     # Nobody sits at two tables on one night.
-    times = [(night.session, night.day) for night in nights]
+    times = [(night.session, night.played) for night in nights]
     return {each: chances[each] for each in chances if len({times[i] for i in each}) == len(each)}
 
 

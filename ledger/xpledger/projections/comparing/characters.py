@@ -104,7 +104,7 @@ def _by_night(
 
 
 def _absences(side: Side) -> Iterator[tuple[range, str]]:
-    yield range(side.joined_in), f"{side.name} had not joined"
+    yield range(side.sessions.start), f"{side.name} had not joined"
     for entry in side.story:
         if isinstance(entry, CharacterRetired):
             yield range(entry.session, LAST), f"{side.name} had retired"

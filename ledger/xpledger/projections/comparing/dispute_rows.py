@@ -9,7 +9,7 @@ from xpledger.domain.features.disputes import DisputeOpened, DisputeSettled
 from xpledger.history.trail import entry_numbered, status_of
 from xpledger.history.view import View
 from xpledger.projections.comparing.matching import entries_of, total_of
-from xpledger.projections.comparing.side import Side, rating_of
+from xpledger.projections.comparing.side import Side
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.log import Dispute, dispute_of
 from xpledger.rules.currencies import Amount, Currency
@@ -48,12 +48,11 @@ def remedies_for(
     """None for a row that does not say what the ledger has now."""
     if not (rows and (side := Side(view, stream, currency)).story):
         return [None] * len(rows)
-    character, rules = view.character(stream), view.campaign.rules
     movements = {m.entry.shown_number: m for m in side.movements if m.entry}
 
     def remedy_for(row: DisputedRow) -> Suggestion | None:
         ours = [movements[number] for number in dict.fromkeys(row.entries) if number in movements]
-        held = rating_of(character, rules, row.trait) if row.is_rating else total_of(ours)
+        held = side.rating(row.trait) if row.is_rating else total_of(ours)
         if len(ours) != len(row.entries) or held != row.ledger or held == row.theirs:
             return None
         return side.remedy(row, entries_of(ours))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -43,10 +43,16 @@ class Calendar:
 
 
 def matched_with_rows(
-    entries: Sequence[Movement], rows: Sequence[Movement], calendar: Calendar, *surest: Likeness
+    entries: Sequence[Movement],
+    rows: Sequence[Movement],
+    calendar: Calendar,
+    sessions: range,
+    *surest: Likeness,
 ) -> list[Match]:
+    """`sessions` are those in which the character can have entries."""
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
-    likenesses = (*surest, *AT_ONE_TIME, _spent_between_sessions, _told_alike, _on_one_night)
+    loose = (_spent_between_sessions, _told_alike, partial(_put_nearest, sessions), _on_one_night)
+    likenesses = (*surest, *AT_ONE_TIME, *loose)
     return list(_with_sums_joined(list(_by_purchase(ours, theirs, likenesses))))
 
 
@@ -90,6 +96,13 @@ def _told_alike(m: Movement) -> list[Hashable]:
     """Spending is known by its words at any time. So is an award that only the row has dated."""
     is_loose = not m.is_earned or bool(m.day) == bool(m.row)
     return [(m.amount, m.topic)] if is_loose and m.topic else []
+
+
+def _put_nearest(sessions: range, m: Movement) -> list[Hashable]:
+    """A row from before the first of those game sessions, or after the last, is taken into it."""
+    if m.session is None or (m.row and m.session in sessions):
+        return []
+    return [(min(max(m.session, sessions[0]), sessions[-1]), m.amount)]
 
 
 def _on_one_night(m: Movement) -> list[Hashable]:

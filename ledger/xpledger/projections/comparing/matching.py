@@ -115,13 +115,14 @@ def movements_of(story: Iterable[Entry], currency: str, *, earned: bool = False)
                 del found[entry.course]
         elif amount or (isinstance(entry, SkillPurchased) and not earned):
             game = getattr(entry, "game", None)
+            is_price = getattr(entry, "currency", None) == currency  # A course may have a fee too.
             found[entry.origin] = Movement(
                 amount,
                 bool(change.earned) or change.transferred > 0,
                 entry.place[0],
                 own_day(entry) or "",
                 entry.own_note or (game.title if game else ""),
-                getattr(entry, "skill", ""),
+                getattr(entry, "skill", "") if is_price else "",
                 getattr(entry, "level", 0),
                 entry,
             )

@@ -18,7 +18,7 @@ from xpledger.projections.comparing.matching import (
     joined,
     total_of,
 )
-from xpledger.projections.comparing.side import Side, disputed_row, rating_of
+from xpledger.projections.comparing.side import Side, disputed_row
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.rules.currencies import Amount, Currency, tidy
 from xpledger.suggestions import Suggestion
@@ -95,7 +95,7 @@ def compared_with(
     view: View, character: Character, currency: Currency, other: TheirList, *surest: Likeness
 ) -> Comparison:
     side, calendar = Side(view, character.id, currency), Calendar(view.story.timeline)
-    matches = matched_with_rows(side.movements, other.movements, calendar, *surest)
+    matches = matched_with_rows(side.movements, other.movements, calendar, side.sessions, *surest)
     matches = _with_opening(matches, other.opening)
     narrate, rows = Narrator.of(view), []
     for match in (
@@ -118,7 +118,7 @@ def compared_with(
             )
         )
     ours, theirs = total_of(side.movements), total_of([*other.opening, *other.movements])
-    traits = list(_traits(side, character, other.ratings, matches))
+    traits = list(_traits(side, other.ratings, matches))
     gap = tidy(theirs - ours)
     return Comparison(
         side.name, side.stream, currency, ours, theirs, gap, rows, traits, other.notices
@@ -142,7 +142,7 @@ def _with_opening(matches: list[Match], opening: Sequence[Movement]) -> list[Mat
 
 
 def _traits(
-    side: Side, character: Character, ratings: Mapping[str, int], matches: list[Match]
+    side: Side, ratings: Mapping[str, int], matches: list[Match]
 ) -> Iterator[ComparedTrait]:
     rules, other = side.view.campaign.rules, Character(id="")
     for trait, rating in ratings.items():
@@ -150,14 +150,12 @@ def _traits(
             other.abilities[trait] = rating
         else:
             other.learn(trait, rating)
-    names_skills = len(ratings) > len(other.abilities)
-    traits = {
-        names.key(each): each for each in [*ratings, *(character.skills if names_skills else ())]
-    }
+    held = side.character.skills if len(ratings) > len(other.abilities) else ()
+    traits = {names.key(each): each for each in [*ratings, *held]}
     alone = (match for match in matches if not (match.ours and match.theirs))
     in_rows = {names.key(match.first.trait) for match in alone}
     for key, trait in sorted(traits.items()):
-        ours, theirs = rating_of(character, rules, trait), rating_of(other, rules, trait)
+        ours, theirs = side.rating(trait), side.rating(trait, other)
         if ours != theirs and key in in_rows:
             yield ComparedTrait(rules.called(trait), ours, theirs)
         elif ours != theirs:

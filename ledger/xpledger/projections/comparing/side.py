@@ -15,17 +15,10 @@ from xpledger.lazy import lazy
 from xpledger.projections.comparing.likenesses import purchase_of
 from xpledger.projections.comparing.matching import Match, movements_of, total_of
 from xpledger.rules.currencies import XP, Amount, Currency, tidy
-from xpledger.rules.model import Ruleset
 from xpledger.suggestions import Suggestion, suggest
 from xpledger.text import after, numbered
 
 _OWN_PRICE = "The price as the player has it"
-
-
-def rating_of(character: Character, rules: Ruleset, trait: str) -> int:
-    if trait in rules.abilities:
-        return character.abilities.get(trait, 0)
-    return level_of(character, rules, trait)
 
 
 def disputed_row(match: Match, entries: list[Entry]) -> DisputedRow:
@@ -51,13 +44,24 @@ class Side:
         self.view, self.stream, self.currency = view, stream, currency
         self.name, self.story = view.name(stream) or "", view.story.of(stream)
         self.movements = movements_of(self.story, currency.key, earned=earned)
-        #: The game session before which nothing can be put.
-        self.joined_in = self.story[0].session if self.story else 0
+        #: Those in which an entry can be put.
+        self.sessions = range(self.story[0].session if self.story else 0, view.campaign.session + 1)
+
+    @lazy
+    def character(self) -> Character:
+        return self.view.character(self.stream)
+
+    def rating(self, trait: str, of: Character | None = None) -> int:
+        """This character's, or another's under the same rules."""
+        character, rules = of or self.character, self.view.campaign.rules
+        if trait in rules.abilities:
+            return character.abilities.get(trait, 0)
+        return level_of(character, rules, trait)
 
     def remedy(self, row: DisputedRow, entries: list[Entry]) -> Suggestion:
         """`entries` are those that the row names."""
         if row.is_rating:
-            return self._rating(row)
+            return self._new_rating(row)
         if not row.theirs and not any(isinstance(each, CharacterCreated) for each in entries):
             return suggest(f"To void {numbered(row.entries)}", "void", entries=list(row.entries))
         size, is_one_way = max(row.theirs, -row.theirs), (row.ledger > 0) == (row.theirs > 0)
@@ -90,7 +94,7 @@ class Side:
                 levels[purchase].append(entry)
         return levels
 
-    def _rating(self, row: DisputedRow) -> Suggestion:
+    def _new_rating(self, row: DisputedRow) -> Suggestion:
         words, name = f"To make {row.trait} {row.theirs}", self.name
         if row.theirs > row.ledger or row.trait in self.view.campaign.rules.abilities:
             return suggest(words, "grant", name=name, skill_or_ability=row.trait, to=row.theirs)
@@ -100,13 +104,13 @@ class Side:
         """A new entry for the difference."""
         name, change, more = self.name, tidy(row.theirs - row.ledger), dict[str, object]()
         size = max(change, -change)
-        now = self.view.campaign.session
-        if (session := max(now if row.session is None else row.session, self.joined_in)) < now:
+        joined, now = self.sessions[0], self.sessions[-1]
+        if (session := max(now if row.session is None else row.session, joined)) < now:
             more["session"] = session
         if row.note:
             more["note"] = row.note
         amount = self.currency.written(size)
-        if row.trait and change < 0:
+        if row.trait and change < 0 and not 0 < row.level <= self.rating(row.trait):
             more |= {"to": row.level} if row.level else {}
             words = f"To buy {row.trait}{after(' ', row.level)} for {amount}"
             return suggest(words, "buy", name=name, skill=row.trait, paid=size, **more)
