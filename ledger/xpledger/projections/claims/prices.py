@@ -114,7 +114,7 @@ class Prices:
                 # The character never played under the campaign's first prices, if they came later.
                 slip = "other-rules" if index >= first_known else "first-rules"
                 yield slip, price_in(index), f"by the rules of entry {lists[index].shown_number}"
-        if in_force >= recent.start:
+        if in_force >= recent.start:  # Pricing under every old list would be slow.
             yield from _misreadings(entry, character, lists[in_force].rules)
 
     def _list_at(self, place: Place) -> int:

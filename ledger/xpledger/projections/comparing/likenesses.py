@@ -53,7 +53,7 @@ def matched_with_rows(
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
     loose = (_spent_between_sessions, _told_alike, partial(_put_nearest, sessions), _on_one_night)
     likenesses = (*surest, *AT_ONE_TIME, *loose)
-    return list(_with_sums_joined(list(_by_purchase(ours, theirs, likenesses))))
+    return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
 
 
 def _with_times_and_topics(
@@ -126,10 +126,11 @@ def _by_purchase(
     wholes: list[Movement] = []
     levels_of: dict[Movement, list[Movement]] = {}
     for _, group in groupby(ours, lambda each: purchase_of(each.entry) or each):
-        *earlier, last = levels = list(group)
-        wholes.append(replace(last, amount=total_of(levels)) if earlier else last)
-        if earlier:
-            levels_of[wholes[-1]] = levels
+        whole, *later = levels = list(group)
+        if later:
+            whole = replace(later[-1], amount=total_of(levels))
+            levels_of[whole] = levels
+        wholes.append(whole)
     matches = matched(wholes, theirs, likenesses)
     if apart := set(_listed_apart(matches, levels_of) if levels_of else ()):
         parts = [part for one in wholes for part in (levels_of[one] if one in apart else [one])]
@@ -162,17 +163,14 @@ def _listed_apart(
                 yield match.first
 
 
-def _with_sums_joined(matches: list[Match]) -> Iterator[Match]:
+def _with_sums_joined(matches: Iterable[Match]) -> Iterator[Match]:
     """One list may have a single figure for a night's awards, or for its spending."""
-    unequal: dict[Hashable, list[Match]] = defaultdict(list)
+    groups: dict[Hashable, list[Match]] = defaultdict(list)
     for match in matches:
-        if match.difference and (first := match.first).session is not None:
-            unequal[first.session, first.day, first.amount > 0].append(match)
-    instead: dict[Movement, list[Match]] = {}
-    for parts in unequal.values():
-        if not sum([part.difference for part in parts]):
-            whole = joined(parts)
-            if 1 in (len(whole.ours), len(whole.theirs)):
-                instead |= {part.first: [] for part in parts} | {parts[0].first: [whole]}
-    for match in matches:
-        yield from instead.get(match.first, (match,))
+        first = match.first
+        is_part = match.difference and first.session is not None
+        groups[(first.session, first.day, first.amount > 0) if is_part else first].append(match)
+    for parts in groups.values():
+        whole = joined(parts)
+        is_one_figure = not whole.difference and 1 in (len(whole.ours), len(whole.theirs))
+        yield from [whole] if is_one_figure else parts
