@@ -3,6 +3,7 @@
 `python -m tests.projections.planted` prints the figures.
 """
 
+import argparse
 import random
 import tempfile
 from collections import Counter, defaultdict
@@ -168,8 +169,18 @@ def measure(table, seeds):
     return counts
 
 
+def in_words(count):
+    first, five = count["first"] / count["claims"], count["five"] / count["claims"]
+    return f"{count['claims']} claims, first {first:.1%}, five {five:.1%}"
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=7000, help="The first of 20 seeds.")
+    seed, totals = parser.parse_args().seed, defaultdict(Counter)
     for title, table in TABLES.items():
-        for how, count in measure(table, range(1000, 1020)).items():
-            first, five = count["first"] / count["claims"], count["five"] / count["claims"]
-            print(f"{title}, {how}: {count['claims']} claims, first {first:.0%}, five {five:.0%}")
+        for how, count in measure(table, range(seed, seed + 20)).items():
+            print(f"{title}, {how}: {in_words(count)}", flush=True)
+            totals[how] += count
+    for how, count in [*totals.items(), ("alone or in pairs", sum(totals.values(), Counter()))]:
+        print(f"all, {how}: {in_words(count)}")
