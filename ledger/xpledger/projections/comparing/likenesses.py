@@ -51,7 +51,8 @@ def matched_with_rows(
 ) -> list[Match]:
     """`sessions` are those in which the character can have entries."""
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
-    loose = (_spent_between_sessions, _told_alike, partial(_put_nearest, sessions), _on_one_night)
+    put_nearest: Likeness = partial(_put_nearest, sessions)
+    loose = (_spent_between_sessions, _told_alike, put_nearest, _on_one_night)
     likenesses = (*surest, *AT_ONE_TIME, *loose)
     return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
 
