@@ -42,8 +42,8 @@ class Setting(NamedTuple):
     def of(cls, key: str, value: Any, rules: Ruleset) -> Self:
         path = key_parts(key)
         words = [
-            in_game_words(_WORDS[part], rules) if part in _WORDS else part.replace("_", " ")
-            for part in path
+            part if isinstance(_part_at(rules, path[:n]), dict) else _in_words(part, rules)
+            for n, part in enumerate(path)
         ]
         if isinstance(price := _part_at(rules, path[:-1]), PriceRule):
             if path[-1] == "rate":
@@ -75,6 +75,10 @@ class Setting(NamedTuple):
         if isinstance(self.value, list | tuple):
             return ", ".join(map(str, self.value)) or "none"
         return self.typed or "none"
+
+
+def _in_words(key: str, rules: Ruleset) -> str:
+    return in_game_words(_WORDS[key], rules) if key in _WORDS else key.replace("_", " ")
 
 
 def _part_at(part: object, path: list[str]) -> object:
