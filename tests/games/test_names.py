@@ -155,3 +155,10 @@ def test_completion_has_new_names_and_open_traits(new_ledger, xp, monkeypatch):
     assert done.stdout.splitlines()[1::3] == [
         *("Level Head", "Language (", "Leadership", "Lore (", "Lore (Taxes)")
     ]
+
+
+def test_a_renamed_skill_is_granted_by_its_old_name_in_a_game_with_abilities(new_ledger):
+    ledger = new_ledger(settings={"skills.Medical.called": "Healing"})
+    ledger.character_add("Ana", opening=True)
+    ledger.grant("ana", "Medical", to=2)
+    assert ledger.sheet("ana").skills == {"Healing": 2}

@@ -328,7 +328,8 @@ class Recording(CommandBase):
 
 
 def _trait_named(typed: str, character: Character, rules: Ruleset) -> str:
-    if rules.abilities and "(" not in typed and not rules.levels.any_trait:
+    is_a_trait = "(" in typed or rules.lookup.whole(typed)
+    if rules.abilities and not (is_a_trait or rules.levels.any_trait):
         choices = [
             *((rules.called(skill), skill) for skill in rules.skills),
             *rules.ability_names(),
