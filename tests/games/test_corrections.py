@@ -184,6 +184,36 @@ def test_levels_that_were_bought_for_one_sum_are_corrected_as_one(new_ledger, ga
     assert held() == (12, 3)
 
 
+def test_one_sum_stands_when_a_correction_makes_it_the_right_price(new_ledger):
+    ledger = new_ledger(rules="wfrp-4")
+    ledger.character_add("Ana", favour=["Trade"], xp=100)
+    first = number(ledger.buy("ana", "Trade (Smith)", to=5, paid=25, ruling="Craftsman"))
+    ledger.discount("ana", "Trade", less=5, before=first, reprice=True)
+    sheet = ledger.sheet("ana")
+    assert (sheet.skills, sheet.xp.spent) == ({"Trade (Smith)": 5}, 25)
+    assert (ledger.audit().findings, ledger.audit().ruled) == ([], [])
+
+
+def test_later_advances_follow_a_trait_that_is_backdated_under_its_other_name(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana", xp=100)
+    adopted = number(ledger.rules_adopt("wfrp-4"))
+    ledger.buy("ana", "WS")
+    ledger.grant("ana", "Weapon Skill", to=5, before=adopted, reprice=True)
+    sheet = ledger.sheet("ana")
+    assert (sheet.skills, sheet.xp.spent) == ({"Weapon Skill": 6}, 60)
+
+
+def test_a_campaign_s_first_rules_are_corrected_with_what_its_traits_are_called(new_ledger):
+    ledger = new_ledger(rules="plain")
+    ledger.character_add("Ana", skills={"Weapon Skill": 5})
+    both = number(ledger.character_add("Bo", skills={"Weapon Skill": 5, "WS": 3}))
+    unknown = number(ledger.grant("ana", "Luck", to=1))
+    assert findings(ledger.amend, 1, rules="wfrp-4") == [(both, "orphaned"), (unknown, "orphaned")]
+    ledger.amend(1, rules="wfrp-4", cascade=True)
+    assert [sheet.skills for sheet in ledger.character_list()] == [{"WS": 5}]
+
+
 def test_a_currency_outlasts_its_rules_for_those_who_have_it(new_ledger):
     ledger = new_ledger(rules="fifth-edition")
     ledger.character_add("Ana")

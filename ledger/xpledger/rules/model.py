@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -221,6 +221,17 @@ class Ruleset(Part, frozen=True, dict=True):
 
     def skill_named(self, typed: str, known: Iterable[str] = ()) -> str:
         return self.lookup.trait(typed, known)
+
+    def skill_kept(self, name: str, known: Iterable[str] = (), others: Container[str] = ()) -> str:
+        """That of an entry which is decided again, unless it is one of `others`, such as an area.
+
+        No other trait may be taken for it. One with several names goes by that among `known`.
+        """
+        if name in others:
+            return name
+        if not self.trait(name):
+            raise names.unknown(name, self.skill_word, list(map(self.called, self.skills)))
+        return self.skill_named(name, known) if self.for_trait(name).keys[1:] else name
 
     def favour_named(self, typed: str, known: Iterable[str] = ()) -> str:
         return self.lookup.favourite(typed, known)

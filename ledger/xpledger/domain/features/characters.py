@@ -9,7 +9,7 @@ from xpledger.domain.amendment import Changes, given
 from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
-from xpledger.domain.features.creation import starting_levels, with_implied, with_terms
+from xpledger.domain.features.creation import decided_again, starting_levels, with_terms
 from xpledger.domain.features.creation_checks import CREATING
 from xpledger.domain.features.training import cancellation
 from xpledger.domain.kinds import Kind, Reach
@@ -165,7 +165,7 @@ Kind(
     when_retired=True,
     reach=Reach.HELPED,
     amend=lambda entry, changes, at: with_terms(entry, changes, at.rules),
-    decide=lambda entry, at: with_implied(entry, at.rules) if at.reprice else entry,
+    decide=decided_again,
 )
 
 

@@ -14,6 +14,7 @@ from xpledger.domain.areas import area_named
 from xpledger.domain.features.creation_checks import above_start_top, could_be_a_score
 from xpledger.domain.features.skills import checked_ranks
 from xpledger.domain.pricing import counts_as_paid_for
+from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP
 from xpledger.rules.model import Ruleset
@@ -29,7 +30,7 @@ def with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Chara
     for typed in terms.get("skill", ()):
         skills = _with_skill(skills, typed, rules)
     # Format 1 did not mark the abilities that came with a race.
-    innate = with_implied(replace(entry, abilities={}), rules).abilities.items()
+    innate = _with_implied(replace(entry, abilities={}), rules).abilities.items()
     scores = {
         name: score
         for name, score in entry.abilities.items()
@@ -67,7 +68,7 @@ def with_terms(entry: CharacterCreated, terms: Changes, rules: Ruleset) -> Chara
         opening=terms.get("opening", entry.opening and not terms.get("experienced")),
         experienced=terms.get("experienced", entry.experienced and not terms.get("opening")),
     )
-    return with_implied(entry, rules)
+    return _with_implied(entry, rules)
 
 
 def _with_skill(skills: dict[str, int | None], typed: str, rules: Ruleset) -> dict[str, int | None]:
@@ -94,6 +95,18 @@ def _is_everyones(typed: str, rules: Ruleset) -> bool:
         return False
 
 
+def decided_again(entry: CharacterCreated, at: Situation) -> CharacterCreated:
+    """Other rules may know its traits by other names, or take two of them for one."""
+    rules, kept = at.rules, at.rules.skill_kept
+    entry = replace(
+        entry,
+        skills=_figures(((kept(skill), level) for skill, level in entry.skills.items()), least=0),
+        implied=tuple(kept(each) if each in entry.skills else each for each in entry.implied),
+        favoured=tuple(dict.fromkeys(kept(each, (), rules.areas) for each in entry.favoured)),
+    )
+    return _with_implied(entry, rules) if at.reprice else entry
+
+
 def starting_levels(levels: Iterable[tuple[str, int | None]], rules: Ruleset) -> dict[str, int]:
     """Those with no level get the usual one."""
     stated = []
@@ -114,7 +127,7 @@ def _figures(pairs: Iterable[tuple[str, int]], least: int = 1) -> dict[str, int]
     return figures
 
 
-def with_implied(entry: CharacterCreated, rules: Ruleset) -> CharacterCreated:
+def _with_implied(entry: CharacterCreated, rules: Ruleset) -> CharacterCreated:
     """With the figures that the rules give where the referee gave none."""
     plain = [skill for skill in entry.skills if skill in entry.implied]
     stated = {name: score for name, score in entry.abilities.items() if name not in entry.implied}

@@ -83,6 +83,11 @@ def _currency(sort: str, rules: Ruleset) -> Currency:
     return rules.currency_named(price.currency if price else XP)
 
 
+def _decide(entry: DiscountSet, at: Situation) -> DiscountSet:
+    skill = at.rules.skill_kept(entry.skill, at.character.known_traits, at.rules.groups)
+    return replace(entry, skill=skill)
+
+
 def _summary(entry: DiscountSet, campaign: Campaign) -> str:
     if entry.less or entry.percent:
         return f"Now pays {in_words(entry, campaign.rules)}"
@@ -100,5 +105,5 @@ Kind(
     when_retired=True,
     reach=Reach.NOBODY,
     amend=_amend,
-    decide=None,
+    decide=_decide,
 )

@@ -79,14 +79,11 @@ def _decide(entry: FavourChanged, at: Situation) -> FavourChanged:
     For an unsaved one, the referee either lists all that it favours or drops from the last list.
     """
     character, rules = at.character, at.rules
+    added = (rules.skill_kept(each, character.known_traits, rules.areas) for each in entry.added)
+    entry = replace(entry, added=tuple(added))
     last, saved = rules.saved_area(character.psa), rules.favoured_by(character.psa)
     replaced: tuple[str, ...] = ()
-    if (
-        entry.psa
-        and character.psa
-        and rules.favoured_by(entry.psa)
-        and rules.saved_area(entry.psa) != last
-    ):
+    if character.psa and rules.favoured_by(entry.psa) and rules.saved_area(entry.psa) != last:
         replaced = tuple(each for each in character.favoured if each in saved or not last)
     edits_the_list = entry.psa and entry.dropped and not rules.saved_area(entry.psa)
     kept = tuple(each for each in saved if each not in entry.dropped) if edits_the_list else ()
@@ -107,16 +104,13 @@ def _favourite(typed: str, held: list[str], at: Situation) -> str:
 
 def _changed(entry: FavourChanged, campaign: Campaign) -> str:
     rules = campaign.rules
-    parts = [
-        *([f"took the {entry.psa} {rules.psa_word}"] if entry.psa else []),
-        *([f"now favours {', '.join(map(rules.called, entry.added))}"] if entry.added else []),
-        *(
-            [f"no longer favours {', '.join(map(rules.called, entry.dropped))}"]
-            if entry.dropped
-            else []
-        ),
-    ]
-    text = "; ".join(parts) or f"advanced in the {rules.psa_word}"
+    added, dropped = (", ".join(map(rules.called, each)) for each in (entry.added, entry.dropped))
+    parts = (
+        entry.psa and f"took the {entry.psa} {rules.psa_word}",
+        after("now favours ", added),
+        after("no longer favours ", dropped),
+    )
+    text = "; ".join(filter(None, parts)) or f"advanced in the {rules.psa_word}"
     fee = after(", for ", entry.xp and rules.currency(XP).written(entry.xp))
     return text[:1].upper() + text[1:] + fee
 

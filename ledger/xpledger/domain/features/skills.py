@@ -194,7 +194,8 @@ def _with_rating(
 
 
 def _decide_grant(entry: SkillGranted, at: Situation) -> SkillGranted:
-    return replace(entry, paid_for=counts_as_paid_for(at.character, at.rules, entry.skill))
+    skill = at.rules.skill_kept(entry.skill, at.character.known_traits)
+    return replace(entry, skill=skill, paid_for=counts_as_paid_for(at.character, at.rules, skill))
 
 
 def checked_ranks(rules: Ruleset, skill: str, ranks: int) -> int:
