@@ -25,10 +25,10 @@ READING = {
         ["Quality (Jack of All Trades)", "Blades", "Agility"],
     ],
     "vampire-5": [["Blood Sorcery", "Ritual (Ward)", "Wits"]],
-    "vampire-20": [["Generation", "Strength"]],
+    "vampire-20": [["Generation", "Strength", "Potence"]],
     "wfrp-4": [["Starting Int", "Int", "Spell (Dart)", "Spell (Bolt)", "Miracle (Rain)"]],
 }
-RATINGS = {"Starting Int": [9, 19, 28], "Generation": [6, 7, 8]}
+RATINGS = {"Starting Int": [9, 19, 28], "Generation": [6, 7, 8, 15]}
 CAREERS = ("Soldier", "Scout")
 WEIGHTS = {}
 
@@ -46,6 +46,14 @@ def typed(weight):
 
 
 class Referee:
+    #: A script begins with these, and None is any of `operations`.
+    plan = (
+        *["character_add"] * 3,
+        *("award", "award", "item_add", "item_add", "breakdown", "repair"),
+        *[None] * 27,
+    )
+    operations = WEIGHTS
+
     def __init__(self, chance, ruleset):
         """For "old NAME", the campaign begins under the rules that NAME has superseded."""
         is_old, ruleset = ruleset.startswith("old "), ruleset.removeprefix("old ")
@@ -54,22 +62,25 @@ class Referee:
             dict(superseded(ruleset))[ruleset] | {"keeps_edition": True}
         )
         self._keys, rules = count(2), self.rules
+        self.traits = self.traits_of(rules)
+        prices = (level_price(rules, trait, 2, None, ()) for trait in self.traits)
+        self.unit = max(int(min((price.xp for price in prices if price), default=5)), 2)
+        self._typist, self.sheets, self.key = None, {}, 0
+
+    def traits_of(self, rules):
+        """Few, so that the commands meet each other often."""
         listed = [name for name, rule in rules.skills.items() if not rule.prerequisites]
         listed = listed or ["Swords", "Lore", "Luck"]
         special = [
             *(trade.skill for trade in [rules.trade("machine")] if trade),
             *self.some((name for name, rule in rules.skills.items() if rule.buy_off), 1),
             *self.some((name for name, rule in rules.skills.items() if rule.prerequisites), 1),
+            *self.some(READING.get(rules.name, [[]]), 1)[0],
         ]
-        special += self.some(READING.get(ruleset, [[]]), 1)[0]
-        # Few, so that the commands meet each other often.
-        self.traits = [
+        return [
             f"{name} (Taxes)" if name in rules.skills and rules.skills[name].open else name
             for name in dict.fromkeys([*self.some(listed, 3), *special])
         ]
-        prices = (level_price(rules, trait, 2, None, ()) for trait in self.traits)
-        self.unit = max(int(min((price.xp for price in prices if price), default=5)), 2)
-        self._typist, self.sheets, self.key = None, {}, 0
 
     def founding(self):
         settings = {"calendar.days_per_month": 4, "currencies.favours.places": 1}
@@ -84,7 +95,7 @@ class Referee:
         self.sheets, self.key = typist.sheets(), key or next(self._keys)
         self._typist = typist
         for _ in range(100):
-            name = operation or self.chance.choices(list(WEIGHTS), WEIGHTS.values())[0]
+            name = operation or self.chance.choices(*zip(*self.operations.items(), strict=True))[0]
             with suppress(NothingToDo):
                 return Command(self.key, name, {}).but(**getattr(self, name)())
         return None
@@ -292,7 +303,9 @@ class Referee:
         if self.rules.for_trait(skill).once:
             return {"name": self.who(), "skill": skill, "to": self.rating(skill)}
         levels = self.pick([1, 1, 2, 3])
-        return {"name": self.who(), "skill": skill, "levels": levels, "paid": self.price(skill)}
+        paid = self.price(skill)
+        off = None if paid else self.maybe(0, 1, self.unit, -self.unit, odds=0.4)
+        return {"name": self.who(), "skill": skill, "levels": levels, "paid": paid, "off": off}
 
     @typed(2)
     def raise_(self):

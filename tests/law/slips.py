@@ -60,6 +60,8 @@ class Slip:
         names = differences(self.right, self.wrong)
         if "levels" in names:
             names = names - {"levels"} | {"to"}
+        if "off" in self.wrong.arguments:
+            names = names - {"off"} | {"paid"}
         if "split" in right | wrong and names & {"xp", "in_", "split"}:
             names |= {"xp", "split"}
         if names & {"rules", "settings"}:
@@ -98,6 +100,8 @@ def mistyped(chance, right, other):
     if right.operation != "repair":
         names = next((group for group in TOGETHER if names <= group), names)
     wrong = right.but(**{name: other.arguments.get(name) for name in names})
+    if "off" in right.arguments:
+        wrong = wrong.but(off=other.arguments.get("off", 0))
     names = differences(right, wrong)
     return wrong if names and _can_be_amended(right, wrong, names) else None
 

@@ -12,22 +12,22 @@ from tests.law.slips import Slip, differences, mistyped
 from tests.law.typist import Typist
 from xpledger import InputError, Refusal
 
-OPENING = (*["character_add"] * 3, "award", "award", "item_add", "item_add", "breakdown", "repair")
-LENGTH = 36
 KINDS = (*["mistyped"] * 5, "extra", "undone", *["forgotten", "misplaced"] * 2)
+#: The errors for what a change of rules would lose or confuse.
+MISFITS = {"would-round", "two-currencies", "two-traits"}
 
 
 class Trials:
     """Each is on a copy of one legal campaign, as it stood just before the slip."""
 
-    def __init__(self, folder, ruleset, seed):
+    def __init__(self, folder, ruleset, seed, referee=Referee):
         self._folder, self._seed, self._files = folder, f"{ruleset} {seed}", count()
         self.chance = random.Random(self._seed)
-        self.referee = Referee(self.chance, ruleset)
+        self.referee = referee(self.chance, ruleset)
         self.founding, self.script, self._checkpoints = self.referee.founding(), [], []
         with ExitStack() as self._open:
             typist = self._typist(self.founding)
-            for operation in (*OPENING, *[None] * (LENGTH - len(OPENING))):
+            for operation in self.referee.plan:
                 checkpoint = typist.checkpoint()
                 tries = (self.referee.command(typist, operation) for _ in range(10))
                 if command := next(filter(typist.attempt, filter(None, tries)), None):
@@ -40,6 +40,12 @@ class Trials:
             with ExitStack() as self._open:
                 if played := self._play_with_a_slip():
                     return self._correct(*played)
+
+    def backdate(self, command, at):
+        """One trial, of a command that the script was not made around and may not bear."""
+        with ExitStack() as self._open:
+            typist = self._typist(self._checkpoints[at])
+            return self._correct(*self._forget(command, typist, at, self.script[at:]))
 
     def _typist(self, start):
         typist = Typist(self._folder / f"{next(self._files)}.xpl", self._seed, start)
@@ -61,11 +67,17 @@ class Trials:
             try:
                 outcome = slip.correct(slipped)
             except InputError as error:
+                if error.code in MISFITS:
+                    # Typed right, the later change of rules would have been refused.
+                    assert typed_right.errors & MISFITS
+                    assert ledger.status() == before
+                    return error.code
                 if error.code != "nothing-to-do":
                     raise
                 assert_alike(ledger, typed_right.ledger)
                 return "harmless"
             assert_alike(ledger, typed_right.ledger)
+            assert_nothing_is_lost(ledger)
             assert ledger.audit().findings == ledger.verify().problems == []
             # After the last command is undone, another undo would go further back.
             (ledger.redo if outcome.entries[0].kind == "batch-undone" else ledger.undo)()
@@ -88,14 +100,16 @@ class Trials:
             return self._misplace(at)
         typist = self._typist(self._checkpoints[at])
         if kind == "forgotten":
-            right, later = script[at], self._play(typist, script[at + 1 :])
-            if "rolls" in right.arguments:  # They would beat those that the table has seen since.
-                right = right.but(rolls=None)
-            return Slip(kind, right, None, _first(typist, later)), typist, at, [right, *later]
+            return self._forget(script[at], typist, at, script[at + 1 :])
         return (self._mistype if kind == "mistyped" else self._add)(kind, typist, at)
 
+    def _forget(self, right, typist, at, rest):
+        # Rolls of its own would beat those that the table has seen since.
+        right, later = _unruled(right).but(rolls=None), self._play(typist, rest)
+        return Slip("forgotten", right, None, _first(typist, later)), typist, at, [right, *later]
+
     def _mistype(self, kind, typist, at):
-        right = self.script[at].but(rolls=None, stop_at_breakdown=None)
+        right = _unruled(self.script[at]).but(rolls=None, stop_at_breakdown=None)
         others = (self.referee.command(typist, right.operation, right.key) for _ in range(20))
         wrongs = (mistyped(self.chance, right, other) for other in others if other)
         if not (wrong := self._slip_in(typist, wrongs)):
@@ -122,7 +136,7 @@ class Trials:
         script, command = list(self.script), self.script[at]
         to = min(max(at + self.chance.choice([-6, -3, -1, 1, 3, 6]), 0), len(script) - 1)
         script.insert(to, script.pop(at))
-        if command.operation == "session_start":
+        if command.operation == "session_start" or command != _unruled(command):
             return None
         start = min(at, to)
         typist = self._typist(self._checkpoints[start])
@@ -142,6 +156,11 @@ class Trials:
             if improvising and self.chance.random() < 0.25:
                 asked += typist.ask(self.referee.command(typist))
         return asked
+
+
+def _unruled(command):
+    """A correction's ruling would also let later entries stand, so none may need one."""
+    return command.but(off=0) if command.arguments.get("off") else command
 
 
 def _first(typist, commands):
@@ -174,6 +193,19 @@ def assert_alike(one, other):
         assert one.rules_show(**viewpoint) == other.rules_show(**viewpoint), viewpoint
     assert _caps(one) == _caps(other)
     assert [s.played for s in one.session_list()] == [s.played for s in other.session_list()]
+
+
+def assert_nothing_is_lost(ledger):
+    """Two campaigns can be alike, and both have stranded a balance or hidden a trait."""
+    rules = ledger.rules_show()
+    for sheet in ledger.character_list():
+        for key, balance in sheet.balances.items():
+            if balance.available:
+                currency = sheet.terms.currencies[key]
+                assert rules.currency_named(currency.unit) == currency
+                assert currency.fits(balance.available)
+        held = ledger._store.character(sheet.id).skills
+        assert len({rules.lookup.whole(each) or each for each in sheet.skills}) == len(held)
 
 
 def _caps(ledger):

@@ -1,7 +1,7 @@
 """Types commands into one campaign, with dice that fall the same in every campaign."""
 
 import random
-from contextlib import suppress
+import re
 from copy import deepcopy
 from dataclasses import dataclass, replace
 
@@ -11,15 +11,21 @@ from xpledger import InputError, Ledger, Refusal
 #: The arguments that name a character. A script knows each by the key of their creation.
 PEOPLE = ("name", "owner", "giver", "receiver", "teacher", "mechanic", "character")
 GROUPS = ("names", "except_")
+FIGURES = re.compile(r"pays (\S+) .* price is ([\d,]+)")
 
 
 @dataclass(frozen=True)
 class Command:
-    """`levels` stands for `to`, since a purchase or a course asks for a number of levels."""
+    """`levels` stands for `to`, since a purchase or a course asks for a number of levels.
+
+    `off` stands for `paid`: one sum, which is so much less than the levels' price.
+    """
 
     key: int
     operation: str
     arguments: dict
+    #: The wrong prices that the referee has let stand. None until the command is first typed.
+    ruled: frozenset | None = None
 
     def but(self, **changes):
         arguments = {k: v for k, v in (self.arguments | changes).items() if v is not None}
@@ -67,6 +73,8 @@ class Typist:
             self.ledger = Ledger.open(path)
         self.ledger._seeded_dice = self.dice
         self.spellings, self.typing, self._sheets = {}, None, None
+        #: The codes of all the errors so far, and what the last command's ruling let stand.
+        self.errors, self.wrong_prices = set(), frozenset()
 
     @property
     def sessions(self):
@@ -88,8 +96,29 @@ class Typist:
 
     def attempt(self, command, **options):
         """Gives the outcome, or None if the command is refused."""
-        with suppress(Refusal, InputError):
+        self.wrong_prices = frozenset()
+        try:
             return self.type(command, **options)
+        except InputError as error:
+            self.errors.add(error.code)
+        except Refusal as refusal:
+            return self._with_a_ruling(command, refusal)
+        return None
+
+    def _with_a_ruling(self, command, refusal):
+        """A ruling is for the figures that the referee saw, and lets no other fault stand."""
+        if not (command.ruled or command.arguments.get("off")):
+            return None
+        if {each.code for each in refusal.findings} != {"mispriced"}:
+            return None
+        first = self.ledger._store.head().last + 1
+        self.wrong_prices = frozenset(
+            (each.entry - first, *FIGURES.search(each.message).groups())
+            for each in refusal.findings
+        )
+        if command.ruled is None or self.wrong_prices <= command.ruled:
+            return self.type(command, ruling="Agreed")
+        return None
 
     def type(self, command, **options):
         self.typing = command.key
@@ -114,14 +143,21 @@ class Typist:
             elif name == "item":
                 arguments[name] = self.spellings.get(value, value)
         if levels := arguments.pop("levels", None):
-            sheet = self.ledger.sheet(arguments["name"], entry=before and self._preceding(before))
-            arguments["to"] = sheet.skills.get(arguments["skill"], 0) + levels
+            who, skill, then = arguments["name"], arguments["skill"], self._preceding(before)
+            whole = self.ledger.rules_show(entry=then).lookup.whole
+            held = {whole(s) or s: n for s, n in self.ledger.sheet(who, entry=then).skills.items()}
+            arguments["to"] = held.get(whole(skill) or skill, 0) + levels
+            if (off := arguments.pop("off", None)) is not None:
+                price = self.ledger.quote(who, skill, to=arguments["to"], entry=then).xp
+                arguments["paid"] = max(price - off, 0)
         return arguments
 
     def _id(self, key):
         return self.ids.get(key, "Nobody at all")
 
     def _preceding(self, entry):
+        if not entry:
+            return None
         story = [each.number for each in self.ledger.log(limit=0).entries]
         return story[story.index(entry) - 1]
 
@@ -136,15 +172,21 @@ class Typist:
     def ask(self, command):
         """Tries a command, and gives what counts as asked, one entry at a time."""
         by_request = command.operation == "buy" and command.key % 3 == 0
+        by_request = by_request and "off" not in command.arguments
         if not (outcome := self._request(command) if by_request else self.attempt(command)):
             return []
         arguments, first = command.arguments, outcome.entries[0]
+        recorded = [*self.ledger._store.recorded(first.number, outcome.entries[-1].number)]
+        command = _as_understood(command, recorded)
         if command.operation == "advance":
-            [advance] = self.ledger._store.recorded(first.number, first.number)
-            minutes = f"{advance.minutes}min"
+            minutes = f"{recorded[0].minutes}min"
             return [command.but(duration=minutes, rolls=None, stop_at_breakdown=None)]
-        if command.operation == "buy" and "paid" not in arguments:
-            return [command.but(levels=None)] * arguments.get("levels", 1)
+        if command.operation == "buy":
+            levels = [each for each in recorded if each.kind == "skill-purchased"]
+            if any(each.named for each in levels):
+                for_a_sum = command.but(off=None, paid=sum(each.xp for each in levels))
+                return [replace(for_a_sum, ruled=self.wrong_prices)]
+            return [command.but(levels=None, off=None, paid=None)] * len(levels)
         if command.operation == "game_add":
             rewards, players = arguments["reward"], arguments["names"]
             return [command.but(names=[who], reward=[each]) for each in rewards for who in players]
@@ -153,9 +195,21 @@ class Typist:
         keys = {stream: key for key, stream in self.ids.items()}
         amount = "xp" if command.operation == "award" else "amount"
         alone = command.but(party=None, table=None, except_=None, split=None)
-        shares = self.ledger._store.recorded(first.number, outcome.entries[-1].number)
         return [
             alone.but(names=[keys[share.originator_id]], **{amount: share.amount})
-            for share in shares
+            for share in recorded
             if share.kind == first.kind
         ]
+
+
+def _as_understood(command, recorded):
+    """Where a trait has two names, what was asked for is the one that it was taken to be."""
+    arguments, first = command.arguments, recorded[0]
+    if command.operation == "character_add":
+        skills = dict(zip(first.skills, arguments["skills"].values(), strict=True))
+        return command.but(skills=skills, favour=list(first.favoured) or None)
+    if "add" in arguments:
+        return command.but(add=list(first.added))
+    meant = next((each.skill for each in recorded if hasattr(each, "skill")), None)
+    named = {"skill", "skill_or_ability"} & arguments.keys() if meant else ()
+    return command.but(**dict.fromkeys(named, meant))
