@@ -259,6 +259,18 @@ def test_xp_that_is_never_spent_is_deducted_and_a_character_can_start_at_a_level
     assert ledger.sheet("ana").xp.earned == 900
 
 
+def test_xp_that_is_never_spent_pays_for_nothing(new_ledger):
+    ledger = new_ledger(rules="fifth-edition")
+    ledger.character_add("Ana", level=5, skills={"Strength": 12})
+    refused = [(3, "never-spent")]
+    assert findings(ledger.buy, "ana", "Feat (Lucky)", paid=100) == refused
+    assert findings(ledger.lower, "ana", "Strength", to=11, paid=100) == refused
+    assert findings(ledger.character_favour, "ana", psa="Bard", paid=100) == refused
+    assert findings(ledger.exchange, "ana", 100, "xp", 5, "gold") == refused
+    ledger.buy("ana", "Feat (Lucky)", paid=0)
+    assert ledger.sheet("ana").xp.available == 6500
+
+
 @pytest.mark.parametrize(
     ("typed", "pennies"), [("2GC 3/6", 522), ("1 gc", 240), ("3/-", 36), ("2ss 5d", 29), ("7", 7)]
 )

@@ -5,6 +5,7 @@ from xpledger.domain.character import Character, Course
 from xpledger.domain.faults import Fault, fault, not_in_rules
 from xpledger.domain.learning import Learning
 from xpledger.domain.ratings import Facts, NoPrice, level_of, top_of
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import World
 from xpledger.rules.calendar import Days
 from xpledger.rules.formulas import FormulaError, filled_in, formula
@@ -144,4 +145,4 @@ def under_way(character: Character, course: Course, rules: Ruleset, days: Days) 
 
 
 #: The checks that every gain of a level passes first.
-GAINING = (known_skill, top_level, next_level, prerequisites)
+GAINING = (known_skill, top_level, next_level, prerequisites, may_be_spent)

@@ -13,6 +13,7 @@ from xpledger.domain.faults import Fault, fault, not_in_rules, orphaned
 from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import priced, right_price
 from xpledger.domain.learning_checks import above_top
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
@@ -137,7 +138,7 @@ Kind(
     stream=Character,
     summary=_raised,
     request_summary=_requested,
-    checks=(_has_score, _race, right_price),
+    checks=(_has_score, _race, right_price, may_be_spent),
     when_retired=False,
     reach=Reach.NOBODY,
     amend=_amend,

@@ -17,12 +17,12 @@ from xpledger.domain.faults import Fault, fault
 from xpledger.domain.features.skills import purchases_for
 from xpledger.domain.game import Game
 from xpledger.domain.kinds import Kind, Reach
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import Situation, World, is_format_1
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency, tidy
 from xpledger.rules.model import Ruleset
 from xpledger.rules.parts import Awards
-from xpledger.suggestions import suggest
 
 PARTY, EVERYONE = "party", "everyone"
 _NO_CAPS = Awards()
@@ -188,17 +188,6 @@ def _within_cap(
     return fault("award-cap", problem, entry.amount - cap.left, *period)
 
 
-def _may_be_spent(
-    entry: Spending, character: Character, rules: Ruleset, world: World
-) -> Fault | None:
-    if not rules.is_never_spent(entry.currency):
-        return None
-    in_ = {} if entry.currency == XP else {"in_": entry.currency}
-    deduct = suggest("To take it away", "deduct", xp=entry.amount, name=character.name, **in_)
-    problem = f"In this game, {rules.currency(entry.currency).unit} is never spent."
-    return fault("never-spent", problem, entry.currency, suggest=[deduct])
-
-
 def _was_spent(entry: Refunded, character: Character, rules: Ruleset, world: World) -> Fault | None:
     spent, written = character.balance(entry.currency).spent, rules.currency(entry.currency).written
     if entry.amount <= spent or entry.from_creation:
@@ -278,9 +267,9 @@ def _requested(entries: Sequence[Movement], rules: Ruleset) -> str:
 
 
 _declare(XpAwarded, "xp-awarded", "award", "Awarded", _within_cap, when_retired=False)
-_declare(XpSpent, "xp-spent", "spend", "Spent", _may_be_spent)
+_declare(XpSpent, "xp-spent", "spend", "Spent", may_be_spent)
 _declare(CreditsAdded, "credits-added", "credits_add", "Received")
 _declare(CreditsSpent, "credits-spent", "credits_spend", "Spent")
 _declare(CurrencyAdded, "currency-added", "award", "Awarded", when_retired=False)
-_declare(CurrencySpent, "currency-spent", "spend", "Spent", _may_be_spent)
+_declare(CurrencySpent, "currency-spent", "spend", "Spent", may_be_spent)
 _declare(Refunded, "refunded", "refund", "Got back", _was_spent)

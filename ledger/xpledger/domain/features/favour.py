@@ -11,6 +11,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry
 from xpledger.domain.kinds import Kind, Reach
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
@@ -122,7 +123,7 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_changed,
-    checks=(),
+    checks=(may_be_spent,),
     when_retired=True,
     reach=Reach.NOBODY,
     amend=_amend,

@@ -14,6 +14,7 @@ from xpledger.domain.kinds import Kind, Reach
 from xpledger.domain.learning import priced, right_price
 from xpledger.domain.learning_checks import course_in, under_way
 from xpledger.domain.pricing import price_of_levels
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import Situation, World
 from xpledger.errors import InputError
 from xpledger.rules.currencies import XP, Amount
@@ -121,7 +122,7 @@ Kind(
     upcasters=(),
     stream=Character,
     summary=_lowered,
-    checks=(_is_higher, _not_in_training, right_price),
+    checks=(_is_higher, _not_in_training, right_price, may_be_spent),
     when_retired=True,
     reach=Reach.HELPED,
     amend=_amend,

@@ -10,6 +10,7 @@ from xpledger.domain.campaign import Campaign
 from xpledger.domain.character import Character
 from xpledger.domain.entry import Entry, HandOver, Person, with_content
 from xpledger.domain.kinds import Kind, Reach
+from xpledger.domain.spending import may_be_spent
 from xpledger.domain.world import Situation
 from xpledger.errors import InputError
 from xpledger.rules.currencies import CREDITS, XP, Amount, Currency
@@ -117,7 +118,7 @@ Kind(
     stream=Character,
     summary=lambda entry, campaign: f"Exchanged {_terms(entry, campaign.rules)}",
     request_summary=lambda entries, rules: f"exchange {_terms(entries[0], rules)}",
-    checks=(),
+    checks=(may_be_spent,),
     when_retired=True,
     reach=Reach.NOBODY,
     amend=_amend_exchange,
