@@ -22,9 +22,9 @@ class ChangingReferee(Referee):
 
     def __init__(self, chance, ruleset):
         super().__init__(chance, ruleset)
-        self.operations = {"award": 5, "buy": 6, "grant": 3, "rules_adopt": 1, "session_start": 1}
-        self.operations |= dict.fromkeys(("spend", "give", "credits_add", "lower", "discount"), 1)
-        self.operations |= dict.fromkeys(("character_add", "character_favour"), 1)
+        self.topics = {"award": 5, "buy": 6, "grant": 3, "rules_adopt": 1, "session_start": 1}
+        self.topics |= dict.fromkeys(("spend", "give", "credits_add", "lower", "discount"), 1)
+        self.topics |= dict.fromkeys(("character_add", "character_favour"), 1)
         self.other = self.pick(each for each in shipped() if each != ruleset)
         first, later = self.rules, load_rules(self.other)
         self.traits = [*self.some(self.traits, 2), *self.some(self.traits_of(later), 2)]
@@ -34,9 +34,9 @@ class ChangingReferee(Referee):
         self._house = sorted({"favours", later.currency("credits").unit} - units)
         self._currencies = sorted({"favours", *first.all_currencies, *later.all_currencies})
 
-    def command(self, typist, operation=None, key=None):
+    def command(self, typist, topic=None, key=None):
         self.rules = typist.ledger.rules_show()
-        return super().command(typist, operation, key)
+        return super().command(typist, topic, key)
 
     def hazards(self, who):
         """Commands that the other game's rules may have no room for."""

@@ -46,13 +46,14 @@ def typed(weight):
 
 
 class Referee:
-    #: A script begins with these, and None is any of `operations`.
+    #: A script begins with these, and None is any of `topics`.
     plan = (
         *["character_add"] * 3,
         *("award", "award", "item_add", "item_add", "breakdown", "repair"),
         *[None] * 27,
     )
-    operations = WEIGHTS
+    #: How often each is typed. "buy__once" is a method that thinks up one sort of `buy`.
+    topics = WEIGHTS
 
     def __init__(self, chance, ruleset):
         """For "old NAME", the campaign begins under the rules that NAME has superseded."""
@@ -90,14 +91,15 @@ class Referee:
             1, "init", {"rules": self._old or self.ruleset, "settings": settings | self.settings()}
         )
 
-    def command(self, typist, operation=None, key=None):
+    def command(self, typist, topic=None, key=None):
         """One that has a fair chance in the typist's campaign as it now stands."""
         self.sheets, self.key = typist.sheets(), key or next(self._keys)
         self._typist = typist
         for _ in range(100):
-            name = operation or self.chance.choices(*zip(*self.operations.items(), strict=True))[0]
+            name = topic or self.chance.choices(*zip(*self.topics.items(), strict=True))[0]
             with suppress(NothingToDo):
-                return Command(self.key, name, {}).but(**getattr(self, name)())
+                bare = Command(self.key, name.partition("__")[0], {}, topic=name)
+                return bare.but(**getattr(self, name)())
         return None
 
     def pick(self, choices):

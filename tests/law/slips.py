@@ -24,6 +24,8 @@ TOGETHER = (
     {"add", "drop"},
     {"less", "percent"},
 )
+#: The topics whose entries are corrected as one, without being asked to.
+AS_ONE = ("buy__for_one_sum", "award__split")
 #: What to tell `amend` about an argument that should not have been given at all.
 NOTHING = {"race": "", "player": "", "for_": "", "in_": "xp", "fee": 0}
 
@@ -43,6 +45,8 @@ class Slip:
         starts = (self.wrong or self.right).operation == "session_start"
         if starts and not self.right:
             return ledger.session_merge(ledger.show(entry).session, **BOTH)
+        if self.kind == "extra" and self.wrong.topic == "buy__for_one_sum":
+            return ledger.void(entry + self.wrong.arguments["levels"] - 1, **BOTH)
         if self.kind == "extra":
             return ledger.void(entry, batch=True, **BOTH)
         if self.kind == "undone":
@@ -84,7 +88,7 @@ class Slip:
             changes |= {"party": True, "except_": right.get("except_", ())}
         if self.right.operation not in ("character_add", "account_add"):
             changes = {AMENDED_AS.get(name, name): value for name, value in changes.items()}
-        return {**changes, "batch": True}
+        return {**changes, "batch": self.right.topic not in AS_ONE}
 
 
 def differences(one, other):

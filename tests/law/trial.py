@@ -27,9 +27,9 @@ class Trials:
         self.founding, self.script, self._checkpoints = self.referee.founding(), [], []
         with ExitStack() as self._open:
             typist = self._typist(self.founding)
-            for operation in self.referee.plan:
+            for topic in self.referee.plan:
                 checkpoint = typist.checkpoint()
-                tries = (self.referee.command(typist, operation) for _ in range(10))
+                tries = (self.referee.command(typist, topic) for _ in range(10))
                 if command := next(filter(typist.attempt, filter(None, tries)), None):
                     self.script.append(command)
                     self._checkpoints.append(checkpoint)
@@ -40,6 +40,15 @@ class Trials:
             with ExitStack() as self._open:
                 if played := self._play_with_a_slip():
                     return self._correct(*played)
+
+    def insist(self, topic, kind):
+        """Trials of one kind of slip in one topic, until there is one that had to be corrected."""
+        for _ in range(40):
+            with ExitStack() as self._open:
+                played = self._play_with_a_slip(topic, kind)
+                if played and self._correct(*played) in (kind, *MISFITS):
+                    return
+        pytest.fail(f"{self._seed}: no {topic} could be {kind}")
 
     def backdate(self, command, at):
         """One trial, of a command that the script was not made around and may not bear."""
@@ -84,18 +93,18 @@ class Trials:
             assert ledger.status() == before
         return slip.kind
 
-    def _play_with_a_slip(self):
+    def _play_with_a_slip(self, topic=None, kind=None):
         """Gives None if the slip that it tries is one that the program refuses."""
         chance, script = self.chance, self.script
-        # An operation first, so that the rare ones slip as often as the common ones.
-        operation = chance.choice(sorted({"init", *(each.operation for each in script)}))
-        if operation == "init":
+        # A topic first, so that the rare ones slip as often as the common ones.
+        topic = topic or chance.choice(sorted({"init", *(each.topic for each in script)}))
+        if topic == "init":
             if not (wrong := mistyped(chance, self.founding, self.referee.founding())):
                 return None
             typist = self._typist(wrong)
             return Slip("mistyped", self.founding, wrong), typist, 0, self._play(typist, script)
-        at = chance.choice([n for n, each in enumerate(script) if each.operation == operation])
-        kind = chance.choice(KINDS)
+        at = chance.choice([n for n, each in enumerate(script) if each.topic == topic])
+        kind = kind or chance.choice(KINDS)
         if kind == "misplaced":
             return self._misplace(at)
         typist = self._typist(self._checkpoints[at])
@@ -110,7 +119,7 @@ class Trials:
 
     def _mistype(self, kind, typist, at):
         right = _unruled(self.script[at]).but(rolls=None, stop_at_breakdown=None)
-        others = (self.referee.command(typist, right.operation, right.key) for _ in range(20))
+        others = (self.referee.command(typist, right.topic, right.key) for _ in range(20))
         wrongs = (mistyped(self.chance, right, other) for other in others if other)
         if not (wrong := self._slip_in(typist, wrongs)):
             return None
@@ -120,8 +129,7 @@ class Trials:
         return Slip(kind, right, wrong), typist, at, [right, *later]
 
     def _add(self, kind, typist, at):
-        operation = self.script[at].operation
-        wrongs = (self.referee.command(typist, operation) for _ in range(20))
+        wrongs = (self.referee.command(typist, self.script[at].topic) for _ in range(20))
         if not (wrong := self._slip_in(typist, wrongs)):
             return None
         return Slip(kind, None, wrong), typist, at, self._play(typist, self.script[at:])

@@ -26,6 +26,8 @@ class Command:
     arguments: dict
     #: The wrong prices that the referee has let stand. None until the command is first typed.
     ruled: frozenset | None = None
+    #: The referee's method that thought it up. Several may be for one operation.
+    topic: str = ""
 
     def but(self, **changes):
         arguments = {k: v for k, v in (self.arguments | changes).items() if v is not None}
