@@ -87,7 +87,7 @@ def test_a_repairs_severity_was_the_items_if_the_two_were_equal(ledger):
 
 def test_an_adoption_is_settings_alone_only_if_they_give_its_rules(ledger):
     # The first holds a multiplier from an adoption that was voided, so it is a whole ruleset.
-    whole = entry(ledger, None, "days_per_month")
+    whole = entry(ledger, None, "days per month")
     ledger.rules_adopt(None, {"breakdown.step": 20}, before=whole)
     assert (ledger.rules_show().breakdown.step, ledger.rules_show().levels.outside_multiplier) == (
         10,
