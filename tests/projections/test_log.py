@@ -103,3 +103,5 @@ def test_words_are_found_in_notes_and_titles_in_any_case_order_or_accent(ledger)
         [award],
     )
     assert (found("spy"), found("spy", private=True), found("%")) == ([], [award], [])
+    game = ledger.game_add("The Black Tower", "cy", reward=["3"])
+    assert found("tower") == [entry.number for entry in game.entries]

@@ -112,6 +112,8 @@ class _LogFilter(Struct, frozen=True):
         texts = [entry.note, entry.original_note]
         if isinstance(entry, SessionStarted):
             texts.append(entry.title)
+        elif game := getattr(entry, "game", None):
+            texts.append(game.title)
         if self.private:
             texts.append(private_text(view.story, view.records.private_note, entry))
         written = names.key(" ".join(texts)) if any(texts) else ""
