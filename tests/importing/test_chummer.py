@@ -39,6 +39,22 @@ def test_a_save_gives_its_character_and_their_log(ledger, name):
     assert (sheet.xp.earned, sheet.xp.available, sheet.credits) == (11, 6, Decimal("1500.125"))
 
 
+@pytest.mark.parametrize(("expenses", "karma"), [(PAY, 5), (PAY[:1], 12)])
+def test_karma_that_a_saves_log_lacks_is_a_row_of_its_comparison(ledger, expenses, karma):
+    ledger.import_(save(expenses))
+    found = ledger.compare("Kestrel", with_=save(expenses, karma=22))
+    *same, invented = found.rows
+    assert (found.ledger, found.theirs, {row.status for row in same}) == (karma, 22, {"same"})
+    assert (invented.status, invented.difference) == ("only-theirs", 22 - karma)
+
+
+def test_a_comparison_says_if_the_save_has_another_name(ledger):
+    for name in ("Kestrel", "Jo Park", "Wren"):
+        ledger.character_add(name)
+    notices = [ledger.compare(name, with_=save(PAY)).notices for name in ("kes", "jo", "wren")]
+    assert notices == [[], [], ['The character in the save is called "Kestrel".']]
+
+
 def test_a_save_is_imported_again_as_it_grows_and_is_corrected(ledger, refused, available):
     ledger.import_(save(PAY))
     assert ledger.import_(save([*PAY, (3, 4, "Karma", "")], "later.chum5lz")).count == 1

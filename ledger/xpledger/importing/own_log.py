@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from xpledger.domain.character import Balance
 from xpledger.errors import InputError
 from xpledger.importing.one_character import CharacterLog
-from xpledger.importing.rows import AWARD, BALANCE, FIRST_TOTAL, OPENING, TOTAL, TOTAL_SPENT, Row
+from xpledger.importing.rows import (
+    AWARD,
+    BALANCE,
+    FIRST_TOTAL,
+    NOWHERE,
+    OPENING,
+    TOTAL,
+    TOTAL_SPENT,
+    Row,
+)
 from xpledger.projections.comparing.likenesses import Calendar
 from xpledger.projections.comparing.matching import Movement
 from xpledger.projections.comparing.own_list import TheirList
@@ -34,7 +43,8 @@ def list_in(log: CharacterLog, who: str, currency: Currency, calendar: Calendar)
             amount = tidy(row.amount - total.available)
             total.earned += amount
             # A log that begins in the middle of a campaign shows that only by its first balance.
-            is_opening = is_first and not opening and len(movements) <= (row.kind == BALANCE)
+            is_early = row.cell != NOWHERE and len(movements) <= (row.kind == BALANCE)
+            is_opening = is_first and is_early and not opening
             note, is_first = _BEGAN_WITH if is_opening else _NO_ROW, False
         if amount:
             (opening if is_opening else movements).append(_movement(row, amount, note, calendar))
@@ -54,7 +64,10 @@ def _with_balances(rows: list[Row], stated: list[Row]) -> Iterator[Row]:
         if is_last and (balance := waiting.pop((row.sheet, row.row), None)):
             yield balance
     last = waiting.get((stated[-1].sheet, stated[-1].row)) if stated else None
-    if last and all(row.row < last.row for row in rows if row.sheet == last.sheet):
+    if last and (
+        last.cell == NOWHERE  # A save states its balance apart from its log.
+        or all(row.row < last.row for row in rows if row.sheet == last.sheet)
+    ):
         yield last
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
-from xpledger import limits
+from xpledger import limits, names
 from xpledger.errors import InputError
 from xpledger.importing import bounds
 from xpledger.importing.bounds import unreadable
@@ -82,6 +82,9 @@ def _read(save: Element, contents: Contents) -> None:
     ratings = SaveRatings(save).under(vocabulary.rules)
     for notice in ratings.notices:
         contents.problems.notify(notice)
+    called = [text for tag in ("alias", "name") if (text := _text(save, tag))]
+    if choices.subject and called and names.key(who) not in map(names.key, called):
+        contents.problems.notify(f'The character in the save is called "{called[0][:80]}".')
     contents.tables.append(TableReading(None, "XML", "Chummer save", who))
     # A save holds the whole log, so an expense of any date can have gone from it.
     contents.extent = Extent(days={date.min.isoformat(), date.max.isoformat()}, characters={who})
@@ -96,6 +99,7 @@ class _Log:
     def __init__(self, save: Element, who: str, contents: Contents) -> None:
         self._save, self._who = save, who
         self._vocabulary, self._problems = contents.vocabulary, contents.problems
+        self._is_compared = bool(contents.choices.subject)
 
     def rows(self) -> Iterator[Row]:
         log = self._save.iterfind("expenses/expense") if _is_finished(self._save) else ()
@@ -130,6 +134,8 @@ class _Log:
                 written, found = _rounded(stored, currency), _rounded(total, currency)
                 message = f"The save has {written:,} {kind}, but its log adds up to {found:,}."
                 self._problems.mismatch(NOWHERE, f"{message} It may be damaged.")
+                if self._is_compared:  # What the save has is then the player's claim.
+                    yield Row(0, *NOWHERE, who, "", session, "", BALANCE, written, key)
             else:
                 balance = _rounded(total, currency)
                 yield Row(0, *NOWHERE, who, "", session, "", BALANCE, balance, key)
