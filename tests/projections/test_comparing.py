@@ -207,6 +207,15 @@ def test_two_copies_are_compared_from_where_they_part(table, tmp_path, surroundi
     assert differing == [("Ana", "differs", 1), ("Bo", "only-ledger", -1)]
 
 
+def test_unlike_entries_of_two_copies_are_not_taken_for_one_another(table, tmp_path, surroundings):
+    table.backup(path := tmp_path / "other.xpl")
+    table.award(1, "ana", note="Snacks")
+    with Ledger.open(path, **surroundings) as other:
+        other.award(7, "ana", note="Kim's night")
+    (ana,) = table.compare(with_=path).characters
+    assert {(row.ledger, row.theirs) for row in ana.rows} == {(1, None), (None, 7)}
+
+
 def test_another_campaign_is_no_copy(table, tmp_path):
     Ledger.init(tmp_path / "other.xpl", "Test").close()
     with pytest.raises(InputError, match="another campaign"):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +13,8 @@ from xpledger.errors import InputError
 from xpledger.history.records import Records
 from xpledger.history.trail import status_of
 from xpledger.history.view import View
-from xpledger.projections.comparing.matching import Movement, movements_of
+from xpledger.projections.comparing.likenesses import as_a_copy_has_them
+from xpledger.projections.comparing.matching import movements_of
 from xpledger.projections.comparing.own_list import Comparison, TheirList, compared_with
 from xpledger.projections.entries import EntryView, Narrator
 from xpledger.projections.sheet import Terms
@@ -74,10 +76,7 @@ def _in_both(here: View, there: View, touched: set[str]) -> Iterator[tuple[Chara
 def _differences(
     here: View, there: View, ours: Character, theirs: Character, common: int
 ) -> Iterator[Comparison]:
-    def shared_origin(movement: Movement) -> list[int]:
-        return [movement.entry.origin] if movement.entry and movement.entry.origin <= common else []
-
-    story = there.story.of(theirs.id)
+    story, likenesses = there.story.of(theirs.id), partial(as_a_copy_has_them, common=common)
     ratings = dict.fromkeys(ours.skills, 0) | theirs.skills | theirs.abilities
     for currency in Terms.of(here.campaign, ours, theirs).currencies.values():
         movements = [
@@ -85,7 +84,7 @@ def _differences(
             for each in movements_of(story, currency.key)
         ]
         other = TheirList(movements, ratings=ratings, lists_same=False)
-        found = compared_with(here, ours, currency, other, shared_origin)
+        found = compared_with(here, ours, currency, other, likenesses)
         ratings = {}  # They are told of once, with the first currency.
         if found.rows or found.traits:
             yield found

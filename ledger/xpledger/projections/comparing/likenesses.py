@@ -46,15 +46,26 @@ def matched_with_rows(
     entries: Sequence[Movement],
     rows: Sequence[Movement],
     calendar: Calendar,
-    sessions: range,
-    *surest: Likeness,
+    likenesses: Sequence[Likeness],
 ) -> list[Match]:
-    """`sessions` are those in which the character can have entries."""
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
-    put_nearest: Likeness = partial(_put_nearest, sessions)
-    loose = (_spent_between_sessions, _told_alike, put_nearest, _on_one_night)
-    likenesses = (*surest, *AT_ONE_TIME, *loose)
     return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
+
+
+def as_a_player_writes(sessions: range) -> Sequence[Likeness]:
+    """A player's times and words are loose. The character can have entries in those sessions."""
+    put_nearest: Likeness = partial(_put_nearest, sessions)
+    return (*AT_ONE_TIME, _spent_between_sessions, _told_alike, put_nearest, _on_one_night)
+
+
+def as_a_copy_has_them(sessions: range, common: int) -> Sequence[Likeness]:
+    """Of two copies that are the same up to that entry. A ledger's times are exact."""
+
+    def shared_origin(m: Movement) -> list[Hashable]:
+        return [m.entry.origin] if m.entry and m.entry.origin <= common else []
+
+    put_nearest: Likeness = partial(_put_nearest, sessions)
+    return (shared_origin, *AT_ONE_TIME, put_nearest)
 
 
 def _with_times_and_topics(

@@ -1,6 +1,6 @@
 """The ledger against another list of one character's movements and ratings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +9,11 @@ from xpledger import names
 from xpledger.domain.character import Character
 from xpledger.domain.disputed_row import DisputedRow
 from xpledger.history.view import View
-from xpledger.projections.comparing.likenesses import Calendar, matched_with_rows
+from xpledger.projections.comparing.likenesses import (
+    Calendar,
+    as_a_player_writes,
+    matched_with_rows,
+)
 from xpledger.projections.comparing.matching import (
     Likeness,
     Match,
@@ -92,10 +96,15 @@ class TheirList(Struct, frozen=True):
 
 
 def compared_with(
-    view: View, character: Character, currency: Currency, other: TheirList, *surest: Likeness
+    view: View,
+    character: Character,
+    currency: Currency,
+    other: TheirList,
+    likenesses: Callable[[range], Sequence[Likeness]] = as_a_player_writes,
 ) -> Comparison:
     side, calendar = Side(view, character.id, currency), Calendar(view.story.timeline)
-    matches = matched_with_rows(side.movements, other.movements, calendar, side.sessions, *surest)
+    ways = likenesses(side.sessions)
+    matches = matched_with_rows(side.movements, other.movements, calendar, ways)
     matches = _with_opening(matches, other.opening)
     narrate, rows = Narrator.of(view), []
     for match in (
