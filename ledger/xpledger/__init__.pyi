@@ -91,6 +91,7 @@ from xpledger.rules.currencies import Currency as Currency
 from xpledger.rules.model import Ruleset as Ruleset
 from xpledger.rules.parts import Method as Method
 from xpledger.rules.parts import Severity as Severity
+from xpledger.rules.setting_words import Setting as Setting
 from xpledger.spellings import typed_number as typed_number
 from xpledger.store.application import CampaignApplication as CampaignApplication
 from xpledger.store.backends import is_url as is_url

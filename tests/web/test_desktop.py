@@ -18,8 +18,8 @@ from tests.web.visitors import Visitor
 from xpledger import Ledger
 from xpledger_cli.double_click import double_click
 from xpledger_web.desktop import Desktop
-from xpledger_web.screens.start import GAMES, RARER_GAMES
 from xpledger_web.shelf import Shelf, file_name
+from xpledger_web.wording import GAMES, RARER_GAMES
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def test_a_price_is_changed_with_no_key_on_the_screen(vampire, serve):
     seen = referee.send(form, **{"settings.groups.skills.price.rate": "4"})
     assert "3, 6, 9, 12, 15 4, 8, 12, 16, 20" in seen.text
     done = referee.send(own_form(seen, ADOPTING))
-    assert "Skills: price, times the new level: 4 in place of 3" in done.text
+    assert "Skills (price, times the new level): 4 in place of 3" in done.text
     refused = referee.send(form, **{"settings.groups.skills.price.rate": "many"})
     told = [referee.get(each) for each in ("/", "/history")]
     assert all("Skills (price, times the new level): 4" in page.text for page in told)

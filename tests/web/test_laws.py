@@ -1,12 +1,22 @@
 """What holds on every screen and in every form. They are found by walking, and are not listed."""
 
+import io
 import re
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import pytest
+from werkzeug.datastructures import FileStorage
 
 from tests.support.table import number
 from tests.web.test_forms import evening
 from tests.web.walking import Browser, confirmed, forms_from, own_form, screens_from
+from xpledger import Ledger
+from xpledger_web.access.joining import Joining
+from xpledger_web.desktop import Desktop
+from xpledger_web.folders import backups_folder
+from xpledger_web.recovery import receipt_of
 
 #: It is no number, no name and no note.
 TOO_LONG = "z" * 2001
@@ -23,37 +33,98 @@ def sam(site):
     return Browser.invited(site, "Sam")
 
 
-@pytest.fixture(params=["referee", "sam"])
-def anyone(request, ledger, ids):
+class Walk(NamedTuple):
+    visitor: Browser
+    starts: list
+    #: Gives all that a form could have changed for good.
+    state: Callable
+    #: Some of the forms that the walk has to come upon.
+    reaches: set
+
+    def forms(self):
+        forms = forms_from(self.visitor, *self.starts)
+        assert self.reaches <= {form.shape[1] for form in forms}
+        return forms
+
+
+@pytest.fixture
+def waiting(ledger, ids):
     ledger.request_buy("ana", "beam", by="Sam")
     ledger.request_decline(number(ledger.request_spend(1, "ana", by="Sam")), "No")
+
+
+@pytest.fixture
+def as_referee(waiting, referee, ledger):
+    """No link leads to the review of an upload."""
+    referee.get("/import")
+    files = (b"Session,Character,XP,Snacks\n1,Ana,5,Pie\n", b"Ana,5\nTess,4\n")
+    reviews = [referee.upload("/import", "log.csv", each).path for each in files]
+    reaches = {"/do/award", "/do/rules_adopt", "/games", "/history", "/recover"}
+    return Walk(referee, ["/", *reviews], ledger.receipt, reaches)
+
+
+@pytest.fixture
+def as_player(waiting, sam, ledger):
+    return Walk(sam, ["/"], ledger.receipt, {"/do/request_buy", "/answers/seen", "/history"})
+
+
+@pytest.fixture
+def as_stranger(site, ledger):
+    """With the join link, and an invitation."""
+    credentials = site.campaign.credentials
+    links = [Joining(credentials, ledger).new_link(), credentials.link("Kim", "player")]
+    paths = [urlsplit(each).path for each in links]
+
+    def people():
+        return credentials.newcomers(), credentials.members()
+
+    return Walk(Browser(site), paths, people, set(paths))
+
+
+@pytest.fixture
+def at_the_start(serve, folder):
+    """With a sound campaign, a damaged one, and one that is only in the backups."""
+    site = serve(Desktop(), backups_folder())
+    backups_folder().mkdir(parents=True, exist_ok=True)
+    for name in ("lost", "damaged", "sound"):
+        with Ledger.init(folder / f"{name}.xpl", name) as ledger:
+            ledger.backup(backups_folder() / f"{name}.xpl")
+    (folder / "lost.xpl").unlink()
+    (folder / "damaged.xpl").write_bytes(b"spoilt" * 1000)
+
+    def files():
+        return {each.name: receipt_of(str(each)) for each in site.desktop.shelf.files()}
+
+    actions = ("", "/demo", "/open", "/restore", "/hide", "/recover/*", "/recover/*/*")
+    reaches = {f"/start{each}" for each in actions}
+    return Walk(Browser.launching(site), ["/start"], files, reaches)
+
+
+@pytest.fixture(params=["as_referee", "as_player", "as_stranger", "at_the_start"])
+def walk(request):
     return request.getfixturevalue(request.param)
 
 
-def starts(visitor):
-    """Where a walk begins. No link leads to the review of an upload."""
-    if visitor.get("/import").status != 200:
-        return ["/"]
-    files = (b"Session,Character,XP,Snacks\n1,Ana,5,Pie\n", b"Ana,5\nTess,4\n")
-    return ["/", *(visitor.upload("/import", "log.csv", each).path for each in files)]
-
-
-def test_every_link_leads_to_a_screen(anyone):
-    pages = screens_from(anyone, *starts(anyone))
+def test_every_link_leads_to_a_screen(walk):
+    pages = screens_from(walk.visitor, *walk.starts)
     assert [page.path for page in pages if ERROR_PAGE in page.text] == []
-    assert len(pages) > 8
 
 
-def test_a_bad_value_in_any_box_of_any_screen_is_explained_and_kept(anyone, ledger):
-    tried, before = 0, ledger.receipt()
-    for form in forms_from(anyone, *starts(anyone)):
+def test_a_bad_value_in_any_box_of_any_screen_is_explained_and_kept(walk):
+    tried, before = 0, walk.state()
+    for form in walk.forms():
         for box in list(dict.fromkeys(form.boxes))[:12]:
-            page, tried = anyone.send(form, **{box: TOO_LONG}), tried + 1
+            page, tried = walk.visitor.send(form, **{box: TOO_LONG}), tried + 1
             where = (form.screen, form.action, box)
             assert ERROR_PAGE not in page.text, where
             assert re.search(f'value="[^"]*{TOO_LONG}|>{TOO_LONG}</textarea', page.html), where
             assert form.method == "get" or 'role="alert"' in page.html, where
-    assert (tried > 8, ledger.receipt()) == (True, before)
+        if form.takes_a_file:
+            noise = FileStorage(io.BytesIO(bytes(range(256))), "noise.bin")
+            page = walk.visitor.send(form, file=noise, **form.buttons[0])
+            assert ERROR_PAGE not in page.text, form.action
+            assert 'role="alert"' in page.html, form.action
+    assert (tried > 0, walk.state()) == (True, before)
 
 
 def test_a_bad_value_in_any_field_of_any_write_is_explained_beside_it(referee, ledger):
@@ -74,18 +145,20 @@ def test_a_bad_value_in_any_field_of_any_write_is_explained_beside_it(referee, l
     assert unexplained == []
 
 
-def test_any_form_of_any_screen_records_once_and_can_be_gone_back_to(anyone, ledger):
-    forms = [each for each in forms_from(anyone, *starts(anyone)) if each.method == "post"]
-    for form in forms:
+def test_any_button_of_any_screen_acts_once_and_can_be_gone_back_from(walk):
+    visitor = walk.visitor
+    for form in (each for each in walk.forms() if each.method == "post"):
         typed = {box: "1" for box in form.boxes if not dict(form.fields).get(box)}
-        page = anyone.send(form, **typed)
-        is_a_file = "Content-Disposition" in page.headers
-        assert is_a_file or anyone.last_method == "GET", form.action
-        assert is_a_file or anyone.get(page.path).status == page.status, form.action
-        once = ledger.receipt()
-        anyone.send(form, **typed)
-        assert ledger.receipt() == once, form.action
-    assert len(forms) > 3
+        typed.pop("own_rules", None)
+        for button in form.buttons:
+            page, where = visitor.send(form, **typed | button), (form.action, button)
+            if "Content-Disposition" not in page.headers:
+                assert visitor.last_method == "GET", where
+                assert visitor.get(page.path).status == page.status, where
+            once = walk.state()
+            again = visitor.send(form, **typed | button)
+            assert (walk.state(), again.status < 500) == (once, True), where
+            assert ERROR_PAGE not in visitor.get(form.screen).text, where
 
 
 def test_any_write_does_what_its_preview_showed_whatever_is_recorded_meanwhile(referee, ledger):
@@ -227,3 +300,16 @@ def test_amending_for_the_others_says_who_is_left_out(referee, ledger):
     amended = number(ledger.amend(second.number, amount=6))
     seen = referee.do("amend", entry=first.number, amount="7", batch="true")
     assert f"Bartholomew's entry {amended} is left as it is" in seen.text
+
+
+def test_an_award_that_was_partly_amended_can_still_be_undone_from_the_table(referee, ledger):
+    first, _ = ledger.award(5, "ana", "bart").entries
+    ledger.amend(first.number, amount=6)
+    assert referee.get("/").form("/do/undo", f"('entry', '{first.number}')")
+
+
+def test_a_form_that_is_sent_again_with_another_name_starts_another_campaign(at_the_start):
+    visitor = at_the_start.visitor
+    form = own_form(visitor.get("/start"), "/start", "rules")
+    for name in ("Dawn", "Dusk"):
+        assert f"{name} began" in visitor.send(form, name=name).text

@@ -108,3 +108,20 @@ def test_a_chummer_save_fills_in_the_sheet_that_is_handed_in(ledger, serve):
     assert (sheet.name, sheet.player, sheet.skills["Agility"]) == ("Kestrel", "Jo", 4)
     assert sheet.holdings() == "5 Karma, 120 nuyen"
     assert "not a sound Chummer save" in jo.upload("/hand-in", "log.csv", b"Name,XP").text
+
+
+def test_the_table_leads_with_reporting_where_games_are_reported(ledger, serve):
+    lee = Visitor.invited(serve(), "Lee", "referee")
+
+    def leads_with_reporting():
+        text = lee.get("/").text
+        return text.index("Report a game") < text.index("Start game session")
+
+    assert leads_with_reporting()  # It has a cap for each month.
+    ledger.rules_adopt(settings={"awards.month_cap": "none"})
+    assert not leads_with_reporting()
+    ledger.game_add("Docks", "ana", reward=["5"])
+    assert leads_with_reporting()
+    assert "Before the first game" not in lee.get("/").text
+    ledger.session_start()
+    assert not leads_with_reporting()

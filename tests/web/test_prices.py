@@ -9,7 +9,8 @@ def test_a_page_names_what_has_no_price_and_asks_which_price_a_quality_has(new_l
     ledger.award(30, "ana")
     referee = Browser.launching(serve())
     assert "No price until a rating is on record: Body" in referee.get("/characters/Ana").text
-    assert "/do/grant?" in referee.get("/characters/Ana/learn?skill=body").html
+    form = referee.get("/characters/Ana/learn?skill=body").form("/do/grant")
+    assert "20 Karma" in referee.post("/do/grant", form, to="3").text
     page = referee.get("/characters/Ana/learn?skill=Quality (...)&words=Pilot&to=4")
     assert "4 Karma: not doubled" in page.text
     referee.post("/do/buy", page.form("/do/buy"), paid="4")
@@ -37,7 +38,11 @@ def test_a_runner_s_form_asks_for_a_metatype_and_has_no_row_of_dots(new_ledger, 
 
 def test_the_rules_page_shows_the_levels_of_a_game_that_has_them(new_ledger, serve):
     new_ledger(rules="fifth-edition")
-    assert "Level 5 6,500" in Browser.launching(serve()).get("/campaign/rules").text
+    site = serve()
+    assert "Level 5 6,500" in Browser.invited(site, "Sam").get("/campaign/rules").text
+    assert 'value="6500" aria-label="XP for each level, 5"' in (
+        Browser.launching(site).get("/campaign/rules").html
+    )
 
 
 def test_the_rules_page_shows_each_cap_and_leads_to_its_form(new_ledger, serve):

@@ -8,7 +8,10 @@ from urllib.parse import urlsplit
 from tests.web.visitors import Visitor
 
 #: These end the login, the server or the campaign that the walk needs.
-_LEAVING = ("/logout", "/campaigns", "/campaign/leave-demo", "/campaign/people/share")
+_LEAVING = (
+    *("/logout", "/campaigns", "/campaign/leave-demo", "/campaign/people/share"),
+    "/start/quit",
+)
 
 
 class Browser(Visitor):
@@ -41,6 +44,9 @@ class Form:
     #: What it sends as it stands, and the names of the boxes that can be typed in.
     fields: list
     boxes: list = field(default_factory=list)
+    #: What each of its buttons adds to that.
+    buttons: list = field(default_factory=list)
+    takes_a_file: bool = False
 
     @property
     def shape(self):
@@ -67,6 +73,12 @@ class _Forms(HTMLParser):
             self._unchosen = None
         elif tag in ("input", "textarea") and given.get("type", "text") in ("text", "search"):
             self.forms[-1].boxes.append(given["name"])
+        elif tag == "input" and given.get("type") == "file":
+            self.forms[-1].takes_a_file = True
+        elif tag == "button" and given.get("type") != "button" and "form" not in given:
+            self.forms[-1].buttons.append(
+                {given["name"]: given["value"]} if "name" in given else {}
+            )
 
 
 def forms_on(page):

@@ -2,6 +2,7 @@
 
 import errno
 import secrets
+from typing import TYPE_CHECKING
 
 from flask import Flask, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
@@ -12,7 +13,7 @@ from xpledger_web import actions, api, failures, kept, lobby, login, templating
 from xpledger_web.access.credentials import LIFE
 from xpledger_web.backups.files import Backup
 from xpledger_web.campaign import Campaign
-from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, Host, gate
+from xpledger_web.context import PLAYER_UPLOAD_BYTES, REQUEST_BYTES, UPLOAD_BYTES, gate
 from xpledger_web.screens import (
     answers,
     audit,
@@ -26,20 +27,23 @@ from xpledger_web.screens import (
     history,
     importing,
     notices,
+    overview,
     people,
     recovering,
     requests,
     rules,
-    settings,
     start,
     table,
 )
 from xpledger_web.uploads import NO_ROOM
 
+if TYPE_CHECKING:
+    from xpledger_web.server import Server
+
 _SCREENS = (
     *(table, character, entry, history, audit, requests, downtime, importing, comparing),
     *(games, handing_in),
-    *(settings, answers, rules, people, notices, downloads),
+    *(overview, answers, rules, people, notices, downloads),
 )
 #: A page that was kept is shown only to the browser that it was made for.
 _PUBLIC = ("asset", "health", "shown")
@@ -66,7 +70,7 @@ _UPLOADS = (
 )
 
 
-def campaign_app(host: Host, campaign: Campaign) -> Flask:
+def campaign_app(host: "Server", campaign: Campaign) -> Flask:
     credentials = campaign.credentials
     app = _app(host, credentials.signing_key(), f"xpledger-{credentials.key[:12]}")
 
@@ -113,7 +117,7 @@ def _state_to_offer(campaign: Campaign) -> Backup | None:
     )
 
 
-def start_app(host: Host) -> Flask:
+def start_app(host: "Server") -> Flask:
     app = _app(host, secrets.token_hex(32), lobby.cookie_name(host.addresses), lobby.PATH)
 
     @app.before_request
@@ -128,7 +132,7 @@ def start_app(host: Host) -> Flask:
     return app
 
 
-def _app(host: Host, signing_key: str, cookie: str, prefix: str = "") -> Flask:
+def _app(host: "Server", signing_key: str, cookie: str, prefix: str = "") -> Flask:
     app = Flask(__package__, static_folder=None)
     app.config.update(
         SECRET_KEY=signing_key,

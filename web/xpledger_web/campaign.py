@@ -18,7 +18,7 @@ from xpledger_web.notices.setup import NoticeSetup
 from xpledger_web.pool import Pool
 from xpledger_web.repeating import Repeating
 from xpledger_web.turns import Turns
-from xpledger_web.uploads import ComparedFiles, Uploads
+from xpledger_web.uploads import Uploads
 
 T = TypeVar("T")
 
@@ -58,7 +58,8 @@ class Campaign(ExitStack):
         self.failed_logins = Rate(FAILED_LOGINS, "failed logins")
         self.joins = Rate(JOINS, "requests to join")
         self.player_writes = Rate(PLAYER_WRITES, "requests")
-        self.uploads, self.compared_files = Uploads(), ComparedFiles()
+        #: Apart, so that no player's file can push out one that a referee is importing.
+        self.uploads, self.compared_files = Uploads(), Uploads(most=10)
         self.last_audit: Job | None = None
         self._reads: tuple[str, dict[object, Any]] = ("", {})
 

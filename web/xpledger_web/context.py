@@ -1,59 +1,33 @@
 """What a view can reach while it answers a request."""
 
 import re
-from collections.abc import Callable
-from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, cast
 
 from flask import g, request
 
 from xpledger import Forbidden
 from xpledger_web.access.gate import Gate
-from xpledger_web.addresses import Addresses
 from xpledger_web.backups.files import Backup, backups_in
 from xpledger_web.campaign import Campaign
-from xpledger_web.desktop import Desktop
-from xpledger_web.lobby import Lobby
-from xpledger_web.recovery import Recoveries
+
+if TYPE_CHECKING:
+    from xpledger_web.server import Server
 
 REQUEST_BYTES, UPLOAD_BYTES = 1024**2, 20 * 1024**2
 #: A Chummer save holds its character's portraits.
 PLAYER_UPLOAD_BYTES = 5 * 1024**2
 
 
-class Host(Protocol):
-    """The server, as its apps know it."""
-
-    home: str | Desktop
-    desktop: Desktop | None
-    served: str | None
-    addresses: Addresses
-    lobby: Lobby
-    backups: Path | None
-    recoveries: Recoveries
-    make_demo: Callable[[str], object]
-
-    def open(self) -> str: ...
-    def switch_to(self, location: str) -> str: ...
-    def open_demo(self) -> str: ...
-    def lobby_link(self) -> str: ...
-    def share(self, shared: bool) -> None: ...
-    def stop(self) -> None: ...
-
-
-def host() -> Host:
-    found: Host = g.host
-    return found
+def host() -> "Server":
+    return cast("Server", g.host)
 
 
 def campaign() -> Campaign:
-    found: Campaign = g.campaign
-    return found
+    return cast(Campaign, g.campaign)
 
 
 def gate() -> Gate:
-    found: Gate = g.gate
-    return found
+    return cast(Gate, g.gate)
 
 
 def listed_backups(campaign_id: str) -> list[Backup]:

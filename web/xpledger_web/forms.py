@@ -5,13 +5,21 @@ from dataclasses import dataclass, field
 
 from werkzeug.utils import cached_property
 
-from xpledger import CHARACTERS, Basket, Parameter, Ruleset, Sheet, XpledgerError, in_game_words
+from xpledger import (
+    CHARACTERS,
+    Basket,
+    Parameter,
+    Ruleset,
+    Setting,
+    Sheet,
+    XpledgerError,
+    in_game_words,
+)
 from xpledger_web.access.gate import Gate
 from xpledger_web.parameters import NONE, from_fields
-from xpledger_web.rule_settings import setting
 from xpledger_web.sheet_editor import Section, favourites_of, sections_of
 from xpledger_web.typed import Values
-from xpledger_web.wording import action_of
+from xpledger_web.wording import action_of, game_title
 
 Choices = list[tuple[str, str]]
 
@@ -35,6 +43,8 @@ class Field:
     #: Of a grid: what is typed in each box, by its name.
     cells: dict[str, str] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=list)
+    #: Of a select: what it means to choose nothing.
+    blank: str = ""
     error: str = ""
 
     @property
@@ -141,8 +151,11 @@ class Form:
             made.widget = "flag" if parameter.type == "flag" else "number"
         elif sort == "date":
             made.widget = "date"
-        if parameter.may_be_empty and self.operation == "amend" and made.widget == "select":
-            made.choices.append((NONE, "Take out the one that I named"))
+        if made.widget == "select" and self.operation == "amend":
+            made.blank = "As it is"
+            made.choices += [(NONE, "Take out the one that I named")] * parameter.may_be_empty
+        elif name == "in_" and not named:
+            made.blank, made.hint = made.choices.pop(0)[1], ""
         return made
 
     def _choices(self, name: str, parameter: Parameter) -> Choices:
@@ -159,7 +172,7 @@ class Form:
         if sort == "currency":
             return [(key, each.title) for key, each in self._gate.overview.terms.currencies.items()]
         if sort == "rules":
-            return [(each.name, each.description) for each in self._gate("rules_list")]
+            return [(each.name, game_title(each.name)) for each in self._gate("rules_list")]
         if name == "field":
             return [("true", "In the field"), ("false", "In a shop")]
         closed = (rules.called(name) for name, each in rules.skills.items() if not each.open)
@@ -177,7 +190,7 @@ class Form:
         return [(each, each) for each in dict.fromkeys(words.get(sort or "", parameter.choices))]
 
     def _label(self, name: str, key: str) -> str:
-        return setting(key, None, self._rules).title if name == "settings" else key
+        return Setting.of(key, None, self._rules).title if name == "settings" else key
 
     def _takes_any_area(self, sort: str | None) -> bool:
         return sort == "area" and self._rules.creation.own_areas

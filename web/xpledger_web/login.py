@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from werkzeug import Response
 
-from xpledger import InputError, XpledgerError, checked_name, name_key
+from xpledger import XpledgerError, checked_name, name_key
 from xpledger_web.access.credentials import Person, digest
 from xpledger_web.access.gate import Gate
 from xpledger_web.access.joining import Joining
@@ -98,10 +98,7 @@ def ask_to_join(link: str) -> ResponseReturnValue:
             return render_template("joining.html")
         served.joins.count(request.remote_addr or "")
         login = digest(f"{name_key(typed)} {browser_secret()}")
-        try:
-            joining.ask(typed, login)
-        except InputError as error:
-            return render_template("joining.html", problem=error, typed=typed), 400
+        joining.ask(typed, login)
     _begin(login)
     session["newcomer"] = checked_name(typed)
     return redirect("/waiting", 303)

@@ -13,7 +13,7 @@ from xpledger_web.calls import Upload
 from xpledger_web.uploads import Uploads
 
 
-class Preview(NamedTuple):
+class BackupPreview(NamedTuple):
     #: The backup's last entry, and its receipt.
     last: EntryView
     backup_receipt: str
@@ -31,7 +31,7 @@ class Recoveries:
         self.done: dict[str, Recovery] = {}
 
 
-def preview(location: str, campaign_id: str, path: Path) -> Preview:
+def preview(location: str, campaign_id: str, path: Path) -> BackupPreview:
     """Refuses anything but a sound backup of this campaign, if it is known which that is."""
     with Ledger.open(path) as backup:
         if campaign_id not in ("", backup.campaign_id()):
@@ -42,8 +42,8 @@ def preview(location: str, campaign_id: str, path: Path) -> Preview:
     with suppress(StoreError, InputError), Ledger.open(location) as ledger:
         comparison = ledger.compare(with_=path)
         assert isinstance(comparison, CopiesComparison)
-        return Preview(last, backup_receipt, receipt, comparison)
-    return Preview(last, backup_receipt, receipt, None)
+        return BackupPreview(last, backup_receipt, receipt, comparison)
+    return BackupPreview(last, backup_receipt, receipt, None)
 
 
 def receipt_of(location: str) -> str:

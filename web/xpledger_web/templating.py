@@ -27,6 +27,7 @@ from xpledger.html import FILTERS, style_text, template_loader
 from xpledger_web import kept
 from xpledger_web.login import browser_secret
 from xpledger_web.parameters import as_fields
+from xpledger_web.wording import game_title
 
 _TYPES = {"app.css": "text/css", "app.js": "text/javascript", "icon.svg": "image/svg+xml"}
 _STYLE = ("frame", "forms", "editor", "screens", "comparing")
@@ -39,6 +40,7 @@ def install(app: Flask) -> None:
     environment.filters.update(
         FILTERS,
         fields=as_fields,
+        game_title=game_title,
         listed=listed,
         news=news_of,
         passages=passages,

@@ -13,41 +13,25 @@ from xpledger_web.calls import Upload
 
 #: The header of a request whose body there was no room for.
 NO_ROOM = "X-No-Room"
-_MOST_KEPT, _MOST_COMPARED = 3, 10
 
 
 class Uploads:
-    def __init__(self) -> None:
-        self._files: dict[str, Upload] = {}
+    """The latest few files. A person has only one, and so cannot push out everyone else's."""
 
-    def keep(self, file: Upload) -> str:
+    def __init__(self, most: int = 3) -> None:
+        self._most = most
+        self._files: dict[Person | str, tuple[str, Upload]] = {}
+
+    def keep(self, file: Upload, person: Person | None = None) -> str:
         """Gives a token for it."""
-        for old in list(self._files)[: 1 - _MOST_KEPT]:
+        token = new_secret()
+        for old in [person or token, *list(self._files)[: 1 - self._most]]:
             self._files.pop(old, None)
-        self._files[token := new_secret()] = file
+        self._files[person or token] = (token, file)
         return token
 
-    def get(self, token: str) -> Upload:
-        if not (file := self._files.get(token)):
-            raise InputError("usage", "That upload is no longer here. Choose the file again.")
-        return file
-
-
-class ComparedFiles:
-    """Each person's last, apart from the uploads, so that no player can push out a referee's."""
-
-    def __init__(self) -> None:
-        self._files: dict[Person, tuple[str, Upload]] = {}
-
-    def keep(self, person: Person, file: Upload) -> str:
-        """Gives a token for it."""
-        for old in [person, *list(self._files)[: 1 - _MOST_COMPARED]]:
-            self._files.pop(old, None)
-        self._files[person] = (token := new_secret(), file)
-        return token
-
-    def get(self, person: Person, token: str) -> Upload:
-        kept, file = self._files.get(person, ("", None))
+    def get(self, token: str, person: Person | None = None) -> Upload:
+        kept, file = self._files.get(person or token, ("", None))
         if not file or kept != token:
             raise InputError("usage", "That file is no longer here. Give it again.")
         return file

@@ -1,15 +1,32 @@
-"""An operation's declared words, as one game says them."""
+"""The games' names, and an operation's declared words as one game says them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from xpledger import Ruleset, in_game_words, operations
 
+#: The shipped rules by the names of their games, in the order in which they are offered.
+GAMES = {
+    "alpha-dawn": "Star Frontiers",
+    "fifth-edition": "Fifth edition",
+    "genesys": "Genesys",
+    "shadowrun-5": "Shadowrun 5",
+    "vampire-5": "Vampire 5",
+    "vampire-20": "Vampire 20",
+    "wfrp-4": "Warhammer 4",
+    "plain": "Any other game",
+}
+RARER_GAMES = {"knight-hawks": "Star Frontiers with Knight Hawks", "per-level": "Prices per level"}
+
 
 class Action(NamedTuple):
     title: str
     button: str
     about: str
+
+
+def game_title(rules: str) -> str:
+    return (GAMES | RARER_GAMES).get(rules, rules)
 
 
 def action_of(operation: str, rules: Ruleset) -> Action:

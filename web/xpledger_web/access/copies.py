@@ -16,7 +16,7 @@ from xpledger_web.folders import data_folder
 _PLACES = "SELECT campaign, value FROM access_settings WHERE name = 'place' ORDER BY campaign"
 
 
-def key_of(db: Database, location: str, campaign_id: str, *, is_new_copy: bool = False) -> str:
+def logins_key(db: Database, location: str, campaign_id: str, *, is_new_copy: bool = False) -> str:
     """That of the logins at this place, or of a file that has been moved here, or a new one."""
     if is_url(location):
         return campaign_id  # Each schema has tables of its own.
@@ -37,7 +37,7 @@ def key_of(db: Database, location: str, campaign_id: str, *, is_new_copy: bool =
 def mark_as_new_copy(location: str) -> None:
     """It starts with no logins, even if its original is gone."""
     with Ledger.open(location) as ledger, closing(database_for(location)) as db:
-        key_of(db, location, ledger.campaign_id(), is_new_copy=True)
+        logins_key(db, location, ledger.campaign_id(), is_new_copy=True)
 
 
 def campaign_last_at(location: str) -> str:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from xpledger import InputError, Ledger, Role, checked_name, name_key
-from xpledger_web.access.copies import key_of
+from xpledger_web.access.copies import logins_key
 from xpledger_web.access.database import database_for
 from xpledger_web.access.settings import Settings
 from xpledger_web.addresses import Addresses
@@ -80,7 +80,7 @@ class Credentials:
         self._db, self._now = database_for(location), now
         self.campaign_id = ledger.campaign_id()
         #: It differs between the copies of one campaign that are on this computer.
-        self.key = key_of(self._db, location, self.campaign_id)
+        self.key = logins_key(self._db, location, self.campaign_id)
         self.settings = Settings(self._db, self.key)
 
     def close(self) -> None:

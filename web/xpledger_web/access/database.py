@@ -18,8 +18,8 @@ _OLDEST_SQLITE = (3, 35)
 class Database(ABC):
     """One connection, which threads take turns at. Each statement is a transaction."""
 
-    def __init__(self) -> None:
-        self._lock = Lock()
+    def __init__(self, *errors: type[Exception]) -> None:
+        self._lock, self._errors = Lock(), errors
         self._connection: Any = None
 
     def rows(self, sql: str, *values: object) -> list[Row]:
@@ -27,7 +27,7 @@ class Database(ABC):
             try:
                 self._connection = self._connection or self._connect()
                 return self._run(sql, values)
-            except self._errors() as error:
+            except self._errors as error:
                 self.close()  # So that the next statement starts afresh.
                 problem = f"The logins cannot be read or written: {error}".partition("\n")[0]
                 raise StoreError("no-logins", f"{problem}.") from error
@@ -42,9 +42,6 @@ class Database(ABC):
 
     @abstractmethod
     def _run(self, sql: str, values: Row) -> list[Row]: ...
-
-    @abstractmethod
-    def _errors(self) -> tuple[type[Exception], ...]: ...
 
 
 class OwnFile(Database):
@@ -64,15 +61,14 @@ class OwnFile(Database):
     def _run(self, sql: str, values: Row) -> list[Row]:
         return list(self._connection.execute(sql, values))
 
-    def _errors(self) -> tuple[type[Exception], ...]:
-        return (sqlite3.Error, OSError)
-
 
 class BesideCampaign(Database):
     """On PostgreSQL: tables in the campaign's schema, which all of its servers share."""
 
     def __init__(self, url: str) -> None:
-        super().__init__()
+        import psycopg
+
+        super().__init__(psycopg.Error)
         self._url, self._schema = url, ""
 
     def _connect(self) -> Any:
@@ -90,7 +86,7 @@ class BesideCampaign(Database):
     def _run(self, sql: str, values: Row) -> list[Row]:
         try:
             return self._execute(sql, values)
-        except self._errors():
+        except self._errors:
             if not self._connection.broken:
                 raise
         self._connect()  # The connection was dropped while it was idle.
@@ -102,11 +98,6 @@ class BesideCampaign(Database):
         cursor = self._connection.execute(sql, values)
         return [tuple(row.values()) for row in cursor] if cursor.description else []
 
-    def _errors(self) -> tuple[type[Exception], ...]:
-        import psycopg
-
-        return (psycopg.Error,)
-
 
 def database_for(location: str) -> Database:
-    return BesideCampaign(location) if is_url(location) else OwnFile()
+    return BesideCampaign(location) if is_url(location) else OwnFile(sqlite3.Error, OSError)

@@ -5,7 +5,8 @@ from functools import cache
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import InputError, NotFound, Ruleset, Sheet, operations
+from xpledger import InputError, NotFound, Ruleset, Sheet, operations, price_list
+from xpledger_web.buttons import buttons_of
 from xpledger_web.context import back, gate
 from xpledger_web.screens import query
 from xpledger_web.templating import address, here
@@ -117,9 +118,11 @@ def learn(character: str) -> tuple[str, int]:
         "learn.html",
         sheet=sheet,
         rules=rules,
+        traits=dict.fromkeys([*sheet.skills, *(each.trait for each in price_list(rules))]),
         typed=typed,
         is_open=is_open,
         quote=quote,
         problem=problem,
+        ways=list(buttons_of(problem.suggestions if problem else [], ("", {}), rules)),
     )
     return shown, 400 if problem and problem.code not in _OPEN_QUESTIONS else 200

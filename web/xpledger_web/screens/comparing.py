@@ -60,7 +60,7 @@ def own_log() -> ResponseReturnValue:
     options = operations()["compare"].parameters.keys() - {"name", "other", "with_"}
     arguments, file = Arguments(name=sheet.id), None
     try:
-        file = campaign().compared_files.get(gate().person, request.args["log"])
+        file = campaign().compared_files.get(request.args["log"], gate().person)
         arguments |= query.asked("compare", *options)
         found: Comparison = gate()("compare", **arguments, with_=file)
     except InputError as error:
@@ -92,7 +92,7 @@ def upload() -> ResponseReturnValue:
         file = Upload(_PASTED, pasted.encode()) if pasted.strip() else uploaded()
     except InputError as error:
         return render_template("compare_log.html", sheet=sheet, problem=error, pasted=pasted), 400
-    token = campaign().compared_files.keep(gate().person, file)
+    token = campaign().compared_files.keep(file, gate().person)
     return redirect(address("/compare", name=sheet.id, log=token, in_=request.form.get("in_")), 303)
 
 
@@ -102,11 +102,11 @@ def copy() -> ResponseReturnValue:
     shown: dict[str, Any] = {}
     try:
         if request.method == "POST":
-            token = campaign().compared_files.keep(gate().person, uploaded())
+            token = campaign().compared_files.keep(uploaded(), gate().person)
             return redirect(address("/compare/copy", copy=token), 303)
         if token := request.args.get("copy", ""):
             file, rules = (
-                campaign().compared_files.get(gate().person, token),
+                campaign().compared_files.get(token, gate().person),
                 gate().read("rules_show"),
             )
             shown["found"] = gate()("compare", with_=file)

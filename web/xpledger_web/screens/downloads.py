@@ -1,6 +1,5 @@
 """Backups, exports and pages to keep, and the page that waits for any long work."""
 
-import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from xpledger_web.calls import Arguments
 from xpledger_web.context import campaign, gate, listed_backups, referees_only
 from xpledger_web.jobs import DESTINATIONS, Job
 from xpledger_web.parameters import check_is_whole, from_fields
+from xpledger_web.shelf import file_stem
 
 screen = Blueprint("downloads", __name__)
 
@@ -36,9 +36,8 @@ def prepare(operation: str) -> ResponseReturnValue:
 def download(operation: str, arguments: Arguments, file: Path) -> Response:
     status = gate().overview
     whose = gate()("sheet", name=arguments["name"]).name if "name" in arguments else status.campaign
-    stem = "-".join(re.findall(r"\w+", whose.lower())) or "campaign"
     kind = arguments.get("format", operation)
-    name = f"{stem}-{datetime.now().astimezone():%Y-%m-%d}.{_ENDINGS.get(kind, kind)}"
+    name = f"{file_stem(whose)}-{datetime.now().astimezone():%Y-%m-%d}.{_ENDINGS.get(kind, kind)}"
     response = send_file(
         file, as_attachment=True, download_name=name, conditional=False, etag=False
     )

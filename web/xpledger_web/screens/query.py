@@ -1,12 +1,14 @@
 """What a page's address asks for."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flask import request
 
 from xpledger import Viewpoint
 from xpledger_web.calls import Arguments
 from xpledger_web.parameters import FieldError, from_fields
+
+T = TypeVar("T")
 
 VIEWPOINT = tuple(Viewpoint.__annotations__)
 _LAST_PAGE = 1_000_000
@@ -24,6 +26,9 @@ class Page(NamedTuple):
     @property
     def arguments(self) -> Arguments:
         return {"limit": self.size, "offset": self.offset}
+
+    def of(self, items: list[T]) -> list[T]:
+        return items[self.offset : self.offset + self.size]
 
 
 def page(size: int, parameter: str = "page") -> Page:

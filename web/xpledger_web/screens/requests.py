@@ -20,7 +20,7 @@ def queue() -> str:
         requests = gate().overview.requests
     return render_template(
         "requests.html",
-        requests=requests[page.offset :][: page.size],
+        requests=page.of(requests),
         total=len(requests),
         answered=bool(wants_answered),
         page=page,

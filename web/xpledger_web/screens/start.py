@@ -22,23 +22,12 @@ from xpledger_web.recovery import on_disk, receipt_of
 from xpledger_web.screens.importing import uploaded
 from xpledger_web.shelf import Shelved, file_name, is_set_aside, shelved
 from xpledger_web.templating import address
+from xpledger_web.wording import GAMES, RARER_GAMES
 
 screen = Blueprint("start", __name__)
 
 #: The seconds that the last page has to reach the browser.
 _FAREWELL = 0.5
-#: The shipped rules by the names of their games, in the order in which they are offered.
-GAMES = {
-    "alpha-dawn": "Star Frontiers",
-    "fifth-edition": "Fifth edition",
-    "genesys": "Genesys",
-    "shadowrun-5": "Shadowrun 5",
-    "vampire-5": "Vampire 5",
-    "vampire-20": "Vampire 20",
-    "wfrp-4": "Warhammer Fantasy Roleplay 4",
-    "plain": "Any other game",
-}
-RARER_GAMES = {"knight-hawks": "Star Frontiers with Knight Hawks", "per-level": "Prices per level"}
 
 
 def identify() -> None:
@@ -157,14 +146,16 @@ def _make(
     words: str, make: Callable[[str], object], then: str | None = None
 ) -> ResponseReturnValue:
     """`words` are what its file is named after, where there is a choice."""
-    home, lobby, key = host().home, host().lobby, request.form.get("key", "")
+    home, lobby = host().home, host().lobby
+    # A second tap sends the same form again. With another name or game, it is another campaign.
+    sent = repr([words, *map(request.form.get, ("key", "rules", "own_rules"))])
     with lobby.turn:
-        if not (key and (location := lobby.made.get(key))):
+        if not ("key" in request.form and (location := lobby.made.get(sent))):
             location = (
                 str(home.shelf.free_path(file_name(words))) if isinstance(home, Desktop) else home
             )
             make(location)
-            lobby.made[key] = location
+            lobby.made[sent] = location
         return hand_over(address(host().switch_to(location), back=then))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from xpledger import EntryView, Sheet, name_key, starts_a_word
+from xpledger import EntryView, Ruleset, Sheet, Status, name_key, starts_a_word
 from xpledger_web.campaign import PARTY_PAGE
 from xpledger_web.context import gate
 from xpledger_web.screens import query
@@ -43,11 +43,19 @@ def home() -> ResponseReturnValue:
         status=status,
         party=party_of(page, tonight=True),
         page=page,
+        is_living_world=_is_living_world(status, rules),
         batches=_latest_batches(),
         findings=known_findings(),
         broken=gate().read("character_list_busy", broken=True, limit=PARTY_PAGE),
         others=titles_of(_OTHERS, rules),
     )
+
+
+def _is_living_world(status: Status, rules: Ruleset) -> bool:
+    """Whether its games are reported. Before any play, a cap for a week or a month shows that."""
+    if rules.awards.count_days and not status.session:
+        return True
+    return bool(gate().read("log", kind="game-played", from_=status.session, limit=1).entries)
 
 
 def party_of(page: query.Page, *, tonight: bool = False) -> Party:
@@ -64,7 +72,7 @@ def party_of(page: query.Page, *, tonight: bool = False) -> Party:
     else:
         status = gate()("status", **page.arguments) if page.offset else gate().party
         return Party(status.characters, status.party_size)
-    sheets = [gate()("sheet", name=each) for each in chosen[page.offset :][: page.size]]
+    sheets = [gate()("sheet", name=each) for each in page.of(chosen)]
     return Party(sheets, len(chosen), table.name if table else None)
 
 

@@ -93,6 +93,7 @@ function price(form) {
 
 function showHelpers() {
   for (const each of page.querySelectorAll("[data-ticks], [data-copies], [data-step]")) each.hidden = false;
+  for (const grid of page.querySelectorAll(".cue + .scroller")) grid.previousElementSibling.hidden = grid.scrollWidth <= grid.clientWidth;
   for (const each of page.querySelectorAll("[data-counts]")) {
     const count = new FormData(each.closest("form")).getAll(each.dataset.counts).length;
     each.textContent = [" to nobody", " to this one"][count] ?? ` to these ${count}`;
@@ -189,15 +190,20 @@ document.addEventListener("formdata", ({ target, formData }) => {
   }
 });
 
+function reveal(field) {
+  for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+}
+
 function restoreDraft() {
   const draft = new Map(JSON.parse(sessionStorage.getItem(draftName()) ?? "[]"));
   for (const field of fieldsToKeep().filter((each) => draft.has(fieldId(each)))) {
     field[stateOf(field)] = draft.get(fieldId(field));
-    for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+    reveal(field);
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 
 restoreDraft();
+page.querySelectorAll("[aria-invalid]").forEach(reveal);
 showHelpers();
 setTimeout(follow, POLL / 4);

@@ -10,7 +10,7 @@ from xpledger_web.context import campaign, gate, host, referees_only
 from xpledger_web.login import hand_over
 from xpledger_web.screens import query
 
-screen = Blueprint("settings", __name__)
+screen = Blueprint("overview", __name__)
 
 _CHARACTERS, _SESSIONS = 30, 12
 
@@ -21,13 +21,13 @@ def overview() -> str:
     where = campaign().location
     page, sessions_page = query.page(_CHARACTERS), query.page(_SESSIONS, "sessions")
     sheets = gate()("character_list", limit=page.size + 1, offset=page.offset)
-    sessions = gate()("session_list")[::-1]
+    sessions = gate()("session_list")[:0:-1]  # Game session 0 is only the time before play.
     return render_template(
         "campaign.html",
         sheets=sheets[: page.size],
         page=page,
         total=page.offset + len(sheets),
-        sessions=sessions[sessions_page.offset :][: sessions_page.size],
+        sessions=sessions_page.of(sessions),
         sessions_page=sessions_page,
         session_count=len(sessions),
         location=without_password(where) if is_url(where) else os.path.abspath(where),
