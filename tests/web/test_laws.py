@@ -313,3 +313,13 @@ def test_a_form_that_is_sent_again_with_another_name_starts_another_campaign(at_
     form = own_form(visitor.get("/start"), "/start", "rules")
     for name in ("Dawn", "Dusk"):
         assert f"{name} began" in visitor.send(form, name=name).text
+
+
+def test_a_recovery_names_the_backups_campaign_and_then_stops_saying_damaged(at_the_start):
+    visitor = at_the_start.visitor
+    choice = visitor.get(next(each for each in visitor.get("/start").links if "recover" in each))
+    reviews = [visitor.get(each) for each in choice.links if "recover" in each]
+    (review,) = (each for each in reviews if "This backup of damaged" in each.text)
+    visitor.send(own_form(review, review.path.rstrip("?")))
+    assert "cannot be opened" in choice.text
+    assert "cannot be opened" not in visitor.get(choice.path).text

@@ -51,7 +51,7 @@ def test_a_newcomer_hands_in_a_character_and_sees_the_answer(ledger, mapped, dev
     site = mapped()
     jo = device(site.campaign.credentials.link("Jo", "player"), PHONE)
     press(jo, "Hand in a character")
-    fill(jo, Name="Dee", Race="Troll", Starting_nuyen="500")
+    fill(jo, Name="Dee", Metatype="Troll", Starting_nuyen="500")
     press(jo, "Ask for it")
     says(jo, "Handed in, and waiting for a referee")
     lee = device(site.campaign.credentials.link("Lee", "referee"))

@@ -147,6 +147,8 @@ class Form:
             made.hint = f"{hint} Put spaces between them.".strip()
         elif parameter.many:
             made.widget, made.hint = "lines", f"{hint} One on each line.".strip()
+        elif parameter.type == "amount" and any(e.coins for e in self._rules.currencies.values()):
+            pass  # A phone's keypad for numbers has no letters for "2GC 3/6".
         elif parameter.type != "text":
             made.widget = "flag" if parameter.type == "flag" else "number"
         elif sort == "date":

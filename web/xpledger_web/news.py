@@ -11,7 +11,7 @@ from xpledger_web.context import gate
 from xpledger_web.templating import passages
 
 #: Lines beyond this many of one kind are folded away, so that they crowd out no other kind.
-_MOST_OF_A_KIND, _MOST_FOLDED = 3, 200
+_MOST_OF_A_KIND, _MOST_FOLDED = 6, 200
 
 
 def banner_of(outcome: Outcome, operation: str, arguments: Arguments) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from xpledger_web.uploads import Uploads
 
 
 class BackupPreview(NamedTuple):
-    #: The backup's last entry, and its receipt.
+    #: The backup's campaign by name, its last entry, and its receipt.
+    campaign: str
     last: EntryView
     backup_receipt: str
     #: That of the campaign, or "" if it cannot be read.
@@ -37,13 +38,14 @@ def preview(location: str, campaign_id: str, path: Path) -> BackupPreview:
         if campaign_id not in ("", backup.campaign_id()):
             raise StoreError("other-campaign", f"{path} is a backup of another campaign.")
         check_is_sound(path)
-        (last,), backup_receipt = backup.log(all=True, limit=1).entries, backup.receipt()
+        (last,) = backup.log(all=True, limit=1).entries
+        about = (backup.status(limit=1).campaign, last, backup.receipt())
     receipt = receipt_of(location)
     with suppress(StoreError, InputError), Ledger.open(location) as ledger:
         comparison = ledger.compare(with_=path)
         assert isinstance(comparison, CopiesComparison)
-        return BackupPreview(last, backup_receipt, receipt, comparison)
-    return BackupPreview(last, backup_receipt, receipt, None)
+        return BackupPreview(*about, receipt, comparison)
+    return BackupPreview(*about, receipt, None)
 
 
 def receipt_of(location: str) -> str:

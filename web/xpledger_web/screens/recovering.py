@@ -57,7 +57,11 @@ def target() -> Target:
 def choose(problem: InputError | None = None) -> ResponseReturnValue:
     it = target()
     page = render_template(
-        "recover.html", target=it, backups=listed_backups(it.id), problem=problem
+        "recover.html",
+        target=it,
+        is_unreadable=not recovery.receipt_of(it.location),
+        backups=listed_backups(it.id),
+        problem=problem,
     )
     return page, 400 if problem else 200
 
