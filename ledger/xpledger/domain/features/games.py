@@ -33,7 +33,8 @@ def reward(rules: Ruleset, typed: str, game: Game) -> Earning:
     for currency in () if is_plain else rules.all_currencies.values():
         if currency.coins:
             with suppress(InputError):
-                return replace(earning(currency, currency.amount(text)), game=game)
+                coins = currency.amount(text.removesuffix(f" {currency.key}"))
+                return replace(earning(currency, coins), game=game)
     if not found:
         example = f'Write an amount, and then any currency: "5 {rules.currency(XP).unit}".'
         raise InputError("bad-amount", f'"{text[:80]}" is not a reward.', example)
