@@ -7,6 +7,7 @@ import pytest
 from tests.support.operations import FORMS
 from tests.support.table import number
 from tests.web.visitors import Visitor
+from tests.web.walking import Browser
 from xpledger import Ledger
 
 HOSTILE = "<script>alert(1)</script>\"'><img src=x>{{7*7}}\x1b[2J\u202e"
@@ -295,14 +296,15 @@ def test_every_screen_and_form_of_every_game_is_in_its_own_words(new_ledger, ser
             assert not [word for word in foreign if word in page.text], page.path
 
 
-def test_a_sheet_works_out_a_chance_against_a_level(sam, ledger):
+def test_a_sheet_works_out_a_chance_against_a_level(site, ledger):
     ledger.grant("ana", "robotics", to=3)
+    sam = Browser.invited(site, "Sam")
     path = sam.get("/").path.rstrip("?")
     each = next(each for each in ledger.sheet("ana").chances if each.against)
     asked = f"{path}?subskill={each.skill}: {each.subskill}&against="
     assert ledger.chance("ana", each.subskill, against=2).working in sam.get(f"{asked}2").text
     refused = sam.get(f"{asked}many")
-    assert (refused.status, 'value="many"' in refused.html) == (400, True)
+    assert re.search('id="chance" open.*value="many"[^>]*aria-invalid', refused.html, re.DOTALL)
 
 
 def test_a_player_is_offered_only_the_pages_that_they_may_keep(site, sam, ids):

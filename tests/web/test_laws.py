@@ -59,7 +59,7 @@ def as_referee(waiting, referee, ledger):
     referee.get("/import")
     files = (b"Session,Character,XP,Snacks\n1,Ana,5,Pie\n", b"Ana,5\nTess,4\n")
     reviews = [referee.upload("/import", "log.csv", each).path for each in files]
-    reaches = {"/do/award", "/do/rules_adopt", "/games", "/history", "/recover"}
+    reaches = {"/do/award", "/do/rules_adopt", "/do/game_add", "/history", "/recover"}
     return Walk(referee, ["/", *reviews], ledger.receipt, reaches)
 
 
@@ -117,7 +117,9 @@ def test_a_bad_value_in_any_box_of_any_screen_is_explained_and_kept(walk):
             page, tried = walk.visitor.send(form, **{box: TOO_LONG}), tried + 1
             where = (form.screen, form.action, box)
             assert ERROR_PAGE not in page.text, where
-            assert re.search(f'value="[^"]*{TOO_LONG}|>{TOO_LONG}</textarea', page.html), where
+            assert re.search(
+                f'value="[^"]*{TOO_LONG}|>[^<]*{TOO_LONG}[^<]*</textarea', page.html
+            ), where
             assert form.method == "get" or 'role="alert"' in page.html, where
         if form.takes_a_file:
             noise = FileStorage(io.BytesIO(bytes(range(256))), "noise.bin")

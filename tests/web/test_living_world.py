@@ -21,8 +21,8 @@ def ledger(new_ledger):
 
 
 def report(visitor, **fields):
-    form = visitor.get("/games").form("/games")
-    return visitor.post("/games", form, **{"title": "Docks", "names": ["an", "bos"]} | fields)
+    form = visitor.get("/games").form("/do/game_add")
+    return visitor.post("/do/game_add", form, **{"title": "Docks", "names": ["an", "bos"]} | fields)
 
 
 def test_a_referee_reports_a_game_and_a_player_sees_what_is_left(ledger, mapped, device):  # noqa: F811
@@ -63,17 +63,26 @@ def test_a_newcomer_hands_in_a_character_and_sees_the_answer(ledger, mapped, dev
 
 def test_a_slip_in_a_report_records_nothing_and_keeps_what_was_typed(ledger, serve):
     lee = Visitor.invited(serve(), "Lee", "referee")
-    extra = {"extra.name": ["cy"], "extra.amount": ["3"], "extra.currency": ["gmp"]}
-    page = report(lee, names=["an", "zed"], **extra, **{"reward.xp": "6"})
-    typed = [value for name, value in page.form("/games") if value and "token" not in name]
+    parts = {"part:reward:xp": ["6", "xp"], "part:extra:2": ["cy", "=", "3", "gmp"]}
+    page = report(lee, names=["an", "zed"], **parts)
+    typed = [value for _, value in page.form("/do/game_add", "zed")]
     assert (page.status, ledger.game_list()) == (400, [])
-    assert {"Docks", "an", "zed", "6", "cy", "3", "gmp"} <= set(typed)
-    assert "Say who gets the extra 3" in report(lee, **extra | {"extra.name": [""]}).text
+    assert {"Docks", "an", "zed", "6 xp", "cy = 3 gmp"} <= set(typed)
+    assert 'not "= 3 gmp"' in report(lee, **{"part:extra:2": ["", "=", "3", "gmp"]}).text
+    report(lee, **parts)
+    assert ledger.sheet("cy").holdings() == "3 gmp"
+
+
+@pytest.mark.parametrize("holder", ["Lee's points", ""])
+def test_a_referee_who_gives_no_amount_takes_no_reward(ledger, serve, holder):
+    lee = Visitor.invited(serve(), "Lee", "referee")
+    report(lee, **{"part:reward:xp": ["6", "xp"], "part:extra:1": [holder, "=", "", "xp"]})
+    assert [ledger.sheet(name).xp.earned for name in ("ana", "lee")] == [6, 0]
 
 
 def test_a_report_over_the_cap_can_be_let_stand(ledger, serve):
     lee = Visitor.invited(serve(), "Lee", "referee")
-    page = report(lee, **{"reward.xp": "11"})
+    page = report(lee, **{"part:reward:xp": ["11", "xp"]})
     assert "the most is 10 Karma" in page.text
     lee.post("/do/game_add", page.form("/do/game_add"), ruling="A long night")
     assert ledger.sheet("bosco").xp.earned == 11
@@ -81,7 +90,7 @@ def test_a_report_over_the_cap_can_be_let_stand(ledger, serve):
 
 def test_only_a_referee_reports_a_game(ledger, serve):
     sam = Visitor.invited(serve(), "Sam")
-    assert sam.get("/games").status == sam.post("/games", title="Mine").status == 403
+    assert sam.get("/games").status == sam.do("game_add", title="Mine").status == 403
 
 
 def test_a_bot_reports_a_game_and_a_player_s_bot_asks(ledger, serve):

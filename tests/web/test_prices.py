@@ -27,6 +27,10 @@ def test_an_unsaved_career_leads_to_its_list_and_money_can_be_typed_in_coins(new
     assert "2GC 3/6" in referee.get("/").text
     assert "Money 2GC 3/6" in referee.get("/characters/Ana").text
     assert "= 2GC 3/6 available" in referee.get("/characters/Ana?in_=credits").text
+    form = referee.get("/games").form("/do/game_add")
+    reward = {"part:reward:credits": ["1GC 2/6", "credits"]}
+    referee.post("/do/game_add", form, title="The mill", names="Ana", **reward)
+    assert ledger.sheet("ana").credits == 522 + 270
 
 
 def test_a_runner_s_form_asks_for_a_metatype_and_has_no_row_of_dots(new_ledger, serve):

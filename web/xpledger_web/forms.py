@@ -125,6 +125,8 @@ class Form:
         typed = self.values.items(multi=True)
         made.cells = {key.partition(".")[2]: v for key, v in typed if key.startswith(f"{name}.")}
         sort = parameter.names
+        is_open_list = sort in _OPEN_LISTS or (sort == "area" and self._rules.creation.own_areas)
+        has_coins = any(each.coins for each in self._rules.currencies.values())
         if sort == "rules" and not parameter.pairs:
             made.widget = "rules"
         elif sort in CHARACTERS and (self._gate.person.is_referee or sort == "character"):
@@ -137,20 +139,20 @@ class Form:
             made.widget = "favourites"
         elif parameter.pairs:
             made.widget = "grid"
-            made.choices += [
-                (key, self._label(name, key)) for key in made.cells if key not in dict(made.choices)
-            ]
-        elif made.choices and sort not in _OPEN_LISTS and not self._takes_any_area(sort):
+            for key in (each for each in made.cells if each not in dict(made.choices)):
+                title = Setting.of(key, None, self._rules).title if name == "settings" else key
+                made.choices.append((key, title))
+        elif made.choices and not is_open_list:
             made.widget = "select"
             made.choices[:0] = [(each, each) for each in named if each not in dict(made.choices)]
         elif parameter.many and parameter.type == "whole" and not values[1:]:
             made.hint = f"{hint} Put spaces between them.".strip()
         elif parameter.many:
             made.widget, made.hint = "lines", f"{hint} One on each line.".strip()
-        elif parameter.type == "amount" and any(e.coins for e in self._rules.currencies.values()):
-            pass  # A phone's keypad for numbers has no letters for "2GC 3/6".
-        elif parameter.type != "text":
-            made.widget = "flag" if parameter.type == "flag" else "number"
+        elif parameter.type == "flag":
+            made.widget = "flag"
+        elif parameter.type == "whole" or (parameter.type == "amount" and not has_coins):
+            made.widget = "number"  # A phone's keypad for it has no letters for "2GC 3/6".
         elif sort == "date":
             made.widget = "date"
         if made.widget == "select" and self.operation == "amend":
@@ -190,12 +192,6 @@ class Form:
             "trait or ability": [*traits, *rules.abilities],
         }
         return [(each, each) for each in dict.fromkeys(words.get(sort or "", parameter.choices))]
-
-    def _label(self, name: str, key: str) -> str:
-        return Setting.of(key, None, self._rules).title if name == "settings" else key
-
-    def _takes_any_area(self, sort: str | None) -> bool:
-        return sort == "area" and self._rules.creation.own_areas
 
     @cached_property
     def _held(self) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Open ledgers, lent one to a request, so that a sheet never waits behind an audit."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import Empty, LifoQueue
 
 from xpledger import Ledger
@@ -32,8 +32,6 @@ class Pool:
 
     def close(self) -> None:
         """Close those that are idle. The next request opens the campaign afresh."""
-        try:
+        with suppress(Empty):
             while True:
                 self._idle.get_nowait().close()
-        except Empty:
-            pass

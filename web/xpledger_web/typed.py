@@ -2,6 +2,7 @@
 
 - `was:FIELD` holds what a field showed at first. A field that still shows that says nothing.
 - `FIELD[]` is one item of a list, which is written as a ruleset would have it.
+- `part:FIELD:N` is one word of an item, such as the amount or the currency in "Ana = 3 gmp".
 - `sort:`, `words:` and `level:PARAMETER:N` together add one trait, such as Lore (Taxes) 2.
 """
 
@@ -22,13 +23,16 @@ def plain_values(sent: Values) -> Values:
     for name in sent:
         if name.startswith("was:"):
             field = name.removeprefix("was:")
-            if values.poplist(name) == [each.strip() for each in sent.getlist(field)]:
+            if _says_nothing(field, values.poplist(name), sent.getlist(field)):
                 values.poplist(field)
         elif name.startswith("words:"):
             _add_trait(values, name.removeprefix("words:"))
-    for name in [each for each in values if each.endswith("[]")]:
-        items = [_item(each) for each in values.poplist(name) if each.strip()]
-        values[name.removesuffix("[]")] = f"[{', '.join(items)}]"
+    for name in list(values):
+        if name.startswith("part:"):
+            values.add(name.split(":")[1], " ".join(values.poplist(name)).strip())
+        elif name.endswith("[]"):
+            items = [_item(each) for each in values.poplist(name) if each.strip()]
+            values[name.removesuffix("[]")] = f"[{', '.join(items)}]"
     return values
 
 
@@ -38,6 +42,13 @@ def check_additions(values: Values) -> None:
             where = name.partition(":")[2]
             lacks = "its level" if values.get(f"words:{where}", "").strip() else "its name"
             raise FieldError(where.partition(":")[0], f"The one that you are adding needs {lacks}.")
+
+
+def _says_nothing(field: str, was: list[str], typed: list[str]) -> bool:
+    now = [each.strip() for each in typed]
+    if field.startswith("part:"):  # Emptying a row that came half filled in means no item.
+        return all(word in ("", first) for word, first in zip(now, was, strict=False))
+    return now == was
 
 
 def _add_trait(values: Values, where: str) -> None:

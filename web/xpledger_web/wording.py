@@ -1,9 +1,10 @@
 """The games' names, and an operation's declared words as one game says them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from xpledger import Ruleset, in_game_words, operations
+from msgspec.structs import replace
+
+from xpledger import Operation, Ruleset, in_game_words, operations
 
 #: The shipped rules by the names of their games, in the order in which they are offered.
 GAMES = {
@@ -19,20 +20,14 @@ GAMES = {
 RARER_GAMES = {"knight-hawks": "Star Frontiers with Knight Hawks", "per-level": "Prices per level"}
 
 
-class Action(NamedTuple):
-    title: str
-    button: str
-    about: str
-
-
 def game_title(rules: str) -> str:
-    return (GAMES | RARER_GAMES).get(rules, rules)
+    return (GAMES | RARER_GAMES).get(rules, f"{rules} rules")
 
 
-def action_of(operation: str, rules: Ruleset) -> Action:
+def action_of(operation: str, rules: Ruleset) -> Operation:
     declared = operations()[operation]
-    words = (declared.title, declared.button, declared.about)
-    return Action(*(in_game_words(each, rules) for each in words))
+    words = {n: in_game_words(getattr(declared, n), rules) for n in ("title", "button", "about")}
+    return replace(declared, **words)
 
 
 def titles_of(names: Iterable[str], rules: Ruleset) -> dict[str, str]:

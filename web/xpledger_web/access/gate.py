@@ -48,7 +48,7 @@ class Gate(ExitStack):
             if operation in LONG:
                 result = self.start(operation, **arguments).result()
             else:
-                result = perform(self._ledger, operation, self._admit(operation, arguments))
+                result = perform(self.ledger, operation, self._admit(operation, arguments))
         except XpledgerError as error:
             error.suggestions = self._open_to_them(error.suggestions)
             raise
@@ -67,7 +67,7 @@ class Gate(ExitStack):
     def one_moment(self) -> Iterator[None]:
         """For reads that must agree. They give way to no other page, since a writer waits."""
         give_way, self._give_way = self._give_way, lambda: None
-        with self._ledger.one_moment():
+        with self.ledger.one_moment():
             yield
         self._give_way = give_way
 
@@ -86,7 +86,7 @@ class Gate(ExitStack):
 
     def amend_parameters(self, entry: int) -> dict[str, Parameter]:
         self.check("amend")
-        found = self._ledger.amend_parameters(entry).items()
+        found = self.ledger.amend_parameters(entry).items()
         return {name: each for name, each in found if self.may("amend", name)}
 
     @property
@@ -116,7 +116,7 @@ class Gate(ExitStack):
         """That of a page about a player's own characters, which need not follow the others."""
         if not self._player:
             return f"{self.receipt}-{digest(repr(self.upkeep))[:8]}"
-        return f"{self.sees_everyone:d}-{self._ledger.player_version(self.person.name)}"
+        return f"{self.sees_everyone:d}-{self.ledger.player_version(self.person.name)}"
 
     @cached_property
     def upkeep(self) -> Upkeep:
@@ -148,12 +148,13 @@ class Gate(ExitStack):
 
     def _status(self, limit: int) -> Status:
         self._give_way()
-        read = partial(self._ledger.status, limit=limit)
+        read = partial(self.ledger.status, limit=limit)
         status = self.campaign.remembered(self.receipt, ("status", limit), read)
         return self._player.own_status(status) if self._player else status
 
     @cached_property
-    def _ledger(self) -> Ledger:
+    def ledger(self) -> Ledger:
+        """With no check of rights: for what is no operation, and has had its own."""
         return self.enter_context(self.campaign.pool.borrowed())
 
     @cached_property
@@ -161,7 +162,7 @@ class Gate(ExitStack):
         if self.person.is_referee:
             return None
         is_open = self.campaign.credentials.is_table_open()
-        return PlayerView(self._ledger, self.person.name, is_table_open=is_open)
+        return PlayerView(self.ledger, self.person.name, is_table_open=is_open)
 
     def _check_is_up_to_date(self, operation: str) -> None:
         if self.check(operation).is_write and self.campaign.later_state():

@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from xpledger import InputError
-from xpledger_web.context import campaign, owners_only
+from xpledger_web.context import campaign, gate, owners_only
 from xpledger_web.notices.webhook import Format, NotSent
 from xpledger_web.screens.people import back_to_people
 
@@ -17,8 +17,7 @@ _FORMATS: dict[str, Format] = {"discord": "discord", "slack": "slack"}
 @screen.post("/set")
 def set_() -> ResponseReturnValue:
     url, format = request.form.get("url", ""), _FORMATS.get(request.form.get("format", ""))
-    with campaign().pool.borrowed() as ledger:
-        campaign().notices.set(ledger, url, format, "story" in request.form)
+    campaign().notices.set(gate().ledger, url, format, "story" in request.form)
     return back_to_people("From now on, notices go to that webhook.")
 
 

@@ -1,7 +1,5 @@
 """Who has access, and from where: invitations, newcomers, the open table and sharing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, cast
 
 import segno
@@ -30,13 +28,11 @@ def people() -> str:
     members = credentials.members()
     known = {name_key(each.name) for each in members}
     players = {name_key(s.player): s.player for s in gate().party.characters if s.player}
-    with _joining() as joining:
-        has_join_link = joining.is_on()
     return render_template(
         "people.html",
         members=members,
         newcomers=credentials.newcomers(),
-        has_join_link=has_join_link,
+        has_join_link=_joining().is_on(),
         webhook=campaign().notices.webhook(),
         uninvited=[name for key, name in players.items() if key not in known],
         is_table_open=credentials.is_table_open(),
@@ -68,10 +64,9 @@ def own_link() -> ResponseReturnValue:
 
 @screen.post("/join-link")
 def join_link() -> ResponseReturnValue:
-    with _joining() as joining:
-        if request.form.get("on") == "true":
-            return _show_secret(link=joining.new_link(host().addresses.url), is_join_link=True)
-        joining.turn_off()
+    if request.form.get("on") == "true":
+        return _show_secret(link=_joining().new_link(host().addresses.url), is_join_link=True)
+    _joining().turn_off()
     return back_to_people("The join link no longer works. Those who wait can still be admitted.")
 
 
@@ -79,8 +74,7 @@ def join_link() -> ResponseReturnValue:
 def admit() -> ResponseReturnValue:
     name = request.form.get("name", "")
     if campaign().credentials.rank_of(name) != "player":  # That would be a second tap.
-        with _joining() as joining:
-            joining.admit(name)
+        _joining().admit(name)
     return back_to_people(f"{name} is now a player.")
 
 
@@ -115,10 +109,8 @@ def share() -> ResponseReturnValue:
     return back_to_people("Only this computer can connect now.")
 
 
-@contextmanager
-def _joining() -> Iterator[Joining]:
-    with campaign().pool.borrowed() as ledger:
-        yield Joining(campaign().credentials, ledger)
+def _joining() -> Joining:
+    return Joining(campaign().credentials, gate().ledger)
 
 
 def _show_secret(link: str = "", **more: Any) -> str:
