@@ -87,7 +87,7 @@ class Reporting(CommandBase):
             os.path.join(path, INDEX),
             len(folder.written),
             len(club.characters),
-            folder.size,
+            sum(folder.written.values()),
             folder.remove_outdated(),
         )
 

@@ -37,6 +37,7 @@ def _transactions(
 ) -> Iterator[str]:
     campaign, written = view.campaign, run.written
     played = {start.session: start.played for start in view.story.timeline.sessions}
+    checked = cache(_date)  # A campaign has few days of play, however long it is.
     writer_for = cache(lambda key: _Postings(campaign.rules.currency(key)))
     for entry, _, moved in movements:
         postings = ""
@@ -45,7 +46,7 @@ def _transactions(
         if not postings:
             continue
         day = own_day(entry) or played.get(entry.place[0])
-        day, text = _date(day) if day else _day_of(entry.at), summary(entry, campaign)
+        day, text = checked(day) if day else _day_of(entry.at), summary(entry, campaign)
         if day > written.last_day:
             written.last_day = day
         if note := entry.original_note or entry.note:

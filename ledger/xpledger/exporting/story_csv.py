@@ -48,8 +48,11 @@ def _rows(
 ) -> Iterator[str]:
     narrate = Narrator.of(view)
     played = {start.session: start.played for start in view.story.timeline.sessions}
+    at, recorded = None, ""
     for entry, after, moved in movements:
         told = narrate(entry)
+        if entry.at != at:  # The entries of one command share it.
+            at, recorded = entry.at, entry.at.isoformat(" ")[:19]
         note, reason = (told.original_note, told.note) if told.amends else (told.note, None)
         row = [
             str(told.number),
@@ -62,7 +65,7 @@ def _rows(
             _text(told.working),
             _text(note),
             _text(told.by),
-            told.recorded_at.isoformat(" ")[:19],
+            recorded,
             str(told.amends) if told.amends else "",
             _text(reason),
             _text(told.played or played.get(told.session)),

@@ -84,8 +84,8 @@ class Club:
             for run in in_runs(streams, cores)
         ]
         sheets = []
-        for sheet, page in run_on_view_copies(self._view, works, advance):
-            self._folder.write(self.characters[sheet.id], page)
+        for sheet, size in run_on_view_copies(self._view, works, advance):
+            self._folder.written[self.characters[sheet.id]] = size
             sheets.append(sheet)
         return sheets
 
@@ -126,7 +126,7 @@ class Club:
             yield part
 
     def _write(self, name: str, template: str, **values: object) -> None:
-        self._folder.write(name, _render(self._pages, self._folder, name, template, **values))
+        self._folder.written[name] = _write(self._pages, self._folder, name, template, **values)
 
     def _list(self, recaps: Iterable[Recap | RecapLines], name: str) -> None:
         for each in recaps:
@@ -147,20 +147,21 @@ def _character_pages(
     files: dict[str, str],
     view: View,
     advance: Advance,
-) -> Iterator[tuple[Sheet, str]]:
+) -> Iterator[tuple[Sheet, int]]:
+    """Each sheet, and the size of the page that was written for it."""
     assert isinstance(view.records, Store)
     for stream, name in files.items():
         with view.records.db.atomic():
             page = character_page_of(view, stream, first, private)
-        yield page.sheet, _render(pages, folder, name, "character", page=page)
+        yield page.sheet, _write(pages, folder, name, "character", page=page)
         advance(1)
 
 
-def _render(pages: Pages, folder: Folder, name: str, template: str, **values: object) -> str:
+def _write(pages: Pages, folder: Folder, name: str, template: str, **values: object) -> int:
     page = pages.render(template, stamp=folder.stamp(name), **values)
     # Jinja leaves cycles that hold all that a page showed, and the command line collects none.
     gc.collect(0)
-    return page
+    return folder.write(name, page)
 
 
 def file_name(name: str, stream: str) -> str:

@@ -19,8 +19,8 @@ class Folder:
     def __init__(self, path: str, campaign: str, private: bool) -> None:
         self._path, self._campaign, self._private = path, campaign, private
         self._earlier: set[str] = set()
-        self.written: set[str] = set()
-        self.size = 0
+        #: The size of each page of this run, by name. Other processes may have written some.
+        self.written: dict[str, int] = {}
 
     def stamp(self, name: str) -> str:
         """It holds the page's name, so that a copy kept under another name is left alone."""
@@ -47,15 +47,15 @@ class Folder:
         except OSError as error:
             raise self._failure(error) from error
 
-    def write(self, name: str, page: str) -> None:
+    def write(self, name: str, page: str) -> int:
+        """Gives its size."""
         path = os.path.join(self._path, name)
         with output_file(path, private=self._private, force=True) as file:
-            self.size += file.write(page.encode())
-        self.written.add(name)
+            return file.write(page.encode())
 
     def remove_outdated(self) -> list[str]:
         """The earlier pages that were not written again: of a renamed or void character, say."""
-        outdated = sorted(self._earlier - self.written)
+        outdated = sorted(self._earlier.difference(self.written))
         try:
             for name in outdated:
                 Path(self._path, name).unlink(missing_ok=True)

@@ -1,9 +1,9 @@
 """The chronicle's recaps with their lines as markup, and how they are divided into parts."""
 
 from collections.abc import Callable, Iterable, Iterator
+from html import escape
 from itertools import chain
 
-from markupsafe import escape
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -51,7 +51,8 @@ def _passage(passage: Passage, subject: EntryView | None, above: int) -> str:
     # A ruling or a dispute is not the deed of the character whose entry it is about.
     words = entry_words(entry, who="" if subject else passage.who, signed=False)
     if subject and subject.number == entry.number:
-        words += f'<p class="subject">The total of {escape(entry.character)}</p>'
+        name = entry.character or ""
+        words += f'<p class="subject">The total of {escape(name)}</p>'
     elif subject and subject.number != above:
         about = entry_words(subject, who=subject.character, signed=False)
         words += f'<div class="subject">{entry_number(subject.number)}<div>{about}</div></div>'

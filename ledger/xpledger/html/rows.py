@@ -5,9 +5,8 @@ itself, so every text goes through `escape`. The templates call these as filters
 """
 
 from collections.abc import Callable, Iterable
+from html import escape
 from urllib.parse import quote
-
-from markupsafe import escape
 
 from xpledger.html.chart import Chart
 from xpledger.projections.entries import EntryView
@@ -28,8 +27,8 @@ def figure(value: Amount, sign: str = "", currency: Currency | None = None) -> s
 
 
 def entry_number(number: int, link: Link = None) -> str:
-    if link:
-        return f'<a class="number" href="{escape(link(number))}">{number}</a>'
+    if address := link and link(number):
+        return f'<a class="number" href="{escape(address)}">{number}</a>'
     return f'<span class="number">{number}</span>'
 
 

@@ -106,7 +106,7 @@ class Currency(Struct, frozen=True):
 
 
 def figure(amount: Amount) -> str:
-    return f"{tidy(amount):,}"
+    return str(amount) if type(amount) is int and -1000 < amount < 1000 else f"{tidy(amount):,}"
 
 
 def tidy(amount: Amount) -> Amount:

@@ -109,7 +109,7 @@ class Reading:
         self._connection: sqlite3.Connection | None = None
         #: When the read began, for as long as it is on the file itself.
         self._since: float | None = None
-        self._watching = False
+        self._watching = self._has_just_read = False
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -124,7 +124,7 @@ class Reading:
         self.readers.give_way()
         with self.lock:
             self._connection = patiently(lambda: self.readers.enter(self, begin))
-            self._since = time.monotonic()
+            self._since, self._has_just_read = time.monotonic(), True
             if not self._watching:
                 Thread(target=self._watch, daemon=True).start()
                 self._watching = True
@@ -155,13 +155,15 @@ class Reading:
                 self._connection = copy
 
     def _watch(self) -> None:
+        """It stays through a run of short reads, since a thread is slow to start."""
         while True:
             time.sleep(_TICK)
             with self.lock:
-                if not self._since:
+                if not (self._since or self._has_just_read):
                     self._watching = False
                     return
-                if self._is_in_the_way(time.monotonic() - self._since):
+                self._has_just_read = False
+                if self._since and self._is_in_the_way(time.monotonic() - self._since):
                     self.move()
 
     def _is_in_the_way(self, age: float) -> bool:
