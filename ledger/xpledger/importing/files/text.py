@@ -1,13 +1,14 @@
 """Text files: CSV, TSV and Markdown."""
 
-import codecs
 import csv
 import io
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import islice
 from typing import BinaryIO, TextIO
+
+import chardet
 
 from xpledger.errors import InputError
 from xpledger.importing import bounds
@@ -48,13 +49,6 @@ def sheets(file: BinaryIO, encoding: str | None, problems: Problems) -> list[lis
 
 
 def _encoding_of(sample: bytes) -> str:
-    """Text that reads as UTF-8 is that. For the rest there is chardet, which is slow to load."""
-    with suppress(UnicodeError):
-        text = codecs.getincrementaldecoder("utf-8")().decode(sample, len(sample) < _SAMPLE)
-        if "\0" not in text:
-            return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
-    import chardet
-
     found = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
     # One control character makes chardet say "binary", and an accent may follow the sample.
     return (found["encoding"] or "ascii").replace("ascii", "utf-8")
