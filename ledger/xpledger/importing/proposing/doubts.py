@@ -71,10 +71,16 @@ class RowJudge:
     def _is_odd_title(self, text: str) -> bool:
         return self._is_odd_note(text) or bool(self._amount.search(text.lower()))
 
+    def _could_be_label(self, text: str) -> bool:
+        terms = self._body.glossary.terms
+        return self._is_odd_note(text) or not terms.isdisjoint(words(text).split())
+
     def is_plain(self, row: TableRow) -> bool:
         """Whether it has its place and its figures, and nothing about it can raise a doubt."""
         cells, has_owner = row.cells, row.owners or not self._log.has_names
-        is_placed = row.time.is_own or (row.owners and not self._time.has_times)
+        is_placed = row.time.is_own or (
+            not self._time.has_times and (row.owners or not any(map(self._could_be_label, cells)))
+        )
         if not (is_placed and has_owner and row.figures) or self.summed:
             return False
         for index, is_odd in self._clue_tests:

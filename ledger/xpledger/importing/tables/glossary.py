@@ -35,6 +35,9 @@ class Glossary:
         self.unit = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
         plain = meanings.PLAIN_FIELDS | {words(rules.psa_word): "psa"}
         self._plain = {key: field for key, field in plain.items() if key not in self._currencies}
+        terms = (*self._plain, *self._currencies, *meanings.AMOUNT_FIELDS, *_WITH_LEVELS)
+        #: A text with none of these words is at most the name of a character or a trait.
+        self.terms = frozenset(" ".join(terms).split())
         self._characters = {
             words(label): who
             for name in vocabulary.characters
