@@ -144,14 +144,17 @@ class Typist:
                 arguments[name] = list(map(self._id, value))
             elif name == "item":
                 arguments[name] = self.spellings.get(value, value)
-        if levels := arguments.pop("levels", None):
-            who, skill, then = arguments["name"], arguments["skill"], self._preceding(before)
+        levels, off = arguments.pop("levels", None), arguments.pop("off", None)
+        if levels is None and off is None:
+            return arguments
+        who, skill, then = arguments["name"], arguments["skill"], self._preceding(before)
+        if levels:
             whole = self.ledger.rules_show(entry=then).lookup.whole
             held = {whole(s) or s: n for s, n in self.ledger.sheet(who, entry=then).skills.items()}
             arguments["to"] = held.get(whole(skill) or skill, 0) + levels
-            if (off := arguments.pop("off", None)) is not None:
-                price = self.ledger.quote(who, skill, to=arguments["to"], entry=then).xp
-                arguments["paid"] = max(price - off, 0)
+        if off is not None:
+            price = self.ledger.quote(who, skill, to=arguments.get("to"), entry=then).xp
+            arguments["paid"] = max(price - off, 0)
         return arguments
 
     def _id(self, key):
