@@ -250,6 +250,14 @@ def test_a_discount_is_on_a_trait_a_kind_or_a_group_until_it_ends(game):
         assert error(ledger.discount, "ana", "row", **bad).field
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_fixed_sum_comes_off_before_a_percentage(game, order):
+    ledger = game("wfrp-4", favour=["Lore"])
+    for sort, figure in [("Lore", {"less": 4}), ("skills", {"percent": 50})][::order]:
+        ledger.discount("ana", sort, **figure)
+    assert price(ledger, "Lore (Law)") == 3
+
+
 def test_xp_that_is_never_spent_is_deducted_and_a_character_can_start_at_a_level(new_ledger):
     ledger = new_ledger(rules="fifth-edition")
     ledger.character_add("Ana", level=5)

@@ -25,9 +25,13 @@ class DiscountSet(Entry, frozen=True, kw_only=True):
     percent: int = 0
 
     def apply(self, aggregate: Character) -> None:
-        aggregate.discounts.pop(key := names.key(self.skill), None)
+        held = aggregate.discounts
+        held.pop(key := names.key(self.skill), None)
         if self.less or self.percent:
-            aggregate.discounts[key] = Discount(self.skill, self.less, self.percent)
+            held[key] = Discount(self.skill, self.less, self.percent)
+        # Fixed sums come off before percentages, whichever was recorded first.
+        in_order = sorted(held, key=lambda each: (held[each].percent, each))
+        aggregate.discounts = {each: held[each] for each in in_order}
 
 
 def set_discount(at: Situation, terms: Changes) -> DiscountSet:
