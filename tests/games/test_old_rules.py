@@ -141,7 +141,9 @@ def test_a_waiting_request_is_asked_about_too(old):
 
 def test_spending_xp_is_asked_about_where_it_is_now_never_spent(old):
     ledger = old("fifth-edition")
-    assert error(ledger.spend, 1, ledger.character_names()[0]).code == "old-rules"
+    who = ledger.character_names()[0]
+    assert error(ledger.spend, 1, who).code == "old-rules"
+    assert error(ledger.exchange, who, 1, "xp", 1, "gold").code == "old-rules"
 
 
 def test_an_update_can_be_backdated_and_moved(new_ledger):

@@ -193,7 +193,9 @@ class Recording(CommandBase):
     ) -> Outcome:
         """Pay one currency for another. It does not count as earned."""
         with self._backdated_batch(options) as batch:
-            batch.record(exchange(batch.rules, amount, in_, gets, gets_in), batch.character(name))
+            exchanged = exchange(batch.rules, amount, in_, gets, gets_in)
+            ask_about_spending(batch.rules, batch.world, exchanged.currency)
+            batch.record(exchanged, batch.character(name))
         return batch.outcome
 
     request_exchange = request_for(exchange, "Ask to exchange")

@@ -14,6 +14,7 @@ from xpledger.domain.features.balances import Spending
 from xpledger.domain.features.rulesets import answers
 from xpledger.domain.features.skills import SkillPurchased, purchases
 from xpledger.domain.features.training import TrainingStarted
+from xpledger.domain.features.transfers import Exchanged
 from xpledger.domain.learning import right_price
 from xpledger.domain.learning_checks import GAINING
 from xpledger.domain.place import END
@@ -78,7 +79,7 @@ def ask_about_request(entries: Sequence[Entry], at: Situation) -> None:
     if gains:
         paid = sum(each.xp for each in gains) if any("xp" in each.named for each in gains) else None
         ask_about_purchase(at.character, at.rules, at.world, gains[-1].skill, gains[-1].level, paid)
-    elif isinstance(entries[0], Spending):
+    elif isinstance(entries[0], Spending | Exchanged):
         ask_about_spending(at.rules, at.world, entries[0].currency)
 
 
