@@ -184,6 +184,16 @@ def test_levels_that_were_bought_for_one_sum_are_corrected_as_one(new_ledger, ga
     assert held() == (12, 3)
 
 
+def test_one_sum_that_was_amended_still_reads_as_one_line(xp):
+    for line in ("init T --rules plain", "character add Ana --xp 40"):
+        xp(line)
+    xp("buy ana Luck --to 3 --paid 15")
+    for line in ("amend 4 --paid 12", "log", "statement ana"):
+        told = xp(line).out
+        assert "Bought Luck 0 to 3 for 12 XP" in told
+        assert "for 0 XP" not in told
+
+
 def test_one_sum_stands_when_a_correction_makes_it_the_right_price(new_ledger):
     ledger = new_ledger(rules="wfrp-4")
     ledger.character_add("Ana", favour=["Trade"], xp=100)

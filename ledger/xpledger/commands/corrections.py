@@ -129,7 +129,7 @@ def _with_others(
         if entry.origin not in found:
             trail = trail_of(story, entry)
             together = whole_game(story, trail) or others(story, trail)
-            found |= {each.origin: each for each in (entry, *together)}
+            found |= {each.origin: each for each in (*together, entry)}
     return found.values()
 
 

@@ -87,16 +87,21 @@ def purchases_joined(entries: Iterable[EntryView]) -> Iterator[EntryView]:
 
 
 def lines_joined(lines: Iterable["Line"]) -> Iterator["Line"]:
-    """As `purchases_joined`, for a statement. A level that has a history keeps its own line."""
-    for run in _runs(lines, lambda line: None if line.history else line.detail):
-        change, detail = (
-            tidy(sum(line.change for line in run)),
-            _joined([line.detail for line in run]),
-        )
-        yield (
-            replace(run[-1], entry=run[0].entry, change=change, detail=detail)
-            if run[1:]
-            else run[0]
+    """As `purchases_joined`, for a statement.
+
+    A level that has a history keeps its own line, unless it was amended with the others.
+    """
+    for run in _runs(lines, lambda ln: ln.detail if ln.detail.amends or not ln.history else None):
+        if len(run) == 1:
+            yield run[0]
+            continue
+        history = sorted((each for line in run for each in line.history), key=attrgetter("number"))
+        yield replace(
+            run[-1],
+            entry=run[0].entry,
+            change=tidy(sum(line.change for line in run)),
+            detail=_joined([line.detail for line in run]),
+            history=[*purchases_joined(history)],
         )
 
 
@@ -114,10 +119,10 @@ def _runs(items: Iterable[T], entry_of: Callable[[T], EntryView | None]) -> Iter
 def _continues(one: EntryView | None, other: EntryView | None) -> bool:
     if not (one and other and one.step and other.step and other.number == one.number + 1):
         return False
-    same = attrgetter("character_id", "recorded_at", "status", "amends", "step.trait", "step.start")
-    return bool(
-        same(one) == same(other) and other.step.level == one.step.level + 1 and not one.amends
-    )
+    if one.stands_for or other.stands_for or other.amends != (one.amends and one.amends + 1):
+        return False
+    same = attrgetter("character_id", "recorded_at", "status", "step.trait", "step.start")
+    return bool(same(one) == same(other) and other.step.level == one.step.level + 1)
 
 
 def _joined(run: list[EntryView]) -> EntryView:

@@ -83,7 +83,7 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
         news = _bought_again(batch, olds, stream, place, request.changes)
     else:
         news = _as_now_asked(batch, first, stream, place, request)
-    joined = joined or len(news) > len(olds)
+    joined = joined or len(news) > len(olds) or _changes_one_sum(olds, news)
     for old, new in zip_longest(olds, news):
         if old is None:
             draft.add(new, [stream], during(place, 0, draft.next), note=request.note_of(first))
@@ -100,6 +100,12 @@ def _amend(batch: Batch, olds: list[Entry], request: Amendment, *, joined: bool 
                 draft.amend(old, new, **batch.notes, original_note=note)
     if request.number not in (None, first.session):
         renumber(batch, first, place[0] - first.session)
+
+
+def _changes_one_sum(olds: list[Entry], news: list[Entry]) -> bool:
+    """Then each level gets a version, so that none is shown alone with its share."""
+    is_one_sum = len(olds) > 1 and all(each.named for each in olds)
+    return is_one_sum and [*map(with_content, olds, news)] != olds
 
 
 def _as_asked(batch: Batch, old: Entry) -> Entry:
