@@ -38,16 +38,15 @@ class PricingReferee(Referee):
 
     def _levelled(self):
         """Two traits that anyone can buy several levels of, with a price if the game has any."""
-        rules, choices = self.rules, []
-        for name, listed in rules.skills.items():
-            trait = f"{name} (Taxes)" if listed.open else name
-            rule, price = rules.for_trait(trait), rules.price_rule(trait)
-            is_special = rule.once or rule.everyone or rule.members or listed.prerequisites
-            if price and not (
-                is_special or listed.buy_off or price.from_level > 1 or rule.top == 1
-            ):
-                choices.append(trait)
-        return self.some(choices or ["Swords", "Luck"], 2)
+        listed = self.rules.skills.items()
+        traits = (f"{name} (Taxes)" if rule.open else name for name, rule in listed)
+        return self.some([*filter(self._is_ordinary, traits)] or ["Swords", "Luck"], 2)
+
+    def _is_ordinary(self, trait):
+        rule, price = self.rules.for_trait(trait), self.rules.price_rule(trait)
+        needs = rule.everyone or rule.prerequisites or rule.equipment or rule.taught_to
+        is_special = rule.once or rule.members or rule.buy_off or rule.top == 1
+        return price and price.from_level <= 1 and not (needs or is_special)
 
     def founding(self):
         careers = CAREERS if self.rules.creation.own_areas else ()

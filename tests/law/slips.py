@@ -64,6 +64,8 @@ class Slip:
         names = differences(self.right, self.wrong)
         if "levels" in names:
             names = names - {"levels"} | {"to"}
+        if "skill" in names and "to" in self.right.arguments:
+            names |= {"to"}  # The tier of a trait that is bought once is never assumed.
         if "off" in self.wrong.arguments:
             names = names - {"off"} | {"paid"}
         if "split" in right | wrong and names & {"xp", "in_", "split"}:
