@@ -97,7 +97,7 @@ def test_a_game_session_has_many_spellings(text):
     assert session_label(text).number == 3
 
 
-@pytest.mark.parametrize("text", ["-3", "2026-01-03", "3/1/26", "100001"])
+@pytest.mark.parametrize("text", ["-3", "2026-01-03", "3/1/26", "100001", "#REF!"])
 def test_a_game_session_is_never_guessed(text):
     with pytest.raises(InputError):
         session_label(text)

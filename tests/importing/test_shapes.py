@@ -38,6 +38,7 @@ TABLES = {
     "Session,PC,Earned,Spent / 1,Ana,9,-4 / 2,Ana,,-2": (3, 0),
     "#,Session,PC,Level,Hours,XP,XP to next level / 1,1,Ana,2,4,5,295": (5, 0),
     "Session,PC,Earned,Spent / Carried over,Ana,9,4 / 2,Ana,1,": (6, 0),
+    "Session,PC,XP,Note / 1,Ana,5,Raid / 2,Ana,3,Swam the current / 2,Ana,8,Current XP": (8, 0),
     # Who
     "Session,Who,XP / 1,All,2 / 2,Ana & Zoë,3 / 3,Everyone except Ana,1": (5, 6),
     "Session,Who,XP / 1,Party,2 / 2,Zoë and Ana,3 / Total,,5": (5, 5),
@@ -80,6 +81,7 @@ ASKED = {
     "Session,Ana,Zoë / 1,5,4 / Session,Zoë,Ana / 2,1,9": (14, 5),
     "Session,PC,XP / 1,Ana,5 / ,, / Purchases,, / Session,PC,Cost / 1,Ana,3": (2, 0),
     "Session,PC,Earned,Spent / 1,Ana,9,4 / Carried over,Ana,9,4 / 2,Ana,1,": (6, 0),
+    "Session,PC,XP,Note / 1,Ana,5,Raid / 1,Ana,5,VOID - entered twice": (5, 0),
     "Ana's XP / Date,XP,Why / 2026-01-06,8,Raid / ,-6,Bribe": (2, 0),
 }
 

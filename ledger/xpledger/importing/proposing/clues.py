@@ -1,5 +1,6 @@
 """Words that make a row, a column or a table worth a question. None of them answers one."""
 
+import re
 import string
 from unicodedata import normalize
 
@@ -27,11 +28,11 @@ def speaks_of(text: str, subject: Words) -> bool:
 
 TOTAL = words(
     "total totals subtotal sum sums summe zwischensumme gesamt insgesamt somme somma soma suma "
-    "totale totalt totaal razem altogether overall far tally cumulative"
+    "totale totalt totaal razem altogether overall far tally cumulative lifetime"
 )
 BALANCE = words(
     "balance available remaining remains remainder unspent left ubrig verfugbar rest reste resto "
-    "restante restantes saldo solde disponible disponibles"
+    "restante restantes saldo solde disponible disponibles current banked"
 )
 OPENING = words("start starting opening initial carried carry carryover forward ubertrag")
 SPENT = words(
@@ -56,7 +57,8 @@ ABOUT_A_ROW = TOTAL | BALANCE | OPENING | SPENDING | CALLED_OFF | words("date")
 
 
 def is_just(text: str, subject: Words) -> bool:
-    found = words_in(text)
+    """Whether one such word is all of it, or all before a remark: "Void - entered twice"."""
+    found = words_in(re.split(r"[,:;(]| [-–—]", text, maxsplit=1)[0])
     return len(found) == 1 and found[0] in subject
 
 

@@ -167,7 +167,8 @@ def session_label(text: str) -> SessionLabel | None:
         return None
     text = " ".join(text.split())
     if not (found := _SESSION.fullmatch(text.translate(_DASHES))):
-        if re.match(r"[-+]?\d", text.translate(_DASHES)):
+        # It begins as a number does, or as a spreadsheet's error such as #REF! does.
+        if re.match(r"[-+]?\d|#[A-Z]", text.translate(_DASHES)):
             message = f"{shown(text)} is not a game session, such as 3 or Session 3."
             raise InputError("bad-session", message)
         return SessionLabel(None, remark=text)
