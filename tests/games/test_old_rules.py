@@ -52,6 +52,17 @@ def test_there_is_no_price_where_the_editions_differ_until_the_referee_answers(o
     assert error(ledger.quote, "wisp", "palming").code == "old-rules"
 
 
+@pytest.mark.parametrize("game", OLD)
+def test_what_is_offered_meanwhile_is_what_a_quote_gives(old, game):
+    ledger = old(game)
+    for who in ledger.character_names():
+        offers = ledger.quote_all(who)
+        for each in offers.skills:
+            assert ledger.quote(who, each.skill).xp == each.xp
+        for each in offers.unpriced:
+            assert each.code == error(ledger.quote, who, each.skill.replace("...", "New")).code
+
+
 def test_a_player_is_shown_neither_price(old):
     with pytest.raises(InputError, match="waits for the referee") as refused:
         PlayerView(old("shadowrun-5"), "Sam").quote("Wisp", "palming")

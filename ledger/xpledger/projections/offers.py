@@ -14,6 +14,7 @@ from xpledger.history.view import View
 from xpledger.projections.quote import Quote, tried
 from xpledger.projections.sheet import Terms
 from xpledger.rules.currencies import Amount, tidy
+from xpledger.rules.model import Ruleset
 from xpledger.rules.prices import points_price
 
 _NO_PRICE_WORDS = {
@@ -91,7 +92,7 @@ def _within_reach(
 ) -> list[Quote]:
     """A game has hundreds of traits and few prices, so those that are alike are tried once."""
     rules, quotes = view.campaign.rules, []
-    is_outdated = view.is_present and corrected(rules, view.story)
+    newer = corrected(rules, view.story) if view.is_present else None
     courses = (course.skill for course in character.courses.values())
     apart = {*map(names.key, (*character.favoured, *courses)), *character.discounts}
     known: dict[object, Quote | None] = {}
@@ -100,12 +101,13 @@ def _within_reach(
         if not rule or rule.buy_off or rules.is_granted(rule):
             continue
         level = level_of(character, rules, skill)
-        doubt = doubt_about(character, rules, skill)
-        is_own = is_outdated or doubt or trait.equipment or trait.once
-        likeness = skill if is_own else (trait.likeness, level, trait.sorts & apart)
+        likeness = _likeness(character, rules, skill, level, apart)
+        if newer:
+            there = _likeness(character, newer, skill, level_of(character, newer, skill), apart)
+            likeness = (likeness, there) if newer.trait(skill) else skill
         quote = known.get(likeness)
         try:
-            if is_outdated:
+            if newer and likeness not in known:
                 ask_about_purchase(character, rules, view.story, skill)
             if likeness not in known or (quote and quote.obstacles):
                 quote = known[likeness] = _offer(view, character, skill, level)
@@ -119,6 +121,16 @@ def _within_reach(
         if quote:
             quotes.append(quote)
     return quotes
+
+
+def _likeness(
+    character: Character, rules: Ruleset, skill: str, level: int, apart: set[str]
+) -> object:
+    """It is the same for traits that are treated alike. `apart` has the sorts that may not be."""
+    trait = rules.for_trait(skill)
+    if trait.equipment or trait.once or doubt_about(character, rules, skill):
+        return skill
+    return trait.likeness, level, trait.sorts & apart
 
 
 def _offer(view: View, character: Character, skill: str, held: int) -> Quote | None:
