@@ -150,9 +150,13 @@ def claims(folder):
         ("200 changes of price", repricing, "wfrp-4"),
     ):
         with made(folder / f"{title}.xpl", play, rules) as ledger:
-            has, plain = ledger.sheet("ana").xp.available, cpu(partial(ledger.statement, "ana"), 5)
-            calls = (partial(ledger.statement, "ana", claim=has + gap) for gap in (17, 517, 2017))
-            slowest = max(cpu(call, 5) for call in calls)
+            has = ledger.sheet("ana").xp.available
+            figures = (None, has + 17, has + 517, has + 2017)
+            calls = [partial(ledger.statement, "ana", claim=figure) for figure in figures]
+            # In turns, so that a busy moment falls on all of them alike.
+            turns = [[cpu(call, 1) for call in calls] for _ in range(20)]
+            plain, *claimed = map(min, zip(*turns, strict=True))
+            slowest = max(claimed)
             yield title, shown(plain), shown(slowest), f"{slowest / plain:.1f}"
 
 

@@ -149,3 +149,19 @@ def test_levels_that_were_bought_at_once_are_named_as_one_purchase(new_ledger, s
     ids = {"Ana": ledger.sheet("ana").id}
     page = pasted(Visitor.launching(serve()), ids, "Session,XP,Note\n0,300,\n0,-50,Dodge\n")
     assert "Bought Dodge 0 to 5 advances" in page.text
+
+
+def test_a_players_price_is_taken_with_a_ruling_that_the_form_asks_for(new_ledger, serve):
+    ledger = new_ledger(rules="wfrp-4")
+    ledger.character_add("Ana")
+    ledger.award(300, "ana")
+    ledger.buy("ana", "Dodge")
+    referee, ids = Visitor.launching(serve()), {"Ana": ledger.sheet("ana").id}
+    page = pasted(referee, ids, "Session,XP,Note\n0,300,\n0,-5,Dodge\n")
+    referee.post("/do/dispute_open", page.form("/do/dispute_open"))
+    page = referee.get(f"/disputes/{ledger.dispute_list()[-1].opened.number}")
+    assert "Your ruling" in page.text
+    answer = {"take": "1", "text": "So it was", "ruling": "A bargain"}
+    preview = referee.post("/do/dispute_settle", page.form("/do/dispute_settle"), **answer)
+    referee.post("/do/dispute_settle", preview.form("/do/dispute_settle"))
+    assert ledger.sheet("ana").xp.available == 295
