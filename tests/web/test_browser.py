@@ -238,6 +238,47 @@ def test_a_player_asks_and_sees_the_answer_arrive(ids, ledger, mapped, device, x
     expect(phone.get_by_label("I think")).to_have_value("2")
 
 
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_sheet_is_made_and_raised_by_taps_and_a_price_is_changed(
+    new_ledger, mapped, device, screen
+):
+    ledger, site = new_ledger(rules="vampire-5"), mapped()
+    start = {"Strength": 2, "Wits": 3, "Brawl": 1, "Potence": 1}
+    raised = {"Strength": 3, "Wits": 4, "Brawl": 2, "Potence": 2, "Drive": 1}
+
+    def tap(where, levels):
+        for trait, level in levels.items():
+            where.get_by_label(f"{trait} {level}", exact=True).check()
+
+    tab = device(site.login, screen)
+    press(tab, "Add a character")
+    fill(tab, Name="Ana", Player="Sam", Clan="Brujah")
+    tap(tab, start)
+    tab.get_by_role("button", name="Add", exact=True).click()
+    says(tab, "The party")
+    assert ledger.sheet("ana").skills == start
+
+    ledger.award(60, "ana")
+    own = device(invited(site, "Sam"), screen)
+    press(own, "Raise several on the sheet")
+    tap(own, raised)
+    says(own, "54 XP 6 left")  # 15 + 20 + 6 + 10 + 3
+    press(own, "Ask for it")
+    says(own, "Waiting for the referee")
+    press(tab, "Approve")
+    says(own, "approved")
+    assert (ledger.sheet("ana").skills, ledger.sheet("ana").xp.available) == (raised, 6)
+
+    for name in ("Campaign", "Rules"):
+        press(tab, name)
+    fill(tab, Skills="4")
+    press(tab, "See the new prices")
+    says(tab, "4, 8, 12, 16, 20")
+    press(tab, "Confirm")
+    says(tab, "4 in place of 3")
+    assert ledger.quote("ana", "brawl").xp == 12
+
+
 def test_a_dispute_is_explained_and_settled(ids, ledger, mapped, device):
     site = mapped()
     tab, phone = device(site.login), device(invited(site, "Sam"), PHONE)

@@ -47,7 +47,8 @@ def test_a_trait_that_was_named_and_has_no_level_is_not_dropped(vampire, serve):
     page = referee.get(ADDING)
     words = {f"words:{adder(page, 'Ritual')}": "Ward"}
     page = referee.send(own_form(page, ADDING), name="Bo", **words)
-    assert ("needs its level" in page.text, 'value="Ward"' in page.html) == (True, True)
+    assert '"Ward", which you are adding, needs its level' in page.text
+    assert 'value="Ward"' in page.html
 
 
 def test_the_same_sheet_corrects_the_starting_ratings(vampire, serve):

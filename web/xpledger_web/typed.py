@@ -40,8 +40,11 @@ def check_additions(values: Values) -> None:
     for name in values:
         if name.startswith(_ADDING):
             where = name.partition(":")[2]
-            lacks = "its level" if values.get(f"words:{where}", "").strip() else "its name"
-            raise FieldError(where.partition(":")[0], f"The one that you are adding needs {lacks}.")
+            words = values.get(f"words:{where}", "").strip()
+            problem = "The one that you are adding needs its name."
+            if words:
+                problem = f'"{words[:80]}", which you are adding, needs its level.'
+            raise FieldError(where.partition(":")[0], problem)
 
 
 def _says_nothing(field: str, was: list[str], typed: list[str]) -> bool:
