@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: app demo serve test test-app test-app-windows test-windows lint docs bench
+.PHONY: app demo serve test test-app test-app-windows test-windows lint docs pictures bench
 
 # The one-folder application for this system, in dist/xpledger.
 app: $(BIN)/.installed-app
@@ -38,6 +38,10 @@ lint: $(BIN)/.installed-dev
 # Writes the command reference, and the output in each transcript, afresh.
 docs: $(BIN)/.installed-dev
 	$(BIN)/python -m tests.docs.refresh
+
+# Takes the manual's pictures of the web app afresh. It needs chromium.
+pictures: $(BIN)/.installed-dev
+	$(BIN)/python -m tests.docs.pictures
 
 bench: $(BIN)/.installed-dev
 	$(BIN)/python -m tests.benchmarks $(BENCH_FLAGS)
