@@ -181,10 +181,17 @@ def _parameter(name: str, declared: Parameter, spelling: dict[str, Any]) -> clic
     if declared.positional and "flags" not in spelling:
         return _argument(name, settings | {"nargs": -1 if is_repeated else 1} | spelling)
     settings |= {"is_flag": True} if declared.type == "flag" else {"metavar": metavar or None}
-    settings["help"] = in_game_words(f"{declared.label}. {declared.help}".strip())
+    settings["help"] = _help(name, declared)
     settings |= {"multiple": is_repeated} | spelling
     flags = settings.pop("flags", [f"--{name.strip('_').replace('_', '-')}"])
     return click.Option([*flags, name], **settings)
+
+
+def _help(name: str, declared: Parameter) -> str:
+    """The label comes first, unless the option's name or the help itself says as much."""
+    label, text = in_game_words(declared.label), in_game_words(declared.help)
+    is_said = label.lower() in name.replace("_", " ") or label.lower() in text.lower()
+    return text if text and is_said else f"{label}. {text}".strip()
 
 
 def _argument(name: str, settings: dict[str, Any]) -> click.Argument:
