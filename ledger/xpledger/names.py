@@ -19,12 +19,18 @@ _PLAIN = {
 }
 
 
+def plain(text: str) -> str:
+    """Without its case, accents or kind of apostrophe."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    split = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+    return split.casefold().lower().translate(_PLAIN)
+
+
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """A name without its case, accents, spare spaces or kind of apostrophe."""
-    if not name.isascii():
-        name = unicodedata.normalize("NFKD", name.translate(_PLAIN)).casefold()
-    return " ".join(name.lower().translate(_PLAIN).split())
+    """A name made plain, and without spare spaces."""
+    return " ".join(plain(name).split())
 
 
 def starts_a_word(typed_key: str, name_key: str) -> bool:

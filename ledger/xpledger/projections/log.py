@@ -116,8 +116,8 @@ class _LogFilter(Struct, frozen=True):
             texts.append(game.title)
         if self.private:
             texts.append(private_text(view.story, view.records.private_note, entry))
-        written = names.key(" ".join(texts)) if any(texts) else ""
-        return all(word in written for word in self.words)
+        written = names.plain(" ".join(texts))
+        return all(map(written.__contains__, self.words))
 
     def _selected(self, sessions: SessionRange, backwards: bool) -> Iterable[Entry]:
         view, start, kinds = sessions.view, sessions.start, self.kinds

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from xpledger import names
@@ -39,8 +39,6 @@ INDEXED_EVENTS = """FROM entries CROSS JOIN stored_events
 _LARGEST_PAGE = 256
 _MOST_RUNS = 200
 
-_author_key = lru_cache(maxsize=1024)(names.key)
-
 
 @cache
 def _packer(length: int) -> struct.Struct:
@@ -64,7 +62,7 @@ def entry_rows(events: Iterable[Entry]) -> list[EntryRow]:
             event.originator_version,
             _packer(len(event.place)).pack(*event.place),
             event.kind,
-            _author_key(event.by),
+            names.key(event.by),
             1 if event.corrects or event.amends else 0,
             event.helper,
         )
@@ -162,7 +160,7 @@ class Indexes:
 def _conditions(selection: Selection) -> tuple[str, list[object]]:
     kinds, authors = selection.get("kinds", ()), selection.get("authors", ())
     sql = f"{among('kind', kinds)} {among('author', authors)}"
-    values: list[object] = [*kinds, *map(_author_key, authors)]
+    values: list[object] = [*kinds, *map(names.key, authors)]
     # As expressions, so that neither database is drawn away from the index that gives the order.
     if (place := selection.get("placed_by", END)) != END:
         sql += " AND (place <= ?) IS TRUE"

@@ -77,6 +77,8 @@ def _differences(
     here: View, there: View, ours: Character, theirs: Character, common: int
 ) -> Iterator[Comparison]:
     story, likenesses = there.story.of(theirs.id), partial(as_a_copy_has_them, common=common)
+    if story == here.story.of(ours.id):
+        return
     ratings = dict.fromkeys(ours.skills, 0) | theirs.skills | theirs.abilities
     for currency in Terms.of(here.campaign, ours, theirs).currencies.values():
         movements = [
