@@ -156,8 +156,9 @@ def right_price(entry: Priced, character: Character, rules: Ruleset, world: Worl
     if any((each.xp, each.currency) == (entry.xp, entry.currency) for each in others):
         return None
     paid = rules.currency(entry.currency).written(entry.xp)
-    unit = "" if entry.currency == due.currency else f" {rules.currency(due.currency).unit}"
-    problem = f"{character.name} pays {paid}, but the price is {due.xp:,}{unit}. {due.working}."
+    currency = rules.currency(due.currency)
+    price = currency.shown(due.xp) if entry.currency == due.currency else currency.written(due.xp)
+    problem = f"{character.name} pays {paid}, but the price is {price}. {due.working}."
     return fault("mispriced", problem, entry.xp, due.xp)
 
 

@@ -113,7 +113,7 @@ class Ruleset(Part, frozen=True, dict=True):
         if typed is None or typed in self.all_currencies:
             return self.currency(typed or XP)
         known = self.all_currencies.values()
-        others = [(label, each) for each in known for label in (each.key, each.unit)]
+        others = [(label, each) for each in known for label in (each.key, each.unit, each.heading)]
         return names.match(typed, "currency", [(each.title, each) for each in known], others)
 
     def currency_kept(self, key: str) -> Currency:

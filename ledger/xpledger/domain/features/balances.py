@@ -159,10 +159,10 @@ def shortfall(entry: Entry, character: Character, currency: Currency, cost: Amou
     """The fault of an entry that takes more than the character has."""
     balance = character.balance(currency.key).tidied()
     short = tidy(cost - balance.available)
-    held = f" ({balance.held:,} more held for training)" if balance.held else ""
+    held = f" ({currency.shown(balance.held)} more held for training)" if balance.held else ""
     problem = (
         f"{character.name} needs {currency.written(cost)} "
-        f"and has {tidy(balance.available):,}{held}: {short:,} short."
+        f"and has {currency.shown(balance.available)}{held}: {currency.shown(short)} short."
     )
     if currency.key == CREDITS:
         return fault("credits", problem, short)

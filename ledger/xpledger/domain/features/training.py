@@ -317,7 +317,8 @@ def _terms(
         words = f"takes {calendar.duration(takes)}, not {calendar.duration(entry.takes)}"
         problems[words] = ("takes", *calendar.parts(takes), *calendar.parts(entry.takes))
     if method.fee is not None and entry.fee != method.fee:
-        words = f"costs {rules.currency(CREDITS).written(method.fee)}, not {entry.fee:,}"
+        money = rules.currency(CREDITS)
+        words = f"costs {money.written(method.fee)}, not {money.shown(entry.fee)}"
         problems[words] = ("fee", figure(method.fee), figure(entry.fee))
     if not problems:
         return None

@@ -75,9 +75,10 @@ class Evidence:
             finding = "Nothing on record points to a cause."
         else:
             finding = "It would fit if:"
+        shown, way = self._currency.shown, "more" if gap > 0 else "less"
         verdict = (
-            f"The claim of {written(claim)} is {abs(gap):,} {'more' if gap > 0 else 'less'} than "
-            f"the {tidy(balance.available)} that {character.name} has. {finding}"
+            f"The claim of {written(claim)} is {shown(max(gap, -gap))} {way} than "
+            f"the {shown(balance.available)} that {character.name} has. {finding}"
         )
         return Claim(claim, gap, found, verdict, left_out.nights, len(fits[MOST_LISTED:]))
 
