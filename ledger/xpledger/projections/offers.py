@@ -68,6 +68,9 @@ class Offers(Struct, frozen=True):
 def offers_of(view: View, character: Character) -> Offers:
     rules, abilities, unpriced = view.campaign.rules, [], list[Unpriced]()
     single = {name: name for name, trait in rules.skills.items() if not trait.open}
+    favoured = (*rules.favoured_by(character.psa), *character.favoured)
+    held = set(map(names.key, character.skills))
+    single |= {each: each for each in favoured if "(" in each and names.key(each) not in held}
     single |= {rules.lookup.whole(name) or name: name for name in character.skills}
     skills = _within_reach(view, character, single.values(), unpriced)
     for ability, rule in rules.abilities.items():

@@ -211,7 +211,7 @@ def rating_of(character: Character, rules: Ruleset, skill: str) -> int | str | N
     """A plain figure, unless the game has more to say."""
     trait, level = rules.for_trait(skill), level_of(character, rules, skill)
     if not (level or skill in character.skills):
-        return None
+        return _score(character, rules, skill)
     if not _has_words(rules, skill):
         return level
     words, score = trait.rating(level, character.ranks_in(skill)), _score(character, rules, skill)

@@ -35,7 +35,8 @@ def _starting_scores(
     for skill in () if entry.opening else above_start_top(entry, rules):
         if entry.is_new or could_be_a_score(entry, rules, skill):
             trait, level = rules.for_trait(skill), entry.skills[skill]
-            problem = f"A new character has {trait.held(trait.start_top or 0)} at most, not {level}"
+            most = trait.rating(trait.start_top or 0)
+            problem = f"A new character's {trait.called} is {most} at most, not {level}"
             problem += after(". A score is given as ", trait.base)
             return fault("creation", f"{problem}.", "start-top", skill, level)
     return None
