@@ -4,7 +4,7 @@ The words come from the commands' own declarations, whose parameters are named a
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import click
@@ -35,6 +35,8 @@ class CommandLines:
     def __init__(self) -> None:
         self.campaign: str | None = None
         self.by: str | None = None
+        #: The command line, for its spelling of an option that has several.
+        self.typed: Sequence[str] = ()
 
     def of(self, suggestion: Suggestion) -> CommandLine:
         command = command_for(suggestion.operation)
@@ -48,7 +50,7 @@ class CommandLines:
             if (value := given.pop(str(parameter.name), None)) is None:
                 continue
             if isinstance(parameter, click.Option):
-                options += _option(parameter, value)
+                options += _option(parameter, value, self.typed)
             else:
                 arguments += _values(value)
         if given:
@@ -98,12 +100,14 @@ def _bytes_of(character: str) -> str:
     return "".join(f"\\x{byte:02x}" for byte in character.encode(errors="surrogateescape"))
 
 
-def _option(option: click.Option, value: Any) -> Iterator[str]:
+def _option(option: click.Option, value: Any, typed: Sequence[str]) -> Iterator[str]:
     if option.is_flag:
         yield from (option.opts if value else option.secondary_opts)[:1]
         return
+    flags = (word.partition("=")[0] for word in typed)
+    flag = next((each for each in flags if each in option.opts), option.opts[0])
     for each in _values(value):
-        yield from (option.opts[0], each)
+        yield from (flag, each)
 
 
 def _values(value: Any) -> list[str]:

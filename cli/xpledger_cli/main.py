@@ -85,6 +85,7 @@ def main(arguments: Sequence[str], app: App | None = None) -> int:
     app = app or App()
     # Known before parsing, so that a mistake in the command line is answered in JSON too.
     app.json = "--json" in arguments
+    app.command_lines.typed = arguments
     try:
         _refuse_stray_url(arguments)
         with app:

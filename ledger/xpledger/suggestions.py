@@ -16,6 +16,7 @@ class Blank(StrEnum):
     NAME = "<name>"
     NUMBER = "<number>"
     REASON = "<your reason>"
+    RULES = "<your game>"
     TEXT = "<your text>"
 
 

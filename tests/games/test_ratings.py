@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.refusals import error, findings
 from tests.support.table import number
+from xpledger import Refusal
 
 GRIT, CAREERS = (
     "Talent (Grit)",
@@ -296,6 +297,45 @@ def test_money_reads_as_coins_and_a_level_s_word_is_said_once(xp):
         assert "2GC 3/11" in xp(line).out, line
         assert "527" not in xp(line).out, line
     assert xp("quote ana").out.lower().count("advance 1") == 3
+
+
+def test_a_shortfall_and_a_claim_are_in_coins(game):
+    ledger = game("wfrp-4", credits="1GC 1/10")
+    with pytest.raises(Refusal, match="needs 20GC and has 1GC 1/10: 18GC 18/2 short"):
+        ledger.spend("20GC", "ana", in_="money")
+    verdict = ledger.statement("ana", in_="money", claim="2GC").claim.verdict
+    assert verdict.startswith("The claim of 2GC is 18/2 more than the 1GC 1/10 that Ana has.")
+
+
+def test_a_first_advance_is_shown_from_the_starting_score(xp):
+    xp("init Test --rules wfrp-4")
+    xp("character add Ana --favour WS --skill 'Starting WS=35' --xp 100")
+    assert "35 -> 36 (35 + 1 advance)" in xp("buy ana WS").out
+    assert "none -> 1 advance" in xp("buy ana BS").out
+
+
+@pytest.mark.parametrize("held", [{}, {"melee (basic)": 2}])
+def test_a_favoured_trait_of_an_open_kind_is_offered_once(game, held):
+    career = {"areas.Soldier.favours": ["Melee (Basic)", "Lore"]}
+    ledger = game("wfrp-4", held, career, psa="Soldier", favour=["Ride (Horse)"])
+    offers = [each for each in ledger.quote_all("ana").skills if "(" in each.skill]
+    assert sorted((each.skill.lower(), each.xp) for each in offers) == [
+        ("melee (basic)", 10),
+        ("ride (horse)", 10),
+    ]
+
+
+def test_a_suggestion_spells_an_option_as_it_was_typed(xp):
+    xp("init Test --rules wfrp-4")
+    refused = xp("character add Ana --career Scout --favour I --species=Dwarf --skill WS=35").err
+    assert "A new character's WS is 20 advances at most, not 35." in refused
+    assert "--career Scout" in refused
+    assert "--species Dwarf" in refused
+
+
+def test_the_way_to_start_a_campaign_asks_for_its_game(xp):
+    assert 'init "<name>" --rules "<your game>"' in xp("status").err
+    assert xp("init Test --rules '<your game>' --json").json["error"]["code"] == "placeholder"
 
 
 def test_coins_are_shown_and_a_slip_in_them_is_refused(game):

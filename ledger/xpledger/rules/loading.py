@@ -182,7 +182,7 @@ def _put(table: Table, dotted: str, value: object) -> None:
     if value is not None:
         _merged(table, {last: value})
     elif table.pop(_spellings(table).get(names.key(last), last), None) is None:
-        raise faulty(dotted, "cannot be removed, because the rules have no such key")
+        raise faulty(dotted, "no such key is set, so it cannot be removed")
 
 
 def _spellings(table: Table) -> dict[str, str]:

@@ -219,9 +219,8 @@ def unconfirmed(message: str) -> StoreError:
 
 
 def no_campaign(message: str, hint: str = "") -> StoreError:
-    return StoreError(
-        "no-campaign", message, hint, suggest("To start one", "init", name=Blank.NAME)
-    )
+    start = suggest("To start one", "init", name=Blank.NAME, rules=Blank.RULES)
+    return StoreError("no-campaign", message, hint, start)
 
 
 def bad_url() -> StoreError:
