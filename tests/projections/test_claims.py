@@ -23,7 +23,7 @@ def told(ledger, claim):
 def test_a_right_claim_and_a_baseless_one_are_both_called_so(ledger):
     assert "is right" in ledger.statement("ana", claim=1000).claim.verdict
     baseless = ledger.statement("ana", claim=1004).claim
-    assert "4 more than the 1000" in baseless.verdict
+    assert "4 more than the 1,000" in baseless.verdict
     assert ("Nothing" in baseless.verdict, baseless.explanations) == (True, [])
 
 
