@@ -23,8 +23,8 @@ _OPENING = """\
 This page is made from the commands' own help by `make docs`.
 
 Exit codes: 0 done; 1 refused, or an audit or a verification found something; 2 wrong usage.
-Nothing prompts. Names match regardless of case and accents, and the start of a name or of one of
-its words is enough where it is unique."""
+Names match regardless of case and accents, and the start of a name or of one of its words is enough
+where it is unique. Only `import` asks questions, and only on a terminal."""
 
 
 def reference():

@@ -21,6 +21,17 @@ def test_a_titled_block_is_a_file_that_cat_can_show():
     assert shown == file + block("console", "$ cat a.csv", "x,y")
 
 
+def test_a_setup_block_is_run_and_shows_no_output():
+    setup = block("sh setup", "xpledger init Dawn --rules plain")
+    page = performed(setup + block("console", "$ xpledger status"))
+    assert page.startswith(f"{setup}```console\n$ xpledger status\nDawn")
+
+
+def test_a_setup_command_that_is_refused_fails_its_page():
+    with pytest.raises(AssertionError, match="no campaign"):
+        performed(block("sh setup", "xpledger award 5 nobody"))
+
+
 def test_python_blocks_share_their_names_and_their_output_is_shown():
     code = block("python", "n = 6") + block("python", "print(n * 7)")
     assert performed(code + block("output", "41")) == code + block("output", "42")

@@ -1,6 +1,7 @@
 """Runs a page of the manual, block by block, in one empty folder.
 
 ```console            each `$ xpledger ...` or `$ cat FILE` is run, and its output follows it
+```sh setup           each line is an xpledger command, which must succeed and shows no output
 ```python             is run, in one namespace for the whole page
 ```output             holds what the python block before it printed
 ```csv title="a.csv"  is written to that file, whatever its language
@@ -58,6 +59,10 @@ class _Reader:
             Path(title[1]).write_text(body, "utf-8")
         elif language == "console":
             body = "".join(map(self._command, _COMMAND.findall(body)))
+        elif info.strip() == "setup":
+            for line in body.replace("\\\n", " ").splitlines():
+                reply = run(shlex.split(line.removeprefix("xpledger ")), **self.surroundings)
+                assert reply.status == 0, f"{line}\n{reply.err}"
         elif language == "python":
             with redirect_stdout(io.StringIO()) as printed:
                 exec(body, self.namespace)

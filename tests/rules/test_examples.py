@@ -29,7 +29,8 @@ def test_the_example_ruleset_charges_its_game_s_prices(new_ledger, psa, skill, p
 
 
 def test_the_page_of_keys_names_every_key():
-    quoted = re.findall(r"`([\w.]+)`", (DOCS / "ruleset-keys.md").read_text("utf-8"))
+    keys = (DOCS / "rulesets.md").read_text("utf-8").partition("## Every key")[2]
+    quoted = re.findall(r"`([\w.]+)`", keys)
     named = {part for key in quoted for part in key.split(".")}
     parts = msgspec.json.schema(Ruleset)["$defs"].values()
     assert {key for part in parts for key in part["properties"]} - named == set()

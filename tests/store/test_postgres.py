@@ -68,7 +68,7 @@ def test_a_command_offered_for_pasting_leaves_the_password_out(location, ledger,
 def second_referee(location, manual=lambda grants: grants):
     """The URL of a new role that has the grants in the manual."""
     schema = location.partition("=")[2]
-    page = (Path(__file__).parents[2] / "docs/postgresql.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/hosting.md").read_text("utf-8")
     grants = manual(page.partition("```sql")[2].partition("```")[0])
     sql(location, f"CREATE ROLE \"Mx {schema}\" LOGIN PASSWORD '{PASSWORD}'")
     sql(location, grants.replace("volturnus", schema).replace("second_referee", f'"Mx {schema}"'))

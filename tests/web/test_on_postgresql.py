@@ -37,7 +37,7 @@ def test_a_dropped_connection_is_made_again(server, sam):
 
 
 def test_a_second_referee_can_serve_with_the_manuals_grants(server, location, ids, serve):
-    manual = (Path(__file__).parents[2] / "docs/postgresql.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/hosting.md").read_text("utf-8")
     schema = location.rpartition("=")[2]
     grants = re.search(r"```sql(.*?)```", manual, re.DOTALL)[1].replace("volturnus", schema)
     with psycopg.connect(server.address, autocommit=True) as admin:
