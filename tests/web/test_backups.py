@@ -1,6 +1,7 @@
 """Automatic backups, their thinning, and computers that share a folder of them."""
 
 import shutil
+import signal
 import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -21,8 +22,9 @@ from xpledger_web.access.credentials import Credentials
 from xpledger_web.addresses import Addresses
 from xpledger_web.backups import automatic, thinning
 from xpledger_web.backups.files import Backup, automatic_name, backups_in
+from xpledger_web.campaign import Campaign
 from xpledger_web.desktop import Desktop
-from xpledger_web.folders import backups_folder
+from xpledger_web.folders import backups_folder, documents_folder
 from xpledger_web.pool import Pool
 from xpledger_web.server import Server
 
@@ -117,6 +119,18 @@ def test_it_backs_up_as_it_stops(ids, ledger, xp, options):
     made = [receipts(each)[-1:] for each in (backups_folder(), Path("elsewhere"))]
     last = [ledger.receipt()]
     assert made == {0: [last, []], 2: [[], last], 1: [[], []]}[len(options)]
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_no_further_signal_cuts_the_last_backup_short(ids, ledger, name):
+    with served("--port", "0") as (process, _):
+        ledger.award(1, "ana")
+        while process.poll() is None:
+            process.terminate()
+            process.send_signal(getattr(signal, name))
+            time.sleep(0.001)
+    assert ledger.receipt() in receipts(backups_folder())
 
 
 def test_a_campaign_on_postgresql_is_backed_up_to_a_file(server):
@@ -308,6 +322,31 @@ def test_a_state_that_was_gone_back_from_is_not_offered_again(computer):
         assert referee.get("/start").text.count("Set aside by a recovery") == 2
 
 
+@pytest.mark.parametrize("is_played_on", [False, True])
+def test_what_a_recovery_set_aside_is_offered_only_if_play_goes_on_in_it(computer, is_played_on):
+    (early,), (live,) = backups_in(backups_folder()), Desktop().shelf.files()
+    with Ledger.open(live) as ledger:
+        ledger.award(3, "ana")
+    with Campaign(kept := Ledger.recover(live, early.path).kept, backups_folder()):
+        if is_played_on:
+            with Ledger.open(kept) as ledger:
+                ledger.award(4, "ana")
+    with computer("second") as referee:
+        assert f"{7 if is_played_on else 0} earned" in referee.page.text
+        assert referee.page.path == "/?"
+
+
+def test_a_found_file_is_offered_even_if_this_computer_has_backed_it_up(computer):
+    (live,) = Desktop().shelf.files()
+    shutil.copy(live, found := documents_folder() / "dawn.xpl")
+    with Ledger.open(found) as ledger:
+        ledger.award(3, "ana", note="At the old path")
+    back_up(str(found))
+    with computer("first") as referee:
+        assert "At the old path" in referee.page.text
+        assert "There is a later state" in referee.page.text
+
+
 @pytest.mark.parametrize("content", [b"spoilt" * 1000, 40_000], ids=["spoilt", "cut"])
 def test_a_damaged_campaign_in_the_list_goes_back_to_a_backup(computer, content):
     (live,) = Desktop().shelf.files()
@@ -329,3 +368,19 @@ def test_serve_leads_a_campaign_that_is_damaged_at_its_start_to_its_backups(loca
     page = referee.follow(site.login)
     referee.page = referee.get(next(each for each in page.links if "/recover/" in each))
     assert "Who is playing?" in take(referee).text
+
+
+@pytest.mark.parametrize("is_gone", [False, True], ids=["damaged", "gone"])
+def test_players_get_back_in_when_a_command_recovers_it(location, serve, xp, is_gone):
+    Ledger.create(location, "Dawn")
+    link = xp("access invite Sam --json").json["link"]
+    xp("backup march.xpl")
+    Path(location).unlink() if is_gone else Path(location).write_bytes(b"spoilt" * 1000)
+    sam = Visitor(site := serve())
+    assert (sam.get("/health").status, sam.get(link).status) == (
+        (200, 401) if is_gone else (503, 503)
+    )
+    xp("recover march.xpl")
+    assert (sam.follow(link).status, sam.get("/health").status) == (200, 200)
+    referee = Visitor.launching(site)
+    assert (referee.get("/recover").status, referee.get("/start").status) == (200, 404)

@@ -160,3 +160,13 @@ def test_the_access_commands(site, xp):
     assert xp("access revoke dicebot").out == "Dicebot no longer has access.\n"
     assert bot.read("receipt").status == 401
     assert xp("access revoke dicebot").status == 1
+
+
+def test_damaged_logins_say_where_they_are(data_folder, xp):
+    xp("init Dawn -c dawn.xpl")
+    xp("access list -c dawn.xpl")
+    (file,) = data_folder.rglob("access.db")
+    file.write_bytes(b"spoilt" * 1000)
+    assert str(file) in xp("access list -c dawn.xpl --json").json["error"]["message"]
+    file.unlink()
+    assert xp("access invite Sam -c dawn.xpl").status == 0

@@ -15,7 +15,10 @@ from tests.web.test_backups import eventually
 from tests.web.visitors import Visitor
 from xpledger import Ledger
 from xpledger_web.access.credentials import Credentials
-from xpledger_web.notices import sending
+from xpledger_web.backups.files import backups_in
+from xpledger_web.campaign import Campaign
+from xpledger_web.folders import backups_folder
+from xpledger_web.notices import sending, webhook
 from xpledger_web.notices.setup import NoticeSetup
 from xpledger_web.pool import Pool
 
@@ -213,6 +216,22 @@ def test_a_webhook_that_hangs_holds_up_no_write(chat, ids, serve, monkeypatch):
     eventually(lambda: chat.posts)
     assert referee.write("award", xp=1, names=["ana"]).status == 200
     chat.is_awake.set()
+
+
+def test_the_last_backup_waits_for_no_webhook(chat, ids, ledger, location, xp, monkeypatch):
+    monkeypatch.setattr(sending, "PAUSE", 0.02)
+    monkeypatch.setattr(sending, "LEASE", 600)
+    monkeypatch.setattr(webhook, "TIMEOUT", 600)
+    xp(f"notify set {chat.url}")
+    chat.is_awake.clear()
+    ledger.request_buy("ana", "beam", by="Sam")
+    served = Campaign(location, backups_folder())
+    eventually(lambda: chat.posts)
+    ledger.award(1, "ana")
+    (stopping := Thread(target=served.close)).start()
+    eventually(lambda: ledger.receipt() in [e.receipt for e in backups_in(backups_folder())])
+    chat.is_awake.set()
+    stopping.join()
 
 
 def test_the_commands_never_show_the_address(chat, credentials, xp):

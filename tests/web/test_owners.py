@@ -168,7 +168,11 @@ def test_no_stranger_takes_a_known_name_or_learns_which_are_known(site, ledger, 
     ledger.account_add("Bank", player="Max")
     Visitor.invited(site, "Lee")
     first = asking("Noor")
-    strangers = {name: asking(name) for name in ("sam", "LEE", "referee", "noor", "Max", "bank")}
+    ledger.request_character(
+        "Newt", psa="military", skills=["beam", "melee"], player="Pat", by="Pat"
+    )
+    names = ("sam", "LEE", "referee", "noor", "Max", "bank", "Pat")
+    strangers = {name: asking(name) for name in names}
     for name, each in strangers.items():
         assert each.page.html.replace(f"<bdi>{name}<", "<bdi>Noor<") == first.page.html
     assert site.campaign.credentials.newcomers() == ["Noor"]

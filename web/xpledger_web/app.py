@@ -128,7 +128,12 @@ def start_app(host: "Server") -> Flask:
     CSRFProtect(app)
     app.register_blueprint(start.screen)
     app.register_blueprint(recovering.screen, url_prefix=recovering.START_PATH)
-    app.add_url_rule("/health", "health", lambda: "ok\n")
+
+    @app.get("/health")
+    def health() -> str:
+        start.check_is_not_damaged()
+        return "ok\n"
+
     return app
 
 

@@ -63,20 +63,22 @@ class Campaign(ExitStack):
         self.last_audit: Job | None = None
         self._reads: tuple[str, dict[object, Any]] = ("", {})
 
+        self.notices = NoticeSetup(self.credentials)
+        sender = sending.Sender(self.pool, self.credentials)
+        self.callback(sender.close)
+        self.callback(Repeating(sender.send_round, sending.PAUSE).stop, sending.LEASE)
+
+        # These close before the notices, so that the last backup waits for no webhook.
         self.backups: AutomaticBackups | None = None
         self.later_states: LaterStates | None = None
         if backups:
             self.backups = AutomaticBackups(backups, self.pool, self.credentials)
-            self.later_states = LaterStates(backups, self.pool, self.credentials.settings)
+            self.later_states = LaterStates(backups, self.pool, self.credentials)
             if needs_upgrade:
                 self.backups.back_up()
             self.callback(self.backups.back_up)
             self.callback(Repeating(self.backups.back_up_if_due, WATCH).stop)
             self.callback(Repeating(self.later_states.look, WATCH).stop)
-        self.notices = NoticeSetup(self.credentials)
-        sender = sending.Sender(self.pool, self.credentials)
-        self.callback(sender.close)
-        self.callback(Repeating(sender.send_round, sending.PAUSE).stop)
         self.jobs = self.enter_context(closing(Jobs(location, self.pool.campaign_id)))
 
     def is_replaced(self) -> bool:

@@ -14,7 +14,7 @@ from xpledger import StoreError, XpledgerError
 from xpledger_web.backups.taking_in import take_in
 from xpledger_web.folders import backups_folder, data_folder, documents_folder, locked
 from xpledger_web.lobby import launch_link
-from xpledger_web.shelf import Shelf, Shelved, campaign_files, is_set_aside
+from xpledger_web.shelf import Shelf, Shelved, campaign_files, is_set_aside, without_path
 
 #: The seconds for which a second start waits for the first to be ready.
 PATIENCE = 30.0
@@ -69,7 +69,7 @@ class Desktop:
                 try:
                     take_in(path, self.shelf, backups or backups_folder())
                 except XpledgerError as error:
-                    staying.append(Shelved(path, problem=error.message.replace(str(path), "It")))
+                    staying.append(Shelved(path, problem=without_path(error.message, path)))
                 except Exception as error:  # One bad file must not keep the application shut.
                     staying.append(Shelved(path, problem=f"It cannot be read: {error!r}."))
         return staying

@@ -54,6 +54,15 @@ def receipt_of(location: str) -> str:
     return ""
 
 
+def problem_of(location: str) -> StoreError | None:
+    try:
+        with Ledger.open(location) as ledger:
+            ledger.receipt()
+    except StoreError as error:
+        return error
+    return None
+
+
 @contextmanager
 def on_disk(file: Upload | Path) -> Iterator[Path]:
     """An error about it gives its name, and not where the server has it."""

@@ -15,10 +15,10 @@ class Repeating:
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def stop(self) -> None:
-        """Waits for the work in hand."""
+    def stop(self, patience: float | None = None) -> None:
+        """Waits for the work in hand, for any number of seconds or for so many."""
         self._stopping.set()
-        self._thread.join()
+        self._thread.join(patience)
 
     def _run(self) -> None:
         while not self._stopping.wait(self._pause):

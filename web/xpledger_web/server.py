@@ -25,7 +25,7 @@ from xpledger_web.app import campaign_app, start_app
 from xpledger_web.campaign import Campaign
 from xpledger_web.context import UPLOAD_BYTES
 from xpledger_web.desktop import Desktop
-from xpledger_web.recovery import Recoveries
+from xpledger_web.recovery import Recoveries, problem_of
 from xpledger_web.uploads import UploadingChannel
 
 _SPARE_PORTS = 10
@@ -66,6 +66,8 @@ class Server:
         self.lobby = lobby.Lobby()
         self._lobby_app = start_app(self)
         self._app: WSGIApplication = self._lobby_app
+        #: Without a desktop, it closes once it has led whoever started the server to the campaign.
+        self._is_lobby_open = True
         try:
             #: The single-use link for whoever started the server.
             self.login = self.open()
@@ -133,7 +135,7 @@ class Server:
             )
             if not (is_mendable or error.code == "no-campaign"):
                 raise
-        self._app = self._lobby_app
+        self._app, self._is_lobby_open = self._lobby_app, True
         self._leave()
         return self.lobby_link()
 
@@ -203,6 +205,7 @@ class Server:
         return campaign
 
     def _launch_link(self, campaign: Campaign) -> str:
+        self._is_lobby_open = bool(self.desktop)
         return campaign.credentials.launch_link(campaign.host, self.addresses.own)
 
     def _leave(self) -> None:
@@ -222,11 +225,13 @@ class Server:
         if self._has_changed_network(environ.get("REMOTE_ADDR", LOOPBACK)):
             self.share(False)
             return Forbidden("This is no longer shared.")(environ, start_response)
-        if not environ["PATH_INFO"].startswith("/static/"):
+        path = environ["PATH_INFO"]
+        # The Start screen can be looked at while the players carry on.
+        if self._is_lobby_open and f"{path}/".startswith(f"{lobby.PATH}/"):
+            return self._lobby_app(environ, start_response)
+        if not path.startswith("/static/"):
             self._follow_replacement()
-        # The list can be looked at while the players carry on.
-        is_listing = self.desktop and f"{environ['PATH_INFO']}/".startswith(f"{lobby.PATH}/")
-        return (self._lobby_app if is_listing else self._app)(environ, start_response)
+        return self._app(environ, start_response)
 
     def _has_changed_network(self, asker: str) -> bool:
         """A laptop may be woken on a network that nobody chose to share it on."""
@@ -235,11 +240,16 @@ class Server:
         return not is_own_address(self._shared_on)
 
     def _follow_replacement(self) -> None:
-        """Another campaign in the place of ours is served with its own logins."""
-        if (campaign := self.campaign) and campaign.is_replaced():
+        """A campaign that takes the place of ours, or of none, is served with its own logins."""
+        location = None
+        if campaign := self.campaign:
+            location = campaign.location if campaign.is_replaced() else None
+        elif isinstance(self.home, str) and not problem_of(self.home):
+            location = self.home
+        if location:
             with self.lobby.turn, suppress(XpledgerError):
                 if campaign is self.campaign:
-                    self._serve(campaign.location)
+                    self._serve(location)
 
 
 def _interface(shared: bool) -> str:

@@ -109,10 +109,16 @@ def shelved(path: Path) -> Shelved:
             status = ledger.status(limit=1)
         return Shelved(path, datetime.fromtimestamp(path.stat().st_mtime).astimezone(), status)
     except XpledgerError as error:
-        problem = str(error).replace(str(path), "This file")
+        problem = without_path(str(error), path)
     except Exception:  # Code that trusts the stored events can fail in any way on damaged ones.
         problem = "This file is damaged."
     return Shelved(path, problem=problem)
+
+
+def without_path(message: str, path: Path) -> str:
+    """For beside the file's name."""
+    message = message.replace(str(path), "this file")
+    return message[:1].upper() + message[1:]
 
 
 def _folded(text: str) -> str:

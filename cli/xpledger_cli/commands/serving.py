@@ -126,11 +126,8 @@ def _run(
     import webbrowser
 
     addresses = server.addresses
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Closing the window stops it as cleanly, unless nohup has said to carry on.
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
     with server:
+        _stop_at_a_signal(server)
         app.show({"url": addresses.url, "login": server.login}, show)
         if addresses.shared and not addresses.is_https:
             app.warn("This is plain HTTP, which others on the same network can overhear.")
@@ -142,6 +139,24 @@ def _run(
         # A page gives up Python's lock at each query, and would wait 5 ms each time to get it back.
         sys.setswitchinterval(0.0005)
         server.run()
+
+
+def _stop_at_a_signal(server: "Server") -> None:
+    """Ctrl-C, SIGTERM or closing the window. None raises, so none cuts the last backup short."""
+    import threading
+    from queue import SimpleQueue
+
+    signals = SimpleQueue[int]()  # Unlike a lock, it is safe to use in a handler.
+
+    def stop() -> None:
+        signals.get()
+        server.stop()
+
+    threading.Thread(target=stop, daemon=True).start()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and nohup says to ignore it.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: signals.put(received))
 
 
 def _show_links(screen: Screen, links: dict[str, str]) -> None:

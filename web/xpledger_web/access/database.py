@@ -21,6 +21,7 @@ class Database(ABC):
     def __init__(self, *errors: type[Exception]) -> None:
         self._lock, self._errors = Lock(), errors
         self._connection: Any = None
+        self._hint = ""
 
     def rows(self, sql: str, *values: object) -> list[Row]:
         with self._lock:
@@ -30,7 +31,7 @@ class Database(ABC):
             except self._errors as error:
                 self.close()  # So that the next statement starts afresh.
                 problem = f"The logins cannot be read or written: {error}".partition("\n")[0]
-                raise StoreError("no-logins", f"{problem}.") from error
+                raise StoreError("no-logins", f"{problem}.", self._hint) from error
 
     def close(self) -> None:
         if self._connection:
@@ -54,6 +55,7 @@ class OwnFile(Database):
         path = data_folder() / "access.db"
         path.touch(mode=0o600)
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._hint = f"They are in {path}. If it is damaged, remove it and invite everyone again."
         for statement in ("PRAGMA foreign_keys = ON", *ACCESS_TABLES):
             connection.execute(statement)
         return connection

@@ -46,7 +46,11 @@ class Joining:
         self._credentials.admit(name)
 
     def _is_in_the_campaign(self, name: str) -> bool:
-        """A referee's points may be in an account that only bears their name."""
-        accounts = self._ledger.account_list()
+        """A referee's points may be in an account that only bears their name.
+
+        A character who has been handed in counts too.
+        """
+        accounts, requests = self._ledger.account_list(), self._ledger.request_list()
         holders = {name_key(each) for it in accounts for each in (it.name, it.player or "")}
+        holders |= {name_key(each.sheet.player or "") for each in requests if each.sheet}
         return bool(self._ledger.character_list(player=name)) or name_key(name) in holders

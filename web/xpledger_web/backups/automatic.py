@@ -13,7 +13,8 @@ from xpledger_web.backups.thinning import surplus
 from xpledger_web.folders import computer_id, lock_file, locked
 from xpledger_web.jobs import MANY_ENTRIES, Progress, entries_of, in_own_process
 from xpledger_web.pool import Pool
-from xpledger_web.shelf import file_stem
+from xpledger_web.recovery import receipt_of
+from xpledger_web.shelf import file_stem, is_set_aside
 
 #: The least time from one backup to the next, in seconds.
 INTERVAL = 180.0
@@ -21,10 +22,16 @@ INTERVAL = 180.0
 _PATIENCE = 600.0
 
 
+def maker_of(credentials: Credentials) -> str:
+    return f"{computer_id()}-{credentials.key[:6]}"
+
+
 class AutomaticBackups:
     def __init__(self, folder: Path, pool: Pool, credentials: Credentials) -> None:
         self._folder, self._pool = folder, pool
-        self._maker = f"{computer_id()}-{credentials.key[:6]}"
+        self._maker = maker_of(credentials)
+        #: A state that a recovery set aside. Merely looking at it must not offer it to anyone.
+        self._set_aside = receipt_of(pool.location) if is_set_aside(Path(pool.location)) else ""
         self._next = 0.0
         self.last = self._find_last()
         #: Why the latest attempt failed, if it did.
@@ -39,7 +46,8 @@ class AutomaticBackups:
         try:
             with self._pool.borrowed() as ledger:
                 receipt = ledger.receipt()
-            if not (self.last and self.last.receipt == receipt and self.last.has_arrived()):
+            is_backed_up = self.last and self.last.receipt == receipt and self.last.has_arrived()
+            if not is_backed_up and receipt != self._set_aside:
                 self._next = monotonic() + INTERVAL
                 task = (self._pool.location, self._pool.campaign_id, self._folder, self._maker)
                 if entries_of(receipt) > MANY_ENTRIES:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
-from xpledger_web.access.settings import Settings
+from xpledger_web.access.credentials import Credentials
+from xpledger_web.backups.automatic import maker_of
 from xpledger_web.backups.files import Backup, backups_in, latest_states
 from xpledger_web.folders import computer_id
 from xpledger_web.pool import Pool
@@ -13,8 +14,9 @@ from xpledger_web.pool import Pool
 class LaterStates:
     """A state is offered until the campaign has held it once, or an owner has turned it down."""
 
-    def __init__(self, folder: Path, pool: Pool, settings: Settings) -> None:
-        self._folder, self._pool, self._settings = folder, pool, settings
+    def __init__(self, folder: Path, pool: Pool, credentials: Credentials) -> None:
+        self._folder, self._pool, self._settings = folder, pool, credentials.settings
+        self._maker = maker_of(credentials)
         self._computer, self._looking = computer_id(), Lock()
         self._listed_at: int | None = None
         self._offer: Backup | None = None
@@ -29,7 +31,7 @@ class LaterStates:
         with self._looking:
             changed_at = self._changed_at()
             backups = backups_in(self._folder, self._pool.campaign_id)
-            held_here = {each.receipt for each in backups if each.computer == self._computer}
+            held_here = {each.receipt for each in backups if each.maker == self._maker}
             others = latest_states(each for each in backups if each.computer != self._computer)
             unseen = [e for e in others if e.receipt not in held_here and self._is_new(e)]
             self._offer, self._listed_at = next(iter(unseen), None), changed_at

@@ -18,7 +18,7 @@ from xpledger_web.desktop import Desktop
 from xpledger_web.failures import status_of
 from xpledger_web.lobby import PATH
 from xpledger_web.login import LoggedOut, browser_secret, hand_over, is_confirmed, spent_link
-from xpledger_web.recovery import on_disk, receipt_of
+from xpledger_web.recovery import on_disk, problem_of, receipt_of
 from xpledger_web.screens.importing import uploaded
 from xpledger_web.shelf import Shelved, file_name, is_set_aside, shelved
 from xpledger_web.templating import address
@@ -32,7 +32,15 @@ _FAREWELL = 0.5
 
 def identify() -> None:
     if session.get("login") != host().lobby.login:
+        check_is_not_damaged()
         raise LoggedOut
+
+
+def check_is_not_damaged() -> None:
+    """Players and health checks are told so, while the one campaign waits for its backup."""
+    home = host().home
+    if isinstance(home, str) and (problem := problem_of(home)) and problem.code != "no-campaign":
+        abort(503, "The campaign cannot be read. Whoever runs the server can go back to a backup.")
 
 
 @screen.route(f"{PATH}/launch/<link>", methods=["GET", "POST"])
@@ -60,7 +68,7 @@ def start(error: XpledgerError | None = None) -> ResponseReturnValue:
             campaigns = home.shelf.campaigns()
         except StoreError as unreadable:
             error = error or unreadable
-    elif not (problem := _problem_of(home)):  # A command has made the campaign meanwhile.
+    elif not (problem := problem_of(home)):  # A command has made the campaign meanwhile.
         return hand_over(host().open())
     elif problem.code != "no-campaign":
         return redirect(f"{PATH}/recover/campaign", 303)
@@ -197,12 +205,3 @@ def _only_in_backups() -> list[Backup]:
             known = receipt_of(str(path)) or campaign_last_at(str(path))
             newest.pop(known[:6], None)
     return sorted(newest.values(), reverse=True)
-
-
-def _problem_of(location: str) -> StoreError | None:
-    try:
-        with Ledger.open(location) as ledger:
-            ledger.receipt()
-    except StoreError as error:
-        return error
-    return None
