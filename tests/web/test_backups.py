@@ -327,7 +327,8 @@ def test_what_a_recovery_set_aside_is_offered_only_if_play_goes_on_in_it(compute
     (early,), (live,) = backups_in(backups_folder()), Desktop().shelf.files()
     with Ledger.open(live) as ledger:
         ledger.award(3, "ana")
-    with Campaign(kept := Ledger.recover(live, early.path).kept, backups_folder()):
+    kept = Ledger.recover(live, early.path.rename(aged(early, 1))).kept
+    with Campaign(kept, backups_folder()):
         if is_played_on:
             with Ledger.open(kept) as ledger:
                 ledger.award(4, "ana")
