@@ -4,7 +4,7 @@ import inspect
 
 import click
 
-from xpledger_cli.commands import TASKS, command_named
+from xpledger_cli.commands import TASKS
 from xpledger_cli.main import xpledger
 from xpledger_cli.options import EVERYWHERE
 
@@ -14,6 +14,7 @@ SHARED = {
     "Consequence options": ("buy", "reprice cascade check_rolls"),
     "Backdating options": ("buy", "session before"),
     "Party options": ("award", "party table except_"),
+    "Paging options": ("request list", "limit offset"),
     "Viewpoint options": ("sheet", "session day entry as_recorded as_then"),
 }
 
@@ -37,10 +38,11 @@ def reference():
     parts += ["### Options of every command", _options(EVERYWHERE)]
     for title in SHARED:
         parts += [f"### {title}", _options(_shared(title))]
+    first_with = {}
     for task, commands in tasks.items():
         parts.append(f"## {task}")
         for name, command in commands:
-            parts += _section(name, command)
+            parts += _section(name, command, first_with)
     return "\n\n".join(parts) + "\n"
 
 
@@ -63,24 +65,28 @@ def _commands(names):
 
 def _shared(title):
     name, names = SHARED[title]
-    return [each for each in command_named(name).params if each.name in names.split()]
+    ((_, command),) = (each for each in _commands(name.split()[:1]) if each[0] == name)
+    return [each for each in command.params if each.name in names.split()]
 
 
 def _meaning(option):
     """Commands label the note in their own ways, and it is the same option."""
-    return option.name, option.name == "note" or option.help
+    return "note" if "--note" in option.opts else (option.name, option.help)
 
 
-def _section(name, command):
+def _section(name, command, first_with):
+    """`first_with` has the first command with each table of options, for later ones to point to."""
     arguments = command.collect_usage_pieces(click.Context(command))[1:]
     options = {_meaning(p): p for p in command.params if isinstance(p, click.Option)}
     taken = [title for title in SHARED if {*map(_meaning, _shared(title))} <= {*options}]
     given_once = [*EVERYWHERE, *(options[_meaning(p)] for title in taken for p in _shared(title))]
-    own = [p for p in options.values() if p not in given_once]
+    own = [p for p in options.values() if p.required or p not in given_once]
     yield f"### {name}"
     yield f"`{' '.join(['xpledger', name, *arguments])}`"
     yield inspect.cleandoc(command.help).replace("\b\n", "")
-    if own:
+    if len(own) > 1 and (first := first_with.setdefault(_options(own), name)) != name:
+        yield f"Takes the options that are listed for {_link(first, f'`{first}`')}."
+    elif own:
         yield _options(own)
     if taken:
         yield f"Also takes: {', '.join(_link(title, title.lower()) for title in taken)}."
