@@ -55,3 +55,9 @@ def test_the_rules_page_shows_each_cap_and_leads_to_its_form(new_ledger, serve):
     assert "The most to earn in a month: 15" in page.text
     assert "The most to earn in a week: any amount" in page.text
     assert "awards.week_cap" in page.html
+
+
+def test_a_preview_names_a_new_currency_whose_settings_are_all_the_usual_ones(new_ledger, serve):
+    new_ledger(rules="shadowrun-5")
+    page = Browser.launching(serve()).do("rules_adopt", settings="currencies.gmp.places = 0")
+    assert "A currency none Gmp" in page.text

@@ -70,6 +70,8 @@ def house_rules(rules: Ruleset) -> list[tuple[RuleChange, dict[str, str]]]:
 def rule_changes(old: Ruleset, new: Ruleset) -> tuple[list[RuleChange], list[RuleChange]]:
     """The settings that differ, and the prices. Traits whose prices change alike share a line."""
     settings = [RuleChange(now.title, was.shown, now.shown) for was, now in _differences(old, new)]
+    added = (each for key, each in new.own_currencies.items() if key not in old.own_currencies)
+    settings += (RuleChange("A currency", "none", each.title) for each in added)
     before, after = _prices(old), _prices(new)
     alike: dict[tuple[str, str], list[str]] = {}
     for trait in before | after:
