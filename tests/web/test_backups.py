@@ -6,6 +6,7 @@ import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 from threading import Thread
 
@@ -140,6 +141,16 @@ def test_a_campaign_on_postgresql_is_backed_up_to_a_file(server):
 
 def test_a_large_campaign_is_backed_up_in_another_process(ledger, location, monkeypatch):
     monkeypatch.setattr(automatic, "MANY_ENTRIES", 0)
+    assert (back_up(location), receipts(backups_folder())) == ("", [ledger.receipt()])
+
+
+def test_it_is_made_even_if_that_process_is_ended(ledger, location, monkeypatch):
+    def start_and_end(process, start=SpawnProcess.start):
+        start(process)
+        process.terminate()
+
+    monkeypatch.setattr(automatic, "MANY_ENTRIES", 0)
+    monkeypatch.setattr(SpawnProcess, "start", start_and_end)
     assert (back_up(location), receipts(backups_folder())) == ("", [ledger.receipt()])
 
 

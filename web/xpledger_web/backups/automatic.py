@@ -51,7 +51,7 @@ class AutomaticBackups:
                 self._next = monotonic() + INTERVAL
                 task = (self._pool.location, self._pool.campaign_id, self._folder, self._maker)
                 if entries_of(receipt) > MANY_ENTRIES:
-                    in_own_process(_back_up, task)
+                    _back_up_apart(*task)
                 else:
                     _back_up(*task)
                 self.last = self._find_last()
@@ -69,6 +69,16 @@ class AutomaticBackups:
 
 def _own(folder: Path, campaign_id: str, maker: str) -> list[Backup]:
     return [each for each in backups_in(folder, campaign_id) if each.maker == maker]
+
+
+def _back_up_apart(location: str, campaign_id: str, folder: Path, maker: str) -> None:
+    try:
+        in_own_process(_back_up, (location, campaign_id, folder, maker))
+    except XpledgerError as error:
+        if error.code != "interrupted":
+            raise
+        # The signal that stops a server may end all of its processes.
+        _back_up(location, campaign_id, folder, maker)
 
 
 def _back_up(
