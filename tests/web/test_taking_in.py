@@ -75,6 +75,14 @@ def test_it_never_replaces_a_live_campaign_and_is_offered_instead(found, folder,
     assert "Only in the documents" in referee.follow(site.switch_to(str(folder / "live.xpl"))).text
 
 
+def test_with_backups_off_one_with_entries_of_its_own_stays(found, folder):
+    shutil.copy(found, folder / "live.xpl")
+    with Ledger.open(found) as ledger:
+        ledger.award(1, "ana")
+    (staying,) = take_in()
+    assert ("lacks" in staying.problem, found.exists()) == (True, True)
+
+
 def test_of_two_copies_the_one_that_was_open_becomes_live(found, folder):
     shutil.copy(found, found.with_name("dawn-2.xpl"))
     Desktop().note(campaign="dawn.xpl")

@@ -12,7 +12,7 @@ import msgspec
 
 from xpledger import StoreError, XpledgerError
 from xpledger_web.backups.taking_in import take_in
-from xpledger_web.folders import backups_folder, data_folder, documents_folder, locked
+from xpledger_web.folders import data_folder, documents_folder, locked
 from xpledger_web.lobby import launch_link
 from xpledger_web.shelf import Shelf, Shelved, campaign_files, is_set_aside, without_path
 
@@ -67,7 +67,7 @@ class Desktop:
         with suppress(OSError):  # There may be no such folder.
             for path in sorted(campaign_files(documents_folder()), key=precedence):
                 try:
-                    take_in(path, self.shelf, backups or backups_folder())
+                    take_in(path, self.shelf, backups)
                 except XpledgerError as error:
                     staying.append(Shelved(path, problem=without_path(error.message, path)))
                 except Exception as error:  # One bad file must not keep the application shut.

@@ -53,10 +53,11 @@ class Shelf:
             read, key=lambda e: (e.is_set_aside, -e.changed.timestamp() if e.changed else 1)
         )
 
-    def has(self, campaign_id: str) -> bool:
+    def has(self, campaign_id: str, receipt: str = "") -> bool:
         for path in self.files():
             with suppress(XpledgerError), Ledger.open(path) as ledger:
-                if ledger.campaign_id() == campaign_id and not is_set_aside(path):
+                is_live = ledger.campaign_id() == campaign_id and not is_set_aside(path)
+                if is_live and (not receipt or ledger.has_receipt(receipt)):
                     return True
         return False
 

@@ -10,17 +10,17 @@ from pathlib import Path
 
 from xpledger import Ledger, StoreError
 from xpledger_web.backups.files import workplace
-from xpledger_web.folders import lock_file, locked
+from xpledger_web.folders import backups_folder, lock_file, locked
 from xpledger_web.shelf import Shelf
 
 
-def take_in(found: Path, shelf: Shelf, backups: Path) -> None:
+def take_in(found: Path, shelf: Shelf, backups: Path | None) -> None:
     """Only the one application that runs does this. After an error, the file is where it was."""
     if any(os.path.lexists(f"{found}{ending}") for ending in ("-journal", "-wal")):
         problem = "It has a journal beside it, from a write that was interrupted or is under way."
         raise StoreError("busy", problem)
     with Ledger.open(found) as ledger:
-        campaign_id = ledger.campaign_id()
+        campaign_id, receipt = ledger.campaign_id(), ledger.receipt()
     in_use = StoreError("busy", "Another program is using it.")
     for file in (found, lock_file(found.resolve())):  # A server holds the second.
         with locked(file, "EXCLUSIVE") as is_free:
@@ -31,11 +31,15 @@ def take_in(found: Path, shelf: Shelf, backups: Path) -> None:
             raise in_use
         if shelf.has(campaign_id):
             check_is_sound(found)
+            if not (backups or shelf.has(campaign_id, receipt)):  # It would never be offered.
+                problem = "It has entries that the live campaign lacks. To see them, allow backups."
+                raise StoreError("later-state", problem)
         else:
             with workplace(shelf.folder, "copy") as unfinished:
                 with Ledger.open(found) as ledger:
                     ledger.backup(unfinished)
                 unfinished.rename(shelf.free_path(found.name))
+    backups = backups or backups_folder()
     try:
         shutil.move(found, Shelf(backups).free_path(found.name))
     except OSError as error:
