@@ -122,6 +122,12 @@ def test_a_correction_to_an_imported_entry_does_not_stop_a_later_save(ledger, av
     assert available("kestrel") == 7
 
 
+def test_a_new_runner_gets_the_metatype(ledger):
+    ledger.import_(save(PAY, metatype="Elf"))
+    assert ledger.sheet("kestrel").race == ledger.character_in_save("runner.chum5").race == "Elf"
+    assert ledger.import_("runner.chum5").count == 0
+
+
 def tags(tag, **parts):
     return f"<{tag}>{''.join(f'<{name}>{text}</{name}>' for name, text in parts.items())}</{tag}>"
 

@@ -30,6 +30,7 @@ class SavedCharacter(Struct, frozen=True):
     """All but `notices` are arguments for `character_add` or `request_character`."""
 
     name: str
+    race: str | None
     skills: dict[str, int]
     xp: Amount
     credits: Amount
@@ -123,4 +124,4 @@ class Worlds(CommandBase):
         if not runner.carried:
             notices.append("The save gives no Karma or nuyen to start with.")
         xp, credits = (runner.carried.get(key, 0) for key in (XP, CREDITS))
-        return SavedCharacter(runner.name, runner.skills, xp, credits, notices)
+        return SavedCharacter(runner.name, runner.race, runner.skills, xp, credits, notices)

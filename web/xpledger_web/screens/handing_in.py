@@ -22,5 +22,7 @@ def read_save() -> ResponseReturnValue:
     saved = gate()("character_in_save", file=uploaded())
     note = " ".join(["From a Chummer save.", *saved.notices])[:_LONGEST_NOTE]
     sheet = {"skills": saved.skills, "xp": saved.xp or None, "credits": saved.credits or None}
-    form = address("/do/request_character", name=saved.name, **sheet, note=note, back="/")
+    form = address(
+        "/do/request_character", name=saved.name, race=saved.race, **sheet, note=note, back="/"
+    )
     return redirect(form, 303)

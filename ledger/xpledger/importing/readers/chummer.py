@@ -58,6 +58,7 @@ class Runner(NamedTuple):
     """What a save says of a character, apart from the log."""
 
     name: str
+    race: str | None
     skills: dict[str, int]
     #: What they take into play, by currency. It is nothing if the save has a log.
     carried: dict[str, Amount]
@@ -68,7 +69,7 @@ def read_runner(file: BinaryIO, name: str, rules: Ruleset) -> Runner:
     with bounds.from_player():
         save = _parsed(file, name)
     ratings = SaveRatings(save).under(rules)
-    return Runner(_name(save), ratings.levels, _carried(save, rules), ratings.notices)
+    return Runner(_name(save), _race(save), ratings.levels, _carried(save, rules), ratings.notices)
 
 
 def _read(save: Element, contents: Contents) -> None:
@@ -91,7 +92,8 @@ def _read(save: Element, contents: Contents) -> None:
     if not is_new:
         contents.extent.saved = SavedSheet(who, ratings.levels, ratings.left_off)
     if is_new or choices.subject:
-        contents.members.append(Member(who, NOWHERE, who=who, skills={**ratings.levels}))
+        member = Member(who, NOWHERE, who=who, race=_race(save), skills={**ratings.levels})
+        contents.members.append(member)
     contents.spool.add(_Log(save, who, contents).rows())
 
 
@@ -191,6 +193,10 @@ def _parsed(file: BinaryIO, name: str) -> Element:
     if save.tag != "character":
         raise unreadable(name, "it is XML, but not a Chummer save", "Save it as XLSX or CSV.")
     return save
+
+
+def _race(save: Element) -> str | None:
+    return _text(save, "metatype") or None
 
 
 def _name(save: Element) -> str:
