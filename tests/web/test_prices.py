@@ -1,6 +1,9 @@
 """What the pages say where there is no price, or more than one."""
 
-from tests.web.walking import Browser
+import html
+import re
+
+from tests.web.walking import Browser, confirmed, own_form
 
 
 def test_a_page_names_what_has_no_price_and_asks_which_price_a_quality_has(new_ledger, serve):
@@ -20,8 +23,13 @@ def test_a_page_names_what_has_no_price_and_asks_which_price_a_quality_has(new_l
 def test_an_unsaved_career_leads_to_its_list_and_money_can_be_typed_in_coins(new_ledger, serve):
     ledger = new_ledger(rules="wfrp-4")
     referee = Browser.launching(serve())
-    page = referee.do("character_add", name="Ana", psa="Soldier")
-    assert 'href="/campaign/rules?area=Soldier#area"' in page.html
+    page = referee.do("character_add", name="Bo", psa="Soldier", player="Kim")
+    (link,) = re.findall(r'href="(/campaign/rules\?area=Soldier[^"]*)#area"', page.html)
+    form = own_form(referee.get(html.unescape(link)), "/do/rules_adopt", "favours")
+    ticked = referee.send(form, **{"settings.areas.Soldier.favours[]": ["WS"]})
+    again = confirmed(referee, ticked, "/do/rules_adopt")
+    referee.send(own_form(again, "/do/character_add"))
+    assert (ledger.sheet("bo").psa, ledger.sheet("bo").player) == ("Soldier", "Kim")
     referee.do("character_add", name="Ana", credits="2GC 3/6")
     assert ledger.sheet("ana").credits == 522
     assert "2GC 3/6" in referee.get("/").text

@@ -46,7 +46,8 @@ def buttons_of(
         label, operation = label_for(each), each.operation
         declared = operations()[operation]
         if area := _area_to_save(each):
-            yield Button(label, f"/campaign/rules?{urlencode({'area': area})}#area")
+            query = urlencode({"area": area, "back": _form_again(*sent)})
+            yield Button(label, f"/campaign/rules?{query}#area")
         elif declared.title or operation == sent[0]:
             if not each.words.startswith("To ") and operation != sent[0]:
                 label += f", {action_of(operation, rules).button.lower()} it"
@@ -76,6 +77,14 @@ def _area_to_save(suggestion: Suggestion) -> str | None:
     keys = (key for key, value in settings.items() if Blank.NAME in str(value))
     found = re.fullmatch(r'areas\."?(.*?)"?\.favours', next(keys, ""))
     return found[1] if found else None
+
+
+def _form_again(operation: str, arguments: Arguments) -> str:
+    """The address of a form as it was sent. A private note is never put in an address."""
+    if not operation or operation == "import_" or arguments.get("private_note"):
+        return ""
+    typed = {name: value for name, value in arguments.items() if name not in _NOT_SENT}
+    return f"/do/{operation}?{urlencode(as_fields(typed))}"
 
 
 def label_for(suggestion: Suggestion) -> str:

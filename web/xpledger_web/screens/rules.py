@@ -5,7 +5,7 @@ from functools import partial
 from flask import Blueprint, render_template, request
 
 from xpledger import Ruleset, Setting, checked_name, price_list
-from xpledger_web.context import gate
+from xpledger_web.context import back, gate
 from xpledger_web.rule_settings import dotted, house_rules, is_price, price_settings, settings_of
 from xpledger_web.sheet_editor import favourites_of
 from xpledger_web.wording import titles_of
@@ -53,6 +53,7 @@ def rules() -> str:
         house_rules=[] if is_outdated else house_rules(rules),
         own_price=partial(price_settings, rules=rules),
         area=area,
+        onward=back() if request.args.get("back") else "/campaign/rules#areas",
         area_key=dotted("areas", area, "favours"),
         favourites=list(favourites_of(rules).items()),
     )
