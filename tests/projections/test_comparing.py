@@ -384,3 +384,11 @@ def test_a_purchase_of_several_levels_is_amended_to_their_price(advances, sum_pa
     advances.dispute_settle(opened, "So it was", take=[1], ruling="Agreed")
     assert {status for status, *_ in rows(advances, log)} == {"same"}
     assert advances.sheet("ana").skills["Cool"] == 3
+
+
+def test_one_figure_for_two_purchases_of_a_trait_is_the_same_as_them(advances):
+    advances.buy("ana", "Cool")
+    advances.buy("ana", "Cool", to=3)
+    paid = advances.sheet("ana").xp.spent - 225
+    log = f"Session,XP,Note\n1,400,\n1,-50,T\n1,-125,WS\n1,-40,Dodge\n1,-{paid},Cool\n"
+    assert [row for row in rows(advances, log) if row[0] != "same"] == [("differs", -50, -40)]

@@ -7,6 +7,7 @@ from xpledger import (
     ComparedRow,
     Comparison,
     CopiesComparison,
+    Currency,
     EarningsComparison,
     EntryView,
     PastChange,
@@ -27,20 +28,20 @@ _MOST_SHOWN = 40
 
 def show_earnings(screen: Screen, found: EarningsComparison) -> None:
     first, second, currency = found.first, found.second, found.currency
-    screen.heading(f"{currency.title} earned by {first.character} and {second.character}")
+    screen.heading(f"{currency.heading} earned by {first.character} and {second.character}")
     rows: list[Sequence[Cell]] = [
         (
             row.session,
             " ".join(filter(None, (row.played, row.game))),
-            f"{row.first:,}",
-            f"{row.second:,}",
-            _difference(row.difference),
+            currency.shown(row.first),
+            currency.shown(row.second),
+            _difference(row.difference, currency),
             (row.remark or "", "dim") if row.difference else "",
         )
         for row in found.rows
     ]
-    totals = _total(first.earned), _total(second.earned)
-    rows.append((("In all", "bold"), "", *totals, _difference(found.difference), ""))
+    totals = _total(first.earned, currency), _total(second.earned, currency)
+    rows.append((("In all", "bold"), "", *totals, _difference(found.difference, currency), ""))
     header = ("Game session", "Played", first.character, second.character, "Difference", "")
     screen.table(rows, "><>>><", header)
     for row in found.rows:
@@ -51,7 +52,7 @@ def show_earnings(screen: Screen, found: EarningsComparison) -> None:
             for suggestion in row.suggestions:
                 screen.suggest(suggestion, 2)
     screen.blank()
-    more = _more_or_less(found.difference, currency.unit)
+    more = _more_or_less(found.difference, currency)
     screen.text(f"{second.character} has earned {more} {first.character}.", "bold")
 
 
@@ -59,20 +60,21 @@ def show_comparison(
     screen: Screen, found: Comparison, other: str = "The file", part: str = "row"
 ) -> None:
     """`other` is what holds their list, and `part` what it is made of."""
-    screen.heading(f"{found.currency.title} of {found.character}")
+    currency = found.currency
+    screen.heading(f"{currency.heading} of {found.character}")
     rows: list[Sequence[Cell]] = [
         (
             "" if row.session is None else row.session,
-            _amount(row.ledger),
+            _amount(row.ledger, currency),
             "; ".join(map(_in_short, purchases_joined(row.entries))),
-            _amount(row.theirs),
+            _amount(row.theirs, currency),
             "; ".join(filter(None, dict.fromkeys(each.note for each in row.their_rows))),
-            _difference(row.difference),
+            _difference(row.difference, currency),
         )
         for row in found.rows
     ]
-    totals = _total(found.ledger), "", _total(found.theirs), ""
-    rows.append((("In all", "bold"), *totals, _difference(found.difference)))
+    totals = _total(found.ledger, currency), "", _total(found.theirs, currency), ""
+    rows.append((("In all", "bold"), *totals, _difference(found.difference, currency)))
     screen.table(rows, ">><><>", ("Session", "Ledger", "", "Theirs", "", "Difference"))
     if found.traits:
         screen.blank()
@@ -81,7 +83,7 @@ def show_comparison(
     differing = [row for row in found.rows if row.difference]
     for row in differing:
         screen.blank()
-        screen.text(_how_it_differs(row, other.lower(), part), "yellow")
+        screen.text(_how_it_differs(row, currency, other.lower(), part), "yellow")
         if row.suggestion:
             screen.suggest(row.suggestion, 2)
     for suggestion in filter(None, (trait.suggestion for trait in found.traits)):
@@ -89,7 +91,7 @@ def show_comparison(
         screen.suggest(suggestion)
     screen.blank()
     if differing or found.traits:
-        more = _more_or_less(found.difference, found.currency.unit)
+        more = _more_or_less(found.difference, currency)
         screen.text(f"{other} has {more} the ledger.", "bold")
     else:
         screen.text(f"{other} agrees with the ledger, row by row.", "green")
@@ -151,19 +153,20 @@ def _about(change: PastChange) -> list[Toned]:
     return lines
 
 
-def _how_it_differs(row: ComparedRow, other: str, part: str) -> str:
+def _how_it_differs(row: ComparedRow, currency: Currency, other: str, part: str) -> str:
+    ledger, theirs = _amount(row.ledger, currency), _amount(row.theirs, currency)
     if not row.entries:
         number, note = row.their_rows[0].row, row.their_rows[0].note
-        what = f'{row.theirs:+,}, "{note}"' if note else f"{row.theirs:+,}"
+        what = f'{theirs}, "{note}"' if note else theirs
         return f"Only in {other}{f', {part} {number}' if number else ''}: {what}"
     entry = row.entries[0]
     if row.entries[1:]:
-        ours = f"entries {entry.number} to {row.entries[-1].number} come to {row.ledger:+,}"
+        ours = f"entries {entry.number} to {row.entries[-1].number} come to {ledger}"
     else:
         ours = f"entry {entry.number}, {told(look_of(entry))}"
     if row.theirs is None:
         return f"Only in the ledger: {ours}"
-    return f"{other.capitalize()} has {row.theirs:+,} for this: {ours}"
+    return f"{other.capitalize()} has {theirs} for this: {ours}"
 
 
 def _in_short(entry: EntryView) -> str:
@@ -171,19 +174,21 @@ def _in_short(entry: EntryView) -> str:
     return look.summary if entry.step or not look.note else look.note
 
 
-def _amount(amount: Amount | None) -> str:
-    return "" if amount is None else f"{amount:+,}"
+def _amount(amount: Amount | None, currency: Currency) -> str:
+    return "" if amount is None else currency.signed(amount)
 
 
-def _total(amount: Amount) -> Toned:
-    return f"{amount:,}", "bold"
+def _total(amount: Amount, currency: Currency) -> Toned:
+    return currency.shown(amount), "bold"
 
 
-def _difference(amount: Amount) -> Toned:
-    return f"{amount:+,}" if amount else "", "yellow"
+def _difference(amount: Amount, currency: Currency) -> Toned:
+    return _amount(amount or None, currency), "yellow"
 
 
-def _more_or_less(difference: Amount, unit: str) -> str:
+def _more_or_less(difference: Amount, currency: Currency) -> str:
     if not difference:
-        return f"as much {unit} as"
-    return f"{abs(difference):,} {unit} {'more' if difference > 0 else 'less'} than"
+        return f"as much {currency.unit} as"
+    if difference > 0:
+        return f"{currency.written(difference)} more than"
+    return f"{currency.written(-difference)} less than"

@@ -40,7 +40,8 @@ def show_dispute(screen: Screen, dispute: "xpledger.DisputeDetail") -> None:
         if said.is_rating:
             what = f"{said.trait} is {said.ledger} in the ledger, and {said.theirs} in theirs"
         else:
-            ours, theirs = (f"{n:+,}" if n else "nothing" for n in (said.ledger, said.theirs))
+            signed = dispute.currency.signed
+            ours, theirs = (signed(n) if n else "nothing" for n in (said.ledger, said.theirs))
             what = f"The ledger has {ours} and they have {theirs}"
             what += "" if said.session is None else f", in game session {said.session}"
             what += f'  "{said.note}"' if said.note else ""

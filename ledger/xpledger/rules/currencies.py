@@ -71,6 +71,9 @@ class Currency(Struct, frozen=True):
         """Under a heading, and so with no unit."""
         return self.in_coins(amount) or figure(amount)
 
+    def signed(self, amount: Amount) -> str:
+        return "+" * (amount >= 0) + self.shown(amount)
+
     def written(self, amount: Amount) -> str:
         return self.in_coins(amount) or f"{figure(amount)} {self.unit}"
 

@@ -49,7 +49,8 @@ def matched_with_rows(
     likenesses: Sequence[Likeness],
 ) -> list[Match]:
     ours, theirs = _with_times_and_topics(entries, rows, calendar)
-    return list(_with_sums_joined(_by_purchase(ours, theirs, likenesses)))
+    matches = _with_sums_joined(_by_purchase(ours, theirs, likenesses), by_topic=True)
+    return list(_with_sums_joined(matches, by_topic=False))
 
 
 def as_a_player_writes(sessions: range) -> Sequence[Likeness]:
@@ -175,13 +176,14 @@ def _listed_apart(
                 yield match.first
 
 
-def _with_sums_joined(matches: Iterable[Match]) -> Iterator[Match]:
-    """One list may have a single figure for a night's awards, or for its spending."""
+def _with_sums_joined(matches: Iterable[Match], *, by_topic: bool) -> Iterator[Match]:
+    """One list may have a single figure for a night's awards or spending, or for one trait's."""
     groups: dict[Hashable, list[Match]] = defaultdict(list)
     for match in matches:
         first = match.first
         is_part = match.difference and first.session is not None
-        groups[(first.session, first.day, first.amount > 0) if is_part else first].append(match)
+        key = first.session, first.day, first.amount > 0, by_topic and first.topic
+        groups[key if is_part else first].append(match)
     for parts in groups.values():
         whole = joined(parts)
         is_one_figure = not whole.difference and 1 in (len(whole.ours), len(whole.theirs))
