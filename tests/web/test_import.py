@@ -56,7 +56,7 @@ def test_a_file_that_has_grown_shows_each_balance_before_and_after(referee, ledg
 
 def test_a_column_can_be_given_a_meaning_and_lose_it_again(referee, ledger):
     review = referee.upload("/import", "log.csv", LOG.replace(b"XP", b"Shiny"))
-    assert "If Shiny is the amount" in review.text
+    assert "If Shiny is the XP awarded (+) or spent (-)" in review.text
     review = follow(referee, review, "map.xp")
     assert "Ana 0 5" in review.text
     review = confirm(referee, review, **{"column:Note": "ignored"})
