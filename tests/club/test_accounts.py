@@ -30,12 +30,17 @@ def test_an_award_is_amended_to_go_to_everyone(world):
 
 def test_an_account_holds_only_currencies(world):
     world.item_add("ana", "Rope")
+    only = "Bank is an account, which holds only currencies."
     for refused in (
         refusal(world.table_seat, "North", "bank"),
         refusal(world.item_give, "ana", "rope", "bank"),
         refusal(world.grant, "bank", "pistols", to=2, ruling="Why not"),
     ):
-        assert refused.findings[0].message == "Bank is an account, which holds only currencies."
+        assert refused.findings[0].message == only
+        assert [each.operation for each in refused.suggestions] == ["character_list"]
+    for trait in ("agility", "pistols"):
+        refused = error(world.buy, "bank", trait)
+        assert (refused.message, refused.suggestions) == (only, [])
 
 
 def test_an_account_is_named_corrected_and_undone_as_a_character_is(world):

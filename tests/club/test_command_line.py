@@ -30,3 +30,20 @@ def test_the_list_says_why_a_request_cannot_be_granted(xp):
     xp("spend 5 ana")
     assert "It cannot be granted: Ana needs 6 XP and has 5" in xp("request list").out
     assert "6 XP, not yet granted" in xp("sheet ana").out
+
+
+def test_changes_give_both_days_of_a_game_that_was_moved(xp, ledger):
+    game = ledger.game_add("Docks", "ana", date="2026-03-02", reward=["5"]).entries[0].number
+    ledger.amend(game, date="2026-03-04")
+    told = xp(f"changes --since {game}").out
+    assert "Was: Awarded 5 XP for Docks, played 2026-03-02" in told
+    assert "Now: Awarded 5 XP for Docks, played 2026-03-04" in told
+    assert told.count("By referee") == 2
+
+
+def test_a_comparison_tells_games_of_one_title_apart(xp, ledger):
+    soldier(ledger, "Bo")
+    for name, day in (("ana", "2026-03-02"), ("bo", "2026-03-04")):
+        ledger.game_add("Docks", name, date=day, reward=["5"])
+    told = xp("compare ana bo").out
+    assert all(f"Docks, played {day}" in told for day in ("2026-03-02", "2026-03-04"))

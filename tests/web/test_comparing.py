@@ -165,3 +165,11 @@ def test_a_players_price_is_taken_with_a_ruling_that_the_form_asks_for(new_ledge
     preview = referee.post("/do/dispute_settle", page.form("/do/dispute_settle"), **answer)
     referee.post("/do/dispute_settle", preview.form("/do/dispute_settle"))
     assert ledger.sheet("ana").xp.available == 295
+
+
+def test_changes_give_both_days_of_a_game_that_was_moved(sam, ledger):
+    game = ledger.game_add("Docks", "ana", date="2026-03-02", reward=["5"]).entries[0].number
+    ledger.amend(game, date="2026-03-04")
+    page = sam.get(f"/changes?name=ana&since={game}")
+    assert "Was Awarded 5 XP for Docks, played 2026-03-02" in page.text
+    assert "Now Awarded 5 XP for Docks, played 2026-03-04" in page.text

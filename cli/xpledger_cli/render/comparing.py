@@ -47,7 +47,8 @@ def show_earnings(screen: Screen, found: EarningsComparison) -> None:
     for row in found.rows:
         if row.suggestions:
             screen.blank()
-            screen.text(f"Game session {row.session}{f': {row.game}' if row.game else ''}", "bold")
+            game = f": {row.game}, played {row.played}" if row.game else ""
+            screen.text(f"Game session {row.session}{game}", "bold")
             show_entries(screen, row.entries)
             for suggestion in row.suggestions:
                 screen.suggest(suggestion, 2)
@@ -144,11 +145,12 @@ def _about(change: PastChange) -> list[Toned]:
     if before := change.before:
         look = look_of(before)
         note = f'  "{look.note}"' if look.note else ""
-        lines.append((f"Was: {look.summary}{note} (entry {before.number})", "plain"))
-    if change.after:
-        lines.append((f"Now: {told(look_of(change.after))}", "plain"))
+        was = f"{look.summary}{note}{change.moved_day(before)}"
+        lines.append((f"Was: {was} (entry {before.number})", "plain"))
+    if after := change.after:
+        lines.append((f"Now: {told(look_of(after))}{change.moved_day(after)}", "plain"))
     reason = f': "{change.reason}"' if change.reason else ""
-    by = signature_of(change.cause) if change.cause else change.by
+    by = signature_of(change.cause, with_day=False) if change.cause else change.by
     lines.append((f"By {by}{reason}", "yellow"))
     return lines
 

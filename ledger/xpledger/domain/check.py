@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xpledger.domain.faults import Fault, has_retired, orphaned
+from xpledger.domain.faults import Fault, has_retired, only_an_account, orphaned
 from xpledger.domain.features.balances import shortfall
 from xpledger.domain.fold import BEGINNINGS
 from xpledger.domain.kinds import DECLARED
@@ -25,7 +25,7 @@ def check(entry: Any, aggregate: Any, world: World) -> tuple[Fault, ...]:
         if not aggregate.exists and kind.event not in BEGINNINGS:
             return (orphaned("The character has not joined at this point of the story."),)
         if aggregate.is_account and not entry.suits_accounts:
-            return (orphaned(f"{aggregate.name} is an account, which holds only currencies."),)
+            return (only_an_account(aggregate.name),)
         if aggregate.retired and not kind.when_retired and not is_format_1(entry, world):
             faults = (has_retired(aggregate.name, aggregate.id),)
     if kind.checks:

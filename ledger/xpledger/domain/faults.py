@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from xpledger.rules.currencies import Amount
-from xpledger.suggestions import Suggestion
+from xpledger.suggestions import Suggestion, suggest
 
 Code = Literal[
     "orphaned",
@@ -69,6 +69,11 @@ def fault(
 def orphaned(reason: str, *suggestions: Suggestion) -> Fault:
     """The entry makes no sense where it stands, and no ruling can let it."""
     return Fault("orphaned", (), reason, suggestions)
+
+
+def only_an_account(name: str) -> Fault:
+    problem = f"{name} is an account, which holds only currencies."
+    return orphaned(problem, suggest("To see the characters", "character_list"))
 
 
 def not_in_rules(what: str, name: str) -> Fault:

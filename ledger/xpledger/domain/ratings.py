@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xpledger import limits, names
 from xpledger.domain.character import Character
+from xpledger.domain.faults import only_an_account
 from xpledger.errors import InputError
 from xpledger.rules.formulas import FormulaError, Number, formula
 from xpledger.rules.model import Ruleset
@@ -31,6 +32,8 @@ def level_of(character: Character, rules: Ruleset, skill: str) -> int:
 def doubt_about(character: Character, rules: Ruleset, skill: str) -> NoPrice | None:
     """Why a rating cannot be relied on, if it cannot."""
     trait, who = rules.for_trait(skill), character.name
+    if character.is_account:
+        return NoPrice("no-rating", only_an_account(who).message)
     if not (trait.everyone or trait.start_top):
         return None
     key = next(filter(character.given.__contains__, trait.keys), None)

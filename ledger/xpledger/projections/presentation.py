@@ -147,9 +147,14 @@ def sum_of(balance: BalanceView, shown: Callable[[Amount], str] = figure) -> str
     return f"{shown(balance.earned)} earned{moved} - {shown(balance.spent)} spent{held}"
 
 
-def signature_of(entry: EntryView) -> str:
-    """Who recorded an entry and when. An imported one, or a game's award, gives its day of play."""
-    played = (entry.source or entry.kind in _AWARDS) and entry.played
+def day_of_play(entry: EntryView) -> str | None:
+    """That of an imported entry or a game's award, whose summary does not give it."""
+    return entry.played if entry.source or entry.kind in _AWARDS else None
+
+
+def signature_of(entry: EntryView, with_day: bool = True) -> str:
+    """Who recorded an entry and when, after its day of play."""
+    played = with_day and day_of_play(entry)
     return f"{f'played {played}; ' if played else ''}{entry.by}, {moment(entry.recorded_at)}"
 
 

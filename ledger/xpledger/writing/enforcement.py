@@ -76,7 +76,7 @@ class Enforcement:
         plain = [] if senseless else [Remedies(ruling=True)]
         ways = plain if self.ways is None else self.ways
         advice: list[str | Suggestion] = [*self._suggestions]
-        if not ways:
+        if not (ways or advice):
             advice += (
                 "No ruling can allow something impossible. First record or restore what the entry "
                 "needs, or put it at a point of the story where it fits.",

@@ -18,6 +18,7 @@ from xpledger.history.trail import entry_numbered, status_of, trail_of
 from xpledger.history.view import View
 from xpledger.pairing import Pairing
 from xpledger.projections.entries import EntryView, Narrator
+from xpledger.projections.presentation import day_of_play
 from xpledger.projections.sheet_changes import Change, change_of
 from xpledger.rules.currencies import Amount, Currency, tidy
 
@@ -43,6 +44,12 @@ class PastChange(Struct, frozen=True):
         """A backdated entry has only its own note."""
         is_backdated = self.after and self.after.number == self.entry and not self.after.amends
         return None if is_backdated or not self.cause else self.cause.note
+
+    def moved_day(self, version: EntryView) -> str:
+        """Words for the day of play of `before` or `after`, if that is part of the change."""
+        days = {day_of_play(each) for each in (self.before, self.after) if each}
+        day = day_of_play(version)
+        return f", played {day}" if day and len(days) > 1 else ""
 
 
 class PastChanges(Struct, frozen=True):
