@@ -11,7 +11,7 @@ from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
-from tests.html.conftest import QUIET
+from tests.support.chromium import QUIET
 from tests.support.table import number
 from tests.web.test_browser import fill, press, says
 from xpledger import Ledger

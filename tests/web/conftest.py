@@ -1,16 +1,17 @@
-import shutil
 from contextlib import ExitStack
 from threading import Thread
 
 import pytest
 
-from tests.html.conftest import QUIET
+from tests.support.chromium import browser
 from tests.web.visitors import Visitor, club
 from xpledger_cli.demo.campaign import make_demo
 from xpledger_web import jobs
 from xpledger_web.addresses import Addresses
 from xpledger_web.desktop import Desktop
 from xpledger_web.server import Server
+
+__all__ = ["browser"]
 
 
 @pytest.fixture
@@ -59,20 +60,3 @@ def referee(site):
 def sam(site):
     """The player of Ana."""
     return Visitor.invited(site, "Sam")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """It reaches the server under a mapped name, as a phone would: plain HTTP, not localhost."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    rules = "--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        running = playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, rules, "--no-proxy-server"]
-        )
-        yield running
-        running.close()

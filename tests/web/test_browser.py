@@ -34,11 +34,10 @@ def mapped(serve):
 @pytest.fixture
 def device(browser):
     """Opens a link on a device of its own. No script may raise, or break the page's policy."""
-    contexts, faults = [], []
+    faults = []
 
     def open_(link, screen=LAPTOP, **settings):
-        contexts.append(browser.new_context(viewport=screen, **settings))
-        tab = contexts[-1].new_page()
+        tab = browser.new_page(viewport=screen, **settings)
         tab.on("pageerror", faults.append)
         tab.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
         tab.goto(link)
@@ -47,8 +46,7 @@ def device(browser):
         return tab
 
     yield open_
-    for context in contexts:
-        context.close()
+    browser.close()
     assert faults == []
 
 
