@@ -1,7 +1,6 @@
 """python -m tests.docs.pictures: takes the manual's pictures of the web app afresh, in Chromium."""
 
 import os
-import shutil
 from base64 import b64encode
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -11,7 +10,7 @@ from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
-from tests.support.chromium import QUIET
+from tests.support.chromium import CHROMIUM, QUIET
 from tests.support.table import number
 from tests.web.test_browser import fill, press, says
 from xpledger import Ledger
@@ -156,12 +155,11 @@ def side_by_side(browser, shots, name):
 
 
 def main():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         os.environ["XDG_DATA_HOME"] = folder  # The logins are kept there.
         path = os.path.join(folder, "night-shift.xpl")
         award = play(path)
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         with served(path) as site:
             link = site.campaign.credentials.link
             as_referee(logged_in(browser, link("Morgan", "referee"), LAPTOP), award)

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -22,14 +23,13 @@ def browser():
     Each test has its own, and closes it whole. That has a time limit, after which Playwright kills
     it, while closing one of its windows can wait for ever.
     """
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+    if not CHROMIUM:
         pytest.skip("chromium is not on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         running = playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, NAMES, "--no-proxy-server"]
+            executable_path=CHROMIUM, args=[*QUIET, NAMES, "--no-proxy-server"]
         )
         yield running
         running.close()
