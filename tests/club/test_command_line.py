@@ -47,3 +47,11 @@ def test_a_comparison_tells_games_of_one_title_apart(xp, ledger):
         ledger.game_add("Docks", name, date=day, reward=["5"])
     told = xp("compare ana bo").out
     assert all(f"Docks, played {day}" in told for day in ("2026-03-02", "2026-03-04"))
+
+
+def test_changes_give_the_day_of_an_award_that_was_put_in_afterwards(xp, ledger):
+    ledger.session_start()
+    since = ledger.session_start().entries[0]
+    ledger.game_add("Docks", "ana", date="2026-03-02", reward=["5"], session=since.session - 1)
+    told = xp(f"changes --since {since.number}").out
+    assert "Now: Awarded 5 XP for Docks, played 2026-03-02" in told

@@ -47,7 +47,7 @@ class PastChange(Struct, frozen=True):
 
     def moved_day(self, version: EntryView) -> str:
         """Words for the day of play of `before` or `after`, if that is part of the change."""
-        days = {day_of_play(each) for each in (self.before, self.after) if each}
+        days = {day_of_play(each) if each else None for each in (self.before, self.after)}
         day = day_of_play(version)
         return f", played {day}" if day and len(days) > 1 else ""
 
